@@ -52,7 +52,7 @@ class Ruleset(ABC, Generic[S, P]):
     house_rules: Sequence[HouseRule]
     # A verb either raises Refusal before changing anything, or is carried out whole. Every game has
     # "join", "leave" and "start".
-    verbs: Mapping[str, Callable[[Turn[S, P], str], None]]
+    verbs: Mapping[str, Callable[[Turn[S, P], str], object]]
     simulated_seats: int
     # Players' verbs that are meant for one day, such as its orders. A rewind never applies them to another.
     dated_verbs: Collection[str] = ()
