@@ -3,7 +3,7 @@
 Dice and narration are handed in, so a real battle and the ST's simulated odds run the same code.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -83,8 +83,9 @@ class Arena:
     def can_act(self, side: Side, own: Henchman) -> bool:
         return any(self.attacks(side, [own])) or any(self.uses(side, own, ability) for ability in own.abilities)
 
-    def fault(self, side: Side, action: Action, *, later: bool = False) -> Refusal | None:
-        """Why an action is not legal now. With `later`, only what waiting for one's turn will not mend."""
+    def fault(self, side: Side, action: Action, *, after: Sequence[Action] | None = None) -> Refusal | None:
+        """Why an action is not legal now. For one queued `after` others, only what waiting will not mend."""
+        later = after is not None
         own = side.henchman(action.own)
         if own is None or not own.hp:
             return Refusal("vof.battle.fallen", name=own.name if own else "")
@@ -98,7 +99,7 @@ class Arena:
         target = enemy.henchman(action.target)
         if target is None or not target.hp:
             return Refusal("vof.battle.fallen", name=target.name if target else "")
-        may_shift = later and any(queued.detail in PREY for queued in side.queue)
+        may_shift = any(queued.detail in PREY for queued in after or ())
         if not (self.battle.triangle_lifted or PREY[own.kind] == target.kind or may_shift):
             kinds = [KIND_NAMES[kind] for kind in (own.kind, PREY[own.kind], target.kind)]
             return Refusal("vof.battle.triangle", own=own.name, target=target.name, kinds=kinds)

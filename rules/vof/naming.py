@@ -71,6 +71,13 @@ def only_pc(state: FateState, cursor: Cursor, example: str) -> Sheet:
     return sheet
 
 
+def _no_such_henchman(side: Side, typed: str, example: str, *, several: bool = False) -> Refusal:
+    henchmen = [tag(one) for one in side.henchmen]
+    return Refusal(
+        "vof.no_such_henchman", owner=side.name, typed=typed, several=several, henchmen=henchmen, example=example
+    )
+
+
 def take_henchman(side: Side, cursor: Cursor, example: str) -> Henchman:
     """By its name, its place on the sheet, or its type if it is the only one standing of that type."""
     cursor.take_word(["的"])
@@ -83,14 +90,7 @@ def take_henchman(side: Side, cursor: Cursor, example: str) -> Henchman:
     elif place := cursor.number():
         fitting = side.henchmen[place - 1 : place]
     if len(fitting) != 1:
-        raise Refusal(
-            "vof.no_such_henchman",
-            owner=side.name,
-            typed=typed,
-            several=bool(fitting),
-            henchmen=[tag(one) for one in side.henchmen],
-            example=example,
-        )
+        raise _no_such_henchman(side, typed, example, several=bool(fitting))
     return fitting[0]
 
 
@@ -103,6 +103,24 @@ def own_sheet(state: FateState, seat: str) -> Sheet:
     if seat not in state.sheets:
         raise Refusal("vof.sheet.st_has_none" if seat == GM else "vof.sheet.missing")
     return state.sheets[seat]
+
+
+def sheet_at(state: FateState, seat: str) -> Sheet:
+    """For a seat in a stored meaning, which a rewind may have emptied."""
+    if seat not in state.sheets:
+        raise Refusal("gm.seat_is_gone")
+    return state.sheets[seat]
+
+
+def side_at(state: FateState, seat: str) -> Side:
+    return state.st if seat == GM else sheet_at(state, seat)
+
+
+def held_henchman(side: Side, arcanum: int, example: str) -> Henchman:
+    henchman = side.henchman(arcanum)
+    if henchman is None:
+        raise _no_such_henchman(side, ARCANA[arcanum].name, example)
+    return henchman
 
 
 def tag(henchman: Henchman) -> Text:

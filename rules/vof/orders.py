@@ -1,21 +1,38 @@
 """What PCs and the ST type in battle: attacks, abilities, queues and standing tactics."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import get_args
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, get_args
 
 from rules.core import prompts
 from rules.core.notices import GM, Refusal, Text, say
+from rules.core.state import Prompt
 from rules.core.typed import Cursor, excerpt, limited, whole
+from rules.core.verbs import reads
 from rules.vof import battle, flow, tactics
 from rules.vof.combat import HARMFUL, Arena
-from rules.vof.naming import Words, own_sheet, require_done, sides_by_name, take_henchman, take_side
+from rules.vof.naming import (
+    Words,
+    held_henchman,
+    own_sheet,
+    require_done,
+    sheet_at,
+    side_at,
+    sides_by_name,
+    take_henchman,
+    take_side,
+)
 from rules.vof.state import Ability, Action, FateState, FateTurn, Henchman, Side, Style, Tactic
 from rules.vof.tables import ARCANUM_WORDS, KIND_WORDS
 
 LONGEST_QUEUE = 20
 _STYLES: Mapping[str, Style] = {style: style for style in get_args(Style)}
 _NONE = dict.fromkeys(("无", "关", "关闭", "off", "清空", "清除", "取消", "跳过"), True)
+
+
+class Direction(NamedTuple):
+    seat: str
+    action: Action
 
 
 def _own_side(turn: FateTurn) -> Side:
@@ -34,6 +51,11 @@ def _example(state: FateState, side: Side, command: str) -> str:
     return _usage(side, command, "<己方使魔>")
 
 
+def _require_present(state: FateState, owner: Side) -> None:
+    if owner.seat == GM and not state.battle.siege:
+        raise Refusal("vof.battle.not_an_enemy", siege=False)
+
+
 def _take_aim(state: FateState, cursor: Cursor, likely: Side | None, example: str) -> tuple[Side, Henchman]:
     """`<owner> <henchman>`. The owner may be left out where only one makes sense."""
     start = cursor.position
@@ -42,8 +64,7 @@ def _take_aim(state: FateState, cursor: Cursor, likely: Side | None, example: st
     if likely and (owner is None or whole(cursor.text[start:], ARCANUM_WORDS)):
         owner, cursor.position = likely, start
     owner = owner or take_side(state, cursor, example)
-    if owner.seat == GM and not state.battle.siege:
-        raise Refusal("vof.battle.not_an_enemy", siege=False)
+    _require_present(state, owner)
     return owner, take_henchman(owner, cursor, example)
 
 
@@ -52,7 +73,7 @@ def _only_enemy(arena: Arena, side: Side) -> Side | None:
     return enemies[0] if len(enemies) == 1 else None
 
 
-def _read_attack(state: FateState, side: Side, cursor: Cursor, example: str) -> Action:
+def _take_attack(state: FateState, side: Side, cursor: Cursor, example: str) -> Action:
     cursor.take_word(["用"])
     own = take_henchman(side, cursor, example)
     if not Words(cursor.rest()).take(sides_by_name(state)):
@@ -70,7 +91,7 @@ def _abilities_by_name(state: FateState, side: Side) -> Mapping[str, tuple[Hench
     return {form.format(own.name, one.name): (own, one) for own, one in held for form in forms}
 
 
-def _read_ability(state: FateState, side: Side, cursor: Cursor, command: str) -> Action:
+def _take_ability(state: FateState, side: Side, cursor: Cursor, command: str) -> Action:
     found = cursor.take(_abilities_by_name(state, side))
     if found is None:
         names = [ability.name for own in side.henchmen for ability in own.abilities]
@@ -109,15 +130,19 @@ def _require_turn(turn: FateTurn) -> Side:
     return side
 
 
-def _require_legal(state: FateState, side: Side, action: Action, *, later: bool = False) -> None:
-    if fault := battle.view(state).fault(side, action, later=later):
+def _require_legal(state: FateState, side: Side, action: Action, *, after: Sequence[Action] | None = None) -> None:
+    if action.seat:
+        owner = side_at(state, action.seat)
+        _require_present(state, owner)
+        held_henchman(owner, action.target, _example(state, side, "攻击"))
+    if fault := battle.view(state).fault(side, action, after=after):
         raise fault
 
 
-def _submit(turn: FateTurn, side: Side, action: Action | None) -> None:
+def _submit(turn: FateTurn, action: Action | None) -> None:
     state = turn.state
     if action:
-        _require_legal(state, side, action)
+        _require_legal(state, _own_side(turn), action)
     prompt = flow.open_prompt(state, battle.turn_purpose(state))
     assert prompt is not None
     prompts.answer(turn, prompt, battle.encode(action) if action else battle.PASS)
@@ -125,44 +150,61 @@ def _submit(turn: FateTurn, side: Side, action: Action | None) -> None:
         turn.reply(say("vof.orders.held"))
 
 
-def attack(turn: FateTurn, text: str) -> None:
-    side, cursor = _require_turn(turn), Words(text)
+def _read_attack(turn: FateTurn, text: str) -> Action:
+    side, cursor = _own_side(turn), Words(text)
     example = _example(turn.state, side, "攻击")
-    action = _read_attack(turn.state, side, cursor, example)
+    action = _take_attack(turn.state, side, cursor, example)
     require_done(cursor, example)
-    _submit(turn, side, action)
+    return action
 
 
-def use_ability(turn: FateTurn, text: str) -> None:
-    side, cursor = _require_turn(turn), Words(text)
-    action = _read_ability(turn.state, side, cursor, "能力")
+def _read_use(turn: FateTurn, text: str) -> Action:
+    side, cursor = _own_side(turn), Words(text)
+    action = _take_ability(turn.state, side, cursor, "能力")
     # Checked first, because "name another type" says more than "a word is left over".
     _require_legal(turn.state, side, action)
     require_done(cursor, _usage(side, "能力", action.ability))
-    _submit(turn, side, action)
+    return action
+
+
+attack = reads(_read_attack, needs=_require_turn)(_submit)
+use_ability = reads(_read_use, needs=_require_turn)(_submit)
 
 
 def stand_by(turn: FateTurn, text: str) -> None:
-    side = _require_turn(turn)
+    _require_turn(turn)
     if not turn.state.battle.siege:
         raise Refusal("vof.orders.compulsory")
-    _submit(turn, side, None)
+    _submit(turn, None)
 
 
-def direct(turn: FateTurn, text: str) -> None:
-    state, cursor, example = turn.state, Words(text), ".gm 操纵 林秋 力量 苏晚 月"
-    prompt = flow.open_prompt(state, battle.direction_purpose(state))
+def _direction_prompt(turn: FateTurn) -> Prompt:
+    prompt = flow.open_prompt(turn.state, battle.direction_purpose(turn.state))
     if prompt is None:
         raise Refusal("vof.orders.cannot_direct")
+    return prompt
+
+
+def _read_direction(turn: FateTurn, text: str) -> Direction | Literal["nobody"]:
+    state, cursor, example = turn.state, Words(text), ".gm 操纵 林秋 力量 苏晚 月"
     if whole(text, _NONE):
-        prompts.answer(turn, prompt, battle.PASS)
-        turn.reply(say("core.chosen", label=prompt.default.label))
-        return
+        return "nobody"
     side = take_side(state, cursor, example)
     if side.seat == GM:
         raise Refusal("vof.orders.st_sits_out")
-    action = _read_attack(state, side, cursor, example)
+    action = _take_attack(state, side, cursor, example)
     require_done(cursor, example)
+    return Direction(side.seat, action)
+
+
+@reads(_read_direction, needs=_direction_prompt)
+def direct(turn: FateTurn, direction: Direction | Literal["nobody"]) -> None:
+    state, prompt = turn.state, _direction_prompt(turn)
+    if direction == "nobody":
+        prompts.answer(turn, prompt, battle.PASS)
+        turn.reply(say("core.chosen", label=prompt.default.label))
+        return
+    side, action = sheet_at(state, direction.seat), direction.action
     _require_legal(state, side, action)
     prompts.answer(turn, prompt, f"{side.seat} {battle.encode(action)}")
     shown = say("vof.battle.direction", name=side.name, action=battle.label(state, side, action))
@@ -173,7 +215,7 @@ def describe_queue(state: FateState, side: Side) -> Text:
     return say("vof.orders.queue", actions=[battle.label(state, side, one) for one in side.queue], st=side.seat == GM)
 
 
-def _read_queue(state: FateState, side: Side, text: str) -> Iterator[Action]:
+def _take_actions(state: FateState, side: Side, text: str) -> Iterator[Action]:
     """Only an action of no fixed length, such as a free-text ability, needs the semicolon after it."""
     for cursor in map(Words, re.split(r"[;；。\n]", text)):
         # The receipt numbers its lines, and is copied to make a new queue.
@@ -182,20 +224,37 @@ def _read_queue(state: FateState, side: Side, text: str) -> Iterator[Action]:
             names_ability = Words(cursor.rest()).take(_abilities_by_name(state, side)) is not None
             verb = cursor.take_word(["攻击", "能力"]) or ("能力" if names_ability else "攻击")
             if verb == "能力":
-                yield _read_ability(state, side, cursor, "排队")
+                yield _take_ability(state, side, cursor, "排队")
             else:
-                yield _read_attack(state, side, cursor, _example(state, side, "排队"))
+                yield _take_attack(state, side, cursor, _example(state, side, "排队"))
 
 
-def queue(turn: FateTurn, text: str) -> None:
-    state, side = turn.state, _require_fighting(turn)
-    if whole(text, _NONE):
-        side.queue, text = [], ""
-    for action in _read_queue(state, side, limited(text)):
-        _require_legal(state, side, action, later=True)
-        if len(side.queue) >= LONGEST_QUEUE:
+def _queueable(state: FateState, side: Side, actions: Iterable[Action]) -> list[Action]:
+    """Checks each as it comes, so the first fault in a list is the one reported."""
+    added: list[Action] = []
+    for action in actions:
+        ahead = side.queue + added
+        _require_legal(state, side, action, after=ahead)
+        if len(ahead) >= LONGEST_QUEUE:
             raise Refusal("vof.orders.queue_full", most=LONGEST_QUEUE)
-        side.queue.append(action)
+        added.append(action)
+    return added
+
+
+def _read_queue(turn: FateTurn, text: str) -> list[Action] | Literal["clear"] | None:
+    state, side = turn.state, _own_side(turn)
+    if whole(text, _NONE):
+        return "clear"
+    return _queueable(state, side, _take_actions(state, side, limited(text))) or None
+
+
+@reads(_read_queue, needs=_require_fighting)
+def queue(turn: FateTurn, actions: list[Action] | Literal["clear"] | None) -> None:
+    state, side = turn.state, _own_side(turn)
+    if actions == "clear":
+        side.queue = []
+    elif actions:
+        side.queue += _queueable(state, side, actions)
     turn.reply(describe_queue(state, side))
 
 
@@ -214,9 +273,13 @@ def describe_tactic(state: FateState, side: Side) -> Text:
     )
 
 
-def _read_tactic(state: FateState, side: Side, text: str) -> Tactic:
-    cursor, tactic = Words(text), tactics.usual(side)
-    seats = {sheet.name: sheet.seat for sheet in state.pcs}
+def _read_tactic(turn: FateTurn, text: str) -> Tactic | Literal["off"] | None:
+    cursor, tactic = Words(text), tactics.usual(_own_side(turn))
+    if cursor.done:
+        return None
+    if whole(text, _NONE):
+        return "off"
+    seats = {sheet.name: sheet.seat for sheet in turn.state.pcs}
     cursor.take_word(["自动", "默认"])
     while not cursor.done:
         word = cursor.take_word([*_STYLES, "避开", "保护", "不用能力", "超时"])
@@ -235,8 +298,13 @@ def _read_tactic(state: FateState, side: Side, text: str) -> Tactic:
     return tactic
 
 
-def set_tactic(turn: FateTurn, text: str) -> None:
+@reads(_read_tactic, needs=_own_side)
+def set_tactic(turn: FateTurn, tactic: Tactic | Literal["off"] | None) -> None:
     side = _own_side(turn)
-    if not Words(text).done:
-        side.tactic = None if whole(text, _NONE) else _read_tactic(turn.state, side, text)
+    if tactic == "off":
+        side.tactic = None
+    elif tactic:
+        for seat in tactic.spared:
+            sheet_at(turn.state, seat)
+        side.tactic = tactic
     turn.reply(describe_tactic(turn.state, side))

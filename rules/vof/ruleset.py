@@ -23,7 +23,7 @@ _STEPS: Mapping[Phase, Callable[[FateTurn], bool]] = {
     "battle": battle.fight,
 }
 
-_BATTLE_VERBS = {
+_BATTLE_VERBS: Mapping[str, Callable[[FateTurn, str], object]] = {
     "attack": orders.attack,
     "ability": orders.use_ability,
     "stand_by": orders.stand_by,
