@@ -7,8 +7,18 @@ from typing import NamedTuple
 from rules.core.notices import GM, Fact, Refusal, Text, say
 from rules.core.running import require_lobby
 from rules.core.typed import MAX_NAME, SEPARATORS, Cursor, excerpt, limited, squash, whole
+from rules.core.verbs import reads
 from rules.vof.chances import chance_above
-from rules.vof.naming import Words, describe_ability, effect_of, own_sheet, require_done, take_henchman
+from rules.vof.naming import (
+    Words,
+    describe_ability,
+    effect_of,
+    held_henchman,
+    own_sheet,
+    require_done,
+    sheet_at,
+    take_henchman,
+)
 from rules.vof.pack import MOST_POWER, Template
 from rules.vof.state import Ability, FateState, FateTurn, Henchman, Sheet
 from rules.vof.tables import MOST_ABILITIES
@@ -18,6 +28,7 @@ MOST_THRESHOLD = 300
 _PASSIVE = {"主动": False, "被动": True}
 # As the list of templates prints it: 专注（被动）.
 _BRACKETED_TIMING = re.compile("[(（]([主被][动動])[)）]")
+_REQUEST = ".申请能力 1 重击"
 _APPROVAL = ".gm 批准 1 判定值 35"
 
 
@@ -25,6 +36,29 @@ class Request(NamedTuple):
     sheet: Sheet
     henchman: Henchman
     ability: Ability
+
+
+class Wish(NamedTuple):
+    arcanum: int
+    ability: Ability
+
+
+class Owned(NamedTuple):
+    """An ability, by its name on a sheet. A request's number would not do, since a rewind may give it to another."""
+
+    seat: str
+    name: str
+
+
+class Approval(NamedTuple):
+    abilities: list[Owned]
+    threshold: int | None
+    power: int | None
+
+
+class Rejection(NamedTuple):
+    abilities: list[Owned]
+    reason: str
 
 
 def templates(turn: FateTurn) -> Mapping[str, Template]:
@@ -86,15 +120,26 @@ def percent(dice: int, bonus: int, threshold: int) -> int:
     return round(100 * chance_above(dice, threshold - bonus))
 
 
-def request(turn: FateTurn, text: str) -> None:
-    state, cursor = turn.state, Words(text)
+def _lobby_sheet(turn: FateTurn) -> Sheet:
+    require_lobby(turn)
+    return own_sheet(turn.state, turn.actor)
+
+
+def _read_wish(turn: FateTurn, text: str) -> Wish | None:
+    cursor = Words(text)
     if cursor.done:
+        return None
+    henchman = take_henchman(_lobby_sheet(turn), cursor, _REQUEST)
+    return Wish(henchman.arcanum, read_ability(turn, cursor.rest()))
+
+
+@reads(_read_wish)
+def request(turn: FateTurn, wish: Wish | None) -> None:
+    if wish is None:
         turn.reply(catalogue(turn))
         return
-    require_lobby(turn)
-    sheet = own_sheet(state, turn.actor)
-    henchman = take_henchman(sheet, cursor, ".申请能力 1 重击")
-    ability = read_ability(turn, cursor.rest())
+    state, sheet = turn.state, _lobby_sheet(turn)
+    henchman, ability = held_henchman(sheet, wish.arcanum, _REQUEST), wish.ability
     require_room(henchman.name, henchman.abilities, [one for own in sheet.henchmen for one in own.abilities], ability)
     state.draft.requests += 1
     ability.request, ability.threshold = state.draft.requests, usual_threshold(henchman.hp)
@@ -103,17 +148,24 @@ def request(turn: FateTurn, text: str) -> None:
     turn.tell(GM, describe_requests([Request(sheet, henchman, ability)]))
 
 
-def retract(turn: FateTurn, text: str) -> None:
-    require_lobby(turn)
-    sheet = own_sheet(turn.state, turn.actor)
-    for henchman in sheet.henchmen:
-        for ability in henchman.abilities:
-            if squash(ability.name) in (squash(text), squash(text).strip("「」")):
-                henchman.abilities.remove(ability)
-                turn.reply(say("vof.ability.retracted", name=ability.name))
-                return
-    names = [ability.name for henchman in sheet.henchmen for ability in henchman.abilities]
-    raise Refusal("vof.ability.unknown", typed=excerpt(text), names=names, example=".撤销能力 重击")
+def _own_ability(turn: FateTurn, name: str, *spellings: str) -> Request:
+    held = [one for one in _all_abilities(turn.state) if one.sheet.seat == turn.actor]
+    for one in held:
+        if squash(one.ability.name) in (squash(name), *spellings):
+            return one
+    names = [one.ability.name for one in held]
+    raise Refusal("vof.ability.unknown", typed=excerpt(name), names=names, example=".撤销能力 重击")
+
+
+def _read_own_ability(turn: FateTurn, text: str) -> str:
+    return _own_ability(turn, text, squash(text).strip("「」")).ability.name
+
+
+@reads(_read_own_ability, needs=_lobby_sheet)
+def retract(turn: FateTurn, name: str) -> None:
+    _, henchman, ability = _own_ability(turn, name)
+    henchman.abilities.remove(ability)
+    turn.reply(say("vof.ability.retracted", name=ability.name))
 
 
 def _all_abilities(state: FateState) -> list[Request]:
@@ -145,7 +197,11 @@ def describe_requests(requests: list[Request]) -> Text:
     return say("vof.ability.requests", lines=lines, first=requests[0].ability.request if requests else None)
 
 
-def _take_requests(state: FateState, cursor: Cursor) -> list[Request]:
+def _no_such_request(state: FateState) -> Refusal:
+    return Refusal("vof.ability.no_such_request", waiting=describe_requests(pending(state)))
+
+
+def _take_requests(state: FateState, cursor: Cursor) -> list[Owned]:
     """By number, as 全部, or by character and ability, which also finds one already approved."""
     found = pending(state)
     if sheet := cursor.take({sheet.name: sheet for sheet in state.pcs}):
@@ -156,16 +212,24 @@ def _take_requests(state: FateState, cursor: Cursor) -> list[Request]:
         number = cursor.number()
         found = [one for one in found if one.ability.request == number]
     if not found:
-        raise Refusal("vof.ability.no_such_request", waiting=describe_requests(pending(state)))
+        raise _no_such_request(state)
+    return [Owned(one.sheet.seat, one.ability.name) for one in found]
+
+
+def _still_there(state: FateState, abilities: list[Owned]) -> list[Request]:
+    """One that is gone does not void a verdict on the others, which the start depends on."""
+    held = {Owned(one.sheet.seat, one.ability.name): one for one in _all_abilities(state)}
+    found = [held[one] for one in abilities if one in held]
+    if not found:
+        sheet_at(state, abilities[0].seat)
+        raise _no_such_request(state)
     return found
 
 
-def approve(turn: FateTurn, text: str) -> None:
-    require_lobby(turn)
+def _read_approval(turn: FateTurn, text: str) -> Approval | None:
     cursor = Words(text)
     if cursor.done:
-        turn.reply(describe_requests(pending(turn.state)))
-        return
+        return None
     chosen = _take_requests(turn.state, cursor)
     cursor.take_word(["判定值", "判定"])
     threshold = cursor.number()
@@ -173,7 +237,16 @@ def approve(turn: FateTurn, text: str) -> None:
     require_done(cursor, _APPROVAL)
     if (threshold or 0) > MOST_THRESHOLD or not (power is None or 1 <= power <= MOST_POWER):
         raise Refusal("vof.ability.out_of_range", threshold=MOST_THRESHOLD, power=MOST_POWER)
-    for sheet, henchman, ability in chosen:
+    return Approval(chosen, threshold, power)
+
+
+@reads(_read_approval, needs=require_lobby)
+def approve(turn: FateTurn, approval: Approval | None) -> None:
+    if approval is None:
+        turn.reply(describe_requests(pending(turn.state)))
+        return
+    chosen, threshold, power = approval
+    for sheet, henchman, ability in _still_there(turn.state, chosen):
         ability.request = None
         ability.threshold = ability.threshold if threshold is None else threshold
         ability.power = power or ability.power
@@ -188,12 +261,15 @@ def approve(turn: FateTurn, text: str) -> None:
         turn.tell(sheet.seat, verdict)
 
 
-def reject(turn: FateTurn, text: str) -> None:
-    require_lobby(turn)
+def _read_rejection(turn: FateTurn, text: str) -> Rejection:
     cursor = Words(text)
-    chosen = _take_requests(turn.state, cursor)
-    reason = limited(cursor.rest(), LONGEST_TEXT)
-    for sheet, henchman, ability in chosen:
+    return Rejection(_take_requests(turn.state, cursor), limited(cursor.rest(), LONGEST_TEXT))
+
+
+@reads(_read_rejection, needs=require_lobby)
+def reject(turn: FateTurn, rejection: Rejection) -> None:
+    chosen, reason = rejection
+    for sheet, henchman, ability in _still_there(turn.state, chosen):
         henchman.abilities.remove(ability)
         verdict = say("vof.ability.rejected", name=sheet.name, ability=ability.name, reason=reason)
         turn.reply(verdict)

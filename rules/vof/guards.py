@@ -1,16 +1,36 @@
 """The ST's henchmen: planned before the start, and rolled when the script is sealed."""
 
 import re
+from typing import Literal
+
+from pydantic import BaseModel
 
 from rules.core.notices import GM, Refusal, Text, say
 from rules.core.typed import fold
+from rules.core.verbs import reads
 from rules.vof import abilities, odds, sheets
 from rules.vof.naming import Words, describe_ability, require_done
-from rules.vof.state import Ability, FateTurn, Henchman
+from rules.vof.state import Ability, FateState, FateTurn, Henchman
 from rules.vof.tables import ARCANA, LEAST_HP, MOST_HP
 
 _EXAMPLE = ".gm 使魔 3 HP 14"
 _THRESHOLD = re.compile(r"\(?(判定值?)?[\s:=]{0,3}(?<![0-9])([0-9]{1,3})[\s)。]{0,3}$")
+
+
+class Strength(BaseModel):
+    # None leaves a number as it is.
+    count: int | None
+    hp: int | None
+
+
+class Gift(BaseModel):
+    """An ability for the henchman at a place, from 1."""
+
+    place: int
+    ability: Ability
+
+
+Plan = Strength | Gift | Literal["reset"]
 
 
 def _planned(turn: FateTurn) -> list[Henchman]:
@@ -60,14 +80,15 @@ def _read_ability(turn: FateTurn, text: str) -> Ability:
     return abilities.read_ability(turn, text)
 
 
-def _add_ability(turn: FateTurn, place: int | None, text: str) -> None:
-    draft, most = turn.state.draft, len(_planned(turn))
-    if place is None or not 1 <= place <= most:
+def _require_place(turn: FateTurn, place: int) -> None:
+    most = len(_planned(turn))
+    if not 1 <= place <= most:
         raise Refusal("vof.guards.bad_place", most=most)
-    ability = _read_ability(turn, text)
-    held = draft.abilities.setdefault(place, [])
-    abilities.require_room(f"{place} 号使魔", held, held, ability)
-    held.append(ability)
+
+
+def _require_unsealed(turn: FateTurn) -> None:
+    if turn.state.stage != "lobby":
+        raise Refusal("vof.guards.sealed")
 
 
 def _take_count(cursor: Words) -> int | None:
@@ -77,28 +98,52 @@ def _take_count(cursor: Words) -> int | None:
     return count
 
 
-def plan(turn: FateTurn, text: str) -> None:
-    state, cursor = turn.state, Words(text)
-    if state.stage != "lobby":
-        if not cursor.done:
-            raise Refusal("vof.guards.sealed")
+def _read_plan(turn: FateTurn, text: str) -> Plan | None:
+    cursor = Words(text)
+    if cursor.done:
+        return None
+    _require_unsealed(turn)
+    if cursor.take_word(["重置", "默认"]):
+        return "reset"
+    if found := cursor.match(r"能力\s*([0-9]{0,2})号?|([0-9]{1,2})\s*号?\s*能力"):
+        place = int(found[1] or found[2] or 0)
+        _require_place(turn, place)
+        return Gift(place=place, ability=_read_ability(turn, cursor.rest()))
+    count = _take_count(cursor)
+    cursor.take_word(["HP", "生命"])
+    cursor.take_word(["="])
+    hp = cursor.number()
+    count = _take_count(cursor) if count is None else count
+    require_done(cursor, _EXAMPLE)
+    return Strength(count=count, hp=hp)
+
+
+def _give(turn: FateTurn, gift: Gift) -> None:
+    _require_place(turn, gift.place)
+    held = turn.state.draft.abilities.setdefault(gift.place, [])
+    abilities.require_room(f"{gift.place} 号使魔", held, held, gift.ability)
+    held.append(gift.ability)
+
+
+def _set_strength(state: FateState, count: int | None, hp: int | None) -> None:
+    if count is not None and not 1 <= count <= len(state.nicknames):
+        raise Refusal("vof.guards.bad_count", most=len(state.nicknames))
+    if hp is not None and not LEAST_HP <= hp <= MOST_HP:
+        raise Refusal("vof.guards.bad_hp", least=LEAST_HP, most=MOST_HP)
+    state.draft.henchmen, state.draft.hp = count or state.draft.henchmen, hp or state.draft.hp
+
+
+@reads(_read_plan)
+def plan(turn: FateTurn, change: Plan | None) -> None:
+    state, draft = turn.state, turn.state.draft
+    if change is None and state.stage != "lobby":
         turn.reply(say("vof.guards.own", henchmen=sheets.describe_henchmen(state.st)))
         return
-    draft = state.draft
-    if cursor.take_word(["重置", "默认"]):
+    _require_unsealed(turn)
+    if isinstance(change, Strength):
+        _set_strength(state, change.count, change.hp)
+    elif isinstance(change, Gift):
+        _give(turn, change)
+    elif change == "reset":
         draft.henchmen, draft.hp, draft.abilities = None, None, {}
-    elif found := cursor.match(r"能力\s*([0-9]{0,2})号?|([0-9]{1,2})\s*号?\s*能力"):
-        _add_ability(turn, int(found[1] or found[2] or 0), cursor.rest())
-    else:
-        count = _take_count(cursor)
-        cursor.take_word(["HP", "生命"])
-        cursor.take_word(["="])
-        hp = cursor.number()
-        count = _take_count(cursor) if count is None else count
-        require_done(cursor, _EXAMPLE)
-        if count is not None and not 1 <= count <= len(state.nicknames):
-            raise Refusal("vof.guards.bad_count", most=len(state.nicknames))
-        if hp is not None and not LEAST_HP <= hp <= MOST_HP:
-            raise Refusal("vof.guards.bad_hp", least=LEAST_HP, most=MOST_HP)
-        draft.henchmen, draft.hp = count or draft.henchmen, hp or draft.hp
     turn.reply(describe_plan(turn))

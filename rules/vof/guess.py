@@ -4,10 +4,11 @@ from collections import Counter
 
 from rules.core import prompts
 from rules.core.notices import GM, Refusal, Text, say
-from rules.core.state import Choice
+from rules.core.state import Choice, Prompt
 from rules.core.typed import SWITCH, whole
+from rules.core.verbs import reads
 from rules.vof import flow
-from rules.vof.naming import Words, only_pc
+from rules.vof.naming import Words, only_pc, sheet_at
 from rules.vof.state import FateState, FateTurn
 
 SKIP = ""
@@ -48,18 +49,26 @@ def tally(turn: FateTurn) -> Text:
     )
 
 
-def _read_suspect(state: FateState, text: str) -> str:
-    cursor = Words(text)
+def _require_voter(turn: FateTurn) -> None:
+    flow.require_phase(turn, "guess")
+    flow.require_in_time(turn)
+    sheet_at(turn.state, turn.actor)
+
+
+def _read_suspect(turn: FateTurn, text: str) -> str:
+    state, cursor = turn.state, Words(text)
+    if whole(text, _SKIP_WORDS):
+        return SKIP
     if not Words(text).take_word(sheet.name for sheet in state.pcs):
         cursor.take_word(["目标是", "目标", "是"])
     return only_pc(state, cursor, f".猜 {state.pcs[0].name} 或 .猜 跳过").seat
 
 
-def vote(turn: FateTurn, text: str) -> None:
+@reads(_read_suspect, needs=_require_voter)
+def vote(turn: FateTurn, seat: str) -> None:
     state = turn.state
-    flow.require_phase(turn, "guess")
-    flow.require_in_time(turn)
-    seat = SKIP if whole(text, _SKIP_WORDS) else _read_suspect(state, text)
+    if seat != SKIP:
+        sheet_at(state, seat)
     if seat in state.wrong_guesses:
         raise Refusal("vof.guess.already_wrong", name=state.sheets[seat].name)
     state.votes[turn.actor] = seat
@@ -114,12 +123,22 @@ def punish(turn: FateTurn) -> bool:
     return True
 
 
-def decide_penalty(turn: FateTurn, text: str) -> None:
+def _penalty_prompt(turn: FateTurn) -> Prompt:
     prompt = flow.open_prompt(turn.state, f"penalty/{turn.state.riddle}")
     if prompt is None:
         raise Refusal("vof.guess.no_penalty_due")
+    return prompt
+
+
+def _read_penalty(turn: FateTurn, text: str) -> bool:
     deducts = whole(text, SWITCH | {"扣": True, "要": True, "不扣": False, "不": False, "不要": False})
     if deducts is None:
         raise Refusal("vof.guess.yes_or_no")
+    return deducts
+
+
+@reads(_read_penalty, needs=_penalty_prompt)
+def decide_penalty(turn: FateTurn, deducts: bool) -> None:
+    prompt = _penalty_prompt(turn)
     prompts.answer(turn, prompt, "yes" if deducts else "no")
     turn.reply(say("core.chosen", label=prompt.choices[not deducts].label))
