@@ -23,10 +23,23 @@ def chronicle(turn: FateTurn, text: Text) -> None:
     turn.log(text)
 
 
+def announce(turn: FateTurn, change: Text) -> None:
+    """The ST's hand on the game. Once the script is sealed, the group hears of it."""
+    turn.reply(change)
+    turn.log(change)
+    if turn.state.stage == "running":
+        publish(turn, say("vof.edit.announced", change=change))
+
+
 def require_phase(turn: FateTurn, phase: Phase) -> None:
     running.require_running(turn)
     if turn.state.phase != phase:
         raise Refusal("vof.wrong_phase", wanted=phase, phase=turn.state.phase)
+
+
+def require_riddles_left(turn: FateTurn) -> None:
+    if turn.state.phase == "battle":
+        raise Refusal("vof.script.too_late")
 
 
 def require_in_time(turn: FateTurn) -> None:

@@ -1,77 +1,26 @@
-"""One riddle: posing it, replies and Assist, and what solving or failing it brings."""
+"""A riddle in play: replies and Assist, and what solving or failing it brings."""
+
+from typing import NamedTuple
 
 from rules.core import prompts
 from rules.core.notices import GM, Fact, Refusal, Text, say
 from rules.core.state import Choice
 from rules.core.typed import excerpt, limited
+from rules.core.verbs import reads
 from rules.vof import clues, flow, guess
 from rules.vof.answers import LONGEST_ANSWER, is_near, matches, plain
-from rules.vof.naming import Words, only_pc, require_done
+from rules.vof.naming import Words
 from rules.vof.state import FateState, FateTurn, Posed, Sheet, WrongAnswer
-from rules.vof.tables import CAMP_NAMES, CAMP_WORDS, CAMPS, MODE_WORDS
-
-_MODE_WORDS = {word + suffix: mode for word, mode in MODE_WORDS.items() for suffix in ("", "模式")}
+from rules.vof.tables import CAMP_NAMES
 
 
-def _poses(state: FateState) -> list[Choice]:
-    camps = [camp for camp in CAMPS if any(sheet.camp == camp for sheet in state.pcs)]
-    options = [("小说", "", ""), *(("诗篇", camp, CAMP_NAMES[camp]) for camp in camps)]
-    options += [("绘本", sheet.seat, sheet.name) for sheet in state.pcs]
-    return [
-        Choice(value=f"{mode} {aim}", label=say("vof.riddle.pose_label", mode=mode, aim=name))
-        for mode, aim, name in options
-    ]
+class Reply(NamedTuple):
+    """A wrong answer. After a rewind, its number alone might be another's."""
 
-
-def choose_pose(turn: FateTurn, text: str) -> None:
-    """Answers the open question about the mode, or settles the next one ahead."""
-    state, cursor = turn.state, Words(text)
-    if state.phase == "battle":
-        raise Refusal("vof.script.too_late")
-    mode, aim = cursor.take(_MODE_WORDS), ""
-    if mode is None and (last := cursor.match(f"(.+)({'|'.join(_MODE_WORDS)})\\W*$")):
-        mode, cursor = _MODE_WORDS[last[2]], Words(last[1])
-    if mode == "绘本":
-        aim = only_pc(state, cursor, ".gm 出题 绘本 林秋").seat
-    elif mode == "诗篇":
-        aim = cursor.take(CAMP_WORDS) or ""
-    poses = _poses(state)
-    chosen = next((one for one in poses if one.value == f"{mode} {aim}"), None)
-    if chosen is None:
-        raise Refusal("vof.riddle.bad_pose", empty_camp=bool(aim), poses=[one.label for one in poses])
-    require_done(cursor, ".gm 出题 小说")
-    if prompt := flow.open_prompt(state, f"pose/{state.riddle}"):
-        prompts.answer(turn, prompt, chosen.value)
-    else:
-        state.next_pose = chosen.value
-    turn.reply(say("vof.riddle.pose_chosen", label=chosen.label, ahead=prompt is None))
-
-
-def pose(turn: FateTurn) -> bool:
-    state, riddle, poses = turn.state, turn.state.current, _poses(turn.state)
-    purpose = f"pose/{state.riddle}"
-
-    def ask() -> None:
-        fitting = [one for one in poses if one.value.startswith(riddle.mode)]
-        # The default takes turns round the table, so it says nothing about the target.
-        default = fitting[(state.riddle - 1) % len(fitting)]
-        question = say("vof.riddle.which_mode", number=state.riddle, question=riddle.question, answers=riddle.answers)
-        prompts.ask(turn, GM, purpose, question, poses, default)
-
-    ahead, state.next_pose = state.next_pose, None
-    value = ahead or flow.await_answer(turn, purpose, ask)
-    if value is None:
-        return False
-    if value not in [one.value for one in poses]:
-        # An edit has emptied the camp since it was chosen.
-        return True
-    mode, _, aim = value.partition(" ")
-    named = [sheet.seat for sheet in state.pcs if aim in ("", sheet.seat, sheet.camp)]
-    state.posed = Posed(mode=MODE_WORDS[mode], camp=CAMP_WORDS.get(aim), named=named)
-    state.phase = "riddle"
-    flow.start_clock(turn)
-    flow.chronicle(turn, describe(turn))
-    return True
+    riddle: int
+    number: int
+    seat: str
+    text: str
 
 
 def describe(turn: FateTurn) -> Text:
@@ -255,16 +204,34 @@ def _accepted(turn: FateTurn, reply: WrongAnswer) -> None:
     turn.log(notice)
 
 
-def accept(turn: FateTurn, text: str) -> None:
-    """The ST takes a wrong answer as right. During the vote that follows, this also gives back the penalty."""
-    state, posed, cursor = turn.state, turn.state.posed, Words(text)
-    if posed.solver or not (state.in_phase("riddle") or state.in_phase("guess")):
+def _require_unsolved(turn: FateTurn) -> None:
+    state = turn.state
+    if state.posed.solver or not (state.in_phase("riddle") or state.in_phase("guess")):
         raise Refusal("vof.riddle.nothing_to_accept")
+
+
+def _no_such_answer(state: FateState) -> Refusal:
+    rows: list[Fact] = [[one.number, state.sheets[one.seat].name, excerpt(one.text)] for one in state.posed.wrong]
+    return Refusal("vof.riddle.no_such_answer", rows=rows)
+
+
+def _read_reply(turn: FateTurn, text: str) -> Reply:
+    state, cursor = turn.state, Words(text)
     number = cursor.number()
-    reply = next((one for one in posed.wrong if one.number == number and cursor.done), None)
+    reply = next((one for one in state.posed.wrong if one.number == number and cursor.done), None)
     if reply is None:
-        rows: list[Fact] = [[one.number, state.sheets[one.seat].name, excerpt(one.text)] for one in posed.wrong]
-        raise Refusal("vof.riddle.no_such_answer", rows=rows)
+        raise _no_such_answer(state)
+    return Reply(state.riddle, reply.number, reply.seat, reply.text)
+
+
+@reads(_read_reply, needs=_require_unsolved)
+def accept(turn: FateTurn, meant: Reply) -> None:
+    """The ST takes a wrong answer as right. During the vote that follows, this also gives back the penalty."""
+    state, posed = turn.state, turn.state.posed
+    alike = [one for one in posed.wrong if (one.seat, one.text) == (meant.seat, meant.text)]
+    if not alike or meant.riddle != state.riddle:
+        raise _no_such_answer(state)
+    reply = next((one for one in alike if one.number == meant.number), alike[0])
     _accepted(turn, reply)
     turn.reply(say("vof.riddle.accepted_receipt", number=reply.number))
     if state.phase == "guess":

@@ -9,14 +9,30 @@ from rules.core.house import HouseRule
 from rules.core.notices import Text, say
 from rules.core.ruleset import Result, Ruleset
 from rules.core.state import Alarm, Move
-from rules.vof import abilities, battle, edits, flow, guards, guess, orders, riddles, script, sheets, simulated, views
+from rules.vof import (
+    abilities,
+    battle,
+    deadlines,
+    edits,
+    flow,
+    guards,
+    guess,
+    orders,
+    posing,
+    riddles,
+    script,
+    seals,
+    sheets,
+    simulated,
+    views,
+)
 from rules.vof.house import HOUSE_RULES
 from rules.vof.pack import Scenario
 from rules.vof.state import FateState, FateTurn, Phase
 
 # Each says whether it moved the game on.
 _STEPS: Mapping[Phase, Callable[[FateTurn], bool]] = {
-    "pose": lambda turn: flow.time_ran_out(turn) or riddles.pose(turn),
+    "pose": lambda turn: flow.time_ran_out(turn) or posing.pose(turn),
     "riddle": riddles.resolve,
     "guess": guess.resolve,
     "penalty": guess.punish,
@@ -69,7 +85,7 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         "riddle": script.write_riddle,
         "guards": guards.plan,
         "start": script.start,
-        "pose": riddles.choose_pose,
+        "pose": posing.choose_pose,
         "answer": riddles.answer,
         "discuss": riddles.discuss,
         "assist": riddles.offer_assist,
@@ -84,8 +100,8 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         "direct": orders.direct,
         "inspect": edits.inspect,
         "edit": edits.edit,
-        "close": edits.close,
-        "extend": edits.extend,
+        "close": deadlines.close,
+        "extend": deadlines.extend,
         "deadline": lambda turn, text: flow.stop_clock(turn.state),
         "remind": views.remind,
         "progress": views.progress,
@@ -108,7 +124,7 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
             yield Alarm(state.remind_at, "remind")
 
     def thaw(self, turn: FateTurn, since: datetime, cause: Literal["pause", "outage"]) -> None:
-        edits.thaw(turn, since, cause)
+        deadlines.thaw(turn, since, cause)
 
     def cut_off(self, state: FateState) -> datetime | None:
         return state.deadline
@@ -126,7 +142,7 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
     def conclude(self, turn: FateTurn) -> Sequence[Text]:
         turn.state.ended_at = turn.now
         flow.stop_clock(turn.state)
-        return [views.verdict(turn.state), *script.reveal(turn.state)]
+        return [views.verdict(turn.state), *seals.reveal(turn.state)]
 
     def result(self, state: FateState) -> Result:
         length = state.ended_at - state.started_at if state.ended_at and state.started_at else timedelta()

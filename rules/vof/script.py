@@ -1,17 +1,17 @@
 """Writing the script, sealing it, and changing it in the open afterwards."""
 
-import hashlib
-import hmac
 import re
+from typing import Literal, NamedTuple
 
 from rules.core.dice import seed_hash
 from rules.core.notices import GM, Refusal, Text, say
 from rules.core.running import require_lobby
 from rules.core.typed import Cursor, excerpt, limited, squash, whole
-from rules.vof import abilities, flow, guards, sheets
+from rules.core.verbs import reads
+from rules.vof import abilities, flow, guards, seals, sheets
 from rules.vof.answers import LONGEST_ANSWER, plain
 from rules.vof.house import FateHouse
-from rules.vof.naming import Words, only_pc, require_done
+from rules.vof.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.pack import LONGEST_CLOCK, MOST_RIDDLES, Riddle, Scenario
 from rules.vof.state import Draft, FateState, FateTurn, Script
 
@@ -22,6 +22,13 @@ _BUILT_IN = ("内置", "默认", "starter", "vof")
 _BARS = re.compile(r"[|｜丨│]")
 # A riddle may itself begin 删除2个字母 or 替换1笔, so the number must end there.
 _CHANGE = r"(删除|替换)\s*第?\s*([0-9]{1,3})(?:\s*[题号]|(?!\w))"
+
+
+class Writing(NamedTuple):
+    """A riddle with no number is added, and a number with no riddle is taken out."""
+
+    number: int | None
+    riddle: Riddle | None
 
 
 def _bank(turn: FateTurn) -> Scenario | None:
@@ -89,13 +96,23 @@ def _clock(turn: FateTurn) -> str:
     return clock or (bank.clock if bank else "")
 
 
-def choose_scenario(turn: FateTurn, text: str) -> None:
+def _read_scenario(turn: FateTurn, text: str) -> Literal["own", "none"] | None:
+    if not squash(text):
+        return None
+    require_lobby(turn)
+    if squash(text) == "无":
+        return "none"
+    if not names_own_scenario(turn.pack, text):
+        raise Refusal("vof.script.unknown", typed=excerpt(text), names=[turn.pack.name])
+    return "own"
+
+
+@reads(_read_scenario)
+def choose_scenario(turn: FateTurn, choice: Literal["own", "none"] | None) -> None:
     """Shows the script, or picks the game's own scenario. The plugin loads any other from its file."""
-    if squash(text):
+    if choice:
         require_lobby(turn)
-        if squash(text) != "无" and not names_own_scenario(turn.pack, text):
-            raise Refusal("vof.script.unknown", typed=excerpt(text), names=[turn.pack.name])
-        turn.state.draft.scenario = None if squash(text) == "无" else turn.pack
+        turn.state.draft.scenario = turn.pack if choice == "own" else None
     turn.reply(describe(turn))
 
 
@@ -109,12 +126,16 @@ def load_scenario(turn: FateTurn, document: str) -> None:
     turn.reply(describe(turn))
 
 
-def set_draw(turn: FateTurn, text: str) -> None:
-    require_lobby(turn)
+def _read_draw(turn: FateTurn, text: str) -> int | Literal["auto"]:
     options = {f"{number}{unit}": number for number in range(1, MOST_RIDDLES + 1) for unit in ("", "道", "题")}
     if (count := whole(text, options | {"自动": 0})) is None:
         raise Refusal("vof.script.bad_draw", most=MOST_RIDDLES)
-    turn.state.draft.draw = count or None
+    return count or "auto"
+
+
+@reads(_read_draw, needs=require_lobby)
+def set_draw(turn: FateTurn, count: int | Literal["auto"]) -> None:
+    turn.state.draft.draw = None if count == "auto" else count
     turn.reply(describe(turn))
 
 
@@ -125,26 +146,28 @@ def set_clock(turn: FateTurn, text: str) -> None:
     turn.reply(say("vof.script.clock_set", clock=text))
 
 
-def set_target(turn: FateTurn, text: str) -> None:
+def _read_target(turn: FateTurn, text: str) -> str:
+    """A seat; empty for a random one."""
+    return "" if whole(text, {"随机": True}) else only_pc(turn.state, Words(text), ".gm 目标 随机").seat
+
+
+@reads(_read_target)
+def set_target(turn: FateTurn, seat: str) -> None:
     state = turn.state
-    seat = "" if whole(text, {"随机": True}) else only_pc(state, Words(text), ".gm 目标 随机").seat
+    if seat:
+        sheet_at(state, seat)
     if state.stage == "lobby":
         state.draft.target = seat
     else:
-        _require_riddles_left(turn)
+        flow.require_riddles_left(turn)
         seat = seat or _random_target(turn, f"script/target/{len(state.script.seals)}")
         if seat != state.script.target:
             state.script.target = seat
             state.suspects, state.wrong_guesses = [sheet.seat for sheet in state.pcs], []
             for clue in state.clues:
                 clue.fits = None
-            _reseal(turn, say("vof.script.changed_target"))
+            seals.reseal(turn, say("vof.script.changed_target"))
     turn.reply(say("vof.script.target_set", name=state.sheets[seat].name if seat else None))
-
-
-def _require_riddles_left(turn: FateTurn) -> None:
-    if turn.state.phase == "battle":
-        raise Refusal("vof.script.too_late")
 
 
 def _read_riddle(text: str) -> Riddle:
@@ -155,67 +178,63 @@ def _read_riddle(text: str) -> Riddle:
     return Riddle(question=limited(question), answers=listed, clue="" if clue == "自动" else limited(clue))
 
 
-def write_riddle(turn: FateTurn, text: str) -> None:
-    """Adds a riddle; `删除 N` takes one out and `替换 N …` rewrites it."""
-    state, cursor = turn.state, Cursor(text)
-    if cursor.done:
-        turn.reply(describe(turn))
-        return
-    sealed = state.stage != "lobby"
-    if sealed:
-        _require_riddles_left(turn)
+def _riddles_to_write(turn: FateTurn, number: int | None, *, removing: bool) -> list[Riddle]:
+    """The draft's or the sealed script's, if that change may be made to them."""
+    state, sealed = turn.state, turn.state.stage != "lobby"
     riddles = state.script.riddles if sealed else state.draft.riddles
-    found = cursor.match(_CHANGE)
-    if found and found[1] == "删除":
-        require_done(cursor, ".gm 谜题 删除 2")
-    change, number = (found[1], int(found[2])) if found else ("添加", len(riddles) + 1)
     # Once posed, a riddle stands: otherwise a registered answer could be withdrawn.
     first_open = state.riddle + (state.phase != "pose") if sealed else 1
-    last_to_pose = sealed and change == "删除" and number == state.riddle == len(riddles)
-    if found and (not first_open <= number <= len(riddles) or last_to_pose):
+    last_to_pose = sealed and removing and number == state.riddle == len(riddles)
+    if number is not None and (not first_open <= number <= len(riddles) or last_to_pose):
         raise Refusal("vof.script.no_such_riddle", number=number, sealed=sealed)
-    if not found and len(riddles) >= MOST_RIDDLES:
+    if number is None and len(riddles) >= MOST_RIDDLES:
         raise Refusal("vof.script.too_many", most=MOST_RIDDLES)
-    riddles[number - 1 : number] = [] if change == "删除" else [_read_riddle(cursor.rest() if found else text)]
-    answers = [] if change == "删除" else riddles[number - 1].answers
+    return riddles
+
+
+def _read_writing(turn: FateTurn, text: str) -> Writing | None:
+    """Adds a riddle; `删除 N` takes one out and `替换 N …` rewrites it."""
+    cursor = Cursor(text)
+    if cursor.done:
+        return None
+    flow.require_riddles_left(turn)
+    found = cursor.match(_CHANGE)
+    number = int(found[2]) if found else None
+    if found and found[1] == "删除":
+        require_done(cursor, ".gm 谜题 删除 2")
+        return Writing(number, None)
+    # Checked first, because mending the wording would not help.
+    _riddles_to_write(turn, number, removing=False)
+    return Writing(number, _read_riddle(cursor.rest() if found else text))
+
+
+@reads(_read_writing)
+def write_riddle(turn: FateTurn, writing: Writing | None) -> None:
+    if writing is None:
+        turn.reply(describe(turn))
+        return
+    flow.require_riddles_left(turn)
+    state, riddle, sealed = turn.state, writing.riddle, turn.state.stage != "lobby"
+    riddles = _riddles_to_write(turn, writing.number, removing=riddle is None)
+    change = "删除" if riddle is None else "替换" if writing.number else "添加"
+    number = writing.number or len(riddles) + 1
+    riddles[number - 1 : number] = [riddle] if riddle else []
+    answers = riddle.answers if riddle else []
     turn.reply(
         say(
             "vof.script.riddle_written",
             change=change,
             number=number,
-            riddle=None if change == "删除" else _riddle_lines(riddles)[number - 1],
+            riddle=_riddle_lines(riddles)[number - 1] if riddle else None,
             # A list may be the answer, as in putting things in order, so it is only pointed out.
             listlike=[answer for answer in answers if re.search("[,，、;；]", answer)],
             warning=_warning(turn, len(riddles) + (0 if sealed else _drawn_count(turn))),
         )
     )
     if sealed:
-        _reseal(turn, say("vof.script.changed_riddles", change=change))
+        seals.reseal(turn, say("vof.script.changed_riddles", change=change))
         if number == state.riddle:
             flow.drop_prompts(turn)
-
-
-def seal_hash(document: str) -> str:
-    """White space does not count, since chat programs change it."""
-    return hashlib.sha256("".join(document.split()).encode()).hexdigest()
-
-
-def _seal(state: FateState) -> str:
-    script, house = state.script, state.house
-    salt = hmac.digest(state.seed.encode(), f"seal/{len(script.seals)}".encode(), "sha256").hex()[:32]
-    lines = [f"目标：{state.sheets[script.target].name}"]
-    for number, riddle in enumerate(script.riddles, 1):
-        lines += [f"第{number}题：{riddle.question}", f"答案：{'/'.join(riddle.answers)}"]
-        lines += [f"线索：{riddle.clue or '自动'}"]
-    lines += [f"失败扣时：{house.failure_penalty}", f"猜错扣时：{house.wrong_guess_penalty}", f"盐：{salt}"]
-    script.seals.append("\n".join(lines))
-    return seal_hash(script.seals[-1])
-
-
-def _reseal(turn: FateTurn, change: Text) -> None:
-    notice = say("vof.script.resealed", change=change, seal=_seal(turn.state))
-    flow.publish(turn, notice)
-    turn.log(notice)
 
 
 def _random_target(turn: FateTurn, key: str) -> str:
@@ -280,18 +299,10 @@ def start(turn: FateTurn, text: str) -> None:
         pcs=[sheets.summary(sheet) for sheet in state.pcs],
         riddles=count if state.house.riddle_count_public else None,
         melee=_melee(state.house),
-        seal=_seal(state),
+        seal=seals.seal(state),
         seed=seed_hash(state.seed),
     )
     flow.chronicle(turn, opening)
     flow.next_riddle(turn)
     guarding = sheets.describe_henchmen(state.side(GM))
     turn.reply(say("vof.script.started", script=describe(turn), henchmen=guarding, warning=_warning(turn, count)))
-
-
-def reveal(state: FateState) -> list[Text]:
-    seals = state.script.seals
-    return [
-        say("vof.script.revealed", number=number, versions=len(seals), seal=seal_hash(document), document=document)
-        for number, document in enumerate(seals, 1)
-    ]

@@ -8,6 +8,7 @@ from rules.core.dice import faces
 from rules.core.notices import GM, Refusal, Text, say
 from rules.core.running import require_lobby
 from rules.core.typed import MAX_NAME, limited, squash
+from rules.core.verbs import reads
 from rules.vof.naming import Words, describe_ability, own_sheet, tag
 from rules.vof.state import FateState, FateTurn, Henchman, Sheet, Side
 from rules.vof.tables import (
@@ -47,21 +48,26 @@ def leave(turn: FateTurn, text: str) -> None:
         turn.tell(GM, say("vof.script.target_left"))
 
 
-def checked_name(state: FateState, seat: str, text: str) -> str:
+def read_name(turn: FateTurn, text: str) -> str:
     # The bot's own hint reads `.建卡 <名字>`.
     name = limited(" ".join(re.sub(r"^[<＜](.*)[>＞]$", r"\1", text).split()), MAX_NAME)
     key = squash(name)
     if not key or key in RESERVED_NAMES or key.isdigit():
         raise Refusal("vof.sheet.bad_name", typed=name)
-    if any(squash(other.name) == key and other.seat != seat for other in state.sheets.values()):
-        raise Refusal("vof.sheet.name_taken", name=name)
     return name
 
 
-def create(turn: FateTurn, text: str) -> None:
-    require_lobby(turn)
+def require_unused_name(state: FateState, seat: str, name: str) -> None:
+    if any(squash(other.name) == squash(name) and other.seat != seat for other in state.sheets.values()):
+        raise Refusal("vof.sheet.name_taken", name=name)
+
+
+@reads(read_name, needs=require_lobby)
+def create(turn: FateTurn, name: str) -> None:
     state = turn.state
-    name = checked_name(state, turn.actor, text)
+    if turn.actor not in state.nicknames:
+        raise Refusal("gm.seat_is_gone")
+    require_unused_name(state, turn.actor, name)
     if turn.actor in state.sheets:
         state.sheets[turn.actor].name = name
         turn.reply(say("vof.sheet.renamed", name=name))
@@ -139,8 +145,11 @@ def keep_only(sheet: Sheet, arcana: list[int]) -> None:
     set_henchmen(sheet, arcana, starting_hp(sheet.dt_dice + DT_BASE))
 
 
-def keep(turn: FateTurn, text: str) -> None:
-    require_lobby(turn)
+def _bad_keep(sheet: Sheet, typed: str) -> Refusal:
+    return Refusal("vof.sheet.bad_keep", typed=typed, names=[ARCANA[one].name for one in sheet.arcana])
+
+
+def _read_kept(turn: FateTurn, text: str) -> list[int]:
     sheet = own_sheet(turn.state, turn.actor)
     options = {word: [arcanum] for word, arcanum in ARCANUM_WORDS.items() if arcanum in sheet.arcana}
     options |= {str(place): [arcanum] for place, arcanum in enumerate(sheet.arcana, 1)}
@@ -149,7 +158,15 @@ def keep(turn: FateTurn, text: str) -> None:
     while (arcana := cursor.take(options)) is not None:
         chosen.update(arcana)
     if not chosen or not cursor.done:
-        raise Refusal("vof.sheet.bad_keep", typed=cursor.peek(), names=[ARCANA[one].name for one in sheet.arcana])
+        raise _bad_keep(sheet, cursor.peek())
+    return sorted(chosen)
+
+
+@reads(_read_kept, needs=require_lobby)
+def keep(turn: FateTurn, chosen: list[int]) -> None:
+    sheet = own_sheet(turn.state, turn.actor)
+    if unrolled := [arcanum for arcanum in chosen if arcanum not in sheet.arcana]:
+        raise _bad_keep(sheet, ARCANA[unrolled[0]].name)
     lost = [ability.name for one in sheet.henchmen if one.arcanum not in chosen for ability in one.abilities]
     keep_only(sheet, [arcanum for arcanum in sheet.arcana if arcanum in chosen])
     # The sheet numbers those who stay afresh, but this command goes on counting as they were rolled.
