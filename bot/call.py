@@ -9,6 +9,7 @@ from bot.chat import Incoming
 from bot.commands import Command, Who
 from bot.post import headed, reply_address
 from bot.session import Session
+from bot.store import confirmations
 from bot.store.games import Game
 from bot.store.members import Member
 from rules.core.notices import GM, GROUP, Text
@@ -64,6 +65,8 @@ class Call:
         if self.member and self.member.seat == GM:
             self.game.tended_at = self.now.timestamp()
             self.game.changed = True
+        if self.command.override:
+            confirmations.drop(self.db, self.game.id, self.message.user_id)
         if self.command.run:
             self.command.run(self)
         else:

@@ -57,6 +57,9 @@ def _template(key: str) -> Template:
 
 
 def render(text: Text, game: str = "", lane: int = 0) -> str:
+    if text.words is not None:
+        return text.words
+
     def value(fact: Fact) -> object:
         if isinstance(fact, Text):
             return render(fact, game, lane)
@@ -66,5 +69,7 @@ def render(text: Text, game: str = "", lane: int = 0) -> str:
     return _template(text.key).render({"game": game, "reader_lane": lane} | facts).strip()
 
 
-def names_its_game(text: Text) -> bool:
+def names_its_game(text: Text, game: str) -> bool:
+    if text.words is not None:
+        return f"｜{game}" in text.words.partition("\n")[0]
     return "{{ game }}" in sources()[text.key].partition("\n")[0]

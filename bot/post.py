@@ -52,7 +52,7 @@ def split_parts(text: str) -> list[str]:
 
 def headed(text: Text, game: str, lane: int = 0) -> str:
     words = render(text, game, lane)
-    return words if not game or names_its_game(text) else f"【{game}】{words}"
+    return words if not game or names_its_game(text, game) else f"【{game}】{words}"
 
 
 @dataclass

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
-from bot import corrections
 from bot.chronicle import sealing
+from bot.history import catching_up, steps
+from bot.history.wording import Wording
 from bot.post import Post
 from bot.store import games, history
 from bot.store.games import Game
 from rules.core import engine
-from rules.core.notices import CLOCK, GM, GROUP, SENDER, Notice, Refusal, Text, say
+from rules.core.notices import CLOCK, GROUP, Notice, Text, say
 from rules.core.state import GameState, Input
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ class Session:
                 tended_at=row.tended_at,
                 deaf_since=row.deaf_since,
                 deaf_until=row.deaf_until,
+                catching_up=row.catching_up,
             )
             self._stored_stages[game_id] = row.stage
             self._catch_up_on_outage(game)
@@ -68,40 +70,19 @@ class Session:
             game.changed = True
             self.apply(game, Input(verb="outage", actor=CLOCK, text=since.isoformat(), at=until))
 
-    def apply(
-        self, game: Game, given: Input, *, override: bool = False, rewind: history.Rewind | None = None
-    ) -> list[Text]:
+    def apply(self, game: Game, given: Input, *, override: bool = False) -> list[Text]:
         """Runs an input through the rules and returns the replies to its sender. Raises Refusal."""
-        before, position = game.document, game.ruleset.position(game.state)
-        during = [prompt.purpose for prompt in game.state.prompts_for(given.actor) if given.actor != GM]
-        try:
-            turn = engine.apply(game.ruleset, game.state, game.pack, given)
-        except Refusal:
-            game.restore(before)
-            raise
-        replies = [notice.text for notice in turn.notices if notice.to == SENDER]
-        pushes = [notice for notice in turn.notices if notice.to != SENDER]
-        for notice in corrections.sift(game, pushes, given.at) if game.state.told else pushes:
+        wording = Wording(game.name)
+        step = steps.take(game, given, override=override)
+        if game.catching_up:
+            pushes = catching_up.after(self.db, self.host.registry.table, game, step, wording)
+        else:
+            pushes = step.pushes
+            if steps.keep(game, step, wording):
+                history.add(self.db, game, step, undoable=override)
+        for notice in pushes:
             self.post.push(game, notice)
-        game.document = game.state.model_dump_json()
-        if game.document != before or turn.journal or pushes:
-            rolled = given.actor != GM and not turn.answered and any(entry.roll for entry in turn.journal)
-            receipts = replies if rolled or given.verb == "choose" else []
-            record = history.Record(
-                input=given,
-                position=position,
-                during=during,
-                answered=turn.answered,
-                notices=pushes,
-                receipts=receipts,
-                rewind=rewind,
-            )
-            self.record(game, history.Step(record, override, before, turn.journal, turn.checkpoints))
-        return replies
-
-    def record(self, game: Game, step: history.Step) -> None:
-        game.changed = True
-        game.roll_count = history.add_step(self.db, game.id, step, game.roll_count)
+        return step.replies
 
     def ring_alarms(self, game: Game) -> None:
         """Fires every timer that is due. Doing so twice changes nothing."""

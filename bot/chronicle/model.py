@@ -3,7 +3,6 @@
 from pydantic import BaseModel
 
 from rules.core.dice import Roll
-from rules.core.state import FORMAT
 
 
 class Role(BaseModel):
@@ -43,7 +42,7 @@ class Day(BaseModel):
 
 
 class Chronicle(BaseModel):
-    format: int = FORMAT
+    format: int = 1
     name: str
     rules: str
     seed: str

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, insert, select
 from bot.chronicle import plain
 from bot.chronicle.model import Chronicle, Day, Event, Order, Report, Role
 from bot.commands import CommandTable
-from bot.journal import as_typed
+from bot.history.journal import as_typed
 from bot.messages import render
 from bot.store import history, members
 from bot.store.games import Game
@@ -51,23 +51,25 @@ def gather(db: Connection, table: CommandTable, game: Game) -> Chronicle:
         if typed is None or by is None:
             return None
         text = render(say("core.lines", lines=[typed, *stored.record.receipts]), game.name)
-        return Order(at=game.state.house.clock.stamp(given.at), by=by, text=text)
+        return Order(at=game.state.house.clock.stamp(stored.origin.at), by=by, text=text)
 
     records = history.records_from(db, game.id)
+    standing: set[int] = set()
     for stored in records:
-        if typed := order(stored):
-            day(stored.record.position[0]).orders.append(typed)
+        if stored.origin.id not in standing and not stored.undone and (typed := order(stored)):
+            day(stored.record.position[0]).orders.append(typed.model_copy(update={"withdrawn": stored.record.lapsed}))
+        if not (stored.record.lapsed or stored.undone):
+            standing.add(stored.origin.id)
         for notice in stored.record.notices:
             if notice.kind == "report" and (notice.to == GROUP or notice.to in names):
                 day(notice.day).reports.append(Report(reader=names.get(notice.to), text=render(notice.text, game.name)))
     for number, entry, _ in history.lines_from(db, game.id):
         day(entry.day).events.append(Event(text=render(entry.text, game.name), number=number, roll=entry.roll))
 
-    standing = [one.record.input for one in records]
     overrides = [
-        typed.model_copy(update={"withdrawn": one.record.input not in standing})
+        typed.model_copy(update={"withdrawn": one.undone or one.id not in standing})
         for one in history.overrides(db, game.id)
-        if not one.record.replayed and (typed := order(one))
+        if (typed := order(one))
     ]
     tenures = members.tenures_of(db, game.id)
     return Chronicle(

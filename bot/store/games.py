@@ -32,11 +32,16 @@ class Game:
     tended_at: float
     deaf_since: float | None
     deaf_until: float | None
+    catching_up: bool
     changed: bool = field(default=False)
 
     def restore(self, document: str) -> None:
         self.state = self.ruleset.state_type.model_validate_json(document)
         self.document = document
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.ruleset.position(self.state)
 
 
 _CLAIM = select(games).where(games.c.id == bindparam("game")).with_for_update()
@@ -125,5 +130,6 @@ def save(db: Connection, game: Game) -> None:
             "roll_count": game.roll_count,
             "tended_at": game.tended_at,
             "state": game.document,
+            "catching_up": game.catching_up,
         },
     )

@@ -1,70 +1,98 @@
-"""A game's past: its inputs, journal and checkpoints. None of it is in the state, and none is ever deleted."""
+"""A game's past: its inputs, journal, reports and checkpoints. None of it is in the state, and none is ever deleted.
+
+Playing the live inputs in order, from any checkpoint, gives the stored state.
+"""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, insert, select, update
 
-from bot.store.schema import checkpoints, inputs, journal
+from bot.store.games import Game
+from bot.store.schema import checkpoints, inputs, journal, reports
 from rules.core.dice import Entry
 from rules.core.notices import Notice, Text
-from rules.core.state import FORMAT, Input
-from rules.core.turn import Checkpoint
+from rules.core.rewinds import Change
+from rules.core.state import Input
+from rules.core.turn import Checkpoint, Reversal
+
+_IDS_AT_ONCE = 500
 
 
 class Rewind(BaseModel):
     """A change to the past (such as a forced roll) or a rollback, with what it takes to undo it."""
 
     kind: Literal["amend", "rollback"]
+    state_before: str
     # The inputs that it left behind, which were the newest.
     retired: list[int]
-    state_before: str
+    # The rows of `kept` that were waiting before it.
+    kept: list[int] = []
+
+
+class Origin(NamedTuple):
+    """The input as it first came, of which a record is a later copy."""
+
+    id: int
+    at: datetime
 
 
 class Record(BaseModel):
     """An input that changed a game, with what a replay needs to repeat and to compare it."""
 
-    format: int = FORMAT
     input: Input
-    # Where the game stood when it came.
+    # A GM's change to the story, rather than to its pace.
+    override: bool = False
+    origin: Origin | None = None
+
+    # Where the game stood when it came, what its author was in the middle of, and that no timer was overdue.
     position: tuple[int, int]
-    # The purposes of the prompts that a player was facing when they gave it.
-    during: list[str] = []
-    answered: dict[str, str] = {}
-    # All but the replies.
+    scenes: list[str] = []
+    punctual: bool = True
+
+    settled: dict[str, str | None] = {}
+    # All but the replies, and without their questions.
     notices: list[Notice] = []
     # What its author was told, where the typed text alone says nothing: the choice behind a number, or its dice.
     receipts: list[Text] = []
-    # A copy that a replay made.
-    replayed: bool = False
-    # A rollback stopped the game in the middle of this input, at the close of that day.
-    halted_at: int | None = None
+    # The key of its first reply, by which a replay notices that it has come to something else.
+    outcome: str = ""
+    # A rewind has left it no place. It changed nothing, and is tried again by the next.
+    lapsed: bool = False
+
+    # How to undo it, if it is an edit or a rewind.
+    changes: list[Change] = []
+    reversal: Reversal | None = None
     rewind: Rewind | None = None
+    # The edit that it takes back.
+    undoes: int | None = None
 
 
 @dataclass
 class Step:
-    """A record on its way to the tables."""
+    """An input that has been played, on its way to the tables and to its readers."""
 
     record: Record
-    override: bool
     state_before: str
-    journal: Sequence[Entry] = ()
-    # A checkpoint is stored as the state before its input, from which a replay reaches it again.
+    journal: list[Entry] = field(default_factory=list)
     checkpoints: Sequence[Checkpoint] = ()
+    replies: list[Text] = field(default_factory=list)
+    pushes: list[Notice] = field(default_factory=list)
+    # It is worth a record even if the state is as it was.
+    acted: bool = False
 
 
 class Stored(NamedTuple):
     id: int
-    override: bool
-    live: bool
     record: Record
+    undone: bool = False
 
-
-class StoredEntry(Entry):
-    format: int = FORMAT
+    @property
+    def origin(self) -> Origin:
+        return self.record.origin or Origin(self.id, self.record.input.at)
 
 
 class Line(NamedTuple):
@@ -84,51 +112,56 @@ _RETIRED_ROLLS = select(journal.c.roll_number, journal.c.document).where(
 )
 
 
-def add_step(db: Connection, game_id: int, step: Step, roll_count: int) -> int:
-    """Returns the new count of numbered rolls. A roll made again after a rewind keeps its number."""
-    row = {"game_id": game_id, "override": step.override, "document": step.record.model_dump_json()}
-    owner = {"game_id": game_id, "input_id": db.execute(_ADD_INPUT, row).scalar_one()}
-    numbers = _retired_numbers(db, game_id, {entry.day for entry in step.journal if entry.roll})
-    entries = []
+def add(db: Connection, game: Game, step: Step, *, undoable: bool = False) -> int:
+    """Returns the input's id. A roll made again after a rewind keeps its number."""
+    record, game.changed = step.record, True
+    row = {"game_id": game.id, "override": undoable, "document": record.model_dump_json(exclude_defaults=True)}
+    input_id: int = db.execute(_ADD_INPUT, row).scalar_one()
+
+    def add_rows(table: Table, rows: Sequence[dict[str, object]]) -> None:
+        if rows:
+            db.execute(insert(table), [row | {"game_id": game.id, "input_id": input_id} for row in rows])
+
+    numbers = _retired_numbers(db, game.id, {entry.day for entry in step.journal if entry.roll})
+    entries: list[dict[str, object]] = []
     for entry in step.journal:
         number = numbers.get(entry.roll.key) if entry.roll else None
         if entry.roll and number is None:
-            number = roll_count = roll_count + 1
-        document = StoredEntry(day=entry.day, text=entry.text, roll=entry.roll).model_dump_json()
-        entries.append(owner | {"day": entry.day, "roll_number": number, "document": document})
-    if entries:
-        db.execute(insert(journal), entries)
-
-    marks = [(one.kind, one.day) for one in step.checkpoints]
-    day = step.record.position[0]
-    # Sheets are rolled before any day opens, and those rolls can be forced too.
-    if (step.override and not step.record.rewind) or (day == 0 and any(entry.roll for entry in step.journal)):
-        marks.append(("override", day))
-    if marks:
-        rows = [owner | {"kind": kind, "day": day, "state": step.state_before} for kind, day in marks]
-        db.execute(insert(checkpoints), rows)
-    return roll_count
+            number = game.roll_count = game.roll_count + 1
+        entries.append({"day": entry.day, "roll_number": number, "document": entry.model_dump_json()})
+    add_rows(journal, entries)
+    sent = [notice for notice in record.notices if notice.kind == "report"]
+    add_rows(reports, [{"audience": one.to, "day": one.day, "text": one.text.words} for one in sent])
+    # A checkpoint is the state before its input, from which that one input reaches the day's opening or close.
+    add_rows(checkpoints, [one._asdict() | {"state": step.state_before} for one in step.checkpoints])
+    return input_id
 
 
 def _retired_numbers(db: Connection, game_id: int, days: Collection[int]) -> dict[str, int]:
     rows = db.execute(_RETIRED_ROLLS, {"game": game_id, "days": list(days)}).all() if days else []
-    rolls = [(number, StoredEntry.model_validate_json(document).roll) for number, document in rows]
+    rolls = [(number, Entry.model_validate_json(document).roll) for number, document in rows]
     return {roll.key: number for number, roll in rolls if roll}
 
 
-def set_live(db: Connection, game_id: int, input_ids: Sequence[int], live: bool) -> None:
-    # In batches, since a database limits the parameters of one statement.
-    for start in range(0, len(input_ids), 500):
-        for table, column in ((inputs, "id"), (journal, "input_id"), (checkpoints, "input_id")):
-            chosen = table.c[column].in_(input_ids[start : start + 500])
-            db.execute(update(table).where(table.c.game_id == game_id, chosen).values(live=live))
+def batches(ids: Collection[int]) -> list[list[int]]:
+    """A database limits the parameters of one statement."""
+    ordered = sorted(ids)
+    return [ordered[start : start + _IDS_AT_ONCE] for start in range(0, len(ordered), _IDS_AT_ONCE)]
+
+
+def set_live(db: Connection, input_ids: Collection[int], live: bool) -> None:
+    for batch in batches(input_ids):
+        for column in (inputs.c.id, journal.c.input_id, reports.c.input_id, checkpoints.c.input_id):
+            db.execute(update(column.table).where(column.in_(batch)).values(live=live))
+
+
+def mark_undone(db: Connection, input_id: int) -> None:
+    db.execute(update(inputs).where(inputs.c.id == input_id).values(undone=True))
 
 
 def _records(db: Connection, game_id: int, *where: ColumnElement[bool]) -> list[Stored]:
     query = select(inputs).where(inputs.c.game_id == game_id, *where).order_by(inputs.c.id)
-    return [
-        Stored(row.id, row.override, row.live, Record.model_validate_json(row.document)) for row in db.execute(query)
-    ]
+    return [Stored(row.id, Record.model_validate_json(row.document), row.undone) for row in db.execute(query)]
 
 
 def records_from(db: Connection, game_id: int, input_id: int = 0) -> list[Stored]:
@@ -137,8 +170,7 @@ def records_from(db: Connection, game_id: int, input_id: int = 0) -> list[Stored
 
 
 def retired_by(db: Connection, game_id: int, rewind: Rewind) -> list[Stored]:
-    wanted = set(rewind.retired)
-    return [one for one in _records(db, game_id, inputs.c.id.between(min(wanted), max(wanted))) if one.id in wanted]
+    return [one for batch in batches(rewind.retired) for one in _records(db, game_id, inputs.c.id.in_(batch))]
 
 
 def overrides(db: Connection, game_id: int) -> list[Stored]:
@@ -146,23 +178,41 @@ def overrides(db: Connection, game_id: int) -> list[Stored]:
     return _records(db, game_id, inputs.c.override)
 
 
-def reports_to(db: Connection, game_id: int, audience: str) -> list[Notice]:
-    """As they stand after any corrections, oldest first."""
-    found = _records(db, game_id, inputs.c.live, inputs.c.document.contains('"kind":"report"'))
-    return [
-        notice for one in found for notice in one.record.notices if (notice.to, notice.kind) == (audience, "report")
-    ]
+def last_override(db: Connection, game_id: int) -> Stored | None:
+    standing = inputs.c.game_id == game_id, inputs.c.override, inputs.c.live, ~inputs.c.undone
+    newest = db.scalar(select(func.max(inputs.c.id)).where(*standing))
+    return _records(db, game_id, inputs.c.id == newest)[0] if newest else None
+
+
+def _reports_to(game_id: int, audience: str) -> list[ColumnElement[bool]]:
+    return [reports.c.game_id == game_id, reports.c.audience == audience, reports.c.live]
+
+
+def reports_of_day(db: Connection, game_id: int, audience: str, day: int | None) -> list[str]:
+    """With None, of the last day that has any."""
+    own = _reports_to(game_id, audience)
+    if day is None:
+        day = db.scalar(select(reports.c.day).where(*own).order_by(reports.c.day.desc()).limit(1))
+    return list(db.scalars(select(reports.c.text).where(*own, reports.c.day == day).order_by(reports.c.id)))
+
+
+def latest_reports(db: Connection, game_id: int, audience: str, most: int) -> list[str]:
+    """Oldest first."""
+    query = select(reports.c.text).where(*_reports_to(game_id, audience)).order_by(reports.c.id.desc()).limit(most)
+    return list(db.scalars(query))[::-1]
 
 
 def _lines(db: Connection, game_id: int, *where: ColumnElement[bool]) -> list[Line]:
     query = select(journal).where(journal.c.game_id == game_id, journal.c.live, *where).order_by(journal.c.id)
-    return [
-        Line(row.roll_number, StoredEntry.model_validate_json(row.document), row.input_id) for row in db.execute(query)
-    ]
+    return [Line(row.roll_number, Entry.model_validate_json(row.document), row.input_id) for row in db.execute(query)]
 
 
 def lines_of_day(db: Connection, game_id: int, day: int) -> list[Line]:
     return _lines(db, game_id, journal.c.day == day)
+
+
+def lines_of_input(db: Connection, game_id: int, input_id: int) -> list[Line]:
+    return _lines(db, game_id, journal.c.input_id == input_id)
 
 
 def lines_from(db: Connection, game_id: int, input_id: int = 0) -> list[Line]:

@@ -1,6 +1,19 @@
 """The tables. Times are seconds since the epoch, which every database stores alike."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    false,
+)
 
 metadata = MetaData(
     naming_convention={
@@ -40,6 +53,8 @@ games = Table(
     # The last time that its GM typed a command.
     Column("tended_at", Double, nullable=False),
     Column("state", Text, nullable=False),
+    # A rewind has left it rows in `kept` or `told`. It spares every other game two queries an input.
+    Column("catching_up", Boolean, nullable=False, server_default=false()),
 )
 
 members = Table(
@@ -99,10 +114,13 @@ inputs = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("game_id", Integer, ForeignKey("games.id"), nullable=False, index=True),
+    # `.gm 撤销` can take it back. A replay's copy of it is not marked.
     Column("override", Boolean, nullable=False),
     # False once a rewind has left it behind. Nothing is deleted.
     Column("live", Boolean, nullable=False, default=True),
     Column("document", Text, nullable=False),
+    # It stays in the record, and a later input has put the old value back.
+    Column("undone", Boolean, nullable=False, server_default=false()),
 )
 
 journal = Table(
@@ -110,12 +128,63 @@ journal = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("game_id", Integer, ForeignKey("games.id"), nullable=False),
-    Column("input_id", Integer, ForeignKey("inputs.id"), nullable=False),
+    Column("input_id", Integer, ForeignKey("inputs.id"), nullable=False, index=True),
     Column("day", Integer, nullable=False),
     Column("roll_number", Integer),
     Column("live", Boolean, nullable=False, default=True),
     Column("document", Text, nullable=False),
     Index("ix_journal_game_day", "game_id", "day"),
+)
+
+# Each audience's reports as they stand after any corrections: the source of `.日报`.
+reports = Table(
+    "reports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("game_id", Integer, ForeignKey("games.id"), nullable=False),
+    Column("input_id", Integer, ForeignKey("inputs.id"), nullable=False, index=True),
+    Column("audience", String, nullable=False),
+    Column("day", Integer, nullable=False),
+    Column("live", Boolean, nullable=False, default=True),
+    Column("text", Text, nullable=False),
+    Index("ix_reports_reader", "game_id", "audience", "day"),
+)
+
+# Inputs that wait for a point of the game which a rewind has put back in the future.
+kept = Table(
+    "kept",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("game_id", Integer, ForeignKey("games.id"), nullable=False),
+    Column("day", Integer, nullable=False),
+    # False once it has been played or has lapsed. Undoing a rewind can bring it back.
+    Column("live", Boolean, nullable=False, default=True),
+    Column("document", Text, nullable=False),
+    Index("ix_kept_game_day", "game_id", "live", "day"),
+)
+
+# Messages sent before a rewind, until the game has played their day again and it is known which lines still hold.
+told = Table(
+    "told",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("game_id", Integer, ForeignKey("games.id"), nullable=False),
+    Column("day", Integer, nullable=False),
+    Column("document", Text, nullable=False),
+    Index("ix_told_game_day", "game_id", "day"),
+)
+
+# The rewind that a GM was last shown and has yet to confirm.
+confirmations = Table(
+    "confirmations",
+    metadata,
+    Column("game_id", Integer, ForeignKey("games.id"), primary_key=True),
+    Column("user_id", String, primary_key=True),
+    Column("command", String, nullable=False),
+    Column("argument", Text, nullable=False),
+    # What they were told that it would do.
+    Column("shown", Text, nullable=False),
+    Column("asked_at", Double, nullable=False),
 )
 
 checkpoints = Table(
@@ -124,14 +193,14 @@ checkpoints = Table(
     Column("id", Integer, primary_key=True),
     Column("game_id", Integer, ForeignKey("games.id"), nullable=False, index=True),
     # The input during which ("open", "close") or before which ("override") it was taken.
-    Column("input_id", Integer, ForeignKey("inputs.id"), nullable=False),
+    Column("input_id", Integer, ForeignKey("inputs.id"), nullable=False, index=True),
     Column("kind", String, nullable=False),
     Column("day", Integer, nullable=False),
     Column("live", Boolean, nullable=False, default=True),
     Column("state", Text, nullable=False),
 )
 
-# What a game told each audience: the source of `.收件箱` and `.日报`. It belongs to a seat, not an account.
+# What a game told each audience: the source of `.收件箱`. It belongs to a seat, not an account.
 mail = Table(
     "mail",
     metadata,

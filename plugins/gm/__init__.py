@@ -1,7 +1,7 @@
 """The GM's commands that every game has."""
 
 from bot.commands import Command, Where, Who
-from plugins.gm import chairs, ending, journal, rewinding
+from plugins.gm import chairs, confirming, ending, journal, rewinding
 from plugins.lobby import guide
 
 COMMANDS = [
@@ -28,6 +28,8 @@ COMMANDS = [
             ".gm 撤销", "改动", run=rewinding.undo),
     Command(("gm 回档",), Where.PRIVATE, Who.GM, "<天> [重来]", "回到某一天截止的那一刻；先说明后果，再请你确认",
             ".gm 回档 2", "改动", run=rewinding.roll_back),
+    Command(("gm 确认", "确认", "gm 确定", "确定"), Where.PRIVATE, Who.GM, "", "执行刚才请你确认的改判、撤销或回档",
+            ".gm 确认", "改动", run=confirming.confirm),
     Command(("gm 公告",), Where.PRIVATE, Who.GM, "<内容>", "由我在群里发一条公告", ".gm 公告 今夜全城停电", "布置",
             verb="proclaim"),
     Command(("gm 私信",), Where.PRIVATE, Who.GM, "<角色> <内容>", "给一个角色写一段只有他能看到的话",

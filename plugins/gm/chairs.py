@@ -177,9 +177,9 @@ def accept(call: Call) -> None:
         _write(call, old.user_id, say("gm.you_are_replaced", name=name))
     _tell(call, GM, say("gm.replaced", name=name, player=call.member.nickname, account=offer.user_id))
     letters = mail.latest(call.db, offer.game_id, offer.seat, 1)
-    reports = history.reports_to(call.db, offer.game_id, offer.seat)[-REPORTS_FOR_A_NEWCOMER:]
+    reports = history.latest_reports(call.db, offer.game_id, offer.seat, REPORTS_FOR_A_NEWCOMER)
     count = letters[0].serial if letters else 0
-    call.reply(say("gm.welcome", name=name, count=count, reports=[report.text for report in reports]))
+    call.reply(say("gm.welcome", name=name, count=count, reports=reports))
     call.apply("take_over", call.member.nickname)
     call.reply(say("gm.review_orders"))
 

@@ -1,7 +1,7 @@
 """`.gm 结束`, the one command that nothing can take back."""
 
 from bot.call import Call
-from plugins.gm.rewinding import CONFIRM
+from plugins.gm.confirming import CONFIRM
 from rules.core.notices import Refusal
 from rules.core.typed import Cursor, excerpt
 

@@ -1,7 +1,7 @@
 """`.gm 日志`."""
 
 from bot.call import Call
-from bot.journal import line_text
+from bot.history.journal import line_text
 from bot.store import history
 from plugins.lobby.mailbox import optional_number
 from rules.core.notices import Refusal, say

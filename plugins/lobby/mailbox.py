@@ -23,9 +23,7 @@ def optional_number(call: Call) -> int | None:
 
 def public_report(call: Call) -> None:
     day = optional_number(call)
-    reports = history.reports_to(call.db, call.game.id, GROUP)
-    wanted = reports[-1].day if day is None and reports else day
-    texts = [report.text for report in reports if report.day == wanted]
+    texts = history.reports_of_day(call.db, call.game.id, GROUP, day)
     if not texts:
         raise Refusal("lobby.no_report", day=day)
     call.reply(say("lobby.report_again", text=say("core.lines", lines=texts)))

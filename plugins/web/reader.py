@@ -12,7 +12,7 @@ from bot.commands import Command, Where
 from bot.messages import render, shown_number
 from bot.router import may_use, route
 from bot.session import Session
-from bot.store import mail, members
+from bot.store import confirmations, mail, members
 from bot.store.games import Game
 from bot.store.members import Member
 from bot.store.schema import inputs
@@ -22,6 +22,8 @@ from rules.core.notices import GM, GROUP, Fact, Text
 from rules.core.screen import Form, Status
 from rules.core.state import Prompt
 from rules.core.turn import Turn
+
+CONFIRMATION_SHOWN = 600
 
 
 class NoSuchSeat(Exception):
@@ -80,6 +82,11 @@ class Reader:
         """It changes with every input that was carried out, even one that only sent a message."""
         newest: int | None = self.session.db.scalar(select(func.max(inputs.c.id)).filter_by(game_id=self.game.id))
         return newest
+
+    def unconfirmed_rewind(self) -> str:
+        """What this GM has just been asked to confirm. A page has no way to decline but to leave it."""
+        asked = confirmations.awaited(self.session.db, self.game.id, self.member.user_id, self.session.now)
+        return asked.shown if asked and self.session.now.timestamp() - asked.asked_at < CONFIRMATION_SHOWN else ""
 
     def words(self, text: Fact) -> str:
         return render(text, self.game.name, self.member.lane) if isinstance(text, Text) else str(text or "")

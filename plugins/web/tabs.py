@@ -140,6 +140,7 @@ def heading(reader: Reader) -> Facts:
         "due": status.due and reader.stamp(status.due),
         "name": reader.name,
         "role": "GM" if reader.is_gm else "玩家" if reader.member.plays else "旁观",
+        "confirming": reader.unconfirmed_rewind(),
         "waiting": len(reader.open_prompts()),
         "browser_only": game.account == links.ACCOUNT,
     }

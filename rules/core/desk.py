@@ -1,20 +1,16 @@
-"""The GM's verbs that every game shares: messages, seats, and picking up after a rewind."""
+"""The GM's verbs that every game shares: messages, seats and the end."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import datetime
-from typing import Any
-
-from pydantic import BaseModel
+from typing import Any, NamedTuple
 
 from rules.core import prompts
-from rules.core.notices import GM, GROUP, SENDER, Notice, Refusal, Text, say
+from rules.core.notices import GROUP, SENDER, Refusal, Text, say
 from rules.core.prompts import AnyTurn
 from rules.core.ruleset import Ruleset
-from rules.core.state import GameState, Input, Pending, Prompt
+from rules.core.state import GameState
 from rules.core.typed import Cursor, limited
-
-# These belong to the table, not to a point of the game: a rewind neither takes them back nor holds them up.
-_TIMELESS = {"proclaim", "whisper", "automate", "take_back", "take_over", "set_house", "pause", "resume", "rewound"}
+from rules.core.verbs import reads
 
 
 def seat_names(ruleset: Ruleset[Any, Any], state: GameState) -> dict[str, str]:
@@ -46,12 +42,23 @@ def proclaim(turn: AnyTurn, text: str) -> None:
     turn.reply(say("gm.proclaim_sent"))
 
 
-def whisper(turn: AnyTurn, text: str) -> None:
+class Whisper(NamedTuple):
+    seat: str
+    words: str
+
+
+def _read_whisper(turn: AnyTurn, text: str) -> Whisper:
     example = ".gm 私信 林秋 你听见门外有脚步声"
     cursor = Cursor(text)
     seat = take_character(turn.ruleset, turn.state, cursor, example)
     if not (words := limited(cursor.rest())):
         raise Refusal("gm.nothing_to_say", example=example)
+    return Whisper(seat, words)
+
+
+@reads(_read_whisper)
+def whisper(turn: AnyTurn, meant: Whisper) -> None:
+    seat, words = meant
     turn.tell(seat, say("gm.whispered", text=words))
     sent = say("gm.whisper_sent", name=name_of(turn, seat), text=words)
     turn.log(sent)
@@ -113,57 +120,3 @@ def act_for(turn: AnyTurn, perform: Callable[[], None]) -> None:
 def end_soon(turn: AnyTurn, moment: str) -> None:
     turn.state.ending_at = datetime.fromisoformat(moment)
     turn.reply(say("gm.ending", seconds=int((turn.state.ending_at - turn.now).total_seconds())))
-
-
-def is_timeless(ruleset: Ruleset[Any, Any], verb: str) -> bool:
-    return verb in _TIMELESS or verb in ruleset.timeless_verbs
-
-
-def is_due(ruleset: Ruleset[Any, Any], state: GameState, pending: Pending) -> bool:
-    here = ruleset.position(state)
-    faced = not pending.during or any(prompt.purpose in pending.during for prompt in state.prompts)
-    return pending.position < here or (pending.position == here and faced)
-
-
-def other_readers(given: Input, notices: Iterable[Notice]) -> list[str]:
-    return sorted({notice.to for notice in notices} - {given.actor, SENDER, GM, GROUP})
-
-
-def lapsed(state: GameState, given: Input, refusal: Refusal) -> Notice:
-    """Tells an author that what was once accepted no longer is."""
-    return Notice(to=given.actor, text=say("gm.lapsed", typed=given.text, reason=refusal.text), day=state.day)
-
-
-class Resumption(BaseModel):
-    """What joins a rewound game to the present. It is an input, so that a later replay repeats it."""
-
-    note: Text
-    position: tuple[int, int]
-    salt: int
-    # Since when the game's own timers should count as having stood still, if they need time again.
-    since: datetime | None
-    # The prompts that were open before, which keep their numbers and timers if they are open still.
-    standing: list[Prompt]
-    # By seat: the last choice number that it has seen.
-    numbers: dict[str, int]
-
-
-def rewound(turn: AnyTurn, text: str) -> None:
-    resumption, state = Resumption.model_validate_json(text), turn.state
-    state.salt = resumption.salt
-    turn.log(resumption.note)
-    if state.stage != "running" or turn.ruleset.position(state) != resumption.position:
-        return
-    for seat in sorted({*state.attendance, *resumption.numbers}):
-        state.attendance_of(seat).last_number = resumption.numbers.get(seat, 0)
-        state.attendance_of(seat).last_asked = turn.now
-    standing = {prompt.key: prompt for prompt in resumption.standing}
-    state.prompts = [standing.get(prompt.key, prompt) for prompt in state.prompts]
-    for prompt in state.prompts:
-        if prompt.key not in standing:
-            prompts.reopen(turn, prompt)
-    if resumption.since and not state.paused_at:
-        turn.ruleset.rewound(turn, resumption.since)
-
-
-VERBS = {verb.__name__: verb for verb in (proclaim, whisper, automate, take_back, take_over, end_soon, rewound)}

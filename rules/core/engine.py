@@ -4,51 +4,85 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from rules.core import desk, prompts, running
-from rules.core.notices import SENDER, Refusal, say
+from rules.core import desk, prompts, rewinds, running
+from rules.core.notices import SENDER, Refusal
 from rules.core.prompts import AnyTurn
 from rules.core.ruleset import Ruleset
-from rules.core.state import Alarm, Input, Pending
-from rules.core.turn import P, S, Turn
+from rules.core.state import Alarm, Input
+from rules.core.turn import Halted, P, S, Turn
+from rules.core.verbs import Verb
 
 AnyRuleset = Ruleset[Any, Any]
+Verbs = Mapping[str, Callable[[AnyTurn, str], object]]
 
 # Far above any real game; reaching it is a bug, which must not hang the host.
 MOST_AUTOMATED_ROUNDS = 2000
 
-COMMON_VERBS: Mapping[str, Callable[[AnyTurn, str], None]] = {
+# These belong to the table, not to a point of the game: a rewind neither takes them back nor holds them up.
+_TIMELESS_VERBS: Verbs = {
+    "proclaim": desk.proclaim,
+    "whisper": desk.whisper,
+    "automate": desk.automate,
+    "take_back": desk.take_back,
+    "take_over": desk.take_over,
+    "set_house": running.set_house,
+    "pause": running.pause,
+    "resume": running.resume,
+    "carry_over": rewinds.carry_over,
+    "revert": rewinds.revert,
+    "rewound": rewinds.rewound,
+}
+COMMON_VERBS: Verbs = {
     "choose": prompts.choose,
+    "settle": rewinds.settle,
+    # Stands in the record for a command that only showed its author to be present.
+    "look": lambda turn, text: None,
     "announce": lambda turn, text: None,
     "delivered": prompts.delivered,
     "expire": prompts.expire,
     "house": running.show_house,
-    "set_house": running.set_house,
-    "pause": running.pause,
-    "resume": running.resume,
     "outage": running.outage,
+    "end_soon": desk.end_soon,
     "end": running.end,
-    **desk.VERBS,
+    **_TIMELESS_VERBS,
 }
+
+
+def is_timeless(ruleset: AnyRuleset, verb: str) -> bool:
+    return verb in _TIMELESS_VERBS or verb in ruleset.timeless_verbs
 
 
 def apply(ruleset: Ruleset[S, P], state: S, pack: P, given: Input) -> Turn[S, P]:
     """Applies an input to `state`, which must be the caller's own copy. Raises Refusal."""
-    turn = Turn(ruleset, state, pack, given.at, given.actor)
-    if given.proxy:
-        desk.act_for(turn, lambda: perform(turn, given.verb, given.text))
-    else:
-        if given.actor in state.attendance:
-            state.attendance[given.actor].misses = 0
-        perform(turn, given.verb, given.text)
-    if given.text and given.verb not in ruleset.dated_verbs:
-        for pending in state.backlog:
-            pending.overtaken |= (pending.input.actor, pending.input.verb) == (given.actor, given.verb)
-    carry_on(turn)
+    turn = Turn(ruleset, state, pack, given.at, given.actor, meaning=given.meaning, halt=given.halt)
+
+    def carry_out() -> None:
+        turn.meaning = perform(turn, given.verb, given.text, given.meaning)
+
+    try:
+        if given.proxy:
+            desk.act_for(turn, carry_out)
+        else:
+            if given.actor in state.attendance:
+                state.attendance[given.actor].misses = 0
+            carry_out()
+        for notice in turn.notices if is_timeless(ruleset, given.verb) else ():
+            notice.passing = True
+        # Until a rewind has joined the present, the game stands where it was put.
+        if given.verb not in ("carry_over", "revert"):
+            carry_on(turn)
+    except Halted:
+        state.paused_at = turn.now
     return turn
 
 
-def perform(turn: AnyTurn, verb: str, text: str) -> None:
-    (turn.ruleset.verbs.get(verb) or COMMON_VERBS[verb])(turn, text)
+def perform(turn: AnyTurn, verb: str, text: str, meaning: str | None = None) -> str | None:
+    """Returns the meaning, if the verb has one apart from its text."""
+    handler = turn.ruleset.verbs.get(verb) or COMMON_VERBS[verb]
+    if isinstance(handler, Verb):
+        return handler(turn, text, meaning)
+    handler(turn, text)
+    return None
 
 
 def carry_on(turn: AnyTurn) -> None:
@@ -57,55 +91,16 @@ def carry_on(turn: AnyTurn) -> None:
         if turn.state.stage != "running" or turn.state.paused_at:
             return
         turn.ruleset.advance(turn)
-        if turn.state.stage == "running" and not any(play(turn) for play in _UNATTENDED):
+        if turn.state.stage == "running" and not _play_automated_seats(turn):
             prompts.announce(turn)
             return
     raise RuntimeError("simulated players never come to rest")
 
 
-def _play_backlog(turn: AnyTurn) -> bool:
-    """Applies the inputs that were waiting for the game to come this far again."""
-    state, played = turn.state, False
-    while due := [one for one in state.backlog if desk.is_due(turn.ruleset, state, one)]:
-        state.backlog.remove(due[0])
-        given, played = due[0].input, True
-        own = Turn(turn.ruleset, state, turn.pack, turn.now, given.actor, journal=turn.journal)
-        try:
-            require_same_meaning(own, due[0])
-            perform(own, given.verb, given.text)
-            if due[0].overtaken:
-                receipts = [notice.text for notice in own.notices if notice.to == SENDER]
-                own.tell(given.actor, say("gm.kept_input_applied", receipts=receipts))
-        except Refusal as refusal:
-            turn.notices.append(desk.lapsed(state, given, refusal))
-        _absorb(turn, own)
-    return played
-
-
-def require_same_meaning(turn: AnyTurn, pending: Pending) -> None:
-    """After a rewind, an order must not land on another day, nor a letter to "2号" reach another person."""
-    given, day = pending.input, pending.position[0]
-    if given.proxy and not desk.name_of(turn, given.actor):
-        raise Refusal("gm.seat_is_gone")
-    if given.verb in turn.ruleset.dated_verbs and day < turn.ruleset.position(turn.state)[0]:
-        raise Refusal("gm.out_of_date", day=day)
-    if pending.readers:
-        trial = Turn(turn.ruleset, turn.state.model_copy(deep=True), turn.pack, turn.now, given.actor)
-        perform(trial, given.verb, given.text)
-        readers = desk.other_readers(given, trial.notices)
-        if readers and set(readers).isdisjoint(pending.readers):
-            raise Refusal("gm.other_reader")
-
-
-def _absorb(turn: AnyTurn, own: AnyTurn) -> None:
-    turn.checkpoints += [replace(one, notices=len(turn.notices)) for one in own.checkpoints]
-    turn.notices += [notice for notice in own.notices if notice.to != SENDER]
-
-
 def _play_automated_seats(turn: AnyTurn) -> bool:
     played = False
     for seat in list(turn.state.automated):
-        own = Turn(turn.ruleset, turn.state, turn.pack, turn.now, seat, journal=turn.journal)
+        own = replace(turn, actor=seat, notices=[], settled={})
         for move in turn.ruleset.moves(turn.state, turn.pack, seat):
             try:
                 perform(own, move.verb, move.text)
@@ -113,11 +108,8 @@ def _play_automated_seats(turn: AnyTurn) -> bool:
             except Refusal:
                 # The GM may have changed anything; the seat then falls back on its defaults.
                 continue
-        _absorb(turn, own)
+        turn.notices += [notice for notice in own.notices if notice.to != SENDER]
     return played
-
-
-_UNATTENDED = (_play_backlog, prompts.answer_from_bank, _play_automated_seats)
 
 
 def next_alarm(ruleset: Ruleset[S, P], state: S) -> Alarm | None:

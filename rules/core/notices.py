@@ -4,6 +4,7 @@ A `Text` is a message key plus the facts that its reader may know. The wording l
 `data/messages/`, so a renderer never sees a game's state.
 """
 
+import json
 from collections.abc import Sequence
 from typing import Literal
 
@@ -24,6 +25,18 @@ class Text(BaseModel):
 
     key: str
     facts: dict[str, Fact] = {}
+    # The host fills this in before it stores a text. From then on the key and the facts serve only for comparing.
+    words: str | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Text) and (self.key, self.facts) == (other.key, other.facts)
+
+    @property
+    def gist(self) -> str:
+        """Equal for two texts that say the same, however each was worded."""
+        return json.dumps(
+            self, ensure_ascii=False, separators=(",", ":"), default=lambda text: {"key": text.key, "facts": text.facts}
+        )
 
 
 def say(key: str, /, **facts: Fact) -> Text:
@@ -40,6 +53,8 @@ class Notice(BaseModel):
     day: int = 0
     # The prompts whose timers start when this is delivered.
     prompts: list[str] = []
+    # It speaks of its moment or of the table, not of the story, so no rewind repeats or withdraws it.
+    passing: bool = False
 
 
 class Refusal(Exception):

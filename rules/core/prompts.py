@@ -3,13 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules.core.notices import GM, GROUP, Notice, Refusal, Text, say
 from rules.core.state import Choice, Prompt
 from rules.core.timewords import show_duration
 from rules.core.turn import Turn
 from rules.core.typed import Cursor
+from rules.core.verbs import reads
 
 AnyTurn = Turn[Any, Any]
 
@@ -32,7 +33,7 @@ def ask(
     """Opens a prompt. Its answer appears in `state.answers[purpose]`, at once if nobody is waited for."""
     state = turn.state
     limit = state.house.reply_limit if limit is None else limit
-    asked = question.model_dump_json() + "|".join(choice.value for choice in choices)
+    asked = question.gist + "|".join(choice.value for choice in choices)
     key = f"{purpose}#{hashlib.sha256(asked.encode()).hexdigest()[:8]}"
     send_at = turn.clock.next_waking(turn.now)
     prompt = Prompt(
@@ -47,12 +48,10 @@ def ask(
         due=turn.clock.add_waking(send_at + DELIVERY_GRACE, limit),
     )
     absent = not limit or state.attendance_of(seat).misses >= MISSES_BEFORE_ABSENT
-    answerable = seat in state.automated or key in state.banked
-    if not answerable and (absent or not turn.ruleset.waits_for(turn, seat)):
+    if seat not in state.automated and (absent or not turn.ruleset.waits_for(turn, seat)):
         play_default(turn, prompt)
         return
-    if key not in state.banked:
-        _number_choices(turn, prompt)
+    _number_choices(turn, prompt)
     state.prompts.append(prompt)
 
 
@@ -90,11 +89,13 @@ def settle(turn: AnyTurn, prompt: Prompt, value: str) -> None:
 
 def answer(turn: AnyTurn, prompt: Prompt, value: str) -> None:
     """Settles a prompt as the doing of the current input."""
-    turn.answered[prompt.key] = value
+    turn.settled[prompt.key] = value
     settle(turn, prompt, value)
 
 
 def play_default(turn: AnyTurn, prompt: Prompt) -> None:
+    if prompt in turn.state.prompts:
+        turn.settled[prompt.key] = None
     settle(turn, prompt, prompt.default.value)
     turn.ruleset.defaulted(turn, prompt)
 
@@ -156,33 +157,11 @@ def delivered(turn: AnyTurn, keys: str) -> None:
             prompt.due = min(prompt.due, turn.clock.add_waking(turn.now, _limit_of(turn, prompt)))
 
 
-def _miss(turn: AnyTurn, prompt: Prompt) -> None:
-    if prompt.seat != GM:
-        turn.state.attendance_of(prompt.seat).misses += 1
-    play_default(turn, prompt)
-
-
 def expire(turn: AnyTurn, key: str) -> None:
     if prompt := find(turn, key):
-        turn.answered[key] = prompt.default.value
-        _miss(turn, prompt)
-
-
-def answer_from_bank(turn: AnyTurn) -> bool:
-    """Reuses answers given before a rewind. What led up to each question is told as it was the first time."""
-    state = turn.state
-    again = [prompt for prompt in state.prompts if prompt.key in state.banked]
-    unasked = [prompt for prompt in again if not prompt.announced and prompt.seat != GM]
-    for audience in dict.fromkeys(GROUP if prompt.public else prompt.seat for prompt in unasked):
-        if lines := turn.ruleset.preface(turn, audience):
-            turn.tell(audience, say("core.lines", lines=lines))
-    for prompt in again:
-        if (value := state.banked.pop(prompt.key)) is None:
-            _miss(turn, prompt)
-        else:
-            state.attendance_of(prompt.seat).misses = 0
-            settle(turn, prompt, value)
-    return bool(again)
+        if prompt.seat != GM:
+            turn.state.attendance_of(prompt.seat).misses += 1
+        play_default(turn, prompt)
 
 
 def thaw(turn: AnyTurn, since: datetime) -> None:
@@ -195,16 +174,30 @@ def thaw(turn: AnyTurn, since: datetime) -> None:
             prompt.due = turn.clock.add_waking(prompt.send_at + DELIVERY_GRACE, limit)
 
 
-def choose(turn: AnyTurn, text: str) -> None:
+class Chosen(NamedTuple):
+    key: str
+    value: str
+
+
+def _no_such_choice(turn: AnyTurn) -> Refusal:
+    if not (prompts := turn.state.prompts_for(turn.actor)):
+        return Refusal("core.nothing_to_choose")
+    return Refusal("core.no_such_choice", open=[describe(turn, prompt) for prompt in prompts])
+
+
+def _read_choice(turn: AnyTurn, text: str) -> Chosen:
     cursor = Cursor(text)
     number = cursor.number()
-    prompts = turn.state.prompts_for(turn.actor)
-    if not prompts:
-        raise Refusal("core.nothing_to_choose")
-    for prompt in prompts:
+    for prompt in turn.state.prompts_for(turn.actor):
         for choice in prompt.choices:
             if choice.number == number and cursor.done:
-                answer(turn, prompt, choice.value)
-                turn.reply(say("core.chosen", label=choice.label))
-                return
-    raise Refusal("core.no_such_choice", open=[describe(turn, prompt) for prompt in prompts])
+                return Chosen(prompt.key, choice.value)
+    raise _no_such_choice(turn)
+
+
+@reads(_read_choice)
+def choose(turn: AnyTurn, chosen: Chosen) -> None:
+    if (prompt := find(turn, chosen.key)) is None:
+        raise _no_such_choice(turn)
+    answer(turn, prompt, chosen.value)
+    turn.reply(say("core.chosen", label=next(one.label for one in prompt.choices if one.value == chosen.value)))

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from rules.core.house import HouseRule
 from rules.core.notices import Notice, Text
-from rules.core.state import FORMAT, Alarm, Move, Prompt
+from rules.core.state import Alarm, Move, Prompt
 from rules.core.turn import P, S, Turn
 
 Location = tuple[str | int, ...]
@@ -25,7 +25,7 @@ class Content(BaseModel):
 
 
 class Pack(Content):
-    format: int = FORMAT
+    format: int = 1
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 
     def problems(self) -> Iterable[tuple[Location, Text]]:
@@ -56,10 +56,16 @@ class Ruleset(ABC, Generic[S, P]):
     simulated_seats: int
     # Players' verbs that are meant for one day, such as its orders. A rewind never applies them to another.
     dated_verbs: Collection[str] = ()
+    # Players' verbs that set something until further notice, such as a preset. The newest stands through any rewind.
+    standing_verbs: Collection[str] = ()
+    # Players' verbs that, if used during a scene, are meant for that scene alone. See `scenes`.
+    scene_verbs: Collection[str] = ()
     # The GM's verbs that are about the table and not the story, such as a day off. No rewind takes them back.
     timeless_verbs: Collection[str] = ()
     # Players' verbs that a GM who competes may not use for them, since even a refusal would tell a secret.
     guarded_verbs: Collection[str] = ()
+    # Dictionaries in the state whose entries no rewind takes back, such as numbers that people have seen.
+    lasting_fields: Collection[str] = ()
 
     @abstractmethod
     def advance(self, turn: Turn[S, P]) -> None:
@@ -123,9 +129,9 @@ class Ruleset(ABC, Generic[S, P]):
         """Whether the GM now plays against the players, and so may not see their secrets or meddle unseen."""
         return False
 
-    def carry_over(self, present: S, restored: S) -> None:
-        """Copies into an earlier state what no rewind should change, such as numbers that people have seen."""
-        return
+    def scenes(self, state: S, seat: str) -> Sequence[str]:
+        """Names for what this seat is in the middle of, such as one 回合 of one battle."""
+        return ()
 
     def framing(self, day: int) -> Sequence[Text]:
         """Messages with nothing in them. Their lines depend on how a story was cut up, so no correction names them."""

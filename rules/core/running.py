@@ -1,11 +1,16 @@
 """Verbs that every game shares: house rules, pausing, outages and the end."""
 
 from datetime import datetime
+from typing import NamedTuple
+
+from pydantic import JsonValue
+from pydantic_core import to_jsonable_python
 
 from rules.core import prompts
 from rules.core.notices import GROUP, Refusal, Text, say
 from rules.core.prompts import AnyTurn
 from rules.core.typed import Cursor, excerpt
+from rules.core.verbs import reads
 
 
 def require_running(turn: AnyTurn) -> None:
@@ -23,11 +28,16 @@ def show_house(turn: AnyTurn, text: str) -> None:
     turn.reply(say("core.house", rules=rules, remark=turn.ruleset.house_remark(turn.state)))
 
 
-def set_house(turn: AnyTurn, text: str) -> None:
+class HouseChange(NamedTuple):
+    field: str
+    # As the house rules store it.
+    value: JsonValue
+
+
+def _read_house_change(turn: AnyTurn, text: str) -> HouseChange | None:
     cursor = Cursor(text)
     if cursor.done:
-        show_house(turn, text)
-        return
+        return None
     by_name = {rule.name: rule for rule in turn.ruleset.house_rules}
     rule = cursor.take(by_name)
     if rule is None:
@@ -39,7 +49,18 @@ def set_house(turn: AnyTurn, text: str) -> None:
         raise Refusal(
             "core.bad_house_value", name=rule.name, typed=typed, allowed=rule.allowed, example=rule.example
         ) from None
-    setattr(turn.state.house, rule.field, value)
+    return HouseChange(rule.field, to_jsonable_python(value))
+
+
+@reads(_read_house_change)
+def set_house(turn: AnyTurn, change: HouseChange | None) -> None:
+    if change is None:
+        show_house(turn, "")
+        return
+    house = turn.state.house
+    rule = next(rule for rule in turn.ruleset.house_rules if rule.field == change.field)
+    value = getattr(house.model_validate({rule.field: change.value}), rule.field)
+    setattr(house, rule.field, value)
     changed = say("core.house_changed", name=rule.name, value=rule.show(value))
     turn.reply(changed)
     turn.log(changed)

@@ -9,8 +9,6 @@ from rules.core.dice import Forced
 from rules.core.house import HouseRules
 from rules.core.notices import Text
 
-FORMAT = 1
-
 
 class Choice(BaseModel):
     value: str
@@ -48,10 +46,15 @@ class Input(BaseModel):
     verb: str
     # A seat, GM, CLOCK, or GROUP for anyone who may see only what is public.
     actor: str
+    # As typed, for the chronicle.
     text: str = ""
+    # What its verb read the text as, in JSON. Once this is set, the text is not read again.
+    meaning: str | None = None
     at: datetime
     # The GM typed it in the seat's name.
     proxy: bool = False
+    # A rollback's: the input stops short, and the game pauses, where this day closes.
+    halt: int | None = None
 
 
 class Move(NamedTuple):
@@ -67,31 +70,7 @@ class Alarm(NamedTuple):
     text: str = ""
 
 
-class Pending(BaseModel):
-    """An input kept for a point of the game that a rewind has put back in the future."""
-
-    input: Input
-    position: tuple[int, int]
-    # The other seats that it wrote to, the first time round.
-    readers: list[str] = []
-    # The purposes of the prompts that its author was facing. A seal used in a battle waits for that battle.
-    during: list[str] = []
-    # Its author has used the same verb since, and would not expect this one to take effect unannounced.
-    overtaken: bool = False
-
-
-class Told(BaseModel):
-    """A line that was sent before a rewind."""
-
-    to: str
-    day: int
-    line: str
-    # The game has said it again since, so it needs no correction.
-    stands: bool = False
-
-
 class GameState(BaseModel):
-    format: int = FORMAT
     seed: str
     house: HouseRules = HouseRules()
     stage: Literal["lobby", "running", "ended"] = "lobby"
@@ -104,11 +83,6 @@ class GameState(BaseModel):
     # Seats played by a simulated player.
     automated: list[str] = []
     forced: dict[str, Forced] = {}
-    # By prompt key: answers given before a rewind, reused if the same question is asked again. None for a timeout.
-    banked: dict[str, str | None] = {}
-    backlog: list[Pending] = []
-    # Kept by the host until the game has played that day again.
-    told: list[Told] = []
     # Part of every roll's key once a GM who competes has rewound.
     salt: int = 0
     # When the GM's `.gm 结束` takes effect.

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
+
+from pydantic import BaseModel
 
 from rules.core.clock import WallClock
 from rules.core.dice import Entry, Roll, throw
@@ -20,14 +22,23 @@ P = TypeVar("P", bound="Pack")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(NamedTuple):
     kind: Literal["open", "close", "override"]
     day: int
-    document: str
-    # How many of its input's notices and journal entries came before it.
-    notices: int = 0
-    entries: int = 0
+
+
+class Reversal(BaseModel):
+    """An input that takes back an edit of words that no rule reads, at any later time."""
+
+    verb: str
+    meaning: str
+    # Once another reader has been shown these, their messages depend on the edit.
+    words: str
+    seat: str
+
+
+class Halted(Exception):
+    """The input has reached the close at which it was to stop."""
 
 
 @dataclass
@@ -40,8 +51,11 @@ class Turn(Generic[S, P]):
     notices: list[Notice] = field(default_factory=list)
     journal: list[Entry] = field(default_factory=list)
     checkpoints: list[Checkpoint] = field(default_factory=list)
-    # By prompt key: what this input answered, which is how a replay repeats it.
-    answered: dict[str, str] = field(default_factory=dict)
+    # By key, the open prompts that this input settled: with an answer, or with None for their default.
+    settled: dict[str, str | None] = field(default_factory=dict)
+    meaning: str | None = None
+    reversal: Reversal | None = None
+    halt: int | None = None
 
     @property
     def clock(self) -> WallClock:
@@ -57,8 +71,9 @@ class Turn(Generic[S, P]):
         self.journal.append(Entry(day=self.state.day, text=text))
 
     def checkpoint(self, kind: Literal["open", "close"]) -> None:
-        document = self.state.model_dump_json()
-        self.checkpoints.append(Checkpoint(kind, self.state.day, document, len(self.notices), len(self.journal)))
+        self.checkpoints.append(Checkpoint(kind, self.state.day))
+        if (kind, self.state.day) == ("close", self.halt):
+            raise Halted
 
     def _throw(self, key: str, label: Text, sides: int, chance: int | None, count: int = 1) -> Roll:
         key = f"{key}~{self.state.salt}" if self.state.salt else key

@@ -16,6 +16,9 @@ from pydantic import TypeAdapter
 T = TypeVar("T")
 M = TypeVar("M")
 
+# A reader returns None for a command that only asks to see something.
+NOTHING_MEANT = "null"
+
 
 @dataclass(frozen=True)
 class Verb(Generic[T, M]):

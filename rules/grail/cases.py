@@ -19,7 +19,7 @@ def open_case(turn: War, seat: str, summary: Text, party: str = "") -> Case:
     state = turn.state
     state.case_numbers = {day: numbers for day, numbers in state.case_numbers.items() if day >= state.day - 1}
     taken = {number for numbers in state.case_numbers.values() for number in numbers.values()}
-    identity = party or f"{seat}/{zlib.crc32(summary.model_dump_json().encode())}"
+    identity = party or f"{seat}/{zlib.crc32(summary.gist.encode())}"
     unused = next(number for number in count(state.case_count + 1) if number not in taken)
     number = state.case_numbers.setdefault(state.day, {}).setdefault(identity, unused)
     state.case_count = max(state.case_count, number)

@@ -32,7 +32,10 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     house_rules = HOUSE_RULES
     simulated_seats = summoning.SERVANT_SEATS
     dated_verbs = ("order", "withdraw", "ready", "take_hits")
+    standing_verbs = ("preset", "tactics", "background")
+    scene_verbs = ("declare", "seal")
     timeless_verbs = ("rest",)
+    lasting_fields = ("case_numbers",)
     verbs = {
         "join": sheet.join,
         "leave": sheet.leave,
@@ -98,9 +101,10 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     def thaw(self, turn: War, since: datetime, cause: Literal["pause", "outage"]) -> None:
         schedule.thaw(turn, since, cause)
 
-    def carry_over(self, present: GrailState, restored: GrailState) -> None:
-        for day, numbers in present.case_numbers.items():
-            restored.case_numbers.setdefault(day, {}).update(numbers)
+    def scenes(self, state: GrailState, seat: str) -> Sequence[str]:
+        return [
+            declare.purpose(battle, seat) for battle in state.battles if any(one.side == seat for one in battle.teams)
+        ]
 
     def framing(self, day: int) -> Sequence[Text]:
         lines = [say("grail.nothing_more")]

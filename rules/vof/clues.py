@@ -82,13 +82,19 @@ def _generate(turn: FateTurn) -> Statement:
 
 def give(turn: FateTurn) -> Text:
     state = turn.state
+    given = state.given_clues.get(state.riddle)
     if written := state.current.clue:
-        clue = Clue(riddle=state.riddle, text=say("core.text", text=written))
+        clue = Clue(riddle=state.riddle, text=say("core.text", text=written), salt=state.salt)
+    elif given and given.salt != state.salt:
+        # A rewind has changed the dice, which would hand the table a second clue for one riddle.
+        clue = given.model_copy(update={} if state.script.target in (given.fits or ()) else {"fits": None})
     else:
         statement = _generate(turn)
-        clue = Clue(riddle=state.riddle, text=statement.text, fits=statement.fits)
-        state.suspects = [seat for seat in state.suspects if seat in statement.fits]
+        clue = Clue(riddle=state.riddle, text=statement.text, fits=statement.fits, salt=state.salt)
+    if clue.fits is not None:
+        state.suspects = [seat for seat in state.suspects if seat in clue.fits]
     state.clues.append(clue)
+    state.given_clues[state.riddle] = clue.model_copy()
     return clue.text
 
 

@@ -66,6 +66,10 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         "guess",
         *_BATTLE_VERBS.keys() - {"tactic"},
     )
+    standing_verbs = ("tactic",)
+    # A change to the sealed script is announced with its hash, and so cannot quietly cease to have been made.
+    timeless_verbs = ("target", "riddle", "clock")
+    lasting_fields = ("posted_seals", "given_clues")
     guarded_verbs = ("queue", "tactic")
     verbs = {
         "join": sheets.join,

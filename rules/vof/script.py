@@ -165,7 +165,7 @@ def set_target(turn: FateTurn, seat: str) -> None:
             state.script.target = seat
             state.suspects, state.wrong_guesses = [sheet.seat for sheet in state.pcs], []
             for clue in state.clues:
-                clue.fits = None
+                clue.fits = state.given_clues[clue.riddle].fits = None
             seals.reseal(turn, say("vof.script.changed_target"))
     turn.reply(say("vof.script.target_set", name=state.sheets[seat].name if seat else None))
 

@@ -22,7 +22,8 @@ def seal(state: FateState) -> str:
         lines += [f"线索：{riddle.clue or '自动'}"]
     lines += [f"失败扣时：{house.failure_penalty}", f"猜错扣时：{house.wrong_guess_penalty}", f"盐：{salt}"]
     script.seals.append("\n".join(lines))
-    return seal_hash(script.seals[-1])
+    state.posted_seals[digest := seal_hash(script.seals[-1])] = script.seals[-1]
+    return digest
 
 
 def reseal(turn: FateTurn, change: Text) -> None:
@@ -32,8 +33,8 @@ def reseal(turn: FateTurn, change: Text) -> None:
 
 
 def reveal(state: FateState) -> list[Text]:
-    seals = state.script.seals
+    seals = state.posted_seals
     return [
-        say("vof.script.revealed", number=number, versions=len(seals), seal=seal_hash(document), document=document)
-        for number, document in enumerate(seals, 1)
+        say("vof.script.revealed", number=number, versions=len(seals), seal=digest, document=document)
+        for number, (digest, document) in enumerate(seals.items(), 1)
     ]

@@ -130,7 +130,7 @@ class Script(BaseModel):
     target: str = ""
     riddles: list[Riddle] = []
     stalemate_rounds: int = 5
-    # The text behind each hash that has been posted.
+    # The text of each version that led to this one, and of this one.
     seals: list[str] = []
 
 
@@ -139,6 +139,8 @@ class Clue(BaseModel):
     text: Text
     # The PCs whom a generated clue fits, as anyone can work out from the sheets.
     fits: list[str] | None = None
+    # Of the dice when it was given.
+    salt: int = 0
 
 
 class WrongAnswer(BaseModel):
@@ -201,6 +203,9 @@ class FateState(GameState):
     deadline: datetime | None = None
     remind_at: datetime | None = None
     clues: list[Clue] = []
+    # What the table has seen, which no rewind takes back: the text behind each posted hash, and each riddle's clue.
+    posted_seals: dict[str, str] = {}
+    given_clues: dict[int, Clue] = {}
     # By voter: a seat, or empty to skip.
     votes: dict[str, str] = {}
     wrong_guesses: list[str] = []

@@ -18,7 +18,9 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from bot.server.link import SETTLE_AFTER
+from tests.bench import history
 from tests.bench.client import connected
+from tests.bench.history import row
 from tests.e2e.process import Bot, environment, eventually, free_port
 from tests.wars import EVE, MIDNIGHT, copy_wars, simulated_war, war_on_the_eve
 
@@ -124,11 +126,6 @@ async def rush(folder, wars, count, bystander):
         return closing_all.result() - began, latencies, peak
 
 
-def row(measure, ours, baseline, figure, holds, target):
-    print(f"| {measure} | {ours} | {baseline} | {figure} | {target}{'' if holds else ' (missed)'} |", flush=True)
-    return holds
-
-
 async def main(folder, games):
     wars = [war_on_the_eve(f"bench-{number}", 1 + number % 3) for number in range(PLAYED_WARS)]
     first_day, last_day = quiet_war(1), quiet_war(30)
@@ -174,6 +171,7 @@ async def main(folder, games):
     held.append(row(name, f"{each:.1f} ms", f"{each_of_few:.1f} ms", f"{ratio:.2f}", ratio <= 1.3, "≤ 1.3"))
     name, ratio = "Peak memory, against the idle echo bot", peak / idle
     held.append(row(name, f"{peak:.0f} MB", f"{idle:.0f} MB", f"{ratio:.2f}", ratio <= 3, "≤ 3"))
+    held += [row(*figures) for figures in history.rows(folder)]
     return all(held)
 
 

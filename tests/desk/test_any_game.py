@@ -51,7 +51,7 @@ def test_the_seed_gives_the_rolls_that_these_tests_assume():
 
 def test_only_the_reader_whose_report_changed_is_corrected(chat):
     close_day(chat)
-    forced = chat.private(GM, ".gm 改判 1 成功")
+    forced = chat.private(GM, ".gm 改判 1 成功 确认")
     assert "拿什么" in forced["甲"]
     assert "重新结算第1天" in forced[GROUP]
     assert "乙" not in forced.chats
@@ -61,13 +61,13 @@ def test_only_the_reader_whose_report_changed_is_corrected(chat):
     assert answered[GROUP] == "【夜】重新结算完成，游戏继续。"
     assert "× 收获：空手" in answered["甲"]
     assert "收获：金币" in answered["甲"]
-    assert (chat.state.day, chat.state.told) == (2, [])
+    assert (chat.state.day, chat.game_in(GROUP).catching_up) == (2, False)
 
 
 def test_an_order_for_the_next_day_outlives_the_reopened_one(chat):
     close_day(chat)
     chat.private("乙", ".行动 当铺")
-    chat.private(GM, ".gm 改判 1 成功")
+    chat.private(GM, ".gm 改判 1 成功 确认")
     assert "现在不能行动" in chat.ask("乙", ".行动 码头")
     take(chat, "甲", "酒")
     assert chat.state.orders == {chat.state.names["乙"]: "当铺"}
@@ -76,7 +76,7 @@ def test_an_order_for_the_next_day_outlives_the_reopened_one(chat):
 def test_a_new_question_gets_a_full_timer_however_old_the_day(chat):
     two_days(chat)
     chat.wait(hours=5)
-    assert "退回第1天重新结算。还没有执行" in chat.ask(GM, ".gm 改判 1 成功")
+    assert "游戏会退回第1天" in chat.ask(GM, ".gm 改判 1 成功")
     assert "2027-01-04 17:00 前不回应" in chat.private(GM, ".gm 改判 1 成功 确认")["甲"]
     assert chat.wait(minutes=119).chats == set()
     assert "收获：酒" in chat.wait(minutes=2)["甲"]
@@ -110,9 +110,9 @@ def test_a_question_that_comes_back_has_new_numbers(chat):
 
 def test_forcing_a_roll_back_to_its_own_value_brings_back_the_answer(chat):
     two_days(chat)
-    chat.private(GM, ".gm 改判 3 99")
+    chat.private(GM, ".gm 改判 3 99 确认")
     assert gold(chat) == [0, 1]
-    chat.private(GM, ".gm 改判 #3 原样")
+    chat.private(GM, ".gm 改判 #3 原样 确认")
     assert gold(chat) == [1, 1]
     assert "改判）" not in chat.ask(GM, ".gm 日志 2")
 
@@ -120,11 +120,11 @@ def test_forcing_a_roll_back_to_its_own_value_brings_back_the_answer(chat):
 def test_undos_go_back_one_change_at_a_time_through_every_kind(chat):
     two_days(chat)
     chat.private(GM, ".gm 改 乙 5")
-    chat.private(GM, ".gm 改判 3 失败")
+    chat.private(GM, ".gm 改判 3 失败 确认")
     chat.private(GM, ".gm 回档 1 确认")
     seen = [gold(chat)]
     for _ in range(3):
-        chat.private(GM, ".gm 撤销")
+        chat.private(GM, ".gm 撤销 确认")
         seen.append(gold(chat))
     assert seen == [[0, 0], [0, 5], [1, 5], [1, 1]]
     assert "没有可以撤销" in chat.ask(GM, ".gm 撤销")
@@ -134,8 +134,8 @@ def test_an_order_that_an_undo_makes_impossible_is_reported_to_its_author(chat):
     chat.private(GM, ".gm 改 甲 -1")
     chat.private(GM, ".gm 改 甲 0")
     chat.private("甲", ".行动 银行")
-    assert "（银行）不再生效：\n现在不能行动" in chat.private(GM, ".gm 撤销")["甲"]
-    chat.private(GM, ".gm 撤销")
+    assert "不再生效：\n.行动 银行\n原因：现在不能行动" in chat.private(GM, ".gm 撤销")["甲"]
+    assert "重新生效了：\n.行动 银行" in chat.private(GM, ".gm 撤销")["甲"]
     assert list(chat.state.orders.values()) == ["银行"]
 
 
@@ -144,7 +144,7 @@ def test_undoing_a_rollback_repeats_nothing_and_misplaces_no_order(chat):
     chat.private(GM, ".gm 回档 1 确认")
     chat.private(GM, ".gm 继续")
     chat.private("甲", ".行动 当铺")
-    heard = chat.private(GM, ".gm 撤销")
+    heard = chat.private(GM, ".gm 撤销 确认")
     assert "它是为第2天写的" in heard["甲"]
     assert "乙" not in heard.chats
     assert "过去了" not in heard[GROUP]
@@ -169,7 +169,7 @@ def test_rolling_back_afresh_asks_again(chat):
 def test_every_database_rewinds_reseats_and_writes_the_chronicle(monkeypatch, database_url):  # noqa: F811
     chat = start_heist(monkeypatch, database_url=database_url)
     two_days(chat)
-    chat.private(GM, ".gm 改判 3 失败\n.gm 回档 1 确认\n.gm 撤销\n.gm 换人 甲 丙")
+    chat.private(GM, ".gm 改判 3 失败 确认\n.gm 回档 1 确认\n.gm 撤销\n.gm 换人 甲 丙")
     assert gold(chat) == [0, 1]
     assert "第2天 银行\n收获：空手" in chat.ask("丙", ".接受")
     assert "战记摘要" in chat.private(GM, ".gm 结束")[GROUP]

@@ -19,7 +19,7 @@ def test_an_undo_is_announced_and_changes_the_dice_to_come():
 
 def test_undoing_what_was_set_before_the_start_asks_first_and_quotes_nothing():
     table = Table().start()
-    assert "开始之前的，还没有执行" in table.gm("撤销")[ST]
+    assert "（开始之前）的改动" in table.gm("撤销")[ST]
     assert table.gm("撤销 确认")[GROUP].startswith("【书页】GM 撤销了一次 .gm 改\n")
 
 
@@ -28,7 +28,7 @@ def test_a_forced_roll_is_announced():
     table.to_siege()
     table.aloud("林秋", ".攻击 力量 ST 塔")
     number = [line for line in table.gm("日志")[ST].splitlines() if line.startswith("#")][-2].split()[0]
-    heard = table.gm(f"改判 {number} 60")
+    heard = table.gm(f"改判 {number} 60 确认")
     assert f"改判了 {number}" in heard[GROUP]
     assert "10d6=60" in table.gm("日志")[ST]
 

@@ -109,7 +109,7 @@ def test_v3_an_overruled_roll_is_announced_and_takes_effect():
     table.to_siege()
     table.aloud("林秋", ".攻击 力量 塔")
     number, defence = re.search(r"#(\d+) 林秋·力量 攻击.*?14d6=(\d+)", table.gm("日志")[ST], re.S).groups()
-    assert "改判" in table.gm(f"改判 {number} 60")[GROUP]
+    assert "改判" in table.gm(f"改判 {number} 60 确认")[GROUP]
     assert table.state.st.henchmen[0].hp == max(0, 14 - max(0, (4 * (62 - int(defence)) + 9) // 10))
 
 

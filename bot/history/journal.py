@@ -5,6 +5,7 @@ from bot.store.games import Game
 from bot.store.history import Line, Record
 from rules.core import desk
 from rules.core.notices import Text, say
+from rules.core.rewinds import Resumption
 
 
 def line_text(line: Line) -> Text:
@@ -18,7 +19,7 @@ def as_typed(table: CommandTable, game: Game, record: Record) -> Text | None:
     """The command behind a record, in its standard form. None where nobody typed one."""
     given = record.input
     if given.verb == "rewound":
-        return desk.Resumption.model_validate_json(given.text).note
+        return Resumption.model_validate_json(given.text).note
     if given.verb == "end_soon":
         return say("gm.typed", name="gm 结束", text="", behalf="")
     rows = [row for row in table.commands if row.verb == given.verb and row.ruleset in (None, game.ruleset.id)]

@@ -72,7 +72,7 @@ def test_after_publication_only_the_affected_are_corrected_and_new_orders_stay(s
     choose(chat, "甲", "继续潜伏")
     gm(chat, "发布")
     chat.ask("丙", ".行动 公园 部署 埋下一枚铜钱")
-    gm(chat, f"改判 {roll_number(chat, '苏白 发现 林秋')} 成功")
+    gm(chat, f"改判 {roll_number(chat, '苏白 发现 林秋')} 成功 确认")
     choose(chat, "乙", "继续潜伏")
     heard = gm(chat, "发布")
     assert heard.chats <= {GM, GROUP, "乙"}
@@ -98,7 +98,7 @@ def test_a_wrong_roll_or_outcome_changes_nothing(typed, says):
 
 def test_forcing_a_sheet_die_tells_its_player():
     chat = war()
-    heard = gm(chat, f"改判 {roll_number(chat, '林秋 第1个属性点数', day=0)} 1")
+    heard = gm(chat, f"改判 {roll_number(chat, '林秋 第1个属性点数', day=0)} 1 确认")
     assert field(chat, "林秋", "力量") == "1"
     assert "更正" in heard["甲"]
     assert heard.chats == {GM, "甲"}
@@ -110,7 +110,7 @@ def test_a_death_is_undone_after_publication():
     assert "剩余从者：2 骑" in play_day(chat)[GROUP]
     chat.ask("乙", ".行动 公园 侦察")
 
-    heard = gm(chat, "撤销")
+    heard = gm(chat, "撤销 确认")
     assert heard.chats == {GM, GROUP, "甲"}
     assert "× 剩余从者：2 骑" in heard[GROUP]
     assert "剩余从者：3 骑" in heard[GROUP]
@@ -187,8 +187,9 @@ def test_a_replayed_letter_never_reaches_another_person():
     gm(chat, "情报 林秋 苏白 联络")
     assert "今晚联手" in chat.private("甲", ".传信 1号 今晚联手")["乙"]
 
-    heard = gm(chat, f"改判 {roll_number(chat, '林秋 发现 苏白')} 失败")
-    assert "现在指的是另一个人" in heard["甲"]
+    heard = gm(chat, f"改判 {roll_number(chat, '林秋 发现 苏白')} 失败 确认")
+    assert "不再生效" not in heard["甲"]
+    assert "信｜林秋 → 苏白：今晚联手" in journal(chat, 2)
     assert "今晚联手" not in chat.heard["丙"]
 
 

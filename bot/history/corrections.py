@@ -1,0 +1,108 @@
+"""After a rewind: sending each reader only what is new to them, and withdrawing what no longer holds.
+
+Messages are compared line by line, since the same words may come in a prompt one time and in a report the next.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from bot.history.steps import without_questions
+from bot.history.wording import Wording
+from bot.messages import render
+from bot.store.games import Game
+from bot.store.leftovers import Told
+from rules.core.notices import GM, GROUP, Notice, Text, say
+
+MOST_WITHDRAWN_LINES = 15
+
+
+def is_lasting(notice: Notice) -> bool:
+    """Reminders and the GM's digests speak of their moment too."""
+    return not notice.passing and notice.kind != "reminder" and notice.to != GM
+
+
+class Corrections:
+    def __init__(self, game: Game, wording: Wording, told: Iterable[Told]) -> None:
+        self._game, self._wording = game, wording
+        self._by_reader: dict[tuple[str, int], list[Told]] = {}
+        # Those whose report has been sent anew.
+        self.reissued: set[str] = set()
+        for one in told:
+            self._file(one)
+
+    @property
+    def told(self) -> list[Told]:
+        return [one for entries in self._by_reader.values() for one in entries]
+
+    def _file(self, one: Told) -> Told:
+        self._wording.learn([one.notice.text])
+        self._by_reader.setdefault((one.notice.to, one.notice.day), []).append(one)
+        return one
+
+    def remember(self, sent: Iterable[Notice]) -> list[Told]:
+        """Takes what these notices said as lines that the game has yet to say again."""
+        return [self._file(Told(notice=notice, unsaid=self._lines(notice))) for notice in sent if is_lasting(notice)]
+
+    def _lines(self, notice: Notice) -> list[str]:
+        def split(text: Text) -> list[str]:
+            return [line.strip() for line in render(self._wording.of(text)).splitlines() if line.strip()]
+
+        framing = {line for text in self._game.ruleset.framing(notice.day) for line in split(text)}
+        return [line for line in split(without_questions(notice, notice.prompts).text) if line not in framing]
+
+    def is_new(self, notice: Notice) -> bool:
+        """Whether to send it. Each line that its reader holds already is struck off, once."""
+        held = self._by_reader.get((notice.to, notice.day), []) if is_lasting(notice) else []
+        struck: list[Told | None] = []
+        for line in self._lines(notice):
+            struck.append(holder := next((one for one in reversed(held) if line in one.unsaid), None))
+            if holder:
+                holder.unsaid.remove(line)
+        new = not all(struck)
+        if notice.kind != "report":
+            return new or bool(notice.prompts)
+        if new and any(one and one.notice.kind == "report" for one in struck):
+            self.reissued.add(notice.to)
+        return new or not any(one.notice.kind == "report" for one in held)
+
+    def doubtful(self, among: Iterable[Told]) -> list[Told]:
+        """Those with a line that has not been said again, and is not merely waiting for a later message."""
+        return [one for one, lines in self._void_lines(among) if lines]
+
+    def _void_lines(self, among: Iterable[Told]) -> list[tuple[Told, list[str]]]:
+        game = self._game
+        untold = Counter(
+            (one.to, one.day, line) for one in game.ruleset.untold(game.state) for line in self._lines(one)
+        )
+        found = []
+        for one in among:
+            void = []
+            for line in one.unsaid:
+                untold[key := (one.notice.to, one.notice.day, line)] -= 1
+                void += [line] * (untold[key] < 0)
+            found.append((one, void))
+        return found
+
+    def withdraw(self, settled: Sequence[Told] = ()) -> list[Notice]:
+        """The corrections to send now: for days that are over, and for the `settled` messages of today."""
+        state = self._game.state
+        for one in settled:
+            one.settled = True
+        closing = [one for one in self.told if one.settled or one.notice.day < state.day or state.stage == "ended"]
+        withdrawn: dict[str, list[str]] = {to: [] for to in self.reissued}
+        for one, void in self._void_lines(closing):
+            for line in void:
+                one.unsaid.remove(line)
+                withdrawn.setdefault(one.notice.to, []).append(line)
+        done = {id(one) for one in closing if not one.unsaid}
+        self._by_reader = {key: [one for one in held if id(one) not in done] for key, held in self._by_reader.items()}
+        self.reissued = set()
+        return [_correction(to, state.day, withdrawn[to]) for to in sorted(withdrawn)]
+
+
+def _correction(to: str, day: int, withdrawn: Sequence[str]) -> Notice:
+    text = say(
+        "gm.correction", lines=withdrawn[:MOST_WITHDRAWN_LINES], more=max(0, len(withdrawn) - MOST_WITHDRAWN_LINES)
+    )
+    # Spectators follow the group's reports, so they need its corrections too.
+    return Notice(to=to, text=text, kind="report" if to == GROUP else "notice", day=day)

@@ -1,0 +1,70 @@
+"""Giving texts their words before they are stored, so that nothing stored needs a template again."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+from bot.messages import render
+from rules.core.notices import Fact, Text
+
+
+@dataclass
+class Wording:
+    game: str
+    # By gist: how a thing was worded before. A replay that says it again says it in those words.
+    earlier: dict[str, str] = field(default_factory=dict)
+
+    def learn(self, texts: Iterable[Fact]) -> None:
+        for fact in texts:
+            if isinstance(fact, Text):
+                self.learn(fact.facts.values())
+                if fact.words is not None:
+                    self.earlier[fact.gist] = fact.words
+            elif isinstance(fact, list | tuple):
+                self.learn(fact)
+
+    def of(self, text: Text) -> Text:
+        """A copy, since the text itself may yet be rendered with one reader's own choice numbers."""
+        if text.words is not None:
+            return text
+        copy = text.model_copy(update={"facts": {name: self._of_fact(fact) for name, fact in text.facts.items()}})
+        words = self.earlier.get(text.gist) if self.earlier else None
+        vars(copy)["words"] = render(copy, self.game) if words is None else words
+        return copy
+
+    def _of_fact(self, fact: Fact) -> Fact:
+        if isinstance(fact, Text):
+            return self.of(fact)
+        return [self._of_fact(item) for item in fact] if isinstance(fact, list | tuple) else fact
+
+    def fill_in(self, model: BaseModel) -> None:
+        for text in texts_in(model):
+            if text.words is None:
+                vars(text).update(vars(self.of(text)))
+
+
+def texts_in(value: object) -> Iterator[Text]:
+    if isinstance(value, Text):
+        yield value
+    elif isinstance(value, BaseModel):
+        for name in _fields_with_texts(type(value)):
+            if held := getattr(value, name):
+                yield from texts_in(held)
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(item)
+
+
+@cache
+def _fields_with_texts(model: type[BaseModel]) -> list[str]:
+    """Most of a state holds no text, and is not worth walking for every order."""
+
+    def may_hold(annotation: Any) -> bool:
+        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+            return annotation is Text or bool(_fields_with_texts(annotation))
+        return any(map(may_hold, get_args(annotation)))
+
+    return [name for name, info in model.model_fields.items() if may_hold(info.annotation)]

@@ -1,0 +1,10 @@
+"""Format 2."""
+
+from bot.store.migrations.format1 import history
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    history.upgrade()

@@ -1,0 +1,136 @@
+"""The inputs by which the host rewinds a game. Nobody types them, and they are recorded like any other."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, JsonValue, TypeAdapter
+
+from rules.core import prompts
+from rules.core.dice import Forced
+from rules.core.notices import Text, say
+from rules.core.prompts import AnyTurn
+from rules.core.state import Attendance, GameState, Prompt
+
+
+def _replace(state: GameState, document: dict[str, Any]) -> None:
+    vars(state).update(vars(state.model_validate(document)))
+
+
+class Carried(BaseModel):
+    """What a restored state takes over from the present."""
+
+    # None leaves them as they are.
+    forced: dict[str, Forced] | None
+    # The rule set's `lasting_fields`.
+    lasting: dict[str, JsonValue]
+
+
+def _merged(earlier: Any, later: Any) -> Any:
+    if isinstance(earlier, dict) and isinstance(later, dict):
+        return earlier | {key: _merged(earlier.get(key), value) for key, value in later.items()}
+    return later
+
+
+def carry_over(turn: AnyTurn, text: str) -> None:
+    carried = Carried.model_validate_json(text)
+    _replace(turn.state, _merged(turn.state.model_dump(mode="json"), carried.lasting))
+    if carried.forced is not None:
+        turn.state.forced = carried.forced
+
+
+class Change(NamedTuple):
+    """One value in a state's document. Each side is a list of one, or empty where there was no such key."""
+
+    path: list[str]
+    before: list[JsonValue]
+    after: list[JsonValue]
+
+
+CHANGES = TypeAdapter(list[Change])
+
+
+def changes(before: dict[str, Any], after: dict[str, Any], *path: str) -> Iterator[Change]:
+    for key in before | after:
+        if isinstance(before.get(key), dict) and isinstance(after.get(key), dict):
+            yield from changes(before[key], after[key], *path, key)
+        elif (old := _held(before, key)) != (new := _held(after, key)):
+            yield Change([*path, key], old, new)
+
+
+def _held(table: dict[str, Any], key: str) -> list[Any]:
+    return [table[key]] if key in table else []
+
+
+def _parent(document: dict[str, Any], change: Change) -> dict[str, Any]:
+    for key in change.path[:-1]:
+        document = document.get(key) or {}
+    return document
+
+
+def stands(document: dict[str, Any], change: Change) -> bool:
+    return _held(_parent(document, change), change.path[-1]) == change.after
+
+
+def revert(turn: AnyTurn, text: str) -> None:
+    document = turn.state.model_dump(mode="json")
+    for change in CHANGES.validate_json(text):
+        if stands(document, change):
+            parent, key = _parent(document, change), change.path[-1]
+            if change.before:
+                parent[key] = change.before[0]
+            else:
+                del parent[key]
+    _replace(turn.state, document)
+
+
+SETTLED = TypeAdapter(dict[str, str | None])
+
+
+def settle(turn: AnyTurn, text: str) -> None:
+    """Answers given before a rewind, by prompt key."""
+    for key, value in SETTLED.validate_json(text).items():
+        prompt = prompts.find(turn, key)
+        if prompt and value is not None:
+            prompts.answer(turn, prompt, value)
+        elif prompt:
+            prompts.play_default(turn, prompt)
+
+
+class Resumption(BaseModel):
+    """What joins a rewound game to the present."""
+
+    note: Text
+    position: tuple[int, int]
+    salt: int
+    # Since when the game's own timers should count as having stood still, if they need time again.
+    since: datetime | None
+    # The prompts that were open before, which keep their numbers and timers if they are open still.
+    standing: list[Prompt]
+    # By seat, as it was before: no choice number that a reader has seen is given out again.
+    attendance: dict[str, Attendance]
+    # The seats whose later orders and answers a rollback has cleared.
+    cleared: list[str] = []
+
+
+def rewound(turn: AnyTurn, text: str) -> None:
+    resumption, state = Resumption.model_validate_json(text), turn.state
+    state.salt = resumption.salt
+    turn.log(resumption.note)
+    for seat in resumption.cleared:
+        turn.tell(seat, say("gm.cleared", day=resumption.position[0]))
+    if state.stage != "running" or turn.ruleset.position(state) != resumption.position:
+        return
+    for seat in state.attendance | resumption.attendance:
+        seen, attendance = resumption.attendance.get(seat, Attendance()), state.attendance_of(seat)
+        attendance.last_number, attendance.last_asked = seen.last_number, seen.last_asked
+    standing = {prompt.key: prompt for prompt in resumption.standing}
+    for prompt in resumption.standing:
+        if not prompts.find(turn, prompt.key):
+            state.attendance_of(prompt.seat).last_asked = turn.now
+    state.prompts = [standing.get(prompt.key, prompt) for prompt in state.prompts]
+    for prompt in state.prompts:
+        if prompt.key not in standing:
+            prompts.reopen(turn, prompt)
+    if resumption.since and not state.paused_at:
+        turn.ruleset.rewound(turn, resumption.since)

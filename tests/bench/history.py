@@ -1,0 +1,113 @@
+"""What a long war's past costs: `uv run python -m tests.bench.history`. It is also a part of the whole benchmark."""
+
+import json
+import resource
+import shutil
+import subprocess
+import sys
+import time
+import tracemalloc
+from datetime import datetime
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from bot.sandbox import Sandbox
+from bot.store import backup
+from rules.grail.board import PLACES
+from tests.chat import Chat
+
+PLAYERS, INPUTS_A_DAY = 20, 50
+FEW_DAYS, MANY_DAYS = 10, 100
+MOST_GROWTH, FLAT = 12, 1.3
+CAP = 2**30
+ROUNDS = 5
+
+
+def write_wars(folder):
+    """One war of masters who never fight, saved after FEW_DAYS and after MANY_DAYS. Returns the time of each."""
+    chat, players, saved = Chat(), [f"玩家{number}" for number in range(PLAYERS)], {}
+    chat.group("GM", ".开团 圣杯 冬木")
+    for player in players:
+        chat.group(player, ".报名")
+        chat.private(player, f".建卡 {player}\n.预设 图书馆 侦察")
+    chat.private("GM", ".gm 房规 审核 关\n.gm 房规 回应时限 0\n.gm 开始")
+    for day in range(1, MANY_DAYS + 1):
+        for number in range(INPUTS_A_DAY):
+            order = f".行动 {PLACES[(day + number) % len(PLACES)]} {'侦察' if number % 2 else '区域互动'} 第{number}遍"
+            assert "已记录" in chat.ask(players[number % PLAYERS], order)
+        chat.private("GM", ".gm 截止")
+        chat.transcript.clear()
+        assert chat.state.day == day + 1
+        if day in (FEW_DAYS, MANY_DAYS):
+            with chat.host.engine.connect() as db:
+                db.connection.driver_connection.execute("VACUUM INTO ?", (str(folder / f"{day}.db"),))
+            saved[day] = chat.now
+    return saved
+
+
+def measure(path, now):
+    """In a process of its own, under the cap: seconds for `.日报` and for a rollback, and the rollback's peak bytes."""
+    resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
+
+    def fresh():
+        copy = shutil.copyfile(path, path.with_name(f"copy-{time.monotonic_ns()}.db"))
+        sandbox = Sandbox(now, "bench", f"sqlite:///{copy}")
+        sandbox.say("GM", ".日报\n.gm 回档 999")
+        return sandbox
+
+    def timed(sandbox, command, expected):
+        began = time.perf_counter()
+        heard = sandbox.say("GM", command)
+        seconds = time.perf_counter() - began
+        assert any(expected in line.text for line in heard), heard
+        return seconds
+
+    sandbox = fresh()
+    report = median(timed(sandbox, ".日报 5", "第5天日报") for _ in range(200))
+    rollback = timed(sandbox, ".gm 回档 1 确认", "已回到第1天")
+    sandbox = fresh()
+    tracemalloc.start()
+    timed(sandbox, ".gm 回档 1 确认", "已回到第1天")
+    return report, rollback, tracemalloc.get_traced_memory()[1]
+
+
+def rows(folder):
+    """For the benchmark's table: measure, ours, baseline, ratio, whether it holds, and the target."""
+    saved = write_wars(folder)
+
+    def once(days):
+        command = [sys.executable, "-m", "tests.bench.history", folder / f"{days}.db", saved[days].isoformat()]
+        figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+        for copy in folder.glob("copy-*"):
+            copy.unlink()
+        return figures
+
+    rounds = [(once(FEW_DAYS), once(MANY_DAYS)) for _ in range(ROUNDS)]
+    few, many = ([median(column) for column in zip(*side, strict=True)] for side in zip(*rounds, strict=True))
+    measures = [("`.日报`", 1e3, "ms", FLAT), ("A rollback to day 1", 1e3, "ms", MOST_GROWTH)]
+    for (name, scale, unit, most), ours, base in zip(
+        [*measures, ("Its peak memory", 2**-20, "MB", MOST_GROWTH)], many, few, strict=True
+    ):
+        label = f"{name} after {MANY_DAYS} days, against {FEW_DAYS}"
+        yield (
+            label,
+            f"{ours * scale:.1f} {unit}",
+            f"{base * scale:.1f} {unit}",
+            f"{ours / base:.2f}",
+            ours / base <= most,
+            f"≤ {most}",
+        )
+
+
+def row(measure, ours, baseline, figure, holds, target):
+    print(f"| {measure} | {ours} | {baseline} | {figure} | {target}{'' if holds else ' (missed)'} |", flush=True)
+    return holds
+
+
+if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        print(json.dumps(measure(Path(sys.argv[1]), datetime.fromisoformat(sys.argv[2]))))
+    else:
+        with TemporaryDirectory(dir=".", prefix=".bench-") as scratch:
+            sys.exit(not all([row(*one) for one in rows(Path(scratch).resolve())]))
