@@ -10,12 +10,12 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class Incoming:
-    # The bot account that heard it.
+    # The bot account that heard it. It, the user and the group are qualified by their platform.
     account: str
     user_id: str
     # None in private.
     group_id: str | None
-    # Text only, with a mention of someone else written as "@<id>".
+    # Text only, with a mention of someone else written as "@<bare id>".
     text: str
     received_at: datetime
     # Equal for an event that the platform pushes again. None where that cannot happen.

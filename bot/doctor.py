@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfoNotFoundError
 
 from sqlalchemy import Connection, func, select
 
+from bot import identity
 from bot.home import check_packs, explaining_database_errors, listen, lock_home
 from bot.packs import PackError
 from bot.registry import plugin_parts
@@ -102,14 +103,15 @@ def _connections(settings: Settings) -> Iterator[Finding]:
         hosted = _live_games_by_account(db)
     silences = {mark.account: time.time() - mark.heard_at for mark in marks}
     connected = [account for account, silence in silences.items() if silence < links.SHORTEST_OUTAGE]
-    chat_accounts = [mark.account for mark in marks if mark.chat and mark.account in connected]
+    chat_accounts = [identity.short(mark.account) for mark in marks if mark.chat and mark.account in connected]
     if chat_accounts:
         yield Finding(True, say("doctor.connected", accounts=chat_accounts))
     else:
         yield Finding(False, say("doctor.not_connected", address=settings.address))
     for account in hosted.keys() - connected:
         minutes = int(silences.get(account, 0) // 60)
-        yield Finding(False, say("doctor.account_silent", account=account, minutes=minutes, games=hosted[account]))
+        name = identity.short(account)
+        yield Finding(False, say("doctor.account_silent", account=name, minutes=minutes, games=hosted[account]))
 
 
 def _live_games_by_account(db: Connection) -> dict[str, int]:

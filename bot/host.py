@@ -38,6 +38,7 @@ class Host:
     engine: Engine
     # Where a host keeps its own packs, under packs/.
     home: Path | None = None
+    # As the host wrote them, for `identity.is_listed`.
     superusers: Collection[str] = ()
     public_url: str | None = None
     # How long `.gm 结束` waits, so that a slip can be undone before every secret is posted.

@@ -1,11 +1,15 @@
-"""The real host on a virtual clock, with instant delivery: for the demo, practice and scenario tests."""
+"""The real host on a virtual clock, with instant delivery: for the demo, practice and scenario tests.
 
-from dataclasses import dataclass
+It is a platform of its own, so its methods take and show bare ids.
+"""
+
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import count
 
 from sqlalchemy import delete
 
+from bot import identity
 from bot.chat import Incoming
 from bot.host import Host, start_prompt_timers
 from bot.store import games, members
@@ -13,8 +17,13 @@ from bot.store.database import MEMORY, open_database
 from bot.store.games import Game
 from bot.store.schema import outbox
 
-ACCOUNT = "sandbox"
+ACCOUNT = identity.qualify(identity.SANDBOX, "sandbox")
 _TAKE_ALL = delete(outbox).where(outbox.c.status == "pending").returning(outbox)
+
+
+def qualified(bare_id: str) -> str:
+    """A user or a group of the sandbox, as the host knows it."""
+    return identity.beside(ACCOUNT, bare_id)
 
 
 @dataclass(frozen=True)
@@ -43,8 +52,9 @@ class Sandbox:
     ) -> list[Line]:
         """Types a message and returns all that the bot sends because of it."""
         self.transcript.append(Line(self.now, group is None, group or user, user, text))
+        user_id, group_id = qualified(user), None if group is None else qualified(group)
         self.host.receive(
-            Incoming(ACCOUNT, user, group, text, self.now, nickname=user, mentioned=mentioned, group_admin=admin)
+            Incoming(ACCOUNT, user_id, group_id, text, self.now, nickname=user, mentioned=mentioned, group_admin=admin)
         )
         return self.deliver() + self.run_until(self.now)
 
@@ -54,7 +64,10 @@ class Sandbox:
             for row in rows:
                 if row.prompts:
                     start_prompt_timers(session, row.game_id, row.prompts)
-        lines = [Line(self.now, row.private, row.recipient, None, row.text, row.kind, row.picture) for row in rows]
+        lines = [
+            Line(self.now, row.private, identity.bare(row.recipient), None, row.text, row.kind, row.picture)
+            for row in rows
+        ]
         self.transcript += lines
         return lines
 
@@ -75,10 +88,10 @@ class Sandbox:
     def game_in(self, group: str) -> Game:
         """A copy of the group's game, for simulated players and tests to look at."""
         with self.host.session(self.now) as session:
-            game_id = games.latest_in_group(session.db, group)
+            game_id = games.latest_in_group(session.db, qualified(group))
             assert game_id is not None
             return session.game(game_id)
 
     def members_of(self, game: Game) -> list[members.Member]:
         with self.host.engine.connect() as db:
-            return members.of_game(db, game.id)
+            return [replace(one, user_id=identity.bare(one.user_id)) for one in members.of_game(db, game.id)]

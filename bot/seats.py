@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, update
 
+from bot import identity
 from bot.messages import LANES
 from bot.store import members, users
 from bot.store.members import Member
@@ -34,7 +35,7 @@ def take(db: Connection, game_id: int, user_id: str, seat: str, nickname: str) -
     # With one more game to choose from, an earlier choice must not decide silently.
     users.save(db, replace(users.load(db, user_id), current_game=None))
     members.drop_offers(db, game_id, user_id=user_id)
-    return members.add(db, game_id, user_id, seat, excerpt(" ".join(nickname.split()) or user_id))
+    return members.add(db, game_id, user_id, seat, excerpt(" ".join(nickname.split()) or identity.bare(user_id)))
 
 
 def vacate(db: Connection, member: Member) -> None:

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
+from bot import identity
 from bot.post import Address, headed
 from bot.session import Session
 from bot.store import games, members, outbox, schema
@@ -28,7 +29,7 @@ def reader_of(session: Session, game_id: int, parcel: Parcel) -> Text:
     if not parcel.private:
         return say("delivery.the_group")
     nicknames = {member.user_id: member.nickname for member in members.of_game(session.db, game_id)}
-    return say("delivery.a_user", name=nicknames.get(parcel.recipient, ""), id=parcel.recipient)
+    return say("delivery.a_user", name=nicknames.get(parcel.recipient, ""), id=identity.bare(parcel.recipient))
 
 
 def give_up(session: Session, parcel: Parcel) -> None:

@@ -58,13 +58,13 @@ def copy_wars(url, tables, accounts=(ACCOUNT,)):
             row, seated = originals[id(table)]
             group = 100 * (1000 + number)
             state = json.dumps(json.loads(row["state"]) | {"seed": f"war-{number}"}, ensure_ascii=False)
-            account = str(accounts[number % len(accounts)])
-            copy = row | {"account": account, "group_id": str(group), "live_group": str(group), "state": state}
+            account = f"qq:{accounts[number % len(accounts)]}"
+            copy = row | {"account": account, "group_id": f"qq:{group}", "live_group": f"qq:{group}", "state": state}
             del copy["id"]
             game_id = db.execute(insert(schema.games).returning(schema.games.c.id), copy).scalar_one()
             users = dict(enumerate(seated, group + 1))
             for user, member in users.items():
-                members.add(db, game_id, str(user), member.seat, member.nickname)
+                members.add(db, game_id, f"qq:{user}", member.seat, member.nickname)
             players.append([user for user, member in users.items() if member.plays])
     engine.dispose()
     return players

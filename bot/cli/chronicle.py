@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from sqlalchemy import Connection, select
 
+from bot import identity
 from bot.chronicle import page, plain, sealing
 from bot.home import explaining_database_errors, has_database, open_host
 from bot.messages import render
@@ -25,14 +26,16 @@ def find_chronicle(db: Connection, wanted: str) -> sealing.Sealed:
     rows = db.execute(select(games.c.id, games.c.name, games.c.group_id, games.c.stage).order_by(games.c.id)).all()
     typed = squash(wanted)
     named = [row for row in rows if typed.lstrip("#") == str(row.id)] or [
-        row for row in rows if typed in (squash(row.name), squash(row.group_id))
+        row for row in rows if typed in (squash(row.name), squash(row.group_id), squash(identity.bare(row.group_id)))
     ]
     sealed = {row.id: found for row in named if (found := sealing.load(db, row.id))}
     if len(sealed) == 1:
         return sealed.popitem()[1]
     if named and not sealed:
         raise Refusal("chronicle.not_written", name=named[-1].name, ended=named[-1].stage == "ended")
-    listed: list[Fact] = [[row.id, row.name, row.group_id, row.stage == "ended"] for row in named or rows]
+    listed: list[Fact] = [
+        [row.id, row.name, identity.bare(row.group_id), row.stage == "ended"] for row in named or rows
+    ]
     raise Refusal("chronicle.which_game", typed=wanted, several=bool(named), games=listed)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from loguru import logger
 
+from bot import identity
 from bot.server.transport import Outcome
 from bot.store.outbox import Parcel
 
@@ -181,9 +182,9 @@ class Courier:
         parcel.next_try = time.time() + (0 if given_up else BACKOFF[parcel.attempts - 1])
         logger.warning(
             "账号 {} 发给{} {} 的消息{}，{}",
-            parcel.account,
+            identity.short(parcel.account),
             "用户" if parcel.private else "群",
-            parcel.recipient,
+            identity.bare(parcel.recipient),
             "结果不明" if outcome is Outcome.UNKNOWN else "发送失败",
             "不再重试" if given_up else "稍后重试",
         )

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from loguru import logger
 
-from bot import trouble
+from bot import identity, trouble
 from bot.host import start_prompt_timers
 from bot.server.courier import Courier
 from bot.server.transport import Outcome, Transport, Unattended
 from bot.server.worker import Job
 from bot.session import Session
 from bot.store import games, links, outbox
+from bot.store.migrations.format1.identities import confirm_platform
 from bot.store.outbox import Parcel
 
 if TYPE_CHECKING:
@@ -81,7 +82,10 @@ class Link:
 
         def look(session: Session) -> _Round:
             db, now = session.db, session.now.timestamp()
-            outage = links.note_return(db, self.account, now) if returning else 0
+            outage = 0.0
+            if returning:
+                confirm_platform(db, self.account)
+                outage = links.note_return(db, self.account, now)
             if marking:
                 links.mark_heard(db, self.account, now, chat=self.chat)
             # Another process, or a command such as `.gm 迁移`, may have changed this account's outbox.
@@ -98,7 +102,8 @@ class Link:
         elif not self._closed:
             found: _Round = job.result
             if found.outage:
-                logger.info("账号 {} 中断了 {:.0f} 分钟，各团按掉线规则处理", self.account, found.outage / 60)
+                name = identity.short(self.account)
+                logger.info("账号 {} 中断了 {:.0f} 分钟，各团按掉线规则处理", name, found.outage / 60)
             self.courier.keep_only(found.pending)
             self.courier.add(found.new)
             self._runtime.wake(found.due, self)

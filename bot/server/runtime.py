@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from fastapi import FastAPI
 from loguru import logger
 
-from bot import trouble
+from bot import identity, trouble
 from bot.chat import Incoming
 from bot.commands import Typed
 from bot.host import Host, handle
@@ -89,13 +89,13 @@ class Runtime:
         link = self.links[account] = Link(self, account, transport)
         link.go_round()
         if link.chat:
-            logger.info("账号 {} 已连接", account)
+            logger.info("账号 {} 已连接", identity.short(account))
 
     def disconnect(self, account: str) -> None:
         if link := self.links.pop(account, None):
             link.close()
             if link.chat:
-                logger.warning("账号 {} 已断开，它的团在恢复连接前不会结算", account)
+                logger.warning("账号 {} 已断开，它的团在恢复连接前不会结算", identity.short(account))
 
     def mute(self, account: str, group_id: str, seconds: float) -> None:
         """The bot may not speak in a group for so long; 0 lifts it."""

@@ -46,7 +46,12 @@ _DUE = (
     .where(games.c.wake_at <= bindparam("now"), games.c.account.in_(bindparam("accounts", expanding=True)))
     .order_by(games.c.wake_at)
 )
-_IN_GROUP = select(games.c.id).where(games.c.group_id == bindparam("group")).order_by(games.c.id.desc()).limit(1)
+_IN_GROUP = (
+    select(games.c.id)
+    .where(games.c.group_id == bindparam("group"))
+    .order_by(games.c.live_group.is_(None), games.c.id.desc())
+    .limit(1)
+)
 
 
 def claim(db: Connection, game_id: int) -> Any:

@@ -6,6 +6,7 @@ from itertools import count
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from bot import identity
 from bot.store.schema import games, members, offers, tenures
 from rules.core.notices import GM, GROUP
 
@@ -60,7 +61,7 @@ _OF_USER = (
 
 def seat_for(user_id: str) -> str:
     """The same for an account every time, so leaving and joining again rerolls nothing."""
-    return "s" + hashlib.sha256(user_id.encode()).hexdigest()[:10]
+    return "s" + hashlib.sha256(identity.bare(user_id).encode()).hexdigest()[:10]
 
 
 def of_game(db: Connection, game_id: int) -> list[Member]:

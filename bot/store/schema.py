@@ -1,4 +1,7 @@
-"""The tables. Times are seconds since the epoch, which every database stores alike."""
+"""The tables. Times are seconds since the epoch, which every database stores alike.
+
+Users, groups and bot accounts are qualified by their platform (see `bot/identity.py`).
+"""
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table, Text
 
@@ -189,6 +192,14 @@ links = Table(
     Column("heard_at", Double, nullable=False),
     # False for an account that no chat platform stands behind.
     Column("chat", Boolean, nullable=False),
+)
+
+# Accounts whose platform a migration had to guess, until each connects.
+guessed_accounts = Table(
+    "guessed_accounts",
+    metadata,
+    Column("bare_id", String, primary_key=True),
+    Column("platform", String, nullable=False),
 )
 
 # Personal links, and the invitations that become them.

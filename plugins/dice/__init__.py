@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from bot import identity
 from bot.call import Call
 from bot.commands import Command, Where, Who
 from plugins.dice import notation
@@ -23,7 +24,8 @@ def _is_for_us(call: Call) -> bool:
 
 
 def _roller(call: Call) -> str:
-    return "" if call.message.private else excerpt(" ".join(call.message.nickname.split()) or call.message.user_id)
+    message = call.message
+    return "" if message.private else excerpt(" ".join(message.nickname.split()) or identity.bare(message.user_id))
 
 
 def _result(call: Call, *, hidden: bool) -> Text:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from bot import seats
+from bot import identity, seats
 from bot.call import Call
 from bot.commands import PREFIXES, Who
 from bot.messages import split_number
@@ -40,19 +40,20 @@ def _tell(call: Call, audience: str, text: Text) -> None:
 
 
 def _take_account(call: Call, cursor: Cursor) -> str:
-    """An account's id, a mention of it, or the nickname of someone at the table."""
+    """An account's id, a mention of it, or the nickname of someone at the table. It is on the game's platform."""
     table = _table(call)
     word = cursor.word()
     typed = unicodedata.normalize("NFKC", word).lstrip("@").rstrip(".。")
     named = {one.user_id for one in table if squash(one.nickname) == squash(typed)}
-    if len(named) == 1 and typed not in {one.user_id for one in table}:
+    if len(named) == 1 and typed not in {identity.bare(one.user_id) for one in table}:
         return named.pop()
     # The sender's own id shows whether this platform's ids are numbers.
-    numeric = call.message.user_id.isdigit()
+    numeric = identity.bare(call.message.user_id).isdigit()
     typed = typed.lower().removeprefix("qq") if numeric else typed
-    if not 0 < len(typed) <= LONGEST_ACCOUNT or typed == call.game.account or (numeric and not typed.isdigit()):
+    user_id = identity.beside(call.game.account, typed)
+    if not 0 < len(typed) <= LONGEST_ACCOUNT or user_id == call.game.account or (numeric and not typed.isdigit()):
         raise Refusal("gm.bad_account", typed=excerpt(word), example=call.command.example)
-    return typed
+    return user_id
 
 
 def _is_cancelled(call: Call, cursor: Cursor) -> bool:
@@ -131,8 +132,9 @@ def _require_free(call: Call, user_id: str, seat: str) -> None:
 def _offer(call: Call, user_id: str, seat: str) -> None:
     members.add_offer(call.db, Offer(call.game.id, user_id, seat, call.message.user_id, call.now.timestamp()))
     # Until it is accepted, not even the character's name is told: the account may be a mistyped one.
-    _write(call, user_id, say("gm.invitation", gm=seat == GM, by=call.message.nickname or call.message.user_id))
-    call.reply(say("gm.invited", account=user_id, name=_name(call, seat), gm=seat == GM))
+    by = call.message.nickname or identity.bare(call.message.user_id)
+    _write(call, user_id, say("gm.invitation", gm=seat == GM, by=by))
+    call.reply(say("gm.invited", account=identity.bare(user_id), name=_name(call, seat), gm=seat == GM))
 
 
 def _cancel_offer(call: Call, seat: str) -> None:
@@ -157,7 +159,7 @@ def decline(call: Call) -> None:
     offer = _take_offer(call)
     members.drop_offers(call.db, offer.game_id, user_id=offer.user_id)
     call.reply(say("gm.you_declined"))
-    _tell(call, GM, say("gm.declined", account=offer.user_id))
+    _tell(call, GM, say("gm.declined", account=identity.bare(offer.user_id)))
 
 
 def accept(call: Call) -> None:
@@ -175,7 +177,7 @@ def accept(call: Call) -> None:
     for old in leaving:
         seats.vacate(call.db, old)
         _write(call, old.user_id, say("gm.you_are_replaced", name=name))
-    _tell(call, GM, say("gm.replaced", name=name, player=call.member.nickname, account=offer.user_id))
+    _tell(call, GM, say("gm.replaced", name=name, player=call.member.nickname, account=identity.bare(offer.user_id)))
     letters = mail.latest(call.db, offer.game_id, offer.seat, 1)
     reports = history.reports_to(call.db, offer.game_id, offer.seat)[-REPORTS_FOR_A_NEWCOMER:]
     count = letters[0].serial if letters else 0
@@ -193,7 +195,7 @@ def add_gm(call: Call) -> None:
     member = next((one for one in table if one.user_id == user_id), None)
     if _is_cancelled(call, cursor):
         if member is None or member.seat != GM:
-            raise Refusal("gm.not_a_gm", account=user_id)
+            raise Refusal("gm.not_a_gm", account=identity.bare(user_id))
         if sum(one.seat == GM for one in table) == 1:
             raise Refusal("gm.last_gm")
         seats.vacate(call.db, member)
@@ -201,8 +203,8 @@ def add_gm(call: Call) -> None:
         announced = say("gm.gm_removed", name=member.nickname)
     else:
         if member and member.seat == GM:
-            raise Refusal("gm.already_gm", account=user_id)
-        member = seats.take(call.db, call.game.id, user_id, GM, member.nickname if member else user_id)
+            raise Refusal("gm.already_gm", account=identity.bare(user_id))
+        member = seats.take(call.db, call.game.id, user_id, GM, member.nickname if member else "")
         _write(call, user_id, say("gm.you_are_gm"))
         announced = say("gm.gm_added", name=member.nickname)
     # Players should know who can read their secrets.
@@ -216,7 +218,7 @@ def _roll_call(call: Call, member: Member) -> Text:
         role=member.seat if not member.plays else "",
         name=_name(call, member.seat),
         nickname=member.nickname,
-        account=member.user_id,
+        account=identity.bare(member.user_id),
         automated=member.seat in call.game.state.automated,
     )
 
@@ -228,7 +230,7 @@ def hand_over(call: Call) -> None:
         return
     user_id = _take_newcomer(call, Cursor(call.argument), GM)
     if user_id == call.member.user_id:
-        raise Refusal("gm.already_gm", account=user_id)
+        raise Refusal("gm.already_gm", account=identity.bare(user_id))
     if heir := next((one for one in _table(call) if (one.user_id, one.seat) == (user_id, GM)), None):
         _step_down(call, call.member, heir)
     else:

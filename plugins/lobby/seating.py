@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from bot import seats
+from bot import identity, seats
 from bot.call import Call
 from bot.packs import starter_pack
 from bot.router import route
@@ -82,7 +82,7 @@ def watch(call: Call) -> None:
 def disband(call: Call) -> None:
     started = call.game.state.stage != "lobby"
     if call.member is None or call.member.seat != GM:
-        moderator = call.message.group_admin or call.message.user_id in call.session.host.superusers
+        moderator = call.message.group_admin or identity.is_listed(call.message.user_id, call.session.host.superusers)
         abandoned = call.now.timestamp() - call.game.tended_at >= ABANDONED_AFTER.total_seconds()
         if not moderator or (started and not abandoned):
             raise Refusal("lobby.cannot_disband", days=ABANDONED_AFTER.days)

@@ -15,6 +15,7 @@ from typing import Any
 from loguru import logger
 from nonebot.drivers import Request, Response, WebSocket
 
+from bot import identity
 from bot.chat import Incoming
 from bot.host import first_sighting
 from bot.messages import render
@@ -35,10 +36,13 @@ async def refuse_http(request: Request) -> Response:
     return Response(403, content="Connect by reverse WebSocket")
 
 
-def event_key(moment: float, *identity: object) -> str:
-    """Message ids collide, so the key takes in the chat, the sender, the time and the text as well."""
+def event_key(moment: float, *marks: object) -> str:
+    """Message ids collide, so the key takes in the chat, the sender, the time and the text as well.
+
+    Keys are stored, so what goes into one is part of the format: ids as the platform sent them.
+    """
     seconds = int(moment / 1000 if moment > 1e11 else moment)
-    return f"{seconds}:{hashlib.blake2b(ascii(identity).encode(), digest_size=12).hexdigest()}"
+    return f"{seconds}:{hashlib.blake2b(ascii(marks).encode(), digest_size=12).hexdigest()}"
 
 
 class Calls:
@@ -75,17 +79,21 @@ class Calls:
 
 
 class Account:
-    """One bot account on an open socket."""
+    """One bot account on an open socket. Ids are bare on the socket's side of it, and qualified on the host's."""
 
     def __init__(self, runtime: Runtime, account: str, calls: Calls, sockets: Mapping[str, WebSocket]) -> None:
         self.runtime = runtime
         self.id = account
+        self.bare_id = identity.bare(account)
         self._calls = calls
         self._sockets = sockets
         self._errands: set[asyncio.Task[None]] = set()
 
+    def qualified(self, bare_id: object) -> str:
+        return identity.beside(self.id, str(bare_id))
+
     async def request(self, request: Json) -> Json | None:
-        return await self._calls.make(self._sockets.get(self.id), request)
+        return await self._calls.make(self._sockets.get(identity.short(self.id)), request)
 
     def start_errand(self, errand: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(errand)
@@ -93,7 +101,7 @@ class Account:
         task.add_done_callback(self._errands.discard)
 
     def hear(
-        self, event: Json, group_id: str | None, pieces: Iterable[tuple[str, str]], nickname: str, admin: bool = False
+        self, event: Json, group: str | None, pieces: Iterable[tuple[str, str]], nickname: str, admin: bool = False
     ) -> None:
         """`pieces` are ("text", words), ("at", user) and ("quote", ""), in the message's order."""
         text, mentioned, quoting = "", False, False
@@ -102,24 +110,26 @@ class Account:
                 text += value
             elif kind == "quote":
                 quoting = True
-            elif value == self.id:
+            elif value == self.bare_id:
                 mentioned = mentioned or not text.strip(_BLANK)
             # QQ puts a mention of its author after a quoted message.
             elif text.strip(_BLANK) or not quoting:
                 text += f"@{value} "
-        user_id = str(event["user_id"])
-        if user_id == self.id:
+        user = str(event["user_id"])
+        if user == self.bare_id:
             return
         key = None
         if event.get("message_id") is not None:
-            key = event_key(float(event.get("time") or 0), self.id, group_id, user_id, str(event["message_id"]), text)
+            key = event_key(float(event.get("time") or 0), self.bare_id, group, user, str(event["message_id"]), text)
+        user_id, group_id = self.qualified(user), None if group is None else self.qualified(group)
         self.runtime.hear(
             Incoming(self.id, user_id, group_id, text, datetime.now(UTC), key, nickname, mentioned, admin)
         )
 
     def note_recall(self, event: Json) -> None:
-        user_id = str(event["user_id"])
-        key = event_key(float(event.get("time") or 0), self.id, "recall", user_id, event.get("message_id"))
+        user = str(event["user_id"])
+        user_id = self.qualified(user)
+        key = event_key(float(event.get("time") or 0), self.bare_id, "recall", user, event.get("message_id"))
 
         def explain(session: Session) -> None:
             if is_in_a_game(session, user_id) and first_sighting(session, key):

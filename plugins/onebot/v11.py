@@ -10,6 +10,7 @@ from nonebot.adapters.onebot import v11
 from nonebot.drivers import Driver, Request, Response
 from sqlalchemy import exists, select
 
+from bot import identity
 from bot.server.runtime import Runtime
 from bot.server.transport import Outcome
 from bot.session import Session
@@ -30,8 +31,9 @@ def _pieces(message: Any) -> Iterator[tuple[str, str]]:
             yield "quote", ""
 
 
-def _number(identifier: str) -> int | str:
-    return int(identifier) if identifier.isdecimal() else identifier
+def _number(qualified: str) -> int | str:
+    bare_id = identity.bare(qualified)
+    return int(bare_id) if bare_id.isdecimal() else bare_id
 
 
 def outcome_of(answer: Json | None) -> Outcome:
@@ -70,30 +72,29 @@ class QQAccount(Account):
                     self.runtime.connect(self.id, self)
                 sender = event.get("sender") or {}
                 # A temporary session carries a group_id too, and is private all the same.
-                group_id = str(event["group_id"]) if chat == "group" else None
+                group = str(event["group_id"]) if chat == "group" else None
                 nickname = str(sender.get("card") or sender.get("nickname") or "")
-                self.hear(
-                    event, group_id, _pieces(event["message"]), nickname, sender.get("role") in ("owner", "admin")
-                )
+                self.hear(event, group, _pieces(event["message"]), nickname, sender.get("role") in ("owner", "admin"))
             case {"meta_event_type": "heartbeat", "status": {"online": bool(online)}}:
                 self._note_status(online)
             case {"notice_type": "bot_offline"}:
                 self._note_status(False)
             case {"notice_type": "friend_recall"}:
                 self.note_recall(event)
-            case {"notice_type": "group_ban"} if str(event["user_id"]) == self.id:
+            case {"notice_type": "group_ban"} if str(event["user_id"]) == self.bare_id:
                 seconds = float(event["duration"]) if event["sub_type"] == "ban" else 0
-                self.runtime.mute(self.id, str(event["group_id"]), seconds)
+                self.runtime.mute(self.id, self.qualified(event["group_id"]), seconds)
             case {"request_type": "friend"}:
-                self.start_errand(self._consider_friend(str(event["user_id"]), event["flag"]))
+                self.start_errand(self._consider_friend(self.qualified(event["user_id"]), event["flag"]))
             case {"request_type": "group", "sub_type": "invite"}:
-                self.start_errand(self._consider_group(str(event["user_id"]), str(event["group_id"]), event["flag"]))
+                user_id, group_id = self.qualified(event["user_id"]), self.qualified(event["group_id"])
+                self.start_errand(self._consider_group(user_id, group_id, event["flag"]))
 
     def _note_status(self, online: bool) -> None:
         if online and self._said_offline and not self._disproved:
             self.runtime.connect(self.id, self)
         elif not online and not self._said_offline:
-            logger.warning("账号 {} 的 QQ 不在线，请到 NapCat 重新登录", self.id)
+            logger.warning("账号 {} 的 QQ 不在线，请到 NapCat 重新登录", self.bare_id)
             self.runtime.disconnect(self.id)
         self._said_offline = not online
         self._disproved = self._disproved and not online
@@ -112,15 +113,15 @@ class QQAccount(Account):
             welcome = answer.get("status") == "ok" and bool(answer.get("data"))
         if welcome:
             await self.call("set_friend_add_request", flag=flag, approve=True)
-        logger.info("{} 的好友申请{}", user_id, "已通过" if welcome else "未处理：对方不在任何开着团的群里")
+        verdict = "已通过" if welcome else "未处理：对方不在任何开着团的群里"
+        logger.info("{} 的好友申请{}", identity.bare(user_id), verdict)
 
     async def _consider_group(self, user_id: str, group_id: str, flag: str) -> None:
-        welcome = user_id in self.runtime.settings.superusers
+        welcome = identity.is_listed(user_id, self.runtime.settings.superusers)
         if welcome:
             await self.call("set_group_add_request", flag=flag, sub_type="invite", approve=True)
-        logger.info(
-            "{} 邀请加入群 {}，{}", user_id, group_id, "已同意" if welcome else "未处理：对方不在 SUPERUSERS 里"
-        )
+        verdict = "已同意" if welcome else "未处理：对方不在 SUPERUSERS 里"
+        logger.info("{} 邀请加入群 {}，{}", identity.bare(user_id), identity.bare(group_id), verdict)
 
 
 class Adapter(v11.Adapter):
@@ -135,13 +136,13 @@ class Adapter(v11.Adapter):
 
     def bot_connect(self, bot: Bot) -> None:
         super().bot_connect(bot)
-        account = self._accounts[bot.self_id] = QQAccount(self._runtime, bot.self_id, self._calls, self.connections)
+        account = QQAccount(self._runtime, identity.qualify(identity.QQ, bot.self_id), self._calls, self.connections)
+        self._accounts[bot.self_id] = account
         self._runtime.connect(account.id, account)
 
     def bot_disconnect(self, bot: Bot) -> None:
         super().bot_disconnect(bot)
-        del self._accounts[bot.self_id]
-        self._runtime.disconnect(bot.self_id)
+        self._runtime.disconnect(self._accounts.pop(bot.self_id).id)
 
     def json_to_event(self, json_data: Any) -> None:  # type: ignore[override]
         if not isinstance(json_data, dict):

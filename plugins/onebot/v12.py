@@ -11,6 +11,7 @@ from nonebot.adapters import Bot
 from nonebot.adapters.onebot import v12
 from nonebot.drivers import Driver, Request, Response, WebSocket
 
+from bot import identity
 from bot.server.runtime import Runtime
 from bot.server.transport import Outcome
 from bot.store.outbox import Parcel
@@ -34,9 +35,9 @@ def _pieces(message: Any) -> Iterator[tuple[str, str]]:
 
 
 class BridgeAccount(Account):
-    def __init__(self, runtime: Runtime, bot: v12.Bot, calls: Calls, sockets: Mapping[str, WebSocket]) -> None:
-        super().__init__(runtime, bot.self_id, calls, sockets)
-        self._self = {"platform": bot.platform, "user_id": bot.self_id}
+    def __init__(self, runtime: Runtime, own: Json, calls: Calls, sockets: Mapping[str, WebSocket]) -> None:
+        super().__init__(runtime, identity.qualify(own["platform"], own["user_id"]), calls, sockets)
+        self._self = own
 
     async def call(self, action: str, **params: object) -> Json | None:
         return await self.request({"action": action, "params": params, "self": self._self})
@@ -47,9 +48,9 @@ class BridgeAccount(Account):
             match await self.call("upload_file", type="data", name="zishi.png", data=b64encode(picture).decode()):
                 case {"status": "ok", "data": {"file_id": str(file_id)}}:
                     message.append({"type": "image", "data": {"file_id": file_id}})
-        to = {"detail_type": "private", "user_id": parcel.recipient}
+        to = {"detail_type": "private", "user_id": identity.bare(parcel.recipient)}
         if not parcel.private:
-            to = {"detail_type": "group", "group_id": parcel.recipient}
+            to = {"detail_type": "group", "group_id": identity.bare(parcel.recipient)}
         answer = await self.call("send_message", message=message, **to)
         if answer is None or answer.get("retcode") in _NETWORK_ERRORS:
             return Outcome.UNKNOWN
@@ -68,6 +69,8 @@ class Adapter(v12.Adapter):
         super().__init__(driver)
         self._runtime = runtime
         self._calls = Calls()
+        # All three by the name that NoneBot is given. First, each account as its implementation spells it.
+        self._selves: dict[str, Json] = {}
         self._accounts: dict[str, BridgeAccount] = {}
         # An event of an account that the implementation has not announced, until NoneBot has connected it.
         self._early: dict[str, Json] = {}
@@ -81,16 +84,15 @@ class Adapter(v12.Adapter):
 
     def bot_connect(self, bot: Bot) -> None:
         super().bot_connect(bot)
-        assert isinstance(bot, v12.Bot)
-        account = self._accounts[bot.self_id] = BridgeAccount(self._runtime, bot, self._calls, self.connections)
+        account = BridgeAccount(self._runtime, self._selves[bot.self_id], self._calls, self.connections)
+        self._accounts[bot.self_id] = account
         self._runtime.connect(account.id, account)
-        if event := self._early.pop(account.id, None):
+        if event := self._early.pop(bot.self_id, None):
             guarded(account.take, event)
 
     def bot_disconnect(self, bot: Bot) -> None:
         super().bot_disconnect(bot)
-        del self._accounts[bot.self_id]
-        self._runtime.disconnect(bot.self_id)
+        self._runtime.disconnect(self._accounts.pop(bot.self_id).id)
 
     def json_to_event(self, json_data: Any, impl: str | None = None) -> v12.Event | None:  # type: ignore[override]
         match json_data:
@@ -103,17 +105,32 @@ class Adapter(v12.Adapter):
                 return self._parse(_ENVELOPE | {"type": "meta", "detail_type": "status_update", "status": status}, impl)
             case {"type": "meta"}:
                 return self._parse(json_data, impl)
-            case {"type": str(), "self": {"user_id": str(account)}}:
-                if account in self._accounts:
-                    guarded(self._accounts[account].take, json_data)
+            case {"type": str(), "self": {"platform": str(platform), "user_id": str(bare_id)}}:
+                name = self._name(platform, bare_id)
+                if name in self._accounts:
+                    guarded(self._accounts[name].take, json_data)
                     return None
-                self._early[account] = json_data
+                self._early[name] = json_data
                 # Only the envelope: NoneBot logs an event that it cannot parse, and the text of one that it can.
-                notice = {"type": "notice", "detail_type": "zishi.first_seen", "self": json_data["self"]}
+                notice = {
+                    "type": "notice",
+                    "detail_type": "zishi.first_seen",
+                    "self": {"platform": platform, "user_id": name},
+                }
                 return self._parse(_ENVELOPE | notice, impl)
             case {"echo": _}:
                 self._calls.take_answer(json_data)
         return None
 
+    def _name(self, platform: str, bare_id: str) -> str:
+        """NoneBot tells accounts apart by id alone. A QQ account is named as in OneBot 11, so it connects only once."""
+        name = identity.short(identity.qualify(platform, bare_id))
+        self._selves[name] = {"platform": platform, "user_id": bare_id}
+        return name
+
     def _parse(self, json_data: Json, impl: str | None) -> v12.Event | None:
-        return v12.Adapter.json_to_event(json_data, impl)
+        event = v12.Adapter.json_to_event(json_data, impl)
+        if isinstance(event, v12.StatusUpdateMetaEvent):
+            for bot in event.status.bots:
+                bot.self.user_id = self._name(bot.self.platform, bot.self.user_id)
+        return event

@@ -3,6 +3,7 @@
 from fastapi import Request, Response
 from sqlalchemy import select
 
+from bot import identity
 from bot.chat import Incoming
 from bot.host import handle
 from bot.messages import render
@@ -19,8 +20,8 @@ HOST_SECRET = "web-token"
 
 
 def _open_game(session: Session, base: str, command: str, nickname: str) -> Outcome:
-    group_id = links.new_identity()
-    message = Incoming(links.ACCOUNT, links.new_identity(), group_id, command, session.now, nickname=nickname)
+    group_id, user_id = (identity.beside(links.ACCOUNT, links.new_id()) for _ in range(2))
+    message = Incoming(links.ACCOUNT, user_id, group_id, command, session.now, nickname=nickname)
     handle(session, message, session.host.read(message)[:1])
     replies = [parcel.text for parcel in session.post.take_replies()]
     if (game_id := games.latest_in_group(session.db, group_id)) is None:
@@ -30,10 +31,10 @@ def _open_game(session: Session, base: str, command: str, nickname: str) -> Outc
     return Outcome([render(say("web.opened"), session.game(game_id).name)], accepted=True, link=link)
 
 
-def _reissue(session: Session, base: str, game_id: int | None, user_id: str) -> Outcome:
+def _reissue(session: Session, base: str, game_id: int | None, bare_id: str) -> Outcome:
     """For a GM who has lost the link. The table is told, since the host could now read its secrets."""
     for listed, name, gm in _gms(session):
-        if (listed, gm.user_id) == (game_id, user_id):
+        if (listed, identity.bare(gm.user_id)) == (game_id, bare_id):
             game = session.game(listed)
             session.post.push(game, Notice(to=GROUP, text=say("web.gm_relinked", gm=gm.nickname), day=game.state.day))
             link = links.address(base, links.issue(session.db, gm))
@@ -59,16 +60,17 @@ async def answer(runtime: Runtime, practices: Practices, request: Request) -> Re
         async with pages.posted(request) as form:
             wanted, ruleset = form.get("do"), rulesets.get(pages.text_of(form, "rules"))
             name, nickname = (" ".join(pages.text_of(form, key).split()) for key in ("name", "nickname"))
-            game_id, user_id = pages.number_in(form.get("game")), pages.text_of(form, "gm")
+            game_id, bare_id = pages.number_in(form.get("game")), pages.text_of(form, "gm")
         if wanted == "practice" and ruleset:
             return pages.redirect(await practices.open(ruleset))
         if wanted == "open" and ruleset:
             command = f".开团 {ruleset.names[0]} {name}"
             outcome = await runtime.run(lambda session: _open_game(session, base, command, nickname or "GM"))
         elif wanted == "reissue":
-            outcome = await runtime.run(lambda session: _reissue(session, base, game_id, user_id))
+            outcome = await runtime.run(lambda session: _reissue(session, base, game_id, bare_id))
         else:
             outcome = pages.refused(say("web.bad_form"))
     facts = {"rulesets": list(rulesets.values()), "gms": await runtime.run(_gms), "public_url": settings.public_url}
     facts["blurbs"] = {name: screen_of(one).blurb for name, one in rulesets.items()}
+    facts["bare"] = identity.bare
     return pages.page("hall", facts, outcome)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from fastapi import Request, Response
 
+from bot import identity
 from bot.chat import Incoming
 from bot.host import handle
 from bot.server.runtime import Runtime
@@ -34,7 +35,8 @@ def remembered(request: Request, token: str) -> str | None:
 
 def _claim(session: Session, invitation: Link, nickname: str) -> str | Outcome:
     """The newcomer's token, or why there is none. The commands are those that a group would have typed."""
-    game, user_id = session.game(invitation.game_id), links.new_identity()
+    game, bare_id = session.game(invitation.game_id), links.new_id()
+    user_id = identity.beside(game.account, bare_id)
     if game.state.stage == "ended" or invitation not in links.invitations(session.db, game.id):
         return pages.refused(say("web.no_such_page"))
     aloud = Incoming(game.account, user_id, game.group_id, "", session.now, nickname=nickname)
@@ -42,10 +44,10 @@ def _claim(session: Session, invitation: Link, nickname: str) -> str | Outcome:
     if invitation.place == links.NEW_PLAYER:
         script = [(aloud, ".报名")]
     elif invitation.place in (GROUP, GM):
-        script = [(aloud, ".旁观")] + [(by_gm, f".gm 协管 {user_id}")] * (invitation.place == GM)
+        script = [(aloud, ".旁观")] + [(by_gm, f".gm 协管 {bare_id}")] * (invitation.place == GM)
     else:
         name = desk.seat_names(game.ruleset, game.state).get(str(invitation.place), "")
-        script = [(by_gm, f".gm 换人 {name} {user_id}"), (replace(aloud, group_id=None), ".接受")]
+        script = [(by_gm, f".gm 换人 {name} {bare_id}"), (replace(aloud, group_id=None), ".接受")]
     replies: list[str] = []
     for sender, text in script:
         message = replace(sender, text=text)

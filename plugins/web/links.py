@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, insert, select
 
+from bot import identity
 from bot.store.members import Member
 from bot.store.schema import web_links
 
 # Every page is under it, so that a reverse proxy need pass nothing else.
 PREFIX = "/table"
 # The bot account of games that no chat bot carries.
-ACCOUNT = "web"
+ACCOUNT = identity.qualify(identity.WEB, "web")
 # An invitation's place is this, GM, GROUP for a spectator, or the seat to take over.
 NEW_PLAYER = "player"
 TOKEN = "[0-9a-f]{32}"
@@ -33,8 +34,8 @@ def new_token() -> str:
     return secrets.token_hex(16)
 
 
-def new_identity() -> str:
-    """A user or a group that no chat platform's id can equal."""
+def new_id() -> str:
+    """A bare id for a user or a group that has no chat."""
     return f"web-{secrets.token_hex(6)}"
 
 

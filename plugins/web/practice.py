@@ -9,7 +9,7 @@ from fastapi import Request, Response
 from starlette.datastructures import FormData
 
 from bot.autoplay import Autoplay
-from bot.sandbox import Line, Sandbox
+from bot.sandbox import Line, Sandbox, qualified
 from bot.store import members
 from bot.store.games import Game
 from plugins.web import links, moves, pages, tabs
@@ -46,13 +46,13 @@ class Practice:
         table.settle()
 
     def _race(self, game: Game) -> str:
-        turn = Turn(game.ruleset, game.state, game.pack, self._sandbox.now, members.seat_for(self._me))
+        turn = Turn(game.ruleset, game.state, game.pack, self._sandbox.now, members.seat_for(qualified(self._me)))
         return screen_of(game.ruleset).race(turn)
 
     def _read(self, user_id: str, look: Callable[[Reader], T]) -> T:
         with (
             self._sandbox.host.session(self._sandbox.now) as session,
-            reading(session, self._game_id, user_id) as reader,
+            reading(session, self._game_id, qualified(user_id)) as reader,
         ):
             return look(reader)
 
@@ -88,7 +88,7 @@ class Practice:
         message = self._read(user_id, lambda reader: moves.message_for(reader, text, self._sandbox.now))
         before, race = self._read(user_id, Reader.revision), self._race(self._table.game)
         in_group = form.get("as") == "group"
-        lines = self._sandbox.say(user_id, message.text, self._table.group if in_group else message.group_id)
+        lines = self._sandbox.say(user_id, message.text, self._table.group if in_group or not message.private else None)
         accepted = self._read(user_id, Reader.revision) != before
         if accepted and user_id == self._me:
             self._conceded = race

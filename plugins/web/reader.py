@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import func, select
 
+from bot import identity
 from bot.chat import Incoming
 from bot.commands import Command, Where
 from bot.messages import render, shown_number
@@ -128,7 +129,7 @@ class Reader:
     def _shown(self, form: Form, row: Command, prompt: Prompt | None) -> ShownForm:
         number = prompt.choices[0].number if prompt and prompt.choices else None
         day = self.game.state.day
-        key = f"{self.member.user_id}/{day}/{number or ''}/{form.title}"
+        key = f"{identity.bare(self.member.user_id)}/{day}/{number or ''}/{form.title}"
         return ShownForm(form, row.name, self.words(form.note), key, day, number)
 
     def forms(self, prompt: Prompt | None = None) -> list[ShownForm]:

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from bot import seats
 from bot.chat import Incoming
-from bot.sandbox import ACCOUNT
+from bot.sandbox import ACCOUNT, qualified
 from bot.store import schema
 from rules.core.dice import derive
 from tests.chat import GROUP
@@ -222,10 +222,10 @@ def test_mail_on_its_way_to_a_replaced_account_is_withdrawn_and_plugins_are_told
     vacated = []
     monkeypatch.setattr(seats, "ON_VACATED", [lambda db, member: vacated.append(member.user_id)])
     chat.private(GM, ".gm 换人 甲 丙")
-    chat.host.receive(Incoming(ACCOUNT, GM, None, ".gm 私信 甲 钥匙在花盆下", chat.now))
+    chat.host.receive(Incoming(ACCOUNT, qualified(GM), None, ".gm 私信 甲 钥匙在花盆下", chat.now))
     assert "花盆" not in chat.private("丙", ".接受")["甲"]
     assert "花盆" in chat.ask("丙", ".收件箱")
-    assert vacated == ["甲"]
+    assert vacated == ["sandbox:甲"]
 
 
 @pytest.mark.parametrize("paused", [False, True])

@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot import identity
 from bot.post import split_parts
 from tests.databases import empty_database
 from tests.e2e.napcat import FATES, NapCat, quote, text
@@ -174,7 +175,7 @@ class FaultRun:
         flagged = set()
         for mail_id, game, chat, user, serial, words in letters:
             for part in split_parts(f"{words}\n（收件箱 #{serial}）" if user else words):
-                if (int(chat), part) not in arrived:
+                if (int(identity.bare(chat)), part) not in arrived:
                     assert (mail_id, part) in failed and (game, chat) in told, f"letter {mail_id} is lost"
                     flagged.add(mail_id)
         return {"letters": len(letters), "flagged": len(flagged)}

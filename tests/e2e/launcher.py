@@ -45,7 +45,7 @@ def seed_games(seed, opened=0):
 def seed_visitors(seed):
     """A browser player's id is random, and part of the key of their dice."""
     ids = Random(seed)
-    links.new_identity = lambda: f"web-{ids.randbytes(6).hex()}"
+    links.new_id = lambda: f"web-{ids.randbytes(6).hex()}"
 
 
 def distrust_kept_states():

@@ -153,8 +153,10 @@ class Bot:
             yield Session(self.host, db, self.now)
 
     def game_in(self, group):
+        """A number is a QQ group; any other group is qualified."""
+        group_id = f"qq:{group}" if isinstance(group, int) else group
         with self.looking() as session:
-            return session.game(games.latest_in_group(session.db, str(group)))
+            return session.game(games.latest_in_group(session.db, group_id))
 
     def members_of(self, game):
         with self.looking() as session:

@@ -1,5 +1,6 @@
 """A group that plays against the real process."""
 
+from bot import identity
 from bot.autoplay import commands_for
 from rules.core.notices import GROUP
 
@@ -56,7 +57,8 @@ class Table:
                 continue
             if commands := commands_for(bot.host.registry.table, game, member):
                 for command in commands:
-                    self.type(int(member.user_id), command.text, self.group if command.in_group else None)
+                    user = int(identity.bare(member.user_id))
+                    self.type(user, command.text, self.group if command.in_group else None)
                 game = self.game
         if game.state.stage == "lobby" and game.document == before:
             self.type(self.gm, ".gm 开始", None)

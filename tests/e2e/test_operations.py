@@ -158,7 +158,7 @@ def test_a_lost_database_server_gives_no_false_receipt(tmp_path):
 def test_a_fault_pauses_its_own_game_tells_its_gm_and_spares_the_rest(bot, qq):
     faulty, unreadable, sound = (Table(qq, group).start_grail() for group in (1000, 2000, 3000))
     bot.pass_time("2027-01-04 23:00")
-    bot.sql("""UPDATE games SET state = '{"seed": ["绝密"]}' WHERE group_id = '2000'""")
+    bot.sql("""UPDATE games SET state = '{"seed": ["绝密"]}' WHERE group_id = 'qq:2000'""")
     bot.inject(
         "from plugins.grail import RULESET as grail; advance = grail.advance; "
         f"grail.advance = lambda turn: {{}}['绝密'] if turn.state.seed == {faulty.game.state.seed!r} else advance(turn)"

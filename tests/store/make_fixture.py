@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from bot.autoplay import Autoplay
 from bot.chat import Incoming
-from bot.sandbox import ACCOUNT, Sandbox
+from bot.sandbox import ACCOUNT, Sandbox, qualified
 from bot.store import backup
 from tests.chat import shanghai
 from tests.wars import in_battle
@@ -62,7 +62,7 @@ def main(target):
         with sandbox.host.engine.begin() as db:
             db.exec_driver_sql("UPDATE games SET wake_at = (SELECT wake_at FROM parked WHERE parked.id = games.id)")
         # A receipt that is still in the outbox.
-        sandbox.host.receive(Incoming(ACCOUNT, "待提交0", None, ".进度", sandbox.now, "an event"))
+        sandbox.host.receive(Incoming(ACCOUNT, qualified("待提交0"), None, ".进度", sandbox.now, "an event"))
         backup.take(sandbox.host.engine, Path(scratch, "copy.db"))
         with target.open("xb") as file:
             file.write(lzma.compress(Path(scratch, "copy.db").read_bytes()))

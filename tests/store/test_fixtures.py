@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import func, select
 
+from bot import identity
 from bot.autoplay import Autoplay
 from bot.sandbox import Sandbox
 from bot.store import backup, history, schema
@@ -24,7 +25,7 @@ def test_old_games_open_and_finish(fixture, database_url, tmp_path):
     (tmp_path / "old.db").write_bytes(lzma.decompress(fixture.read_bytes()))
     staged = backup.stage(tmp_path / "old.db", tmp_path)
     with staged.connect() as db:
-        groups = db.scalars(select(schema.games.c.group_id)).all()
+        groups = [identity.bare(group) for group in db.scalars(select(schema.games.c.group_id))]
         left_at = db.scalar(select(func.max(schema.seen_events.c.at)))
     sandbox = Sandbox(datetime.fromtimestamp(left_at, UTC), "later", database_url)
     backup.replace_contents(sandbox.host.engine, staged)

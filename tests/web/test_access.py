@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot import identity
 from tests.e2e.napcat import NapCat
 from tests.e2e.table import Table
 from tests.web.site import PUBLIC_URL, Page, Site, words
@@ -62,7 +63,7 @@ def test_a_removed_gm_loses_the_desk_and_the_invitations_they_made(site):
     helper = gm.invite("协管").claim("副手")
     invitation = helper.invite()
     ((account,),) = site.sql("SELECT user_id FROM members WHERE nickname = '副手'")
-    gm.type(f".gm 协管 {account} 取消")
+    gm.type(f".gm 协管 {identity.bare(account)} 取消")
     assert gets_nothing(helper) and gets_nothing(invitation)
 
 
@@ -126,7 +127,7 @@ def test_the_host_can_replace_a_lost_gm_link_but_not_unseen(site):
     ((game, account),) = site.sql(
         "SELECT games.id, user_id FROM games JOIN members ON game_id = games.id WHERE name = '丢了' AND seat = 'gm'"
     )
-    assert PUBLIC_URL in words(site.hall.post(do="reissue", game=game, gm=account))
+    assert PUBLIC_URL in words(site.hall.post(do="reissue", game=game, gm=identity.bare(account)))
     assert gets_nothing(gm)
     assert "重发了网页链接" in lin.read("group")
 

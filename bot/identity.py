@@ -1,0 +1,49 @@
+"""Who a user, a group or a bot account is: a platform and an id, held as one string such as "qq:1002".
+
+Transports qualify an id on the way in and strip it on the way out. Players read and type bare ids.
+"""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+QQ = "qq"
+WEB = "web"
+SANDBOX = "sandbox"
+
+# OneBot 12's rule for a platform's name. It tells "telegram:1002" from a bare id such as "@ann:example.org".
+_QUALIFIED = re.compile(r"([a-z][a-z0-9._-]*):(.+)", re.IGNORECASE)
+
+
+def qualify(platform: str, bare_id: str) -> str:
+    """A platform's name never holds a colon, though an id may."""
+    return f"{quote(platform.lower(), safe='')}:{bare_id}"
+
+
+def beside(other: str, bare_id: str) -> str:
+    """An id on the same platform as `other`."""
+    return f"{platform_of(other)}:{bare_id}"
+
+
+def platform_of(identity: str) -> str:
+    return identity.partition(":")[0]
+
+
+def bare(identity: str) -> str:
+    return identity.split(":", 1)[1]
+
+
+def short(identity: str) -> str:
+    """As the host reads it in the log and writes it in the settings, where QQ goes without saying."""
+    return identity.removeprefix(f"{QQ}:")
+
+
+def is_listed(identity: str, entries: Iterable[str]) -> bool:
+    """In a list that the host wrote. A bare number is QQ's; any other bare id holds wherever it is found."""
+
+    def meant(entry: str) -> str:
+        if found := _QUALIFIED.fullmatch(entry):
+            return qualify(found[1], found[2])
+        return qualify(QQ, entry) if entry.isdigit() else beside(identity, entry)
+
+    return identity in map(meant, entries)

@@ -1,0 +1,10 @@
+"""Format 2."""
+
+from bot.store.migrations.format1 import identities
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    identities.upgrade()
