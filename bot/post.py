@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy import Connection
 
 from bot.chat import Incoming
 from bot.messages import names_its_game, render
 from bot.store import mail, members, outbox
-from bot.store.games import Game
 from bot.store.outbox import Parcel
 from rules.core.notices import GROUP, Notice, Text, say
 
@@ -23,6 +22,15 @@ class Address:
     account: str
     private: bool
     recipient: str
+
+
+class Sender(Protocol):
+    """What the post needs of a game. Its row will do, where its state may be unreadable."""
+
+    id: int
+    name: str
+    account: str
+    group_id: str
 
 
 def reply_address(message: Incoming, *, privately: bool = False) -> Address:
@@ -63,7 +71,7 @@ class Post:
     written: list[Parcel] = field(default_factory=list)
     _pictures: dict[tuple[Address, str], bytes] = field(default_factory=dict)
     _direct: dict[tuple[Address, str], list[str]] = field(default_factory=dict)
-    _pushes: dict[tuple[int, str], tuple[Game, list[Notice]]] = field(default_factory=dict)
+    _pushes: dict[tuple[int, str], tuple[Sender, list[Notice]]] = field(default_factory=dict)
 
     def send(self, to: Address, words: str, kind: str = "reply", picture: bytes | None = None) -> None:
         """A message that belongs in no inbox."""
@@ -87,7 +95,7 @@ class Post:
             if kind == "reply"
         ]
 
-    def push(self, game: Game, notice: Notice) -> None:
+    def push(self, game: Sender, notice: Notice) -> None:
         self._pushes.setdefault((game.id, notice.to), (game, []))[1].append(notice)
 
     def flush(self) -> None:
@@ -102,7 +110,7 @@ class Post:
         self._direct.clear()
         self._pushes.clear()
 
-    def _deliveries(self, game: Game, audience: str, notices: list[Notice]) -> list[dict[str, Any]]:
+    def _deliveries(self, game: Sender, audience: str, notices: list[Notice]) -> list[dict[str, Any]]:
         # The most pressing kind decides the message's place in the queue; a report stays findable as one.
         kinds = {notice.kind for notice in notices}
         kind = next(kind for kind in ("prompt", "report", "reminder", "notice", "reply") if kind in kinds)

@@ -1,5 +1,6 @@
 """`zishi doctor`, `zishi backup` and `zishi restore`."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -10,9 +11,11 @@ from sqlalchemy.exc import DatabaseError
 from bot.doctor import examine
 from bot.home import explaining_database_errors, has_database, lock_home
 from bot.messages import render
+from bot.restoring import tell_gms
 from bot.settings import Settings, SetupError, load_settings
 from bot.store import backup as copies
 from bot.store.database import NewerDatabase, connect, file_of, open_database, revision_of
+from rules.core.house import HouseRules
 from rules.core.notices import say
 
 
@@ -62,12 +65,18 @@ def restore(
         except copies.NotABackup:
             raise SetupError("backup.not_one", file=str(file)) from None
         try:
+            if taken_at := copies.taken_at(staged):
+                # Into the copy, so that the news arrives with the games or not at all.
+                with staged.begin() as db:
+                    tell_gms(db, taken_at, datetime.now(UTC))
             _make_way(settings, force)
             engine = open_database(settings.database_url)
             copies.replace_contents(engine, staged)
         finally:
             staged.dispose()
-        typer.echo(render(say("backup.restored", games=copies.count_games(engine))))
+        clock = HouseRules().clock
+        at = clock.stamp(taken_at) if taken_at else None
+        typer.echo(render(say("backup.restored", games=copies.count_games(engine), at=at, zone=clock.zone.key)))
         engine.dispose()
     lock.release()
 

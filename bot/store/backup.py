@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import URL, Connection, Engine, MetaData, delete, func, insert, select
+from sqlalchemy import URL, Connection, Engine, MetaData, delete, func, insert, inspect, select
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from bot.store import schema
@@ -15,6 +15,18 @@ from bot.store.database import connect, file_of, migrate, revision_of
 
 DAILY_KEPT = 14
 _ROWS_AT_ONCE = 500
+# A table that only a backup has, and that is not restored.
+_TAKEN = "backup_taken"
+# What has happened, as against what is planned.
+_MOMENTS = (
+    schema.links.c.heard_at,
+    schema.seen_events.c.at,
+    schema.games.c.tended_at,
+    schema.mail.c.created_at,
+    schema.outbox.c.created_at,
+    schema.offers.c.created_at,
+    schema.users.c.held_at,
+)
 
 
 class NotABackup(Exception):
@@ -51,6 +63,7 @@ def take(engine: Engine, path: Path) -> None:
     with TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
         partial = Path(folder, "copy.db")
         partial.touch(0o600)
+        began = datetime.now(UTC)
         try:
             if own := file_of(engine):
                 with (
@@ -62,6 +75,9 @@ def take(engine: Engine, path: Path) -> None:
                 _dump_server(engine, partial)
             with closing(sqlite3.connect(partial)) as copy:
                 copy.execute("PRAGMA journal_mode=DELETE")
+                copy.execute(f"CREATE TABLE IF NOT EXISTS {_TAKEN} (at REAL NOT NULL)")
+                copy.execute(f"INSERT INTO {_TAKEN} VALUES (?)", [began.timestamp()])
+                copy.commit()
         except sqlite3.Error as error:
             raise OperationalError(None, None, error) from None
         partial.replace(path)
@@ -120,6 +136,19 @@ def stage(path: Path, folder: Path) -> Engine:
             raise NotABackup from None
         raise
     return copy
+
+
+def taken_at(staged: Engine) -> datetime | None:
+    """The recorded time or the latest that the data shows, since a file may have been played on after it was taken.
+
+    None for an empty backup with no record.
+    """
+    with staged.connect() as db:
+        moments = [db.scalar(select(func.max(column))) for column in _MOMENTS]
+        if inspect(db).has_table(_TAKEN):
+            moments.append(db.exec_driver_sql(f"SELECT max(at) FROM {_TAKEN}").scalar())
+    latest = max(filter(None, moments), default=None)
+    return None if latest is None else datetime.fromtimestamp(latest, UTC)
 
 
 def replace_contents(engine: Engine, staged: Engine) -> None:

@@ -128,3 +128,13 @@ def test_links_and_invitations_still_open_their_pages(site):
     table = page(site, "老周").type(".gm 协管")
     assert "阿青（web-" in table and "小满（web-" in table
     assert not any("web:" in one.get().text for one in (site.hall, page(site, "老周"), page(site, "阿青")))
+
+
+def test_an_old_backup_is_restored_and_gms_hear_of_it_on_every_platform(tmp_path, database_url):
+    (tmp_path / "old.db").write_bytes(lzma.decompress(FIXTURE.read_bytes()))
+    site = Site(tmp_path, database_url, start="2027-01-04 10:05")
+    assert "数据回到了 2027-01-04 10:00" in site.command("restore", "old.db").stdout
+    with site, NapCat(site) as qq, Bridge(site, platform="telegram", account="777") as telegram:
+        qq.expect(1001, "本团回到了 2027-01-04 10:00")
+        telegram.expect("2001", "本团回到了 2027-01-04 10:00")
+        assert "本团回到了 2027-01-04 10:00" in page(site, "老周").read("mail")

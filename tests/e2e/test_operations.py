@@ -88,7 +88,7 @@ def test_a_backup_taken_while_running_is_restored_only_when_asked_plainly(bot, q
     [kept] = (bot.home / "backups").glob("before-restore-*.db")
     assert "备份之后".encode() in kept.read_bytes()
     with NapCat(bot.start()) as again:
-        again.flush()
+        again.expect(1001, "机器人的数据从备份恢复了")
         assert "备份之前" in again.ask(player, ".行动")
         bot.pass_time("2027-01-04 24:00")
     assert closes_per_day(bot) == [1]
