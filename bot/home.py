@@ -70,8 +70,8 @@ def explaining_database_errors() -> Iterator[None]:
         yield
     except ModuleNotFoundError:
         raise SetupError("setup.no_postgres_driver") from None
-    except NewerDatabase:
-        raise SetupError("setup.newer_database") from None
+    except NewerDatabase as error:
+        raise SetupError("setup.newer_database", found=error.found, newest=error.newest) from None
     except (DBAPIError, OSError) as error:
         raise SetupError("setup.bad_database", reason=reason(error)) from None
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from rules.core.notices import Text, say
-from rules.core.ruleset import Location
+from rules.core.ruleset import PACK_FORMAT, Location
 from rules.core.typed import excerpt
 
 _LONGEST_QUOTE = 60
@@ -46,6 +46,14 @@ def syntax_fault(file: str, text: str, error: ValueError) -> Text:
         repeated=message.startswith(("Cannot overwrite", "Cannot declare", "Duplicate", "Cannot mutate")),
         backslash="\\" in message and message.startswith("Unescaped"),
     )
+
+
+def format_fault(file: str, given: object) -> Text | None:
+    if type(given) is not int or given < 1:
+        return say("pack.bad_format", file=file, given=_shown(given), newest=PACK_FORMAT)
+    if given > PACK_FORMAT:
+        return say("pack.newer", file=file, found=_shown(given).strip("「」"), newest=PACK_FORMAT)
+    return None
 
 
 def place(tables: Mapping[str, Any], location: Location, index_in_file: int | None) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.messages import render
-from bot.pack_faults import field_faults, place, syntax_fault
+from bot.pack_faults import field_faults, format_fault, place, syntax_fault
 from bot.registry import load_registry
 from rules.core.engine import AnyRuleset
 from rules.core.notices import Refusal, Text, say
@@ -185,9 +185,14 @@ def _check_size(sources: Sources) -> None:
 
 def _merge(sources: Sources) -> _Document:
     _check_size(sources)
+    parsed = {file: _parse(file, content) for file, content in sources.items()}
+    # First and alone: by a newer format's rules, whatever else looks wrong may be right.
+    for file, tables in parsed.items():
+        if "format" in tables and (fault := format_fault(file, tables["format"])):
+            raise PackError(fault)
     document = _Document(list(sources))
-    for file, content in sources.items():
-        for section, value in _parse(file, content).items():
+    for file, tables in parsed.items():
+        for section, value in tables.items():
             document.add(file, section, value)
     return document
 

@@ -1,9 +1,11 @@
 """A finished game's chronicle as data. Every string is plain text, already worded."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from rules.core.dice import Roll
-from rules.core.state import FORMAT
+from rules.core.notices import Refusal
+
+CHRONICLE_FORMAT = 1
 
 
 class Role(BaseModel):
@@ -43,7 +45,7 @@ class Day(BaseModel):
 
 
 class Chronicle(BaseModel):
-    format: int = FORMAT
+    format: int = CHRONICLE_FORMAT
     name: str
     rules: str
     seed: str
@@ -51,3 +53,11 @@ class Chronicle(BaseModel):
     cast: list[Role]
     days: list[Day]
     overrides: list[Order]
+
+    @field_validator("format")
+    @classmethod
+    def _refuse_newer(cls, found: int) -> int:
+        """A Refusal passes through pydantic, ahead of any fault in the later fields."""
+        if found > CHRONICLE_FORMAT:
+            raise Refusal("chronicle.newer", found=found, newest=CHRONICLE_FORMAT)
+        return found

@@ -64,6 +64,8 @@ def restore(
             staged = copies.stage(file, Path(folder))
         except copies.NotABackup:
             raise SetupError("backup.not_one", file=str(file)) from None
+        except NewerDatabase as error:
+            raise SetupError("backup.newer", file=str(file), found=error.found, newest=error.newest) from None
         try:
             if taken_at := copies.taken_at(staged):
                 # Into the copy, so that the news arrives with the games or not at all.

@@ -19,6 +19,11 @@ _MIGRATION_LOCK = 0x5A15
 class NewerDatabase(Exception):
     """A later version of the program has migrated it."""
 
+    def __init__(self, revision: str) -> None:
+        super().__init__(revision)
+        # A revision is its format's number.
+        self.found, self.newest = revision.lstrip("0"), revisions()[0].lstrip("0")
+
 
 def connect(url: str) -> Engine:
     # Parameters hold orders and seeds, so they stay out of error messages.
@@ -57,7 +62,7 @@ def revision_of(engine: Engine) -> str | None:
     with engine.connect() as connection:
         revision = MigrationContext.configure(connection).get_current_revision()
     if revision is not None and revision not in revisions():
-        raise NewerDatabase
+        raise NewerDatabase(revision)
     return revision
 
 

@@ -17,7 +17,7 @@ from plugins.web.pictures import Painter
 from plugins.web.practice import Practices
 from plugins.web.reader import NoSuchSeat
 from plugins.web.seat import Seat
-from rules.core.notices import say
+from rules.core.notices import Refusal, say
 
 # Looking around takes several requests for each command.
 REQUESTS_A_COMMAND = 5
@@ -61,6 +61,8 @@ class Site:
             return pages.notice(404, say("web.no_such_page"))
         except Rejected as rejection:
             return pages.notice(rejection.status, rejection.text)
+        except Refusal as refusal:
+            return pages.notice(409, refusal.text)
         except Exception:
             logger.exception("网页出错")
             return pages.notice(500, say("web.fault"))

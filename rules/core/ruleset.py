@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from rules.core.house import HouseRule
 from rules.core.notices import Notice, Text
-from rules.core.state import FORMAT, Alarm, Move, Prompt
+from rules.core.state import Alarm, Move, Prompt
 from rules.core.turn import P, S, Turn
 
 Location = tuple[str | int, ...]
@@ -24,8 +24,13 @@ class Content(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+# The newest format of a pack's files that this version reads.
+PACK_FORMAT = 1
+
+
 class Pack(Content):
-    format: int = FORMAT
+    # Checked where files are read and not here, since a game's stored copy must open whatever it says.
+    format: int = PACK_FORMAT
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 
     def problems(self) -> Iterable[tuple[Location, Text]]:

@@ -36,6 +36,7 @@ def test_the_first_run_makes_a_token_and_later_runs_keep_it(tmp_path):
         (".env", "ZISHI_DATABASE_URL=sqlite:///no/such/folder.db", "ZISHI_DATABASE_URL"),
         ("save/zishi.db", "not a database, but long enough to have a header " * 9, "zishi restore"),
         ("save/packs/mine.toml", "name = ", "mine.toml"),
+        ("save/packs/mine.toml", "format = 99", "更新版本的子时做的（格式 99）"),
     ],
 )
 def test_a_wrong_setup_stops_the_start_and_is_named(tmp_path, file, content, named):

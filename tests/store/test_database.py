@@ -40,8 +40,9 @@ def test_commits_are_synced_to_disk(database_url):
 def test_a_database_from_a_later_version_is_refused(database_url):
     with open_database(database_url).begin() as db:
         db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(NewerDatabase):
+    with pytest.raises(NewerDatabase) as refusal:
         open_database(database_url)
+    assert (refusal.value.found, refusal.value.newest) == ("9999", "2")
 
 
 def test_a_copy_is_taken_before_a_migration_and_only_then(database_url, tmp_path, monkeypatch):

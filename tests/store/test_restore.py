@@ -6,7 +6,10 @@ from contextlib import closing
 import pytest
 import time_machine
 
+from bot.settings import SetupError
+from bot.store.database import connect
 from tests.chat import Chat, shanghai
+from tests.store.test_database import contents
 from tests.tools.terminal import zishi
 
 
@@ -64,3 +67,20 @@ def test_an_unreadable_game_is_restored_and_its_gm_told(copy, database_url):
     alter(copy, "UPDATE games SET state = '[]' WHERE name = '伦敦'")
     assert "已恢复 3 个团" in zishi("restore copy.db --force").stdout
     assert "2027-01-04 15:30" in told(Chat(database_url=database_url))["远方"]
+
+
+def test_a_backup_from_a_newer_version_is_refused_by_name_and_changes_nothing(copy, database_url):
+    alter(copy, "UPDATE alembic_version SET version_num = '0003'")
+    engine = connect(database_url)
+    before = contents(engine), copy.read_bytes()
+    with pytest.raises(SetupError, match="更新版本的子时做的备份（格式 3），当前版本最高只能读格式 2。请先升级"):
+        zishi("restore copy.db --force")
+    assert (contents(engine), copy.read_bytes()) == before
+    assert list((copy.parent / "save" / "backups").iterdir()) == []
+
+
+def test_a_database_from_a_newer_version_is_refused_by_name(copy, database_url):
+    with connect(database_url).begin() as db:
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = '0010'")
+    with pytest.raises(SetupError, match="（格式 10），当前版本最高只能读格式 2。"):
+        zishi("export 1")

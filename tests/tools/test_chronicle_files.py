@@ -1,6 +1,8 @@
 """What `zishi export` and `zishi verify` say to a host who slips."""
 
 import hashlib
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -43,3 +45,10 @@ def test_a_hash_may_come_with_its_label_and_a_cut_one_accuses_nobody(ended):
     assert zishi(f"verify --hash 种子哈希：{SEED_HASH}", "a b.txt").exit_code == 0
     cut = zishi(f"verify --hash {SEED_HASH[:-1]}", "a b.txt")
     assert cut.exit_code == 1 and "重新复制" in cut.output and "不符" not in cut.output
+
+
+def test_a_newer_chronicle_is_refused_by_name(ended, home):
+    with closing(sqlite3.connect(home / "zishi.db")) as db, db:
+        db.execute("""UPDATE chronicles SET document = '{"days": 3, "format": 2}'""")
+    result = zishi("export 1")
+    assert result.exit_code == 1 and "更新版本的子时写的（格式 2），当前版本最高只能读格式 1" in result.output

@@ -183,3 +183,33 @@ def test_checking_one_file_of_a_folder_points_to_the_folder(tmp_path):
     command = f'zishi pack check "{tmp_path / "my pack"}"'
     assert command in zishi("pack new --game vof", tmp_path / "my pack").output
     assert command in zishi("pack check", tmp_path / "my pack" / "riddles.toml").output
+
+
+NEWER = "这份卡池或剧本是更新版本的子时做的（格式 99），当前版本最高只能读格式 1。请先升级子时。"
+
+
+def test_a_newer_pack_is_refused_for_that_alone(lobby, folder):
+    edit(folder / "pack.toml", "format = 1", "format = 99\nweather = true")
+    (folder / "a.toml").write_text('name = "写了两次"', "utf-8")
+    assert fault(folder) == f"{folder / 'pack.toml'}：{NEWER}"
+    checked = zishi("pack check", folder)
+    assert (checked.exit_code, checked.stderr) == (1, f"{folder / 'pack.toml'}：{NEWER}\n")
+    assert lobby.ask("GM", ".gm 卡池 我的卡池").endswith(f"pack.toml：{NEWER}")
+
+
+def test_a_newer_script_is_refused_even_if_nothing_in_it_is_known(lobby, folder):
+    (folder.parent / "雨夜.toml").write_text("format = 99\n[[acts]]")
+    assert NEWER in zishi("pack check", folder.parent / "雨夜.toml").stderr
+    lobby.group("ST", ".开团 命运", group="二群")
+    assert lobby.ask("ST", ".gm 剧本 雨夜").endswith(f"雨夜.toml：{NEWER}")
+
+
+@pytest.mark.parametrize(("value", "shown"), [("0", "0"), ("-1", "-1"), ("1.5", "1.5"), ('"1"', "1"), ("true", "true")])
+def test_a_format_that_is_no_version_is_said_to_be_none(folder, value, shown):
+    edit(folder / "pack.toml", "format = 1", f"format = {value}")
+    assert f"pack.toml：format：现在是「{shown}」，应该是从 1 起的整数" in fault(folder)
+
+
+def test_a_games_stored_copy_opens_whatever_format_it_names():
+    document = starter_pack(GRAIL).model_dump_json().replace('"format":1', '"format":99')
+    assert GrailPack.model_validate_json(document).format == 99

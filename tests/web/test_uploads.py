@@ -120,3 +120,13 @@ def test_a_wrong_upload_is_refused_with_its_cause(name, content, cause):
 def test_an_upload_past_the_limit_is_refused(site):
     upload = [("files", ("a.toml", b" " * 2_400_000))]
     assert site.http.post(f"{site.open().address}?upload", files=upload).status_code == 413
+
+
+def test_a_newer_script_or_chronicle_is_refused_by_name(site):
+    gm = site.open("vof")
+    newer = f"format = 99\nweather = 1\n{SCRIPT}"
+    for upload in (("雨夜.toml", newer.encode()), ("雨夜.zip", zipped({"雨夜.toml": newer}))):
+        answer = gm.upload(upload)
+        assert "更新版本的子时做的（格式 99）" in answer and "weather" not in answer
+    site.sql("""INSERT INTO chronicles SELECT max(id), '{"format": 2}', '' FROM games""")
+    assert "更新版本的子时写的（格式 2）" in gm.get(get="chronicle.html").text
