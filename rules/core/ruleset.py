@@ -24,8 +24,13 @@ class Content(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+# The newest format of a pack's files that this version reads.
+PACK_FORMAT = 1
+
+
 class Pack(Content):
-    format: int = 1
+    # Checked where files are read and not here, since a game's stored copy must open whatever it says.
+    format: int = PACK_FORMAT
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 
     def problems(self) -> Iterable[tuple[Location, Text]]:

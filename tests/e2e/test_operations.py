@@ -36,6 +36,7 @@ def test_the_first_run_makes_a_token_and_later_runs_keep_it(tmp_path):
         (".env", "ZISHI_DATABASE_URL=sqlite:///no/such/folder.db", "ZISHI_DATABASE_URL"),
         ("save/zishi.db", "not a database, but long enough to have a header " * 9, "zishi restore"),
         ("save/packs/mine.toml", "name = ", "mine.toml"),
+        ("save/packs/mine.toml", "format = 99", "更新版本的子时做的（格式 99）"),
     ],
 )
 def test_a_wrong_setup_stops_the_start_and_is_named(tmp_path, file, content, named):
@@ -88,7 +89,7 @@ def test_a_backup_taken_while_running_is_restored_only_when_asked_plainly(bot, q
     [kept] = (bot.home / "backups").glob("before-restore-*.db")
     assert "备份之后".encode() in kept.read_bytes()
     with NapCat(bot.start()) as again:
-        again.flush()
+        again.expect(1001, "机器人的数据从备份恢复了")
         assert "备份之前" in again.ask(player, ".行动")
         bot.pass_time("2027-01-04 24:00")
     assert closes_per_day(bot) == [1]
@@ -158,7 +159,7 @@ def test_a_lost_database_server_gives_no_false_receipt(tmp_path):
 def test_a_fault_pauses_its_own_game_tells_its_gm_and_spares_the_rest(bot, qq):
     faulty, unreadable, sound = (Table(qq, group).start_grail() for group in (1000, 2000, 3000))
     bot.pass_time("2027-01-04 23:00")
-    bot.sql("""UPDATE games SET state = '{"seed": ["绝密"]}' WHERE group_id = '2000'""")
+    bot.sql("""UPDATE games SET state = '{"seed": ["绝密"]}' WHERE group_id = 'qq:2000'""")
     bot.inject(
         "from plugins.grail import RULESET as grail; advance = grail.advance; "
         f"grail.advance = lambda turn: {{}}['绝密'] if turn.state.seed == {faulty.game.state.seed!r} else advance(turn)"

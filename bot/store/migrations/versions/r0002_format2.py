@@ -1,6 +1,6 @@
 """Format 2."""
 
-from bot.store.migrations.format1 import history
+from bot.store.migrations.format1 import history, identities
 
 revision = "0002"
 down_revision = "0001"
@@ -8,3 +8,4 @@ down_revision = "0001"
 
 def upgrade() -> None:
     history.upgrade()
+    identities.upgrade()
