@@ -136,7 +136,7 @@ def _putting_back(db: Connection, game: Game, edit: Stored, since: Sequence[Stor
         return None
     notices = [*(notice for one in since for notice in one.record.notices), *game.ruleset.untold(game.state)]
     others = [render(one.text) for one in notices if one.to not in (GM, reversal.seat)]
-    if any(reversal.words in words for words in others):
+    if reversal.shown and any(reversal.shown in words for words in others):
         return None
     return Input(verb=reversal.verb, actor=GM, text=reversal.meaning, at=now)
 

@@ -193,7 +193,7 @@ class Rewinding:
         return step
 
     def _standing_prompts(self) -> list[Prompt]:
-        """As their readers have them, except that an undo takes back an extension while the first time has not run out."""
+        """As their readers have them, except that an undo takes back an extension if that leaves any time."""
         now, again = self._session.now, {(one.key, one.send_at): one.due for one in self._game.state.prompts}
         return [
             one.model_copy(update={"due": due}) if self.plan.kind == "undo" and due > now else one

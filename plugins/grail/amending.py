@@ -5,6 +5,7 @@ from bot.history import plans
 from bot.store.history import Record
 from plugins.gm.confirming import carry_out, unconfirmed
 from rules.core.notices import GM
+from rules.core.running import require_running
 from rules.core.turn import Turn
 from rules.grail.desk import amendments
 from rules.grail.pack import GrailPack
@@ -30,8 +31,9 @@ def admit(call: Call) -> None:
 
 def reorder(call: Call) -> None:
     turn, text = _reading(call), unconfirmed(call.argument)
-    _, note = amendments.read_precedence(turn, text)
     if turn.state.period == "orders":
         call.apply("reorder", text)
     else:
+        require_running(turn)
+        note = amendments.describe_precedence(turn, amendments.read_precedence(turn, text))
         carry_out(call, plans.amending(call.db, call.game, "reorder", text, note, lambda _: False))

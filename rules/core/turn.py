@@ -32,8 +32,8 @@ class Reversal(BaseModel):
 
     verb: str
     meaning: str
-    # Once another reader has been shown these, their messages depend on the edit.
-    words: str
+    # The new words, if other seats can be shown them. Once one has been, its messages depend on the edit.
+    shown: str | None
     seat: str
 
 

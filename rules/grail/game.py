@@ -12,7 +12,7 @@ from rules.core.state import Alarm, Move, Prompt
 from rules.grail import intrigue, orders, reports, schedule, seals, sheet, simulated, summoning, tactics, victory, views
 from rules.grail.battle import declare
 from rules.grail.day import agenda
-from rules.grail.desk import amendments, drafts, editing, overview, rulings, staging, timing
+from rules.grail.desk import amendments, drafts, editing, effects, granting, overview, rulings, staging, timing
 from rules.grail.desk.names import unit_words
 from rules.grail.house import HOUSE_RULES
 from rules.grail.pack import GrailPack
@@ -34,7 +34,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     dated_verbs = ("order", "withdraw", "ready", "take_hits")
     standing_verbs = ("preset", "tactics", "background")
     scene_verbs = ("declare", "seal")
-    timeless_verbs = ("rest",)
+    timeless_verbs = ("rest", "put_back")
     lasting_fields = ("case_numbers",)
     verbs = {
         "join": sheet.join,
@@ -72,7 +72,8 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
         "overview": overview.overview,
         "inspect": editing.inspect,
         "edit": editing.edit,
-        "grant_knowledge": editing.grant_knowledge,
+        "put_back": editing.put_back,
+        "grant_knowledge": granting.grant_knowledge,
         "deadline": timing.set_deadline,
         "extend": timing.extend,
         "rest": timing.rest,
@@ -87,7 +88,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
         "start_battle": staging.start_battle,
         "stop_battle": staging.stop_battle,
         "prolong_battle": staging.prolong_battle,
-        "effect": staging.place_effect,
+        "effect": effects.place_effect,
         "fill_seats": staging.fill_seats,
         "add_character": staging.add_character,
     }

@@ -1,8 +1,11 @@
 """What a side knows, and what passes between sides: letters, facts, and words to the GM."""
 
+from typing import NamedTuple
+
 from rules.core.notices import GM, Refusal, Text, say
 from rules.core.running import require_running
 from rules.core.typed import Cursor, excerpt, limited, whole
+from rules.core.verbs import looks, reads
 from rules.grail import cases, knowledge
 from rules.grail.orders import living_side
 from rules.grail.state import War
@@ -37,6 +40,7 @@ def describe_intel(turn: War, seat: str) -> Text:
     return say("grail.intel.list", subjects=[dossier(turn, seat, unit) for unit in _subjects(turn, seat)])
 
 
+@looks
 def show_intel(turn: War, text: str) -> None:
     require_running(turn)
     if Cursor(text).done:
@@ -53,16 +57,27 @@ def _count_letter(side: Side) -> None:
     side.letters_today += 1
 
 
-def _take_contact(turn: War, side: Side, cursor: Cursor, example: str) -> Unit:
+def _contacts(turn: War) -> list[Unit]:
+    known = turn.state.sides[turn.actor].known
+    return [unit for unit in _subjects(turn, turn.actor) if known[unit.id].contact]
+
+
+def _take_contact(turn: War, cursor: Cursor, example: str) -> str:
     """Someone never met, someone who does not exist and someone not yet talked to all get the same answer."""
-    contacts = [unit for unit in _subjects(turn, side.seat) if side.known[unit.id].contact]
     # All who are known are matched, or "12号" would be read as 1 followed by a letter.
     typed = cursor.peek()
-    unit = cursor.take(names_known(turn.state, side.seat, _subjects(turn, side.seat)))
+    unit = cursor.take(names_known(turn.state, turn.actor, _subjects(turn, turn.actor)))
     glued_digit = cursor.folded[cursor.position - 1 : cursor.position + 1].isdigit() and not cursor.done
-    if unit is None or unit not in contacts or glued_digit:
-        names = [label(turn.state, side.seat, one) for one in contacts]
+    if unit is None or unit not in _contacts(turn) or glued_digit:
+        names = [label(turn.state, turn.actor, one) for one in _contacts(turn)]
         raise Refusal("grail.letter.no_contact", typed=typed, contacts=names, example=example)
+    return unit.id
+
+
+def _contact(turn: War, unit_id: str) -> Unit:
+    unit = next((one for one in _contacts(turn) if one.id == unit_id), None)
+    if unit is None:
+        raise Refusal("grail.letter.out_of_touch")
     return unit
 
 
@@ -78,13 +93,23 @@ def _deliver(turn: War, sender: Side, to: Unit, key: str, content: str | list[Te
         turn.tell(to.side, say(key, who=label(state, to.side, face), number=acquaintance.number, content=content))
 
 
-def send_letter(turn: War, text: str) -> None:
-    state, side, cursor = turn.state, living_side(turn), Cursor(text)
-    example = ".传信 1号 今晚联手如何？"
-    to = _take_contact(turn, side, cursor, example)
+class Letter(NamedTuple):
+    to: str
+    content: str
+
+
+def _read_letter(turn: War, text: str) -> Letter:
+    cursor, example = Cursor(text), ".传信 1号 今晚联手如何？"
+    to = _take_contact(turn, cursor, example)
     if not cursor.rest():
         raise Refusal("grail.needs_text", example=example, now="")
-    content, sender = limited(cursor.rest()), state.units[side.seat].name
+    return Letter(to, limited(cursor.rest()))
+
+
+@reads(_read_letter, needs=living_side)
+def send_letter(turn: War, letter: Letter) -> None:
+    state, side, to = turn.state, turn.state.sides[turn.actor], _contact(turn, letter.to)
+    content, sender = letter.content, state.units[side.seat].name
     _count_letter(side)
     _deliver(turn, side, to, "grail.letter.received", content)
     turn.log(say("grail.log.letter", who=sender, whom=to.name, text=content))
@@ -101,25 +126,46 @@ def _tellable(turn: War, side: Side) -> dict[str, Unit]:
     return words | ({"从者": servant} if (servant := state.servant_of(side.seat)) else {})
 
 
-def pass_on(turn: War, text: str) -> None:
-    """Passes on who someone is, with one further field or all of them."""
-    state, side, cursor = turn.state, living_side(turn), Cursor(text)
-    to = _take_contact(turn, side, cursor, ".告知 1号 自己")
-    tellable, typed = _tellable(turn, side), cursor.peek()
-    unit = cursor.take(tellable)
-    if unit is None:
-        names = list(dict.fromkeys(one.name for one in tellable.values()))
-        raise Refusal("grail.share.what", typed=typed, names=names)
+def _not_tellable(turn: War, side: Side, typed: str) -> Refusal:
+    names = list(dict.fromkeys(one.name for one in _tellable(turn, side).values()))
+    return Refusal("grail.share.what", typed=typed, names=names)
+
+
+def _facts(turn: War, side: Side, unit: Unit) -> dict[str, str]:
     if unit.side == side.seat:
-        facts = knowledge.fields(turn, unit) | ({CLASS: str(unit.servant_class)} if unit.is_servant else {})
-    else:
-        facts = {field: clue.value for field, clue in side.known[unit.id].clues.items()}
+        return knowledge.fields(turn, unit) | ({CLASS: str(unit.servant_class)} if unit.is_servant else {})
+    return {field: clue.value for field, clue in side.known[unit.id].clues.items()}
+
+
+class Telling(NamedTuple):
+    to: str
+    about: str
+    fields: list[str]
+
+
+def _read_telling(turn: War, text: str) -> Telling:
+    side, cursor = turn.state.sides[turn.actor], Cursor(text)
+    to, typed = _take_contact(turn, cursor, ".告知 1号 自己"), cursor.peek()
+    unit = cursor.take(_tellable(turn, side))
+    if unit is None:
+        raise _not_tellable(turn, side, typed)
+    facts = _facts(turn, side, unit)
     cursor.take_word(["的"])
     wanted = cursor.take_word([*facts, "全部", knowledge.ROLE, knowledge.TRUE_NAME])
     if not cursor.done:
         raise Refusal("grail.share.field", typed=cursor.peek(), name=unit.name, fields=list(facts))
+    return Telling(to, unit.id, [field for field in facts if wanted in (field, "全部")])
+
+
+@reads(_read_telling, needs=living_side)
+def pass_on(turn: War, telling: Telling) -> None:
+    """Passes on who someone is, with one further field or all of them."""
+    state, side, to = turn.state, turn.state.sides[turn.actor], _contact(turn, telling.to)
+    unit = next((one for one in _tellable(turn, side).values() if one.id == telling.about), None)
+    if unit is None:
+        raise _not_tellable(turn, side, "")
     _count_letter(side)
-    chosen = {field: value for field, value in facts.items() if wanted in (field, "全部")}
+    chosen = {field: value for field, value in _facts(turn, side, unit).items() if field in telling.fields}
     source = "告知"
     lines = [say("grail.share.own", name=unit.name)]
     if unit.side != to.side:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rules.core.notices import Refusal, Text, say
 from rules.core.running import require_running
 from rules.core.typed import SWITCH, Cursor, excerpt, whole
+from rules.core.verbs import reads
 from rules.grail import schedule
 from rules.grail.day import changes
 from rules.grail.order_words import TypedOrder, describe_order, own_characters, read_order, second_order
@@ -92,13 +93,22 @@ def _warn_of_second_order(turn: War, typed: TypedOrder, command: str) -> None:
         turn.reply(say("grail.second_order", typed=excerpt(second), command=command))
 
 
-def give(turn: War, text: str) -> None:
-    side = living_side(turn)
-    if Cursor(text).done:
+def _read_order(turn: War, text: str) -> TypedOrder | None:
+    return None if Cursor(text).done else read_order(turn, turn.actor, text, "行动")
+
+
+def _whose(turn: War, typed: TypedOrder) -> str:
+    if typed.unit_id not in (None, *own_characters(turn, turn.actor).values()):
+        raise Refusal("gm.seat_is_gone")
+    return typed.unit_id or turn.actor
+
+
+@reads(_read_order, needs=living_side)
+def give(turn: War, typed: TypedOrder | None) -> None:
+    if typed is None:
         _receipt(turn, "view")
         return
-    typed = read_order(turn, side.seat, text, "行动")
-    unit = turn.state.units[typed.unit_id or side.seat]
+    side, unit = turn.state.sides[turn.actor], turn.state.units[_whose(turn, typed)]
     if schedule.accepts_orders(turn):
         side.orders[unit.id] = typed.order
         _receipt(turn, "recorded")
@@ -113,30 +123,45 @@ def give(turn: War, text: str) -> None:
         turn.reply(say("grail.late", day=turn.state.day))
 
 
-def withdraw(turn: War, text: str) -> None:
-    side = open_side(turn)
-    unit_id = whole(text, own_characters(turn, side.seat))
+def _read_withdrawal(turn: War, text: str) -> str:
+    """A character; empty for all."""
+    unit_id = whole(text, own_characters(turn, turn.actor))
     if unit_id is None and not Cursor(text).done:
         raise Refusal("grail.bad_withdrawal", typed=excerpt(text))
-    side.orders = {key: order for key, order in side.orders.items() if unit_id not in (None, key)}
+    return unit_id or ""
+
+
+@reads(_read_withdrawal, needs=open_side)
+def withdraw(turn: War, unit_id: str) -> None:
+    side = turn.state.sides[turn.actor]
+    side.orders = {key: order for key, order in side.orders.items() if unit_id not in ("", key)}
     side.ready = False
     _receipt(turn, "withdrawn")
 
 
-def set_ready(turn: War, text: str) -> None:
-    side = open_side(turn)
+def _read_ready(turn: War, text: str) -> bool:
     ready = True if Cursor(text).done else whole(text, SWITCH | {"取消": False})
     if ready is None:
         raise Refusal("grail.bad_switch", typed=excerpt(text), example=".就绪 或 .就绪 取消")
-    side.ready = ready
+    return ready
+
+
+@reads(_read_ready, needs=open_side)
+def set_ready(turn: War, ready: bool) -> None:
+    turn.state.sides[turn.actor].ready = ready
     _receipt(turn, "ready" if ready else "view")
 
 
-def set_taking_hits(turn: War, text: str) -> None:
-    side = living_side(turn)
+def _read_taking_hits(turn: War, text: str) -> bool:
     takes_hits = whole(text, SWITCH)
     if takes_hits is None:
         raise Refusal("grail.bad_switch", typed=excerpt(text), example=".承伤 关 或 .承伤 开")
+    return takes_hits
+
+
+@reads(_read_taking_hits, needs=living_side)
+def set_taking_hits(turn: War, takes_hits: bool) -> None:
+    side = turn.state.sides[turn.actor]
     if side.takes_hits != takes_hits:
         side.takes_hits = takes_hits
         news = say("grail.digest.takes_hits", who=turn.state.units[side.seat].name, on=takes_hits)
@@ -154,18 +179,22 @@ def describe_presets(turn: War, seat: str) -> list[Text]:
     return [describe_order(turn, names[key], order, hints=True) for key, order in presets.items() if key in names]
 
 
-def set_preset(turn: War, text: str) -> None:
-    master, side = own_master(turn), turn.state.sides[turn.actor]
-    typed = None if Cursor(text).done else read_order(turn, side.seat, text, "预设")
+def _read_preset(turn: War, text: str) -> TypedOrder | None:
+    return None if Cursor(text).done else read_order(turn, turn.actor, text, "预设")
+
+
+@reads(_read_preset, needs=own_master)
+def set_preset(turn: War, typed: TypedOrder | None) -> None:
+    side = turn.state.sides[turn.actor]
     if typed:
-        side.presets[typed.unit_id or master.id] = typed.order
+        side.presets[_whose(turn, typed)] = typed.order
     turn.reply(
         say(
             "grail.presets",
             changed=typed is not None,
             lobby=turn.state.stage == "lobby",
             presets=describe_presets(turn, side.seat),
-            lacking=master.id not in side.presets,
+            lacking=side.seat not in side.presets,
         )
     )
     if typed:

@@ -1,8 +1,11 @@
 """The four uses of a command seal. Each is instant, and takes no action."""
 
+from typing import NamedTuple
+
 from rules.core.notices import GM, Refusal, say
 from rules.core.running import require_running
 from rules.core.typed import Cursor, excerpt, limited
+from rules.core.verbs import reads
 from rules.grail import life
 from rules.grail.battle import field
 from rules.grail.cases import put_to_gm
@@ -109,16 +112,29 @@ def _objection(turn: War, master: Unit, servant: Unit, use: str, command: str) -
     return "no_command" if use == COMPEL and not command else None
 
 
-def use_seal(turn: War, text: str) -> None:
-    require_running(turn)
-    state, cursor = turn.state, Cursor(text)
-    master, servant = state.units[turn.actor], state.servant_of(turn.actor)
+class SealUse(NamedTuple):
+    use: str
+    command: str
+
+
+def _read_use(turn: War, text: str) -> SealUse:
+    cursor = Cursor(text)
     use = cursor.take(_WORDS)
-    if not master.alive:
-        raise Refusal("grail.out")
     if use is None:
-        raise Refusal("grail.seal.which", typed=excerpt(text), left=master.seals)
-    command = limited(cursor.rest())
+        raise Refusal("grail.seal.which", typed=excerpt(text), left=turn.state.units[turn.actor].seals)
+    return SealUse(use, limited(cursor.rest()))
+
+
+def _require_master(turn: War) -> None:
+    require_running(turn)
+    if not turn.state.in_play(turn.actor):
+        raise Refusal("grail.out")
+
+
+@reads(_read_use, needs=_require_master)
+def use_seal(turn: War, meant: SealUse) -> None:
+    state, (use, command) = turn.state, meant
+    master, servant = state.units[turn.actor], state.servant_of(turn.actor)
     if servant is None or not master.seals:
         raise Refusal("grail.seal.refused", why="none_left" if servant else "no_servant")
     if why := _objection(turn, master, servant, use, command):

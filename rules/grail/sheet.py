@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rules.core.notices import GM, Refusal, Text, say
 from rules.core.running import require_lobby
 from rules.core.typed import MAX_NAME, Cursor, excerpt, limited, squash, whole
+from rules.core.verbs import reads
 from rules.grail import cards, modifiers
 from rules.grail.abilities import ATTRIBUTES, Ability, Stat
 from rules.grail.board import ACTION_WORDS, SPOT_WORDS, show_spot
@@ -65,10 +66,14 @@ def _attributes(unit: Unit) -> str:
     return " ".join(f"{stat}{unit.attributes[stat]}" for stat in ATTRIBUTES if stat in unit.attributes)
 
 
-def create(turn: War, text: str) -> None:
-    require_lobby(turn)
+def _read_name(turn: War, text: str) -> str:
+    return valid_name(turn, text, ".建卡 林秋")
+
+
+@reads(_read_name, needs=require_lobby)
+def create(turn: War, name: str) -> None:
     side, master = turn.state.sides[turn.actor], turn.state.units[turn.actor]
-    master.name = valid_name(turn, text, ".建卡 林秋")
+    master.name = name
     if side.dice:
         turn.reply(say("grail.renamed", name=master.name, attributes=_attributes(master)))
         return
@@ -83,29 +88,46 @@ def own_master(turn: War) -> Unit:
     return master
 
 
-def set_identity(turn: War, text: str) -> None:
-    require_lobby(turn)
+def _read_identity(turn: War, text: str) -> Identity:
     identity = whole(text, _IDENTITY_WORDS)
     if identity is None:
         raise Refusal("grail.bad_identity", typed=excerpt(text), known=list(Identity))
+    return identity
+
+
+@reads(_read_identity, needs=require_lobby)
+def set_identity(turn: War, identity: Identity) -> None:
     own_master(turn).identity = identity
     turn.reply(say("grail.noted", name="身份", value=identity))
 
 
-def assign(turn: War, text: str) -> None:
-    """Attributes that are not named take the dice left over, keeping their own where they can."""
-    require_lobby(turn)
-    master, dice = own_master(turn), turn.state.sides[turn.actor].dice
-    cursor, left = Cursor(text), list(dice)
-    chosen: dict[str, int] = {}
+def _bad_assignment(turn: War) -> Refusal:
+    dice = turn.state.sides[turn.actor].dice
     example = " ".join(f"{stat}{die}" for stat, die in zip(ATTRIBUTES, sorted(dice, reverse=True), strict=True))
+    return Refusal("grail.bad_assignment", dice=dice, example=example)
+
+
+def _read_assignment(turn: War, text: str) -> dict[str, int]:
+    own_master(turn)
+    cursor = Cursor(text)
+    chosen: dict[str, int] = {}
     while not cursor.done or not chosen:
         stat = cursor.take_word(ATTRIBUTES) or next((one for one in ATTRIBUTES if one not in chosen), None)
         cursor.take_word(["="])
         value = cursor.number()
-        if stat is None or stat in chosen or value is None or value not in left:
-            raise Refusal("grail.bad_assignment", dice=dice, example=example)
+        if stat is None or stat in chosen or value is None:
+            raise _bad_assignment(turn)
         chosen[stat] = value
+    return chosen
+
+
+@reads(_read_assignment, needs=require_lobby)
+def assign(turn: War, chosen: dict[str, int]) -> None:
+    """Attributes that are not named take the dice left over, keeping their own where they can."""
+    master, left = own_master(turn), list(turn.state.sides[turn.actor].dice)
+    for value in chosen.values():
+        if value not in left:
+            raise _bad_assignment(turn)
         left.remove(value)
     for stat in ATTRIBUTES:
         if stat not in chosen and master.attributes[stat] in left:

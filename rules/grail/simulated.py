@@ -9,7 +9,7 @@ from rules.core.notices import GM
 from rules.core.state import Move, Prompt
 from rules.grail import cases
 from rules.grail.abilities import BASIC_CARDS
-from rules.grail.battle.declare import DECLARE
+from rules.grail.battle import declare
 from rules.grail.battle.hand import show_play
 from rules.grail.board import PLACES, REGIONS, Action
 from rules.grail.day.approaches import APPROACH
@@ -45,6 +45,8 @@ class View:
     pack: GrailPack
     # Private luck, which tells nothing about any roll of the game.
     luck: int
+    # The purposes of its declarations in battles against a single side.
+    duels: Sequence[str]
 
     def whim(self, about: str) -> Random:
         return Random(f"{self.luck}/{self.day}/{about}")
@@ -72,9 +74,14 @@ def view_of(state: GrailState, pack: GrailPack, seat: str) -> View:
     luck = derive(state.seed, f"whim/{seat}", 2**32)
     waiting = state.prompts_for(seat)
     field = next((mark.spot for mark in state.marks if (mark.kind, mark.side) == ("阵地", seat)), None)
-    return View(
-        state.sides[seat], state.units[seat], servant, state.day, state.servants_left, waiting, felt, field, pack, luck
-    )
+    duels = [
+        declare.purpose(battle, seat)
+        for battle in state.battles
+        for team in battle.teams
+        if team.side == seat and not declare.must_aim(state, battle, team)
+    ]
+    side, master = state.sides[seat], state.units[seat]
+    return View(side, master, servant, state.day, state.servants_left, waiting, felt, field, pack, luck, duels)
 
 
 def _make_sheet(view: View, taken_seats: int) -> list[Move]:
@@ -162,13 +169,13 @@ def _fight(view: View, prompt: Prompt, whim: Random) -> list[Move]:
     # With several enemies the prompt's own plan is taken, since it is already aimed.
     return [
         *moves,
-        Move("declare", " ".join(words)) if prompt.question.facts["single"] else _pick(prompt, prompt.choices[0].value),
+        Move("declare", " ".join(words)) if prompt.purpose in view.duels else _pick(prompt, prompt.choices[0].value),
     ]
 
 
 def _answer(view: View, prompt: Prompt) -> list[Move]:
     kind, whim = prompt.purpose.partition("/")[0], view.whim(prompt.purpose)
-    if kind == DECLARE:
+    if kind == declare.DECLARE:
         return _fight(view, prompt, whim)
     if kind == APPROACH:
         value = _approach(view, prompt, whim)

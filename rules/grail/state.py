@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from rules.core.calendar import Calendar
-from rules.core.notices import Text
+from rules.core.notices import Refusal, Text
 from rules.core.state import GameState
 from rules.core.turn import Turn
 from rules.grail.abilities import Ability
@@ -78,6 +78,12 @@ class GrailState(GameState):
         return Calendar(
             house.clock, house.cycle, house.closing_minutes, house.weekends_count, house.holidays_count, self.rest_days
         )
+
+    def named(self, unit_id: str) -> Unit:
+        """The character that a command names, which a rewind may since have taken out of the game."""
+        if unit_id not in self.units:
+            raise Refusal("gm.seat_is_gone")
+        return self.units[unit_id]
 
     def living(self, ids: Iterable[str]) -> list[Unit]:
         return [unit for one in ids if (unit := self.units[one]).alive]

@@ -1,9 +1,12 @@
 """`.战术`: standing orders, which answer for a player who is away. And `.使用`, a card played outside battle."""
 
+from typing import NamedTuple
+
 from rules.core.notices import Refusal, Text, say
-from rules.core.typed import SWITCH, Cursor
+from rules.core.typed import SWITCH, Cursor, whole
+from rules.core.verbs import reads
 from rules.grail import cards
-from rules.grail.abilities import BASIC_CARDS
+from rules.grail.abilities import BASIC_CARDS, Ability
 from rules.grail.battle.declare import take_play
 from rules.grail.battle.hand import show_play
 from rules.grail.orders import living_side
@@ -61,34 +64,54 @@ def _read_part(turn: War, master: Unit, tactics: Tactics, cursor: Cursor) -> boo
         stance = cursor.take(_STANCES)
         tactics.meeting = stance or Stance.LEAVE
         return stance is not None
-    vars(tactics).update(Tactics())
+    for name, value in Tactics():
+        setattr(tactics, name, value)
     return True
 
 
-def set_tactics(turn: War, text: str) -> None:
-    master, cursor = own_master(turn), Cursor(text)
-    tactics = turn.state.sides[master.id].tactics
-    changing = not cursor.done
+class Revision(NamedTuple):
+    tactics: Tactics
+    # The fields of it that were given. The others stay as they are.
+    given: list[str]
+
+
+def _read_revision(turn: War, text: str) -> Revision | None:
+    master, cursor, tactics = own_master(turn), Cursor(text), Tactics()
     while not cursor.done:
         typed = cursor.peek()
         if not _read_part(turn, master, tactics, cursor):
             raise Refusal("grail.tactics.bad", typed=cursor.peek() or typed, usage=say("grail.tactics.usage"))
-    usage = None if changing else say("grail.tactics.usage")
-    turn.reply(say("grail.tactics.shown", changed=changing, lines=describe(tactics), usage=usage))
+    return Revision(tactics, sorted(tactics.model_fields_set)) if tactics.model_fields_set else None
 
 
-def use_card(turn: War, text: str) -> None:
-    state, side = turn.state, living_side(turn)
-    peaceful = {
+@reads(_read_revision, needs=own_master)
+def set_tactics(turn: War, revision: Revision | None) -> None:
+    tactics = turn.state.sides[turn.actor].tactics
+    if revision:
+        for name in revision.given:
+            setattr(tactics, name, getattr(revision.tactics, name))
+    usage = None if revision else say("grail.tactics.usage")
+    turn.reply(say("grail.tactics.shown", changed=revision is not None, lines=describe(tactics), usage=usage))
+
+
+def _peaceful_cards(turn: War) -> dict[str, tuple[Unit, Ability]]:
+    return {
         name: (unit, ability)
-        for unit in state.roster(side.seat)
+        for unit in turn.state.roster(turn.actor)
         for name, ability in cards.playable(turn, unit).items()
         if not (card := cards.card_of(ability)).hostile
         and (card.heal or card.restores_mana or card.grants or card.ruling)
     }
-    cursor = Cursor(text)
-    name = cursor.take_word(peaceful)
-    if name is None or not cursor.done:
+
+
+def _read_card(turn: War, text: str) -> str:
+    return whole(text, {name: name for name in _peaceful_cards(turn)}) or ""
+
+
+@reads(_read_card, needs=living_side)
+def use_card(turn: War, name: str) -> None:
+    state, side, peaceful = turn.state, turn.state.sides[turn.actor], _peaceful_cards(turn)
+    if name not in peaceful:
         raise Refusal("grail.use.which", names=list(peaceful))
     unit, ability = peaceful[name]
     friend = cards.beneficiary(turn, unit, ability)

@@ -3,6 +3,7 @@
 from rules.core import prompts
 from rules.core.notices import GM, Fact, say
 from rules.core.typed import whole
+from rules.core.verbs import looks
 from rules.grail import knowledge, schedule
 from rules.grail.board import CODES, REGIONS, SPOT_WORDS
 from rules.grail.desk import overview
@@ -79,6 +80,7 @@ def map_notes(turn: War, viewer: str) -> dict[str, list[str]]:
     return {spot: [note for at, note in notes if at == spot] for spot, _ in notes}
 
 
+@looks
 def show_map(turn: War, text: str) -> None:
     notes = map_notes(turn, turn.actor)
     spot = whole(text, SPOT_WORDS)

@@ -13,7 +13,6 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from bot.sandbox import Sandbox
-from bot.store import backup
 from rules.grail.board import PLACES
 from tests.chat import Chat
 
@@ -110,4 +109,5 @@ if __name__ == "__main__":
         print(json.dumps(measure(Path(sys.argv[1]), datetime.fromisoformat(sys.argv[2]))))
     else:
         with TemporaryDirectory(dir=".", prefix=".bench-") as scratch:
-            sys.exit(not all([row(*one) for one in rows(Path(scratch).resolve())]))
+            held = [row(*one) for one in rows(Path(scratch).resolve())]
+        sys.exit(not all(held))

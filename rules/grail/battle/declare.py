@@ -1,11 +1,13 @@
 """Step ②: asking each side for its 回合, and reading `.出招` and `.战术`."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rules.core import prompts
 from rules.core.notices import Fact, Refusal, Text, say
 from rules.core.state import Choice
 from rules.core.typed import Cursor
+from rules.core.verbs import reads
 from rules.grail import cards, life, seals, sheet
 from rules.grail.battle import field
 from rules.grail.battle.hand import RECOVERED, WAIT, Hand, show_play, standing_plays
@@ -64,7 +66,7 @@ def _hand_line(turn: War, battle: Battle, unit: Unit) -> Text:
 
 def _choices(turn: War, battle: Battle, team: Team, usual: Plan) -> list[Choice]:
     state, units = turn.state, own_units(turn.state, team)
-    target = field.usual_target(state, battle, team) if _must_aim(state, battle, team) else None
+    target = field.usual_target(state, battle, team) if must_aim(state, battle, team) else None
 
     def option(plan: Plan) -> Choice:
         aimed = target and any(play.card for plays in plan.plays.values() for play in plays)
@@ -96,7 +98,7 @@ def _choices(turn: War, battle: Battle, team: Team, usual: Plan) -> list[Choice]
 def _example(turn: War, battle: Battle, team: Team) -> str:
     state = turn.state
     target = field.usual_target(state, battle, team)
-    aim = f" 目标 {state.sides[team.side].known[target.id].number}" if target and _must_aim(state, battle, team) else ""
+    aim = f" 目标 {state.sides[team.side].known[target.id].number}" if target and must_aim(state, battle, team) else ""
     units = own_units(state, team)
     plays = spell_out(state, units, standing_plan(turn, battle, team))
     # A side that is in two battles has to say which one it means.
@@ -105,7 +107,7 @@ def _example(turn: War, battle: Battle, team: Team) -> str:
     return f".出招 {who}{plays}{aim}"
 
 
-def _must_aim(state: GrailState, battle: Battle, team: Team) -> bool:
+def must_aim(state: GrailState, battle: Battle, team: Team) -> bool:
     return len(field.hostile_teams(state, battle, team)) > 1
 
 
@@ -133,7 +135,7 @@ def ask(turn: War, battle: Battle, team: Team) -> None:
         enemies=[[label(state, team.side, unit), life.condition_word(turn, unit)] for unit in enemies],
         example=_example(turn, battle, team),
         hints=_hints(turn, team) if battle.round == 1 else None,
-        single=not _must_aim(state, battle, team),
+        single=not must_aim(state, battle, team),
     )
     choices = _choices(turn, battle, team, standing_plan(turn, battle, team))
     default = Choice(value=Plan().model_dump_json(), label=say("grail.declare.standing"))
@@ -221,10 +223,13 @@ class _Reader:
                 unit = named
             elif not cursor.take_word(["战术", "+", "/", "然后"]):
                 raise self._unknown_word(unit)
-        self._check(plan)
         return plan
 
-    def _check(self, plan: Plan) -> None:
+    def check(self, plan: Plan) -> None:
+        """Also has those wait who were given nothing to do."""
+        named = {plan.target, *plan.plays, *(play.target for plays in plan.plays.values() for play in plays)}
+        if not named <= {"", *(unit.id for unit in (*self.units, *self.others.values()))}:
+            raise self.refusal("target")
         if not (plan.plays or plan.tactic):
             raise self.refusal("empty")
         for unit in self.units:
@@ -241,18 +246,28 @@ class _Reader:
                     raise self.refusal("impossible", show_play(play), objection)
                 card = hand.cards[play.card].card if play.card in hand.cards else None
                 aims = play.kind == "card" and (card is None or (card.hostile and not card.area))
-                if aims and not (play.target or plan.target) and _must_aim(self.turn.state, self.battle, self.team):
+                if aims and not (play.target or plan.target) and must_aim(self.turn.state, self.battle, self.team):
                     raise self.refusal("aim")
                 hand.take(play)
 
 
-def declare(turn: War, text: str) -> None:
-    """The latest declaration stands until the 回合 is played."""
+class Declaration(NamedTuple):
+    # Which 回合 of which battle it is for.
+    purpose: str
+    plan: Plan
+
+
+def _asked_of(turn: War) -> tuple[list[tuple[Battle, Team]], list[tuple[Battle, Team]]]:
+    """Where the actor has yet to declare, and where it has and the 回合 has not been played."""
     state = turn.state
     teams = [(battle, team) for battle in state.battles for team in battle.teams if team.side == turn.actor]
-    open_prompts = {prompt.purpose: prompt for prompt in state.prompts_for(turn.actor)}
-    unanswered = [pair for pair in teams if purpose(pair[0], turn.actor) in open_prompts]
-    answered = [pair for pair in teams if purpose(pair[0], turn.actor) in state.answers]
+    open_purposes = {prompt.purpose for prompt in state.prompts_for(turn.actor)}
+    unanswered = [pair for pair in teams if purpose(pair[0], turn.actor) in open_purposes]
+    return unanswered, [pair for pair in teams if purpose(pair[0], turn.actor) in state.answers]
+
+
+def _read_declaration(turn: War, text: str) -> Declaration:
+    state, (unanswered, answered) = turn.state, _asked_of(turn)
     named = Cursor(text).take(
         {word: pair for pair in unanswered + answered for word in _own_words(own_units(state, pair[1]))}
     )
@@ -262,11 +277,22 @@ def declare(turn: War, text: str) -> None:
     if len(asked) > 1:
         raise Refusal("grail.declare.which", names=[own_units(state, team)[-1].name for _, team in asked])
     battle, team = asked[0]
-    plan = _Reader(turn, battle, team, text).read()
-    if prompt := open_prompts.get(purpose(battle, turn.actor)):
+    return Declaration(purpose(battle, turn.actor), _Reader(turn, battle, team, text).read())
+
+
+@reads(_read_declaration)
+def declare(turn: War, declaration: Declaration) -> None:
+    """The latest declaration stands until the 回合 is played."""
+    state, (asked, plan) = turn.state, declaration
+    fitting = [pair for pairs in _asked_of(turn) for pair in pairs if purpose(pair[0], turn.actor) == asked]
+    if not fitting:
+        raise Refusal("grail.declare.no_battle")
+    battle, team = fitting[0]
+    _Reader(turn, battle, team, "").check(plan)
+    if prompt := next((one for one in state.prompts_for(turn.actor) if one.purpose == asked), None):
         prompts.answer(turn, prompt, plan.model_dump_json())
     else:
-        state.answers[purpose(battle, turn.actor)] = plan.model_dump_json()
+        state.answers[asked] = plan.model_dump_json()
     units = own_units(state, team)
     shown = Plan(plays=standing_plan(turn, battle, team).plays | plan.plays)
     target = label(state, team.side, state.units[plan.target]) if plan.target else ""

@@ -5,10 +5,11 @@ from pydantic import BaseModel
 from rules.core.notices import Refusal, Text, say
 from rules.core.running import require_running
 from rules.core.typed import Cursor, whole
+from rules.core.verbs import reads
 from rules.grail.desk.names import take_unit
 from rules.grail.order_words import describe_order, read_order
 from rules.grail.state import War
-from rules.grail.units import Order, Unit
+from rules.grail.units import Order
 
 
 class Admission(BaseModel):
@@ -40,18 +41,21 @@ def admit(turn: War, text: str) -> None:
     turn.state.sides[admission.seat].orders |= admission.orders
 
 
-def read_precedence(turn: War, text: str) -> tuple[list[Unit], Text]:
-    require_running(turn)
+def read_precedence(turn: War, text: str) -> list[str]:
     cursor = Cursor(text)
-    units: list[Unit] = []
+    units: list[str] = []
     if not whole(text, {"无": True, "还原": True}):
         while not units or not cursor.done:
-            units.append(take_unit(turn.state, cursor, ".gm 排序 苏白 林秋"))
+            units.append(take_unit(turn.state, cursor, ".gm 排序 苏白 林秋").id)
             cursor.match(r"(?:>|→|->)+")
-    return units, say("grail.desk.reordered", names=[unit.name for unit in units])
+    return units
 
 
-def reorder(turn: War, text: str) -> None:
-    units, note = read_precedence(turn, text)
-    turn.state.precedence = [unit.id for unit in units]
-    turn.reply(say("grail.desk.done", note=note))
+def describe_precedence(turn: War, units: list[str]) -> Text:
+    return say("grail.desk.reordered", names=[turn.state.named(unit).name for unit in units])
+
+
+@reads(read_precedence, needs=require_running)
+def reorder(turn: War, units: list[str]) -> None:
+    turn.reply(say("grail.desk.done", note=describe_precedence(turn, units)))
+    turn.state.precedence = units

@@ -1,10 +1,13 @@
 """The reports before they go out: previewing, rewriting and publishing."""
 
+from typing import NamedTuple
+
 from rules.core import prompts
 from rules.core.notices import GM, GROUP, Refusal, Text, say
 from rules.core.running import require_running
 from rules.core.turn import Turn
 from rules.core.typed import Cursor, limited
+from rules.core.verbs import looks, reads
 from rules.grail import cases, reports, schedule
 from rules.grail.day import agenda
 from rules.grail.desk.names import no_such_character
@@ -26,7 +29,7 @@ def _take_audience(turn: War, cursor: Cursor, example: str) -> str:
 
 
 def _audience_name(turn: War, audience: str) -> str:
-    return "群" if audience == GROUP else turn.state.units[audience].name
+    return "群" if audience == GROUP else turn.state.named(audience).name
 
 
 def rehearse(turn: War) -> dict[str, Text]:
@@ -50,6 +53,7 @@ def rehearse(turn: War) -> dict[str, Text]:
     return {audience: say("core.lines", lines=lines) for audience, lines in texts.items()}
 
 
+@looks
 def preview(turn: War, text: str) -> None:
     require_running(turn)
     state, cursor = turn.state, Cursor(text)
@@ -71,34 +75,50 @@ def preview(turn: War, text: str) -> None:
     turn.reply(say("grail.desk.preview", day=state.day, period=state.period, drafts=shown))
 
 
-def _draft(turn: War, text: str, example: str) -> tuple[str, Draft, str]:
-    require_running(turn)
+class Passage(NamedTuple):
+    audience: str
+    words: str
+    # It asks for the report as the bot wrote it.
+    restoring: bool = False
+
+
+def _read_passage(turn: War, text: str, example: str) -> Passage:
     cursor = Cursor(text)
     audience = _take_audience(turn, cursor, example)
     if not cursor.rest():
         raise Refusal("grail.needs_text", example=example, now="")
-    return audience, turn.state.drafts.setdefault(audience, Draft()), limited(cursor.rest(), LONGEST_DRAFT)
+    return Passage(audience, limited(cursor.rest(), LONGEST_DRAFT))
 
 
-def _drafted(turn: War, audience: str, how: str, words: str) -> None:
-    done = say("grail.desk.drafted", to=_audience_name(turn, audience), day=turn.state.day, how=how, text=words)
+def _drafted(turn: War, passage: Passage, how: str) -> None:
+    to = _audience_name(turn, passage.audience)
+    done = say("grail.desk.drafted", to=to, day=turn.state.day, how=how, text=passage.words)
     turn.reply(done)
     turn.log(done)
 
 
-def rewrite(turn: War, text: str) -> None:
-    audience, draft, words = _draft(turn, text, ".gm 改稿 林秋 今夜的码头只有潮声。")
-    restoring = words in ("无", "还原")
-    draft.rewritten, draft.added = None if restoring else words, []
-    _drafted(turn, audience, "restored" if restoring else "rewritten", words)
+def _read_rewriting(turn: War, text: str) -> Passage:
+    passage = _read_passage(turn, text, ".gm 改稿 林秋 今夜的码头只有潮声。")
+    return passage._replace(restoring=passage.words in ("无", "还原"))
 
 
-def append(turn: War, text: str) -> None:
-    audience, draft, words = _draft(turn, text, ".gm 追加 群 教堂的钟今夜敲了十三下。")
+@reads(_read_rewriting, needs=require_running)
+def rewrite(turn: War, passage: Passage) -> None:
+    turn.state.drafts[passage.audience] = Draft(rewritten=None if passage.restoring else passage.words)
+    _drafted(turn, passage, "restored" if passage.restoring else "rewritten")
+
+
+def _read_addition(turn: War, text: str) -> Passage:
+    return _read_passage(turn, text, ".gm 追加 群 教堂的钟今夜敲了十三下。")
+
+
+@reads(_read_addition, needs=require_running)
+def append(turn: War, passage: Passage) -> None:
+    draft = turn.state.drafts.setdefault(passage.audience, Draft())
     if len(draft.added) >= MOST_ADDITIONS:
         raise Refusal("grail.desk.too_many_additions", most=MOST_ADDITIONS)
-    draft.added.append(words)
-    _drafted(turn, audience, "added", words)
+    draft.added.append(passage.words)
+    _drafted(turn, passage, "added")
 
 
 def publish(turn: War, text: str) -> None:

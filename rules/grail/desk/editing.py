@@ -1,22 +1,25 @@
-"""`.gm 查` and `.gm 改`, for characters and for abilities, and `.gm 情报`."""
+"""`.gm 查` and `.gm 改`, for characters and for abilities."""
 
 from collections.abc import Callable
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from rules.core.notices import Refusal, Text, say
-from rules.core.running import require_running
-from rules.core.typed import WHOLE, Cursor, limited
-from rules.grail import intrigue, knowledge, life, orders, sheet, tactics
-from rules.grail.abilities import Ability, Card, Modifier, Stat
-from rules.grail.desk.fields import FIELDS, NOTHING, BadValue, Field, take_number, take_text
-from rules.grail.desk.names import no_such_character, take_unit, unit_words
+from rules.core.turn import Reversal
+from rules.core.typed import Cursor, limited
+from rules.core.verbs import looks, reads
+from rules.grail import intrigue, life, modifiers, orders, sheet, tactics
+from rules.grail.abilities import Ability, Card, Stat
+from rules.grail.desk.fields import FIELDS, Field
+from rules.grail.desk.names import no_such_character, unit_words
+from rules.grail.desk.values import NOTHING, Amount, BadValue, Value, take_amount, take_modifiers, take_text
 from rules.grail.state import War
-from rules.grail.story import confide, label, tell_now
-from rules.grail.units import Acquaintance, Unit
+from rules.grail.story import tell_now
+from rules.grail.units import Unit
 
 _CARD_NUMBERS = {"速度": "speed", "隐蔽": "stealth", "破坏": "destruction", "次数": "hits", "倍率": "share"}
 _CARD_NUMBERS |= {"威力": "power", "治疗": "heal", "减伤": "guard"}
+_AN_EDIT = ".gm 改 林秋 生命 -20 踩中陷阱"
 _ABILITY_FIELDS = ("说明", "魔力", "修正", *_CARD_NUMBERS)
 # Read with `.gm 查`, and changed by acting for the player or with `.gm 情报`.
 _SIDE_VIEWS: dict[str, Callable[[War, str], Text]] = {
@@ -25,18 +28,6 @@ _SIDE_VIEWS: dict[str, Callable[[War, str], Text]] = {
     "战术": lambda turn, seat: tactics.describe(turn.state.sides[seat].tactics),
     "情报": intrigue.describe_intel,
 }
-
-
-def take_modifiers(cursor: Cursor) -> list[Modifier]:
-    """Such as 造成伤害+20% 判定-10."""
-    taken: list[Modifier] = []
-    while True:
-        position = cursor.position
-        stat, found = cursor.take_word(Stat), cursor.match(rf"([-+])\s*([0-9]{{1,4}})%?{WHOLE}")
-        if not (stat and found):
-            cursor.position = position
-            return taken
-        taken.append(Modifier(stat=Stat(stat), value=int(found[1] + found[2])))
 
 
 def show_modifiers(ability: Ability) -> str:
@@ -69,7 +60,7 @@ def _no_such_field(subject: Unit | Ability, cursor: Cursor, example: str, *, rea
 
 def _read(turn: War, subject: Unit | Ability, name: str) -> str:
     if isinstance(subject, Unit):
-        value = _fields_of(subject)[name].read(turn, subject)
+        value = _fields_of(subject)[name].show(turn, subject)
     elif name in _CARD_NUMBERS:
         value = getattr(subject.card, _CARD_NUMBERS[name], "")
     else:
@@ -77,6 +68,7 @@ def _read(turn: War, subject: Unit | Ability, name: str) -> str:
     return str(value) or NOTHING
 
 
+@looks
 def inspect(turn: War, text: str) -> None:
     cursor, example = Cursor(text), ".gm 查 林秋 生命"
     subject = _take_subject(turn, cursor, example)
@@ -99,52 +91,89 @@ def inspect(turn: War, text: str) -> None:
         turn.reply(say("grail.field", name=name, value=value))
 
 
-def _edit_ability(turn: War, ability: Ability, name: str, cursor: Cursor) -> Ability:
+class Edit(BaseModel):
+    # A character's id, or else an ability's name.
+    unit: str = ""
+    ability: str = ""
+    field: str
+    value: Value
+    reason: str
+    # What the GM called the field, and how the value began, for replies.
+    called: str
+    typed: str
+
+
+def _bad_value(called: str, typed: str, fault: BadValue) -> Refusal:
+    return Refusal("grail.desk.bad_value", field=called, typed=typed, allowed=fault.allowed, example=_AN_EDIT)
+
+
+def _take_ability_value(name: str, cursor: Cursor) -> Value:
+    if name != "修正":
+        return take_text(cursor) if name == "说明" else take_amount(cursor, percent=name in ("倍率", "减伤"))
+    taken = take_modifiers(cursor)
+    if not taken and not cursor.take_word([NOTHING]):
+        raise BadValue([NOTHING, *(f"{stat}+N" for stat in Stat)])
+    return taken
+
+
+def _read_edit(turn: War, text: str) -> Edit:
+    cursor = Cursor(text)
+    subject = _take_subject(turn, cursor, _AN_EDIT)
+    name = cursor.take_word(_fields_of(subject) if isinstance(subject, Unit) else _ABILITY_FIELDS)
+    if name is None:
+        raise _no_such_field(subject, cursor, _AN_EDIT, reading=False)
+    typed = cursor.peek()
+    try:
+        if isinstance(subject, Unit):
+            field = _fields_of(subject)[name]
+            which, value = {"unit": subject.id, "field": field.names[0]}, field.take(turn, subject, cursor)
+        else:
+            which, value = {"ability": subject.name, "field": name}, _take_ability_value(name, cursor)
+    except BadValue as fault:
+        raise _bad_value(name, typed, fault) from None
+    return Edit(**which, value=value, reason=limited(cursor.rest()), called=name, typed=typed)
+
+
+def _edit_ability(turn: War, ability: Ability, name: str, value: Value) -> Ability:
     """The game's own copy changes, for everyone who holds it."""
     change: dict[str, object]
-    if name in _CARD_NUMBERS:
+    if not isinstance(value, Amount):
+        change = {"text" if name == "说明" else "modifiers": value}
+    elif name in _CARD_NUMBERS:
         card = ability.card or Card()
-        value, _ = take_number(cursor, getattr(card, _CARD_NUMBERS[name]), percent=name in ("倍率", "减伤"))
-        numbers = card.model_dump() | {_CARD_NUMBERS[name]: value}
+        numbers = card.model_dump() | {_CARD_NUMBERS[name]: value.applied(getattr(card, _CARD_NUMBERS[name]))}
         numbers["hits"] = numbers["hits"] or int(name in ("倍率", "威力"))
         try:
             change = {"card": Card.model_validate(numbers)}
         except ValidationError:
             raise BadValue(["0–99"]) from None
-    elif name == "修正":
-        taken = take_modifiers(cursor)
-        if not taken and not cursor.take_word([NOTHING]):
-            raise BadValue([NOTHING, *(f"{stat}+N" for stat in Stat)])
-        change = {"modifiers": taken}
     else:
-        change = {"text": take_text(cursor)} if name == "说明" else {"mana": take_number(cursor, ability.mana)[0]}
+        change = {"mana": value.applied(ability.mana)}
     changed = turn.state.custom[ability.name] = Ability(
         **{key: getattr(ability, key) for key in Ability.model_fields} | change
     )
     return changed
 
 
-def edit(turn: War, text: str) -> None:
-    state, cursor, example = turn.state, Cursor(text), ".gm 改 林秋 生命 -20 踩中陷阱"
-    subject = _take_subject(turn, cursor, example)
-    name = cursor.take_word(_fields_of(subject) if isinstance(subject, Unit) else _ABILITY_FIELDS)
-    if name is None:
-        raise _no_such_field(subject, cursor, example, reading=False)
-    who, before, typed = subject.name, _read(turn, subject, name), cursor.peek()
+@reads(_read_edit)
+def edit(turn: War, meant: Edit) -> None:
+    state = turn.state
+    subject = state.named(meant.unit) if meant.unit else modifiers.ability(turn, meant.ability)
+    who, before = subject.name, _read(turn, subject, meant.field)
     alive = {unit.id for unit in state.living(state.units)}
     told = {seat: len(side.report) for seat, side in state.sides.items()}
     try:
         if isinstance(subject, Ability):
-            subject = _edit_ability(turn, subject, name, cursor)
+            subject = _edit_ability(turn, subject, meant.field, meant.value)
         else:
-            _fields_of(subject)[name].write(turn, subject, cursor)
+            _fields_of(subject)[meant.field].put(turn, subject, meant.value)
     except BadValue as fault:
-        raise Refusal("grail.desk.bad_value", field=name, typed=typed, allowed=fault.allowed, example=example) from None
+        raise _bad_value(meant.called, meant.typed, fault) from None
     for unit in state.living(state.units):
         life.fit(turn, unit)
-    after = _read(turn, subject, name)
-    change = say("grail.desk.change", who=who, field=name, before=before, after=after)
-    done = say("grail.desk.edited", change=change, reason=limited(cursor.rest()))
+    after = _read(turn, subject, meant.field)
+    change = say("grail.desk.change", who=who, field=meant.called, before=before, after=after)
+    done = say("grail.desk.edited", change=change, reason=meant.reason)
     turn.reply(done)
     turn.log(done)
     if isinstance(subject, Unit) and state.stage == "running" and after != before:
@@ -152,44 +181,32 @@ def edit(turn: War, text: str) -> None:
         state.sides[subject.side].report.insert(told[subject.side], say("grail.adjusted", change=change))
         if subject.alive != (subject.id in alive) and state.period == "orders":
             tell_now(turn, subject.side)
+        if meant.field == "背景" or (meant.field == "外貌" and meant.value):
+            words = Rewording(unit=subject.id, field=meant.field, before=before, after=after).model_dump_json()
+            shown = after if meant.field == "外貌" else None
+            turn.reversal = Reversal(verb="put_back", meaning=words, shown=shown, seat=subject.side)
 
 
-def grant_knowledge(turn: War, text: str) -> None:
-    require_running(turn)
-    state, cursor, example = turn.state, Cursor(text), ".gm 情报 林秋 苏白"
-    seat = take_unit(state, cursor, example).side
-    side, who = state.sides[seat], state.units[seat].name
-    if cursor.done:
-        turn.reply(say("grail.field", name=f"{who}的情报", value=intrigue.describe_intel(turn, seat)))
-        return
-    crowd = {one.name: knowledge.subject(turn, knowledge.bystander_id(one.name)) for one in turn.pack.bystanders}
-    unit = cursor.take(crowd | unit_words(state))
-    if unit is None or unit.side == seat:
-        raise no_such_character(state, cursor.peek(), example)
-    facts = knowledge.fields(turn, unit)
-    extent = cursor.take_word([*facts, "全部", "联络", NOTHING]) or ""
-    if not cursor.done or (extent == "联络" and not unit.side):
-        raise Refusal("grail.desk.bad_extent", typed=cursor.peek(), fields=list(facts))
-    known, source = knowledge.acquaint(turn, seat, unit), "GM"
-    if extent == NOTHING:
-        side.known[unit.id] = Acquaintance(number=known.number, seen_day=known.seen_day, seen_at=known.seen_at)
-    elif extent == "联络":
-        known.contact = True
-        confide(turn, seat, say("grail.meeting.talked", whom=label(state, seat, unit), number=known.number))
-    else:
-        lines = [knowledge.identify(turn, seat, unit, source)]
-        lines += [
-            knowledge.note(turn, seat, unit, name, value, source)
-            for name, value in facts.items()
-            if extent in (name, "全部")
-        ]
-        confide(
-            turn,
-            seat,
-            say("core.lines", lines=lines + ([] if extent else knowledge.learn_more(turn, seat, unit, source))),
-        )
-    if state.period == "orders":
-        tell_now(turn, seat)
-    done = say("grail.desk.knowledge", who=who, dossier=intrigue.dossier(turn, seat, unit), whom=unit.name)
-    turn.reply(done)
-    turn.log(done)
+class Rewording(BaseModel):
+    unit: str
+    field: str
+    before: str
+    after: str
+
+
+def put_back(turn: War, text: str) -> None:
+    """Undoes an edit of words that no rule reads. Whatever has been written there since stands."""
+    edited = Rewording.model_validate_json(text)
+    unit = turn.state.named(edited.unit)
+    side = turn.state.sides[unit.side]
+
+    def line(before: str, after: str) -> Text:
+        change = say("grail.desk.change", who=unit.name, field=edited.field, before=before, after=after)
+        return say("grail.adjusted", change=change)
+
+    untold = line(edited.before, edited.after) in side.report[side.told :]
+    if untold:
+        del side.report[side.report.index(line(edited.before, edited.after), side.told)]
+    if _read(turn, unit, edited.field) == edited.after:
+        _fields_of(unit)[edited.field].put(turn, unit, "" if edited.before == NOTHING else edited.before)
+        side.report += [] if untold else [line(edited.after, edited.before)]

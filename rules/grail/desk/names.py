@@ -2,6 +2,7 @@
 
 from rules.core.notices import Refusal
 from rules.core.typed import Cursor
+from rules.grail.board import SPOT_WORDS
 from rules.grail.state import GrailState
 from rules.grail.units import Unit, servant_id
 
@@ -23,6 +24,10 @@ def unit_words(state: GrailState, *, field_follows: bool = False) -> dict[str, U
                     words.setdefault(f"{owner}{link}从者", servant)
     words.pop("", None)
     return words
+
+
+def spots_and_units(state: GrailState) -> dict[str, str | Unit]:
+    return {**SPOT_WORDS, **unit_words(state)}
 
 
 def no_such_character(state: GrailState, typed: str, example: str) -> Refusal:

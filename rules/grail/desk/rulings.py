@@ -1,11 +1,14 @@
 """`.gm 裁定`: accepting or changing what is proposed for a custom action, and answering other cases."""
 
+from typing import Literal, NamedTuple
+
 from rules.core import prompts
 from rules.core.notices import Refusal, say
 from rules.core.typed import WHOLE, Cursor, limited
+from rules.core.verbs import reads
 from rules.grail import cases
 from rules.grail.board import ACTION_WORDS, Action
-from rules.grail.desk.fields import take_prose
+from rules.grail.desk.values import take_prose
 from rules.grail.pack import Outcome
 from rules.grail.scenes import Case, Ruling
 from rules.grail.state import War
@@ -15,11 +18,9 @@ _CHANGES = {"生命": "life", "从者生命": "servant_life", "魔力上限": "m
 _NUMBERS = (*_CHANGES, "破坏")
 
 
-def _bad(turn: War, cursor: Cursor, problem: str, allowed: list[str] | None = None) -> Refusal:
+def _bad(turn: War, typed: str, problem: str, allowed: list[str] | None = None) -> Refusal:
     numbers = [case.number for case in turn.state.cases]
-    return Refusal(
-        "grail.desk.bad_ruling", problem=problem, typed=cursor.peek(), numbers=numbers, allowed=allowed or []
-    )
+    return Refusal("grail.desk.bad_ruling", problem=problem, typed=typed, numbers=numbers, allowed=allowed or [])
 
 
 def _take_case(turn: War, cursor: Cursor) -> Case:
@@ -27,14 +28,14 @@ def _take_case(turn: War, cursor: Cursor) -> Case:
     case = next((case for case in turn.state.cases if case.number == number), None)
     if case is None:
         cursor.position = position
-        raise _bad(turn, cursor, "number")
+        raise _bad(turn, cursor.peek(), "number")
     return case
 
 
 def _take_named(turn: War, cursor: Cursor, names: list[str]) -> str:
     name = cursor.take_word([*names, *turn.state.custom])
     if name is None:
-        raise _bad(turn, cursor, "name", names)
+        raise _bad(turn, cursor.peek(), "name", names)
     return name
 
 
@@ -50,11 +51,11 @@ def _read_ruling(turn: War, case: Case, cursor: Cursor) -> Ruling:
         elif cursor.match(r"改为|改成"):
             ruling.action = cursor.take(ACTION_WORDS)
             if ruling.action in (None, Action.SCOUT):
-                raise _bad(turn, cursor, "name", [action for action in Action if action is not Action.SCOUT])
+                raise _bad(turn, cursor.peek(), "name", [action for action in Action if action is not Action.SCOUT])
         elif cursor.match(r"冲突(?=[\s:#0-9]|$)"):
             other = _take_case(turn, cursor)
             if not other.party or other.side == case.side:
-                raise _bad(turn, cursor, "clash")
+                raise _bad(turn, cursor.peek(), "clash")
             ruling.clash = other.party
         elif cursor.match(r"失败(?!\w)"):
             ruling.fails = True
@@ -68,7 +69,7 @@ def _read_ruling(turn: War, case: Case, cursor: Cursor) -> Ruling:
         elif cursor.match(r"物品(?=[\s:+]|$)\s*\+?"):
             outcome["item"] = _take_named(turn, cursor, [item.name for item in turn.pack.items])
         elif cursor.match(r"范围(?=[\s:]|$)"):
-            raise _bad(turn, cursor, "name", ["本区", "邻区", "全城"])
+            raise _bad(turn, cursor.peek(), "name", ["本区", "邻区", "全城"])
         else:
             ruling.outcome = Outcome.model_validate(outcome | {"text": take_prose(cursor, "结果", _NUMBERS)})
             return ruling
@@ -81,10 +82,28 @@ def accept_proposals(turn: War) -> int:
     return len(waiting)
 
 
-def _rule_on_action(turn: War, case: Case, cursor: Cursor) -> None:
+class Verdict(NamedTuple):
+    case: int
+    # As typed: the answer to a question, or what the ruling on an action was read from.
+    words: str
+    ruling: Ruling | None
+
+
+def _read_verdict(turn: War, text: str) -> Verdict | Literal["all"]:
+    cursor = Cursor(text)
+    if cursor.match(r"全部\s*(同意|接受|通过)?\s*$"):
+        return "all"
+    case = _take_case(turn, cursor)
+    if case.party:
+        return Verdict(case.number, cursor.rest(), _read_ruling(turn, case, cursor))
+    return Verdict(case.number, limited(cursor.rest()), None)
+
+
+def _rule_on_action(turn: War, case: Case, ruling: Ruling, typed: str) -> None:
     """A ruling can be given again until its action has been resolved."""
-    state, typed = turn.state, cursor.rest()
-    ruling, purpose = _read_ruling(turn, case, cursor), cases.ruling_purpose(state, case.party)
+    state, purpose = turn.state, cases.ruling_purpose(turn.state, case.party)
+    if ruling.clash and all(party.id != ruling.clash for party in state.parties):
+        raise _bad(turn, "", "clash")
     interferes = (ruling.action or state.party(case.party).order.action) is Action.INTERFERE
     if ruling.reach != "本区" and not interferes:
         raise Refusal("grail.desk.reach_needs_interference", number=case.number, reach=ruling.reach)
@@ -99,18 +118,21 @@ def _rule_on_action(turn: War, case: Case, cursor: Cursor) -> None:
     turn.log(done)
 
 
-def rule(turn: War, text: str) -> None:
-    state, cursor = turn.state, Cursor(text)
-    if cursor.match(r"全部\s*(同意|接受|通过)?\s*$"):
+@reads(_read_verdict)
+def rule(turn: War, verdict: Verdict | Literal["all"]) -> None:
+    state = turn.state
+    if verdict == "all":
         turn.reply(say("grail.desk.ruled_all", count=accept_proposals(turn)))
         return
-    case = _take_case(turn, cursor)
-    if case.party:
-        _rule_on_action(turn, case, cursor)
+    number, answer, ruling = verdict
+    case = next((one for one in state.cases if one.number == number and bool(one.party) == bool(ruling)), None)
+    if case is None:
+        raise _bad(turn, str(number), "number")
+    if ruling:
+        _rule_on_action(turn, case, ruling, answer)
         return
     state.cases.remove(case)
     state.digest = [line for line in state.digest if line != cases.describe(case)]
-    answer = limited(cursor.rest())
     if answer and case.side in state.sides:
         turn.tell(case.side, say("grail.case.answered", text=answer))
     done = say("grail.desk.answered", number=case.number, text=answer)

@@ -1,34 +1,27 @@
-"""Staging: battles on demand, lasting and delayed effects, and characters that nobody plays."""
+"""Staging: battles on demand, and characters that nobody plays."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 from rules.core.notices import GM, Refusal, say
 from rules.core.running import require_running
-from rules.core.timewords import NUMERAL, amount
-from rules.core.typed import MAX_NAME, SEPARATORS, WHOLE, Cursor, limited
-from rules.grail import modifiers, reports, sheet, summoning
-from rules.grail.abilities import Ability, Stat
+from rules.core.typed import SEPARATORS, Cursor, limited
+from rules.core.verbs import reads
+from rules.grail import sheet, summoning
 from rules.grail.battle import field, flow
-from rules.grail.board import PLACES, SPOT_WORDS, Action, show_spot
-from rules.grail.day.deploy import place_mark
-from rules.grail.desk.editing import show_modifiers, take_modifiers
-from rules.grail.desk.fields import take_prose
-from rules.grail.desk.names import no_such_character, take_unit, unit_words
-from rules.grail.pack import Status
-from rules.grail.scenes import Battle, Mark
+from rules.grail.board import PLACES, Action
+from rules.grail.desk.names import no_such_character, spots_and_units, take_unit, unit_words
+from rules.grail.scenes import Battle
 from rules.grail.state import War
-from rules.grail.story import labels, tell_now
+from rules.grail.story import labels
 from rules.grail.units import Order, Unit
 
-MOST_EFFECTS = 100
 MOST_CHARACTERS = 60
 
 
 def _done(turn: War, key: str, **facts: str | int | list[str] | None) -> None:
     turn.reply(say(key, **facts))
     turn.log(say(key, **facts))
-
-
-def _spots_and_units(turn: War) -> dict[str, str | Unit]:
-    return {**SPOT_WORDS, **unit_words(turn.state)}
 
 
 def _with_company(turn: War, unit: Unit) -> list[Unit]:
@@ -40,21 +33,32 @@ def _with_company(turn: War, unit: Unit) -> list[Unit]:
     return state.members(party) if party else state.roster(unit.id)
 
 
-def start_battle(turn: War, text: str) -> None:
-    require_running(turn)
-    state, cursor, example = turn.state, Cursor(text), ".gm 开战 林秋 苏白"
-    named: dict[str, Unit] = {}
-    spot = None
+class Bout(NamedTuple):
+    units: list[str]
+    spot: str | None
+
+
+def _read_bout(turn: War, text: str) -> Bout:
+    cursor, units, spot = Cursor(text), [], None
     while not cursor.done:
-        meaning = cursor.take(dict.fromkeys(("和", "与", "对", "vs"), "") | _spots_and_units(turn))
+        meaning = cursor.take(dict.fromkeys(("和", "与", "对", "vs"), "") | spots_and_units(turn.state))
         if meaning is None:
-            raise no_such_character(state, cursor.peek(), example)
+            raise no_such_character(turn.state, cursor.peek(), ".gm 开战 林秋 苏白")
         if isinstance(meaning, str):
             spot = meaning or spot
-        elif not meaning.alive:
-            raise Refusal("grail.desk.cannot_fight", why="dead", name=meaning.name)
         else:
-            named |= {unit.id: unit for unit in _with_company(turn, meaning)}
+            units.append(meaning.id)
+    return Bout(units, spot)
+
+
+@reads(_read_bout, needs=require_running)
+def start_battle(turn: War, bout: Bout) -> None:
+    state = turn.state
+    named: dict[str, Unit] = {}
+    for leader in map(state.named, bout.units):
+        if not leader.alive:
+            raise Refusal("grail.desk.cannot_fight", why="dead", name=leader.name)
+        named |= {unit.id: unit for unit in _with_company(turn, leader)}
     if len({unit.side for unit in named.values()}) < 2:
         raise Refusal("grail.desk.cannot_fight", why="one_side", name="")
     under_way = [battle for battle in state.battles if any(map(battle.team_of, named))]
@@ -64,103 +68,38 @@ def start_battle(turn: War, text: str) -> None:
     if under_way:
         flow.join(turn, under_way[0], free)
     else:
-        flow.start(turn, free, spot or state.spot_of(free[0].id))
+        flow.start(turn, free, bout.spot or state.spot_of(free[0].id))
     _done(turn, "grail.desk.battle_started", who=labels(state, GM, free), joined=bool(under_way))
 
 
-def _battles(turn: War, text: str, example: str) -> list[Battle]:
-    state, cursor = turn.state, Cursor(text)
-    side = None if cursor.done else take_unit(state, cursor, example).side
-    battles = [battle for battle in state.battles if any(side in (None, team.side) for team in battle.teams)]
+def _side_reader(example: str) -> Callable[[War, str], str]:
+    def read(turn: War, text: str) -> str:
+        """Empty for every side."""
+        cursor = Cursor(text)
+        return "" if cursor.done else take_unit(turn.state, cursor, example).side
+
+    return read
+
+
+def _battles(turn: War, side: str) -> list[Battle]:
+    battles = [battle for battle in turn.state.battles if any(side in ("", team.side) for team in battle.teams)]
     if not battles:
         raise Refusal("grail.desk.no_battle")
     return battles
 
 
-def stop_battle(turn: War, text: str) -> None:
-    for battle in _battles(turn, text, ".gm 停战 林秋"):
+@reads(_side_reader(".gm 停战 林秋"))
+def stop_battle(turn: War, side: str) -> None:
+    for battle in _battles(turn, side):
         _done(turn, "grail.desk.battle_stopped", who=labels(turn.state, GM, field.fighters(turn.state, battle)))
         flow.finish(turn, battle, "stopped")
 
 
-def prolong_battle(turn: War, text: str) -> None:
-    for battle in _battles(turn, text, ".gm 续战 林秋"):
+@reads(_side_reader(".gm 续战 林秋"))
+def prolong_battle(turn: War, side: str) -> None:
+    for battle in _battles(turn, side):
         battle.unlimited = True
         _done(turn, "grail.desk.battle_prolonged", who=labels(turn.state, GM, field.fighters(turn.state, battle)))
-
-
-def _list_effects(turn: War) -> None:
-    state = turn.state
-    lines = [
-        say(
-            "grail.desk.mark",
-            number=mark.number,
-            where=state.units[mark.unit].name if mark.unit else show_spot(mark.spot),
-            kind=mark.kind,
-            owner=state.units[mark.side].name if mark.side else "",
-            name=mark.ability,
-            modifiers=show_modifiers(modifiers.ability(turn, mark.ability)),
-            life=mark.life,
-            first_day=mark.first_day if mark.first_day > state.day else None,
-            last_day=mark.last_day,
-            text=mark.text,
-        )
-        for mark in state.marks
-    ]
-    turn.reply(say("grail.desk.marks", marks=lines))
-
-
-def _read_effect(turn: War, cursor: Cursor, mark: Mark) -> None:
-    today, days, changes = max(1, turn.state.day), None, []
-    mark.first_day = today
-    while True:
-        if taken := take_modifiers(cursor):
-            changes += taken
-        elif found := cursor.match(rf"生命\s*([-+][0-9]{{1,4}}){WHOLE}"):
-            mark.life = int(found[1])
-        elif found := cursor.match(rf"([0-9]{{1,2}}|{NUMERAL})\s*天后"):
-            mark.first_day = today + int(amount(found[1]))
-        elif found := cursor.match(rf"(?:持续)?\s*([1-9][0-9]?|{NUMERAL})\s*天(?!\w)"):
-            days = int(amount(found[1]))
-        else:
-            break
-    mark.last_day, mark.text = days and mark.first_day + days - 1, take_prose(cursor, "说明", ["生命", *Stat])
-    if days is None and isinstance(status := turn.pack.abilities.get(mark.ability), Status) and status.days:
-        # As long as when an event gives it, which is what its description tells the player.
-        mark.last_day = mark.first_day + status.days
-    if changes or mark.ability not in (*turn.pack.abilities, *turn.state.custom):
-        if mark.ability in turn.pack.abilities:
-            raise Refusal("grail.desk.name_taken", name=mark.ability)
-        turn.state.custom[mark.ability] = Ability(name=mark.ability, text=mark.text, modifiers=changes)
-
-
-def place_effect(turn: War, text: str) -> None:
-    state, cursor = turn.state, Cursor(text)
-    if cursor.done:
-        _list_effects(turn)
-        return
-    if cursor.match(r"(移除|删除|取消)(?=[\s:#0-9]*$)"):
-        number = cursor.number()
-        mark = next((mark for mark in state.marks if mark.number == number), None)
-        if mark is None:
-            raise Refusal("grail.desk.bad_effect", typed=str(number or ""))
-        state.marks.remove(mark)
-        _done(turn, "grail.desk.mark_removed", number=number, name=mark.ability)
-        return
-    target, typed = cursor.take(_spots_and_units(turn)), cursor.peek()
-    name = limited(cursor.word(), MAX_NAME)
-    if target is None or not name or "+" in name or "-" in name or len(state.marks) >= MOST_EFFECTS:
-        raise Refusal("grail.desk.bad_effect", typed=typed)
-    mark = Mark(number=0, kind="效果", ability=name)
-    mark.unit, mark.spot = (target.id, "") if isinstance(target, Unit) else ("", target)
-    _read_effect(turn, cursor, mark)
-    place_mark(state, mark)
-    if isinstance(target, Unit) and mark.first_day <= max(1, state.day):
-        reports.take_effect(turn, mark)
-        if state.period == "orders":
-            tell_now(turn, target.side)
-    turn.log(say("grail.desk.mark_placed", text=text))
-    _list_effects(turn)
 
 
 def _seat_npc(turn: War, name: str) -> Unit:
@@ -190,15 +129,28 @@ def fill_seats(turn: War, text: str) -> None:
     _done(turn, "grail.desk.filled", names=[master.name for master in masters])
 
 
-def add_character(turn: War, text: str) -> None:
-    """A helper for a side, or someone with no servant who goes their own way."""
-    require_running(turn)
-    state, cursor, example = turn.state, Cursor(text), ".gm 加人 老周 跟随 林秋 驼背的老管家"
+class Newcomer(NamedTuple):
+    name: str
+    # The character whose side it joins, if any.
+    owner: str | None
+    appearance: str
+
+
+def _read_newcomer(turn: War, text: str) -> Newcomer:
+    cursor, example = Cursor(text), ".gm 加人 老周 跟随 林秋 驼背的老管家"
     typed = cursor.match(f"((?!跟随|归属)[^{SEPARATORS}])+")
     name = sheet.valid_name(turn, text[typed.start() : typed.end()] if typed else "", example)
+    owner = take_unit(turn.state, cursor, example).id if cursor.take_word(["跟随", "归属"]) else None
+    return Newcomer(name, owner, limited(cursor.rest(), sheet.LONGEST_APPEARANCE))
+
+
+@reads(_read_newcomer, needs=require_running)
+def add_character(turn: War, newcomer: Newcomer) -> None:
+    """A helper for a side, or someone with no servant who goes their own way."""
+    state, name = turn.state, newcomer.name
     if name in unit_words(state) or len(state.units) >= MOST_CHARACTERS:
         raise Refusal("grail.desk.name_taken", name=name)
-    owner = take_unit(state, cursor, example) if cursor.take_word(["跟随", "归属"]) else None
+    owner = state.named(newcomer.owner) if newcomer.owner else None
     if owner is None:
         unit = _seat_npc(turn, name)
     else:
@@ -210,7 +162,7 @@ def add_character(turn: War, text: str) -> None:
         summoning.equip(turn, unit)
         if party := state.party_of(owner.side):
             party.units.append(unit.id)
-    unit.appearance = limited(cursor.rest(), sheet.LONGEST_APPEARANCE) or unit.appearance
+    unit.appearance = newcomer.appearance or unit.appearance
     if owner:
         turn.tell(owner.side, say("grail.helper_joins", unit=sheet.describe_unit(turn, unit), name=name))
     _done(turn, "grail.desk.added", name=name, owner=state.units[owner.side].name if owner else None)

@@ -1,6 +1,7 @@
 """The GM and the clock: closing, extending, resting and chasing."""
 
-from datetime import datetime
+from datetime import date, datetime, timedelta
+from typing import Literal, NamedTuple
 
 from rules.core import prompts
 from rules.core.calendar import LEAST_RESOLUTION
@@ -8,6 +9,7 @@ from rules.core.notices import GM, Refusal, say
 from rules.core.running import publish_to_all, require_running
 from rules.core.timewords import LONGEST_DURATION, parse_duration, show_duration, take_date
 from rules.core.typed import Cursor, excerpt
+from rules.core.verbs import reads
 from rules.grail import schedule
 from rules.grail.state import War
 
@@ -15,7 +17,7 @@ from rules.grail.state import War
 def _move(turn: War, moment: datetime) -> None:
     """Moves whichever timer ends the present stage."""
     state, times = turn.state, turn.state.times
-    if moment > turn.now + LONGEST_DURATION:
+    if not turn.now <= moment <= turn.now + LONGEST_DURATION:
         raise Refusal("core.time_out_of_range", moment=turn.clock.stamp(moment), days=LONGEST_DURATION.days)
     if state.period == "orders":
         schedule.set_deadline(turn, moment)
@@ -30,11 +32,17 @@ def _move(turn: War, moment: datetime) -> None:
     turn.log(moved)
 
 
-def set_deadline(turn: War, text: str) -> None:
-    require_running(turn)
+def _read_deadline(turn: War, text: str) -> datetime | Literal["now"]:
+    if Cursor(text).done or text in ("现在", "立刻"):
+        return "now"
+    return turn.clock.parse_moment(text, turn.now, turn.state.house.closing_minutes)
+
+
+@reads(_read_deadline, needs=require_running)
+def set_deadline(turn: War, moment: datetime | Literal["now"]) -> None:
     state = turn.state
-    if not Cursor(text).done and text not in ("现在", "立刻"):
-        _move(turn, turn.clock.parse_moment(text, turn.now, state.house.closing_minutes))
+    if moment != "now":
+        _move(turn, moment)
         return
     if state.period == "review":
         raise Refusal("grail.desk.already_resolved")
@@ -49,10 +57,13 @@ def set_deadline(turn: War, text: str) -> None:
         schedule.rush(turn)
 
 
-def extend(turn: War, text: str) -> None:
-    require_running(turn)
-    state, span = turn.state, parse_duration(text)
-    times = state.times
+def _read_span(turn: War, text: str) -> timedelta:
+    return parse_duration(text)
+
+
+@reads(_read_span, needs=require_running)
+def extend(turn: War, span: timedelta) -> None:
+    state, times = turn.state, turn.state.times
     current = {"orders": times.deadline, "resolving": times.cut_off, "review": times.hold_until}[state.period]
     _move(turn, max(current or turn.now, turn.now) + span)
     waiting = [prompt for prompt in state.prompts if prompt.announced and state.period != "orders"]
@@ -62,19 +73,33 @@ def extend(turn: War, text: str) -> None:
         turn.tell(seat, say("grail.extended", span=show_duration(span)), "reminder")
 
 
-def rest(turn: War, text: str) -> None:
-    """Marks a date as no playing day, or, with 取消, as one again."""
-    state, cursor, today = turn.state, Cursor(text), turn.clock.today(turn.now)
+class DayOff(NamedTuple):
+    day: date
+    cancelled: bool
+
+
+def _read_day_off(turn: War, text: str) -> DayOff | None:
+    cursor, today = Cursor(text), turn.clock.today(turn.now)
     if cursor.done:
-        turn.reply(say("grail.desk.rest_days", days=[str(day) for day in sorted(state.rest_days) if day >= today]))
-        return
+        return None
     cancelling = cursor.take_word(["取消"])
     day = take_date(cursor, today)
     cancelling = cancelling or cursor.take_word(["取消"])
     if day is None or not cursor.done or not 0 <= (day - today).days <= 366:
         raise Refusal("grail.desk.bad_rest_day", typed=excerpt(text))
+    return DayOff(day, bool(cancelling))
+
+
+@reads(_read_day_off)
+def rest(turn: War, day_off: DayOff | None) -> None:
+    """Marks a date as no playing day, or as one again."""
+    state, today = turn.state, turn.clock.today(turn.now)
+    if day_off is None:
+        turn.reply(say("grail.desk.rest_days", days=[str(day) for day in sorted(state.rest_days) if day >= today]))
+        return
+    day, cancelling = day_off
     state.rest_days = [one for one in state.rest_days if one != day] + ([] if cancelling else [day])
-    publish_to_all(turn, say("grail.rest_day", day=str(day), cancelled=bool(cancelling)))
+    publish_to_all(turn, say("grail.rest_day", day=str(day), cancelled=cancelling))
     if cancelling or state.stage != "running" or state.period != "orders":
         return
     times = state.times

@@ -104,7 +104,7 @@ def swept_away(rows: Sequence[Row]) -> dict[Row, list[str]]:
 
 
 def waiting(old_state: Json, earlier: Sequence[Row]) -> list[Row]:
-    """The rows of the orders in a state's backlog and of the answers in its bank, in the order in which to play them."""
+    """The rows of the orders in a state's backlog and of the answers in its bank, oldest first."""
     wanted, banked = [one["input"] for one in old_state["backlog"]], set(old_state["banked"])
     found = []
     for row in reversed(earlier):

@@ -140,7 +140,7 @@ class _Game:
         for row in waiting:
             for one in (row, *documents.overtaking(row, rows)):
                 origin = [self._new_ids[self._originals[dump(one.given)].id], one.given["at"]]
-                record = self._records[one] | {"position": row.old["position"], "origin": origin}
+                record: Json = self._records[one] | {"position": row.old["position"], "origin": origin}
                 if record["settled"] and one.given["verb"] == "publish":
                     record["input"] = one.given | {"verb": "settle", "text": dump(record["settled"])}
                 ids.append(self._add("kept", day=record["position"][0], live=live, document=dump(record)))
