@@ -184,7 +184,7 @@ class Courier:
             "账号 {} 发给{} {} 的消息{}，{}",
             identity.short(parcel.account),
             "用户" if parcel.private else "群",
-            identity.bare(parcel.recipient),
+            identity.short(parcel.recipient),
             "结果不明" if outcome is Outcome.UNKNOWN else "发送失败",
             "不再重试" if given_up else "稍后重试",
         )

@@ -121,7 +121,7 @@ def test_chatter_never_reaches_the_database(qq, user, group):
         qq.say(user, words, group)
     qq.flush()
     seen = qq.bot.inject("print(ascii(statements))")
-    assert "'999'" in seen and f"'{user}'" not in seen and f"'{group}'" not in seen
+    assert "'qq:999'" in seen and f"'qq:{user}'" not in seen and f"'qq:{group}'" not in seen
 
 
 def test_a_cq_code_that_a_user_types_comes_back_as_text(qq, user):
