@@ -15,6 +15,7 @@ from bot.registry import load_registry
 from bot.settings import Settings, SetupError
 from bot.store import backup
 from bot.store.database import NewerDatabase, connect, file_of, open_database, reason, revision_of
+from bot.store.migrations import UnreadableGame
 
 END_GRACE = timedelta(minutes=1)
 
@@ -72,6 +73,8 @@ def explaining_database_errors() -> Iterator[None]:
         raise SetupError("setup.no_postgres_driver") from None
     except NewerDatabase as error:
         raise SetupError("setup.newer_database", found=error.found, newest=error.newest) from None
+    except UnreadableGame as error:
+        raise SetupError("setup.cannot_upgrade", number=error.number, name=error.name) from None
     except (DBAPIError, OSError) as error:
         raise SetupError("setup.bad_database", reason=reason(error)) from None
 

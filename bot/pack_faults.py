@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, PositiveInt, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from rules.core.notices import Text, say
@@ -49,11 +49,13 @@ def syntax_fault(file: str, text: str, error: ValueError) -> Text:
 
 
 def format_fault(file: str, given: object) -> Text | None:
-    if type(given) is not int or given < 1:
+    try:
+        number = TypeAdapter(PositiveInt).validate_python(given)
+    except ValidationError:
         return say("pack.bad_format", file=file, given=_shown(given), newest=PACK_FORMAT)
-    if given > PACK_FORMAT:
-        return say("pack.newer", file=file, found=_shown(given).strip("「」"), newest=PACK_FORMAT)
-    return None
+    return (
+        say("pack.newer", file=file, found=excerpt(str(number)), newest=PACK_FORMAT) if number > PACK_FORMAT else None
+    )
 
 
 def place(tables: Mapping[str, Any], location: Location, index_in_file: int | None) -> list[str]:

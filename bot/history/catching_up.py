@@ -19,6 +19,8 @@ from rules.core.turn import Turn
 def after(db: Connection, table: CommandTable, game: Game, step: Step, wording: Wording) -> list[Notice]:
     """Records a step that has just been taken, and returns what to send."""
     given, loaded_until = step.record.input, game.state.day
+    # First, so that what is said again is said in the words in which it was read.
+    corrections = Corrections(game, wording, leftovers.told_of(db, game.id))
     if not steps.keep(game, step, wording):
         return []
     origin = Origin(history.add(db, game, step, undoable=step.record.override), given.at)
@@ -42,23 +44,18 @@ def after(db: Connection, table: CommandTable, game: Game, step: Step, wording: 
         pushes += backlog.farewell()
         leftovers.save_kept(db, game.id, loaded, [])
     if pushes or game.state.day != step.record.position[0]:
-        pushes = _corrected(db, game, wording, pushes, given.at)
+        pushes = _corrected(game, corrections, pushes, given.at)
+        leftovers.save_told(db, game.id, corrections.told)
     game.catching_up = leftovers.any_left(db, game.id)
     return pushes
 
 
-def _corrected(db: Connection, game: Game, wording: Wording, pushes: list[Notice], now: datetime) -> list[Notice]:
-    state = game.state
-    corrections = Corrections(game, wording, leftovers.told_of(db, game.id, state.day))
-    # A question that a kept answer has settled is not asked.
-    settled = {key for notice in pushes for key in notice.prompts} - {prompt.key for prompt in state.prompts}
-    news = list(filter(corrections.is_new, (steps.without_questions(notice, settled) for notice in pushes)))
+def _corrected(game: Game, corrections: Corrections, pushes: list[Notice], now: datetime) -> list[Notice]:
+    state, news = game.state, corrections.sift(pushes)
     day_is_over = any(one.notice.to == GROUP and one.notice.day < state.day for one in corrections.told)
     if day_is_over and state.stage != "ended" and not any((one.to, one.kind) == (GROUP, "report") for one in news):
         news.append(_carrying_on(game, now))
-    news = corrections.withdraw() + news
-    leftovers.save_told(db, game.id, corrections.told, state.day)
-    return news
+    return corrections.withdraw() + news
 
 
 def _carrying_on(game: Game, now: datetime) -> Notice:

@@ -26,7 +26,7 @@ class Corrections:
         self._game, self._wording = game, wording
         self._by_reader: dict[tuple[str, int], list[Told]] = {}
         # Those whose report has been sent anew.
-        self.reissued: set[str] = set()
+        self._reissued: set[str] = set()
         for one in told:
             self._file(one)
 
@@ -62,8 +62,13 @@ class Corrections:
         if notice.kind != "report":
             return new or bool(notice.prompts)
         if new and any(one and one.notice.kind == "report" for one in struck):
-            self.reissued.add(notice.to)
+            self._reissued.add(notice.to)
         return new or not any(one.notice.kind == "report" for one in held)
+
+    def sift(self, pushes: Sequence[Notice]) -> list[Notice]:
+        """Those of live play that are to be sent. A question that a kept answer has settled is not asked."""
+        settled = {key for one in pushes for key in one.prompts} - {prompt.key for prompt in self._game.state.prompts}
+        return list(filter(self.is_new, (without_questions(notice, settled) for notice in pushes)))
 
     def doubtful(self, among: Iterable[Told]) -> list[Told]:
         """Those with a line that has not been said again, and is not merely waiting for a later message."""
@@ -89,14 +94,14 @@ class Corrections:
         for one in settled:
             one.settled = True
         closing = [one for one in self.told if one.settled or one.notice.day < state.day or state.stage == "ended"]
-        withdrawn: dict[str, list[str]] = {to: [] for to in self.reissued}
+        withdrawn: dict[str, list[str]] = {to: [] for to in self._reissued}
         for one, void in self._void_lines(closing):
             for line in void:
                 one.unsaid.remove(line)
                 withdrawn.setdefault(one.notice.to, []).append(line)
         done = {id(one) for one in closing if not one.unsaid}
         self._by_reader = {key: [one for one in held if id(one) not in done] for key, held in self._by_reader.items()}
-        self.reissued = set()
+        self._reissued = set()
         return [_correction(to, state.day, withdrawn[to]) for to in sorted(withdrawn)]
 
 

@@ -52,9 +52,7 @@ class Telling:
         sent = corrections.remember(self._sent(newly_waiting))
         split = next(index for index, step in enumerate(backlog.steps) if step is joining)
         news = self._revived(backlog) + self._replayed(backlog.steps[:split])
-        live = [notice for step in backlog.steps[split:] for notice in step.pushes]
-        settled = {key for notice in live for key in notice.prompts} - {prompt.key for prompt in state.prompts}
-        latest = list(filter(corrections.is_new, (without_questions(notice, settled) for notice in live)))
+        latest = corrections.sift([notice for step in backlog.steps[split:] for notice in step.pushes])
         latest += backlog.farewell() if state.stage == "ended" else []
 
         doubtful = [one.notice for one in corrections.doubtful([*(one for one in self.told if one.settled), *sent])]

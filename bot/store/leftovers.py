@@ -64,18 +64,14 @@ def save_kept(db: Connection, game_id: int, loaded: Sequence[Kept], waiting: Seq
         db.execute(insert(kept), rows)
 
 
-def _told_until(game_id: int, day: int | None) -> list[ColumnElement[bool]]:
-    return [told.c.game_id == game_id, *([] if day is None else [told.c.day <= day])]
-
-
-def told_of(db: Connection, game_id: int, until: int | None = None) -> list[Told]:
-    documents = db.scalars(select(told.c.document).where(*_told_until(game_id, until)).order_by(told.c.id))
+def told_of(db: Connection, game_id: int) -> list[Told]:
+    documents = db.scalars(select(told.c.document).filter_by(game_id=game_id).order_by(told.c.id))
     return [Told.model_validate_json(document) for document in documents]
 
 
-def save_told(db: Connection, game_id: int, entries: Sequence[Told], until: int | None = None) -> None:
-    db.execute(delete(told).where(*_told_until(game_id, until)))
-    rows = [{"game_id": game_id, "day": one.notice.day, "document": one.model_dump_json()} for one in entries]
+def save_told(db: Connection, game_id: int, entries: Sequence[Told]) -> None:
+    db.execute(delete(told).filter_by(game_id=game_id))
+    rows = [{"game_id": game_id, "document": one.model_dump_json()} for one in entries]
     if rows:
         db.execute(insert(told), rows)
 

@@ -171,10 +171,8 @@ told = Table(
     "told",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("game_id", Integer, ForeignKey("games.id"), nullable=False),
-    Column("day", Integer, nullable=False),
+    Column("game_id", Integer, ForeignKey("games.id"), nullable=False, index=True),
     Column("document", Text, nullable=False),
-    Index("ix_told_game_day", "game_id", "day"),
 )
 
 # The rewind that a GM was last shown and has yet to confirm.

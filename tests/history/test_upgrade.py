@@ -11,6 +11,7 @@ from bot.store import history
 from rules.grail import order_words
 from rules.grail.battle.damage import Blow
 from rules.vof import combat
+from rules.vof.tables import damage
 from tests.chat import GROUP, Chat
 from tests.desk.desk import field, gm, play_day
 from tests.desk.test_chronicle import zishi
@@ -44,7 +45,7 @@ def reword(monkeypatch):
 def change_damage(monkeypatch):
     def change():
         monkeypatch.setattr(Blow, "damage", property(lambda blow: ceil(blow.exact / 100) * 50))
-        monkeypatch.setattr(combat, "damage", lambda attack, defence: max(0, attack - defence + 1))
+        monkeypatch.setattr(combat, "damage", lambda attack, defence: damage(attack, defence) + 1)
 
     return change
 

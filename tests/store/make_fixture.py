@@ -40,7 +40,9 @@ def roll_back_and_go_on(table):
 
 def retarget_and_roll_back(table):
     state = table.game.state
-    gm(table, f"目标 {next(one.name for one in state.pcs if one.seat != state.script.target)}", "回档 1 确认")
+    gm(table, f"目标 {next(one.name for one in state.pcs if one.seat != state.script.target)}")
+    assert len(table.game.state.script.seals) == 2
+    roll_back(table)
 
 
 def miss_narrowly(table):
@@ -73,9 +75,9 @@ MOMENTS = {
     "圣杯结束": ("grail", lambda state: state.stage == "ended", None),
     "命运报名": ("vof", lambda state: state.sheets, None),
     "命运提问": ("vof", lambda state: state.day == 2 and state.prompts, None),
-    "命运战斗": ("vof", pc_on_turn, leave_a_tactic),
     "命运审核": ("vof", lambda state: state.day == 1, miss_narrowly),
-    "命运回档": ("vof", lambda state: state.day == 2, retarget_and_roll_back),
+    "命运回档": ("vof", lambda state: state.day == 2 and state.phase == "pose", retarget_and_roll_back),
+    "命运战斗": ("vof", pc_on_turn, leave_a_tactic),
     "命运结束": ("vof", lambda state: state.stage == "ended", None),
 }
 

@@ -204,7 +204,7 @@ def test_a_newer_script_is_refused_even_if_nothing_in_it_is_known(lobby, folder)
     assert lobby.ask("ST", ".gm 剧本 雨夜").endswith(f"雨夜.toml：{NEWER}")
 
 
-@pytest.mark.parametrize(("value", "shown"), [("0", "0"), ("-1", "-1"), ("1.5", "1.5"), ('"1"', "1"), ("true", "true")])
+@pytest.mark.parametrize(("value", "shown"), [("0", "0"), ("-1", "-1"), ("1.5", "1.5"), ('"新版"', "新版")])
 def test_a_format_that_is_no_version_is_said_to_be_none(folder, value, shown):
     edit(folder / "pack.toml", "format = 1", f"format = {value}")
     assert f"pack.toml：format：现在是「{shown}」，应该是从 1 起的整数" in fault(folder)

@@ -43,14 +43,14 @@ def _create_tables() -> None:
     source = sa.Column("input_id", sa.Integer(), sa.ForeignKey("inputs.id", name="fk_reports_input_id"), nullable=False)
     create("reports", source, *required(audience=sa.String, day=sa.Integer, live=sa.Boolean, text=sa.Text))
     create("kept", *required(day=sa.Integer, live=sa.Boolean, document=sa.Text))
-    create("told", *required(day=sa.Integer, document=sa.Text))
+    create("told", *required(document=sa.Text))
     asked = required(user_id=sa.String, command=sa.String, argument=sa.Text, shown=sa.Text, asked_at=sa.Double)
     create("confirmations", *asked, key=("game_id", "user_id"))
     for table in ("journal", "reports", "checkpoints"):
         op.create_index(f"ix_{table}_input_id", table, ["input_id"])
     op.create_index("ix_reports_reader", "reports", ["game_id", "audience", "day"])
     op.create_index("ix_kept_game_day", "kept", ["game_id", "live", "day"])
-    op.create_index("ix_told_game_day", "told", ["game_id", "day"])
+    op.create_index("ix_told_game_id", "told", ["game_id"])
 
 
 class _Game:
@@ -92,7 +92,7 @@ class _Game:
         retired = [notice for row in self._rows if row.id in last for notice in self._records[row]["notices"]]
         told = documents.told(present, retired)
         for entry in told:
-            self._add("told", day=entry["notice"]["day"], document=dump(entry))
+            self._add("told", document=dump(entry))
         # A rollback dropped the seals posted since, and they are still to be revealed.
         seals = [seal for one in rewinds for seal in json.loads(one["state_before"]).get("script", {}).get("seals", ())]
         self._set(
