@@ -68,8 +68,15 @@ def _parent(document: dict[str, Any], change: Change) -> dict[str, Any]:
     return document
 
 
+def _unworded(value: Any) -> Any:
+    if isinstance(value, dict):
+        is_text = value.keys() == Text.model_fields.keys()
+        return {key: _unworded(item) for key, item in value.items() if not (is_text and key == "words")}
+    return list(map(_unworded, value)) if isinstance(value, list) else value
+
+
 def stands(document: dict[str, Any], change: Change) -> bool:
-    return _held(_parent(document, change), change.path[-1]) == change.after
+    return bool(_unworded(_held(_parent(document, change), change.path[-1])) == _unworded(change.after))
 
 
 def revert(turn: AnyTurn, text: str) -> None:

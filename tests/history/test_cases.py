@@ -107,6 +107,8 @@ def test_an_edit_that_nothing_has_depended_on_is_put_back_without_a_replay():
     assert (field(chat, "林秋", "生命"), chat.state.custom, retired(chat)) == ("100", {}, 0)
     assert "没有可以撤销" in gm(chat, "撤销")[GM]
     assert "GM 调整" not in play_day(chat)["甲"]
+    assert "已改判" in gm(chat, "改判 1 1 确认")[GM]
+    assert field(chat, "林秋", "生命") == "100"
 
 
 def test_an_edit_and_its_undo_after_a_rollback_leave_the_kept_answers_alone():

@@ -80,6 +80,7 @@ def test_an_override_and_its_undo_equal_never_having_made_it(ruleset, seed, step
             undone += 1
             assert_same_story(game.state, twin.state, command)
             assert (game.reports(), game.rolls()) == (twin.reports(), twin.rolls())
+            assert_the_record_gives_the_state(game)
         if game.play(5).state.stage == "ended":
             break
     assert undone

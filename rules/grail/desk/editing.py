@@ -158,6 +158,8 @@ def _edit_ability(turn: War, ability: Ability, name: str, value: Value) -> Abili
 @reads(_read_edit)
 def edit(turn: War, meant: Edit) -> None:
     state = turn.state
+    if meant.ability and meant.ability not in (*state.custom, *turn.pack.abilities):
+        raise no_such_character(state, meant.ability, _AN_EDIT)
     subject = state.named(meant.unit) if meant.unit else modifiers.ability(turn, meant.ability)
     who, before = subject.name, _read(turn, subject, meant.field)
     alive = {unit.id for unit in state.living(state.units)}

@@ -57,6 +57,12 @@ class Effect(BaseModel):
     typed: str
 
 
+class Removal(BaseModel):
+    number: int
+    # After a rewind the number alone may be another effect's.
+    name: str
+
+
 def _read_terms(cursor: Cursor, effect: Effect) -> Effect:
     while True:
         if taken := take_modifiers(cursor):
@@ -72,13 +78,13 @@ def _read_terms(cursor: Cursor, effect: Effect) -> Effect:
             return effect
 
 
-def _read_effect(turn: War, text: str) -> Effect | int | None:
-    """A number is that of an effect to remove."""
+def _read_effect(turn: War, text: str) -> Effect | Removal | None:
     cursor = Cursor(text)
     if cursor.done:
         return None
     if cursor.match(r"(移除|删除|取消)(?=[\s:#0-9]*$)"):
-        return cursor.number() or 0
+        number = cursor.number() or 0
+        return Removal(number=number, name=next((one.ability for one in turn.state.marks if one.number == number), ""))
     target, typed = cursor.take(spots_and_units(turn.state)), cursor.peek()
     name = limited(cursor.word(), MAX_NAME)
     if target is None or not name or "+" in name or "-" in name:
@@ -87,8 +93,9 @@ def _read_effect(turn: War, text: str) -> Effect | int | None:
     return _read_terms(cursor, Effect(name=name, unit=unit, spot=spot, typed=text))
 
 
-def _remove_effect(turn: War, number: int) -> None:
-    mark = next((mark for mark in turn.state.marks if mark.number == number), None)
+def _remove_effect(turn: War, removal: Removal) -> None:
+    number = removal.number
+    mark = next((mark for mark in turn.state.marks if (mark.number, mark.ability) == (number, removal.name)), None)
     if mark is None:
         raise Refusal("grail.desk.bad_effect", typed=str(number or ""))
     turn.state.marks.remove(mark)
@@ -112,9 +119,9 @@ def _mark_for(turn: War, effect: Effect) -> Mark:
 
 
 @reads(_read_effect)
-def place_effect(turn: War, effect: Effect | int | None) -> None:
+def place_effect(turn: War, effect: Effect | Removal | None) -> None:
     state = turn.state
-    if isinstance(effect, int):
+    if isinstance(effect, Removal):
         _remove_effect(turn, effect)
         return
     if effect:

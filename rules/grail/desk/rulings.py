@@ -102,7 +102,7 @@ def _read_verdict(turn: War, text: str) -> Verdict | Literal["all"]:
 def _rule_on_action(turn: War, case: Case, ruling: Ruling, typed: str) -> None:
     """A ruling can be given again until its action has been resolved."""
     state, purpose = turn.state, cases.ruling_purpose(turn.state, case.party)
-    if ruling.clash and all(party.id != ruling.clash for party in state.parties):
+    if ruling.clash and all(other.party != ruling.clash for other in state.cases):
         raise _bad(turn, "", "clash")
     interferes = (ruling.action or state.party(case.party).order.action) is Action.INTERFERE
     if ruling.reach != "本区" and not interferes:

@@ -49,17 +49,15 @@ class Entries(BaseModel):
     outright: bool
 
     def applied(self, turn: War, now: Sequence[str]) -> list[str]:
-        names = [] if self.outright else list(now)
+        names, made = [] if self.outright else list(now), {}
         for entry in self.entries:
             if entry.text is not None:
-                made = modifiers.ability(turn, entry.name).model_copy(update={"text": entry.text})
-                turn.state.custom[entry.name] = made
-            if not entry.removed:
-                names.append(entry.name)
-            elif entry.name in names:
-                names.remove(entry.name)
-            else:
+                made[entry.name] = modifiers.ability(turn, entry.name).model_copy(update={"text": entry.text})
+            known = names if entry.removed else [*now, *made, *turn.state.custom, *turn.pack.abilities]
+            if entry.name not in known:
                 raise BadValue(now)
+            (names.remove if entry.removed else names.append)(entry.name)
+        turn.state.custom |= made
         return names
 
 
