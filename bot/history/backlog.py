@@ -64,7 +64,7 @@ class Backlog:
     def offer(self, record: Record) -> None:
         """At its own time, if the game is there."""
         if self._is_due(record):
-            self._play(record, record.input.at)
+            self.play(record, record.input.at)
         else:
             self.hold(record)
 
@@ -76,7 +76,7 @@ class Backlog:
                 return
             first = min(due, key=lambda one: one.record.position)
             self.waiting = [one for one in self.waiting if one is not first]
-            self._play(first.record, now)
+            self.play(first.record, now)
 
     def give_up(self) -> None:
         """The game is back where it was, so what has not come up by now never will."""
@@ -108,7 +108,7 @@ class Backlog:
             return say("gm.question_is_gone" if record.settled else "gm.scene_is_gone")
         return say("gm.out_of_date", day=record.position[0])
 
-    def _play(self, record: Record, now: datetime) -> None:
+    def play(self, record: Record, now: datetime) -> None:
         game, given = self.game, record.input
         open_keys = [prompt.key for prompt in game.state.prompts if prompt.key in record.settled]
         bound = record.settled or record.scenes or given.verb in game.ruleset.dated_verbs

@@ -133,6 +133,8 @@ class Rewinding:
             if engine.is_timeless(game.ruleset, record.input.verb):
                 entries_of(stored)
                 played.play(record)
+            elif record.input.verb in game.ruleset.late_verbs and record.position[0] == plan.day and not record.settled:
+                self._backlog.play(record, record.input.at)
             else:
                 self._backlog.hold(record)
         return played

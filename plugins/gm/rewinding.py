@@ -52,7 +52,7 @@ def undo(call: Call) -> None:
     what = _described(call, override)
     if not cursor.done:
         raise Refusal("gm.undo_takes_nothing", last=what)
-    openly = say("gm.undone_openly", name=what.facts.get("name") if what.words is None else None)
+    openly = say("gm.undone_openly", name=None if override.record.rewind else what.facts.get("name"))
     carry_out(call, plans.undoing(call.db, call.game, override, say("gm.undone", what=what), call.now), openly)
 
 

@@ -61,6 +61,8 @@ class Ruleset(ABC, Generic[S, P]):
     simulated_seats: int
     # Players' verbs that are meant for one day, such as its orders. A rewind never applies them to another.
     dated_verbs: Collection[str] = ()
+    # Those of them that decide nothing once their day has closed. A rollback to that close has the GM see them at once.
+    late_verbs: Collection[str] = ()
     # Players' verbs that set something until further notice, such as a preset. The newest stands through any rewind.
     standing_verbs: Collection[str] = ()
     # Players' verbs that, if used during a scene, are meant for that scene alone. See `scenes`.

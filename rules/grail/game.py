@@ -32,6 +32,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     house_rules = HOUSE_RULES
     simulated_seats = summoning.SERVANT_SEATS
     dated_verbs = ("order", "withdraw", "ready", "take_hits")
+    late_verbs = ("order",)
     standing_verbs = ("preset", "tactics", "background")
     scene_verbs = ("declare", "seal")
     timeless_verbs = ("rest", "put_back")

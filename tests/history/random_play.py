@@ -188,5 +188,5 @@ class RandomGame(Chat):
 
 
 def without_numbers(text):
-    """No choice's number, nor a letter's, is given out twice, so they run on through an undo."""
-    return re.sub(r"(?m)^\d+\. |\.选 \d+|收件箱 #\d+", "", text)
+    """Choices and letters are numbered on through an undo, and the chronicle, whose digest is posted, records it."""
+    return re.sub(r"(?m)^\d+\. |\.选 \d+|收件箱 #\d+|战记摘要：\w+", "", text)

@@ -214,6 +214,19 @@ def test_questions_that_the_gm_cut_short_are_not_asked_again_after_a_rollback():
     assert chat.state.period == "review"
 
 
+def test_a_late_order_is_admitted_after_a_rollback_to_its_day():
+    chat = war("甲乙丙")
+    gm(chat, "截止")
+    assert "来晚了" in chat.ask("甲", ".行动 公园 部署 布下结界")
+    finish_day(chat)
+    chat.ask("乙", ".行动 机场 侦察")
+    gm(chat, "回档 1 确认")
+    assert "已采纳" in gm(chat, "补交 林秋")[GM]
+    gm(chat, "继续")
+    assert "公园 部署" in finish_day(chat)["甲"]
+    assert "机场 侦察" in chat.ask("乙", ".行动")
+
+
 def test_a_rollback_afresh_tells_those_whose_orders_it_clears_and_so_does_its_undo():
     chat = war("甲乙丙")
     play_day(chat)

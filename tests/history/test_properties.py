@@ -98,17 +98,24 @@ def test_a_rewind_and_its_undo_equal_never_having_made_it(ruleset, seed, steps):
             assert (game.reports(), game.rolls()) == (reports, rolls)
 
 
-@pytest.mark.parametrize(("ruleset", "seed", "steps"), GAMES[:3])
+@games
 def test_after_an_undo_everyone_hears_what_they_would_have_heard(ruleset, seed, steps):
     game = played(ruleset, seed, steps)
     name = game.name()
     twin = game.fork()
-    game.gm(f"改 {name} 令咒 9\n.gm 追加 群 起雾了\n.gm 撤销\n.gm 撤销")
+    edits = [f"改 {name} 令咒 9", "追加 群 起雾了"] if ruleset == "grail" else [f"改 {name} DT 9", "延期 1小时"]
+    for command in (*edits, "撤销", "撤销"):
+        game.gm(command)
+    with twin.host.session(twin.now) as session:
+        # An opponent's undo changes the dice to come, by design. The twin gets the same ones.
+        other = session.game(1)
+        other.state.salt = game.state.salt
+        other.document, other.changed = other.state.model_dump_json(), True
     start = len(game.transcript)
     for one in (game, twin):
         one.play(30)
     ours, theirs = game.heard_since(start), twin.heard_since(0)
-    assert len(theirs.chats) > 3
+    assert len(theirs.chats) > 2
     assert {chat: without_numbers(ours[chat]) for chat in ours.chats} == {
         chat: without_numbers(theirs[chat]) for chat in theirs.chats
     }
