@@ -42,8 +42,10 @@ class Rewinding:
                 raise Refusal("gm.would_unstart", note=plan.note)
         except Unfaithful:
             self.abandon()
-            days = sorted(history.closes(self._db, game.id).keys() - ({plan.day} if plan.kind == "rollback" else set()))
-            raise Refusal("gm.unfaithful", note=plan.note, days=days) from None
+            # The close to offer instead: the nearest one that is not itself what has just failed.
+            days = [day for day in history.closes(self._db, game.id) if (plan.kind, plan.day) != ("rollback", day)]
+            day = min(days, key=lambda day: (abs(day - plan.day), day), default=None)
+            raise Refusal("gm.unfaithful", note=plan.note, day=day) from None
         except Refusal:
             self.abandon()
             raise

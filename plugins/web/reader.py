@@ -24,7 +24,7 @@ from rules.core.screen import Form, Status
 from rules.core.state import Prompt
 from rules.core.turn import Turn
 
-CONFIRMATION_SHOWN = 600
+CONFIRMATION_SHOWN = 600  # seconds
 
 
 class NoSuchSeat(Exception):
@@ -85,9 +85,11 @@ class Reader:
         return newest
 
     def unconfirmed_rewind(self) -> str:
-        """What this GM has just been asked to confirm. A page has no way to decline but to leave it."""
+        """The command that this GM has just been asked to confirm. Declining is doing nothing, so it goes by itself."""
         asked = confirmations.awaited(self.session.db, self.game.id, self.member.user_id, self.session.now)
-        return asked.shown if asked and self.session.now.timestamp() - asked.asked_at < CONFIRMATION_SHOWN else ""
+        if asked is None or self.session.now.timestamp() - asked.asked_at > CONFIRMATION_SHOWN:
+            return ""
+        return f".{asked.command} {asked.argument}".strip()
 
     def words(self, text: Fact) -> str:
         return render(text, self.game.name, self.member.lane) if isinstance(text, Text) else str(text or "")

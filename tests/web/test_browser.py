@@ -133,3 +133,14 @@ def test_an_announcement_that_went_out_leaves_its_form_empty(site, visit):
     assert "今晚有雨。" in lin.read("group")
     gm.page.get_by_text("发公告").click()
     expect(gm.form("发公告").get_by_label("内容")).to_have_value("")
+
+
+def test_an_undo_of_something_published_is_shown_and_then_confirmed_with_a_button(site, visit):
+    desk, player, _ = site.start_game()
+    desk.type(".gm 改 林秋 令咒 1\n.gm 截止\n.gm 发布")
+    gm = visit(desk.address, PHONE)
+    gm.press("撤销")
+    assert "会收到更正：林秋" in gm.reply and "更正" not in player.read("mail")
+    gm.press("确认")
+    assert "已撤销" in gm.reply and "还没有执行" not in gm.text
+    assert "× GM 调整｜林秋 令咒：3 → 1" in player.read("mail")
