@@ -16,16 +16,11 @@ from rules.core.notices import CLOCK, GM, Notice, Refusal, Text, say
 from rules.core.state import Input
 
 
-def sets_the_pace(record: Record) -> bool:
-    """A timer, or the GM moving the game on."""
-    return record.input.actor == CLOCK or (record.input.actor == GM and not record.override)
-
-
 def is_own_doing(record: Record) -> bool:
     """An order or an answer, as against a timeout or a look."""
     if record.settled:
         return any(value is not None for value in record.settled.values())
-    return record.input.verb != "look" and not sets_the_pace(record)
+    return record.input.verb != "look" and not record.pace
 
 
 def by_key(record: Record, keys: Iterable[str]) -> Record:
@@ -56,7 +51,7 @@ class Backlog:
         self.steps: list[Step] = []
 
     def hold(self, record: Record) -> None:
-        if record.settled and sets_the_pace(record) and is_own_doing(record):
+        if record.settled and record.pace and is_own_doing(record):
             # The rulings in a `.gm 发布` wait, but the GM sees the day again before it goes out.
             record = by_key(record, record.settled)
         self.waiting.append(Kept(record.model_copy(update={"input": record.input.model_copy(update={"halt": None})})))
@@ -163,8 +158,9 @@ class Backlog:
         if was.lapsed != now.lapsed:
             key = "gm.lapsed" if now.lapsed else "gm.counts_again"
             return self._note(was, say(key, what=self._described(was), reason=None))
-        changed = (bool(was.receipts) and was.receipts != now.receipts) or was.outcome not in ("", now.outcome)
-        receipts = replies or now.receipts
+        receipts = list(replies or now.receipts)
+        rolled_otherwise = bool(was.receipts) and not was.settled and was.receipts != receipts
+        changed = rolled_otherwise or was.outcome not in ("", now.outcome)
         return self._note(was, say("gm.receipt_changed", receipts=receipts)) if changed and receipts else []
 
     def _lapse(self, record: Record, reason: Text) -> None:

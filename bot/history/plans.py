@@ -8,7 +8,7 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from bot.history.backlog import is_own_doing, sets_the_pace
+from bot.history.backlog import is_own_doing
 from bot.history.corrections import is_lasting
 from bot.messages import render
 from bot.store import history
@@ -18,6 +18,9 @@ from rules.core import engine, rewinds
 from rules.core.dice import Forced
 from rules.core.notices import GM, Refusal, Text
 from rules.core.state import Input
+
+# The table's verbs that neither read a character nor set the game going.
+_INERT = ("proclaim", "whisper", "pause", "carry_over", "revert", "rewound")
 
 
 @dataclass
@@ -101,7 +104,7 @@ def rolling_back(db: Connection, game: Game, day: int, note: Text, *, afresh: bo
             return record.input.verb not in ("pause", "resume")
         if afresh and is_cleared_afresh(game, record):
             return False
-        return bool(record.settled) or not (sets_the_pace(record) or record.input.actor == GM)
+        return bool(record.settled) or not (record.pace or (record.override and record.input.actor == GM))
 
     later = [one for one in standing(tail[1:]) if is_kept(one.record)]
     kept = {one.id for one in later}
@@ -146,9 +149,8 @@ def _is_undisturbed(db: Connection, game: Game, edit: Stored, since: Sequence[St
     record, document = edit.record, json.loads(game.document)
     if record.position != game.position or not all(rewinds.stands(document, one) for one in record.changes):
         return False
-    if any(change.path == ["prompts"] for change in record.changes) or any(
-        one.kind == "report" for one in record.notices
-    ):
+    asked = any(change.path == ["prompts"] for change in record.changes)
+    if asked or any(one.kind == "report" for one in record.notices):
         return False
     seats = set(game.ruleset.characters(game.state).values())
     concerned = {seat for seat in seats for one in record.changes if any(seat in key for key in one.path)} or seats
@@ -161,6 +163,8 @@ def _is_undisturbed(db: Connection, game: Game, edit: Stored, since: Sequence[St
         given = one.record.input
         if one.record.settled or one.record.override or one.record.lapsed or any(map(is_lasting, one.record.notices)):
             return False
-        return engine.is_timeless(game.ruleset, given.verb) or (given.actor not in concerned and one.id not in logged)
+        if engine.is_timeless(game.ruleset, given.verb):
+            return given.verb in _INERT
+        return given.actor not in concerned and one.id not in logged
 
     return all(map(is_apart, since))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.history import steps
-from bot.history.backlog import Backlog, sets_the_pace
+from bot.history.backlog import Backlog
 from bot.store.games import Game
 from bot.store.history import Line, Record, Step, Stored
 from rules.core import engine
@@ -95,7 +95,7 @@ class Replay:
             self.in_step_at = given.at
         if engine.is_timeless(game.ruleset, given.verb):
             self._try(record)
-        elif record.settled or not sets_the_pace(record):
+        elif record.settled or not record.pace:
             (backlog.hold if game.state.stage == "ended" else backlog.offer)(record)
         elif (in_step or given.verb in UPKEEP) and (given.actor != CLOCK or self._is_ticking(given.verb)):
             self._try(record)

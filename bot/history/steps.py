@@ -7,7 +7,7 @@ from bot.history.wording import Wording
 from bot.store.games import Game
 from bot.store.history import Record, Step
 from rules.core import engine, rewinds
-from rules.core.notices import GM, SENDER, Notice, Refusal, say
+from rules.core.notices import CLOCK, GM, SENDER, Notice, Refusal, say
 from rules.core.state import Input
 from rules.core.turn import Checkpoint
 from rules.core.verbs import NOTHING_MEANT
@@ -26,24 +26,25 @@ def take(game: Game, given: Input, *, override: bool = False) -> Step:
         game.restore(game.document)
         raise
     replies = [notice.text for notice in turn.notices if notice.to == SENDER]
-    rolled = any(entry.roll for entry in turn.journal)
+    an_order = dated or given.verb in ruleset.standing_verbs
     record = Record(
         input=given.model_copy(update={"meaning": turn.meaning}),
         override=override,
+        pace=given.actor in (GM, CLOCK) and not (override or an_order),
         position=position,
         scenes=scenes,
         punctual=punctual,
         settled=turn.settled,
-        receipts=replies if given.verb == "choose" or (rolled and given.actor != GM and not turn.settled) else [],
+        receipts=replies if given.verb == "choose" or (turn.rolled and given.actor != GM and not turn.settled) else [],
         outcome=replies[0].key if replies and dated else "",
         reversal=turn.reversal,
     )
     # Sheets are rolled before any day opens, and those rolls can be forced too.
-    if override or (rolled and not position[0]):
+    if override or (turn.rolled and not position[0]):
         turn.checkpoints.append(Checkpoint("override", position[0]))
     pushes = [notice for notice in turn.notices if notice.to != SENDER]
     # An order counts even if it changes nothing now: what made it so, such as the GM's, may be taken back.
-    ordered = dated or given.verb in ruleset.standing_verbs or (turn.meaning is not None and given.actor != GM)
+    ordered = an_order or (turn.meaning is not None and given.actor != GM)
     acted = bool(pushes or turn.journal) or (ordered and turn.meaning != NOTHING_MEANT)
     if was_missed and not acted and _only_shows_presence(game, given.actor):
         record = Record(input=Input(verb="look", actor=given.actor, at=given.at), position=position)

@@ -44,8 +44,9 @@ class Record(BaseModel):
     """An input that changed a game, with what a replay needs to repeat and to compare it."""
 
     input: Input
-    # A GM's change to the story, rather than to its pace.
+    # A GM's change to the story; or a timer, or the GM moving the game on.
     override: bool = False
+    pace: bool = False
     origin: Origin | None = None
 
     # Where the game stood when it came, what its author was in the middle of, and that no timer was overdue.
@@ -115,7 +116,7 @@ _RETIRED_ROLLS = select(journal.c.roll_number, journal.c.document).where(
 def add(db: Connection, game: Game, step: Step, *, undoable: bool = False) -> int:
     """Returns the input's id. A roll made again after a rewind keeps its number."""
     record, game.changed = step.record, True
-    row = {"game_id": game.id, "override": undoable, "document": record.model_dump_json(exclude_defaults=True)}
+    row = {"game_id": game.id, "override": undoable, "document": record.model_dump_json()}
     input_id: int = db.execute(_ADD_INPUT, row).scalar_one()
 
     def add_rows(table: Table, rows: Sequence[dict[str, object]]) -> None:

@@ -56,7 +56,7 @@ def save_kept(db: Connection, game_id: int, loaded: Sequence[Kept], waiting: Seq
         for batch in batches(ids):
             db.execute(update(kept).where(kept.c.id.in_(batch)).values(live=live))
     rows = [
-        {"game_id": game_id, "day": record.position[0], "document": record.model_dump_json(exclude_defaults=True)}
+        {"game_id": game_id, "day": record.position[0], "document": record.model_dump_json()}
         for record, row_id in waiting
         if row_id is None
     ]

@@ -66,6 +66,7 @@ def apply(ruleset: Ruleset[S, P], state: S, pack: P, given: Input) -> Turn[S, P]
             if given.actor in state.attendance:
                 state.attendance[given.actor].misses = 0
             carry_out()
+        turn.rolled = any(entry.roll for entry in turn.journal)
         for notice in turn.notices if is_timeless(ruleset, given.verb) else ():
             notice.passing = True
         # Until a rewind has joined the present, the game stands where it was put.

@@ -54,6 +54,8 @@ class Turn(Generic[S, P]):
     # By key, the open prompts that this input settled: with an answer, or with None for their default.
     settled: dict[str, str | None] = field(default_factory=dict)
     meaning: str | None = None
+    # The verb itself threw dice, apart from what it set going.
+    rolled: bool = False
     reversal: Reversal | None = None
     halt: int | None = None
 

@@ -64,9 +64,11 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         "decline",
         "give_up",
         "guess",
+        "pose",
+        "st_queue",
         *_BATTLE_VERBS.keys() - {"tactic"},
     )
-    standing_verbs = ("tactic",)
+    standing_verbs = ("tactic", "st_tactic")
     # A change to the sealed script is announced with its hash, and so cannot quietly cease to have been made.
     timeless_verbs = ("target", "riddle", "clock")
     lasting_fields = ("posted_seals", "given_clues")

@@ -310,6 +310,15 @@ def test_fate_gives_the_same_clue_when_an_undone_verdict_is_followed_by_the_answ
         assert table.state.clues == clues
 
 
+def test_the_sts_own_orders_outlive_a_rollback():
+    table = Table().start(pose="小说")
+    table.gm("战术 集火\n.gm 出题 绘本 苏晚")
+    table.aloud("林秋", ".答 鸡蛋")
+    table.vote("跳过")
+    table.gm("回档 1 确认\n.gm 继续")
+    assert (table.state.st.tactic.style, table.state.day, table.state.posed.mode) == ("集火", 2, "绘本")
+
+
 def test_an_opponent_learns_nothing_from_a_preview():
     table = Table()
     table.to_siege()

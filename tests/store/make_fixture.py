@@ -54,7 +54,7 @@ def miss_narrowly(table):
 
 
 def leave_a_tactic(table):
-    """It plays the turn at once, so its receipt is stored."""
+    """It plays the turn at once, so format 1 stores its receipt."""
     seat = table.game.state.prompts[0].seat
     user = next(one.user_id for one in table.sandbox.members_of(table.game) if one.seat == seat)
     Sandbox.say(table.sandbox, user, ".战术 强攻")

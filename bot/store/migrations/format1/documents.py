@@ -15,6 +15,7 @@ _PASSING = {"core.paused", "core.resumed", "core.house_changed", "grail.rest_day
 _PASSING |= {"gm.proclaimed", "gm.whispered", "gm.automated", "gm.you_are_automated", "gm.taken_back", "gm.taken_over"}
 _PASSING |= {"gm.lapsed", "gm.receipt_changed", "gm.kept_input_applied"}
 _STANDING_VERBS = ("preset", "tactics", "background", "tactic")
+_ST_ORDERS = ("pose", "st_queue", "st_tactic")
 
 
 @dataclass(eq=False)
@@ -77,6 +78,7 @@ def record(row: Row, game: str) -> Json:
     return {
         "input": _given(old, game),
         "override": row.override,
+        "pace": row.given["actor"] in ("gm", "clock") and not (row.override or verb in _ST_ORDERS),
         "position": old["position"],
         "scenes": [one for one in old["during"] if one.startswith("battle/") and verb == "seal"],
         "settled": dict.fromkeys(old["answered"]) if verb == "expire" else old["answered"],
