@@ -9,7 +9,7 @@ from bot.chat import Incoming
 from bot.commands import Command, Who
 from bot.post import headed, reply_address
 from bot.session import Session
-from bot.store import confirmations
+from bot.store import confirmations, games
 from bot.store.games import Game
 from bot.store.members import Member
 from rules.core.notices import GM, GROUP, Text
@@ -63,8 +63,7 @@ class Call:
 
     def run(self) -> None:
         if self.member and self.member.seat == GM:
-            self.game.tended_at = self.now.timestamp()
-            self.game.changed = True
+            games.note_tended(self.db, self.game, self.now)
         if self.command.override:
             confirmations.drop(self.db, self.game.id, self.message.user_id)
         if self.command.run:

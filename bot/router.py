@@ -59,7 +59,7 @@ def _in_group(session: Session, message: Incoming, typed: Typed) -> Call | None:
         return None
     game_id = games.latest_in_group(session.db, str(message.group_id))
     game = None if game_id is None else session.game(game_id)
-    live = game is not None and game.state.stage != "ended"
+    live = game is not None and game.stage != "ended"
     if game and live and game.account != message.account:
         # Another of the host's accounts is in this group, and answers for its game.
         return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
@@ -31,7 +32,6 @@ class Session:
         self.now = now
         self.post = Post(db, now)
         self._games: dict[int, Game] = {}
-        self._stored_stages: dict[int, str] = {}
 
     def game(self, game_id: int) -> Game:
         """Claims a game for this transaction."""
@@ -46,7 +46,8 @@ class Session:
                 ruleset=ruleset,
                 pack=self.host.stored_pack(self.db, ruleset, row.pack_digest),
                 pack_digest=row.pack_digest,
-                state=self.read_state(ruleset, row.id, row.state),
+                read_state=partial(self.read_state, ruleset, row.id, row.state),
+                stored_stage=row.stage,
                 document=row.state,
                 roll_count=row.roll_count,
                 tended_at=row.tended_at,
@@ -54,7 +55,6 @@ class Session:
                 deaf_until=row.deaf_until,
                 catching_up=row.catching_up,
             )
-            self._stored_stages[game_id] = row.stage
             self._catch_up_on_outage(game)
         return self._games[game_id]
 
@@ -97,16 +97,16 @@ class Session:
 
     def _conclude(self, game: Game) -> None:
         """The chronicle's digest joins the reveal, in the same message."""
-        if self._stored_stages[game.id] == "running" or game.state.day:
+        if game.stored_stage == "running" or game.state.day:
             digest = sealing.seal(self.db, self.host.registry.table, game)
             text = say("gm.digest", digest=digest, number=game.id)
             self.post.push(game, Notice(to=GROUP, text=text, day=game.state.day))
 
     def flush(self) -> None:
         for game in self._games.values():
-            if game.state.stage == "ended" and self._stored_stages[game.id] != "ended":
+            if game.stage == "ended" and game.stored_stage != "ended":
                 self._conclude(game)
-            self._stored_stages[game.id] = game.state.stage
+            game.stored_stage = game.stage
             if game.changed:
                 games.save(self.db, game)
                 game.changed = False

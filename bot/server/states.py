@@ -33,6 +33,7 @@ class WarmSession(Session):
     def flush(self) -> None:
         super().flush()
         for game in self._games.values():
-            self._parsed[game.id] = game.document, game.state
+            if game.is_read:
+                self._parsed[game.id] = game.document, game.state
         while len(self._parsed) > GAMES_KEPT:
             self._parsed.popitem(last=False)

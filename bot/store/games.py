@@ -1,9 +1,10 @@
 """Loading and saving a game's row, and its own copy of its pack."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, select, update
@@ -25,7 +26,9 @@ class Game:
     ruleset: AnyRuleset
     pack: Pack
     pack_digest: str
-    state: GameState
+    # Parsing is most of what a command costs, and some never look at the state.
+    read_state: Callable[[], GameState]
+    stored_stage: str
     # The state as last accepted, from which a refused input is taken back.
     document: str
     roll_count: int
@@ -34,6 +37,18 @@ class Game:
     deaf_until: float | None
     catching_up: bool
     changed: bool = field(default=False)
+
+    @cached_property
+    def state(self) -> GameState:
+        return self.read_state()
+
+    @property
+    def is_read(self) -> bool:
+        return "state" in vars(self)
+
+    @property
+    def stage(self) -> str:
+        return self.state.stage if self.is_read else self.stored_stage
 
     def restore(self, document: str) -> None:
         self.state = self.ruleset.state_type.model_validate_json(document)
@@ -119,6 +134,11 @@ def create(
     return game_id
 
 
+def note_tended(db: Connection, game: Game, now: datetime) -> None:
+    game.tended_at = now.timestamp()
+    db.execute(_SAVE, {"game": game.id, "tended_at": game.tended_at})
+
+
 def save(db: Connection, game: Game) -> None:
     alarm = next_alarm(game.ruleset, game.state)
     db.execute(
@@ -133,7 +153,6 @@ def save(db: Connection, game: Game) -> None:
             "deaf_since": game.deaf_since,
             "deaf_until": game.deaf_until,
             "roll_count": game.roll_count,
-            "tended_at": game.tended_at,
             "state": game.document,
             "catching_up": game.catching_up,
         },

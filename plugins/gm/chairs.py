@@ -7,7 +7,7 @@ from bot.call import Call
 from bot.commands import PREFIXES, Who
 from bot.messages import split_number
 from bot.post import Address, headed
-from bot.store import history, mail, members
+from bot.store import games, history, mail, members
 from bot.store.members import Member, Offer
 from rules.core import desk
 from rules.core.notices import GM, GROUP, Fact, Notice, Refusal, Text, say
@@ -241,6 +241,6 @@ def hand_over(call: Call) -> None:
 def _step_down(call: Call, old: Member, heir: Member) -> None:
     seats.vacate(call.db, old)
     members.add(call.db, old.game_id, old.user_id, GROUP, old.nickname)
-    call.game.tended_at, call.game.changed = call.now.timestamp(), True
+    games.note_tended(call.db, call.game, call.now)
     _write(call, old.user_id, say("gm.you_handed_over", name=heir.nickname))
     _tell(call, GROUP, say("gm.handed_over", old=old.nickname, new=heir.nickname))
