@@ -126,9 +126,10 @@ class FaultRun:
 
     def check(self):
         self.qq.fate = lambda message: "ok"
+        # A send that is still under way may yet fail, and only then is its retry a timer.
+        self.bot.settle()
         while timer := self.bot.next_timer():
             self.bot.pass_time(max(timer, self.bot.now.timestamp()))
-        self.bot.settle()
         assert "ERROR" not in self.bot.log
         assert set(closes_per_day(self.bot)) == {1}
         return {"games": len(self.tables), "faults": self.faults.total(), **self.check_orders(), **self.check_mail()}
