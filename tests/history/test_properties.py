@@ -151,7 +151,7 @@ def test_no_rewind_loses_an_order_or_an_answer_without_telling_its_author(rulese
 def test_a_day_rolled_back_and_resolved_again_is_the_same_day(ruleset, seed, steps):
     game = played(ruleset, seed, steps)
     while game.state.period != "orders":
-        game.play(1)
+        assert game.play(1).state.stage == "running"
     # Seats and house rules do not roll back, so the day is one in which they stay as they are.
     game.gm("房规 审核 开")
     day = game.state.day
