@@ -23,6 +23,11 @@ def is_own_doing(record: Record) -> bool:
     return record.input.verb != "look" and not record.pace
 
 
+def belongs_to_its_day(game: Game, record: Record) -> bool:
+    """It would mean something else on any other day."""
+    return bool(record.settled or record.scenes) or record.input.verb in game.ruleset.dated_verbs
+
+
 def by_key(record: Record, keys: Iterable[str]) -> Record:
     """These of its answers, and nothing else that it did."""
     settled = {key: record.settled[key] for key in keys}
@@ -104,12 +109,11 @@ class Backlog:
         return say("gm.out_of_date", day=record.position[0])
 
     def play(self, record: Record, now: datetime) -> None:
-        game, given = self.game, record.input
+        game = self.game
         open_keys = [prompt.key for prompt in game.state.prompts if prompt.key in record.settled]
-        bound = record.settled or record.scenes or given.verb in game.ruleset.dated_verbs
         if open_keys:
             self._answer(record, open_keys, now)
-        elif bound and record.position[0] < game.position[0]:
+        elif belongs_to_its_day(game, record) and record.position[0] < game.position[0]:
             self._lapse(record, self._why_not(record))
         else:
             try:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from bot.history.backlog import is_own_doing
+from bot.history.backlog import belongs_to_its_day, is_own_doing
 from bot.history.corrections import is_lasting
 from bot.messages import render
 from bot.store import history
@@ -88,8 +88,7 @@ def amending(db: Connection, game: Game, verb: str, text: str, note: Text, dropp
 
 
 def is_cleared_afresh(game: Game, record: Record) -> bool:
-    bound = record.settled or record.scenes or record.input.verb in game.ruleset.dated_verbs
-    return bool(bound) and not engine.is_timeless(game.ruleset, record.input.verb)
+    return belongs_to_its_day(game, record) and not engine.is_timeless(game.ruleset, record.input.verb)
 
 
 def rolling_back(db: Connection, game: Game, day: int, note: Text, *, afresh: bool) -> Plan:

@@ -50,12 +50,7 @@ def carry_out(call: Call, plan: Plan, openly: Text | None = None, dropped: Seque
     preview = _preview(call, rewinding, dropped)
     asking = Confirmation(game.id, user_id, call.command.name, argument, render(preview), call.now.timestamp())
     asked = confirmations.awaited(call.db, game.id, user_id, call.now)
-    if argument == call.argument:
-        must_ask = _could_surprise(call, rewinding)
-    else:
-        # 确认 agrees to what was shown. If the game has moved on since, the GM sees it again.
-        same_command = asked is not None and (asked.command, asked.argument) == (asking.command, argument)
-        must_ask = same_command and asked is not None and asked.shown != asking.shown
+    must_ask = _could_surprise(call, rewinding) if argument == call.argument else _is_outdated(asked, asking)
     if must_ask:
         rewinding.abandon()
         confirmations.add(call.db, asking)
@@ -64,6 +59,13 @@ def carry_out(call: Call, plan: Plan, openly: Text | None = None, dropped: Seque
     confirmations.drop(call.db, game.id, user_id)
     rewinding.store()
     call.reply(say("gm.rollback_done", day=plan.day) if plan.kind == "rollback" else _report(call, rewinding))
+
+
+def _is_outdated(asked: Confirmation | None, asking: Confirmation) -> bool:
+    """确认 agrees to what was shown. If the game has moved on since, the GM sees it again."""
+    if asked is None or (asked.command, asked.argument) != (asking.command, asking.argument):
+        return False
+    return asked.shown != asking.shown
 
 
 def _could_surprise(call: Call, rewinding: Rewinding) -> bool:
