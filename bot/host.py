@@ -13,19 +13,19 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, func, select, text
 
-from bot.call import Call
 from bot.chat import Incoming
-from bot.commands import Typed
+from bot.commands.call import Call
+from bot.commands.registry import Registry, load_registry
+from bot.commands.router import route
+from bot.commands.table import Typed
+from bot.delivery.writer import reply_address
+from bot.games.session import Session
 from bot.messages import render
-from bot.post import reply_address
-from bot.registry import Registry, load_registry
-from bot.router import route
-from bot.session import Session
 from bot.store import games, links, schema
-from rules.core.engine import AnyRuleset
-from rules.core.notices import CLOCK, say
-from rules.core.ruleset import Pack
-from rules.core.state import Input
+from rules.core.model.pack import Pack
+from rules.core.model.state import Input
+from rules.core.ruleset import AnyRuleset
+from rules.core.text.notices import CLOCK, say
 
 LONGEST_MESSAGE = 5000
 MOST_COMMANDS = 30
@@ -104,7 +104,7 @@ def handle(session: Session, message: Incoming, commands: Sequence[Typed]) -> No
     else:
         route(session, message, commands)
         return
-    session.post.send(reply_address(message), render(refusal))
+    session.outbox.send(reply_address(message), render(refusal))
 
 
 def start_prompt_timers(session: Session, game_id: int, keys: str) -> None:

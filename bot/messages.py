@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined, Template, pass_context
 from jinja2.runtime import Context
 
-from rules.core.notices import Fact, Text
+from rules.core.text.notices import Fact, Text
 
 LANES = 10
 _LANE_WIDTH = 100
@@ -33,8 +33,8 @@ def _lane_filter(context: Context, number: int) -> int:
     return shown_number(number, context["reader_lane"])
 
 
-_environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-_environment.filters["lane"] = _lane_filter
+environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+environment.filters["lane"] = _lane_filter
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -53,7 +53,7 @@ def sources() -> dict[str, str]:
 
 @cache
 def _template(key: str) -> Template:
-    return _environment.from_string(sources()[key])
+    return environment.from_string(sources()[key])
 
 
 def render(text: Text, game: str = "", lane: int = 0) -> str:

@@ -25,7 +25,7 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from bot.messages import render
-from rules.core.notices import Fact, say
+from rules.core.text.notices import Fact, say
 
 _PRIVATE_KEYS = ("ONEBOT_ACCESS_TOKEN", "ONEBOT_SECRET", "ZISHI_DATABASE_URL")
 

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, field_validator
 
 from rules.core.dice import Roll
-from rules.core.notices import Refusal
+from rules.core.text.notices import Refusal
 
 CHRONICLE_FORMAT = 1
 

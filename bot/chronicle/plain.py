@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 
 from bot.chronicle.model import Chronicle, Day, Event, Order
 from rules.core.dice import seed_hash, throw
-from rules.core.notices import Refusal
+from rules.core.text.notices import Refusal
 
 _SEED, _HASH, _DIGEST = "种子：", "种子哈希：", "战记摘要："
 _ROLL = re.compile(

@@ -6,15 +6,15 @@ from sqlalchemy import Connection, insert, select
 
 from bot.chronicle import plain
 from bot.chronicle.model import Chronicle, Day, Event, Order, Report, Role
-from bot.commands import CommandTable
+from bot.commands.table import CommandTable
 from bot.history.journal import as_typed
 from bot.messages import render
 from bot.store import history, members
 from bot.store.games import Game
 from bot.store.history import Stored
 from bot.store.schema import chronicles
-from rules.core import desk
-from rules.core.notices import GM, GROUP, say
+from rules.core import characters
+from rules.core.text.notices import GM, GROUP, say
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def load(db: Connection, game_id: int) -> Sealed | None:
 
 
 def gather(db: Connection, table: CommandTable, game: Game) -> Chronicle:
-    names = desk.seat_names(game.ruleset, game.state)
+    names = characters.seat_names(game.ruleset, game.state)
     days: dict[int, Day] = {}
 
     def day(number: int) -> Day:

@@ -1,21 +1,20 @@
-"""The command line. Each module here adds its commands in `register(app)`."""
+"""The command line."""
 
-import importlib
 import io
-import pkgutil
 import sys
 
 import typer
 
-from bot.packs import PackError
+from bot.cli import chronicle, demo, operations, pack, serve, simulate
+from bot.packs.loading import PackError
 from bot.settings import SetupError
 
 
 def build_app() -> typer.Typer:
     # Rich tracebacks print local variables, which would hold orders and seeds.
     app = typer.Typer(help="子时：跑团群的回合制主持机器人。", pretty_exceptions_enable=False, add_completion=False)
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}").register(app)
+    for module in (chronicle, demo, operations, pack, serve, simulate):
+        module.register(app)
     return app
 
 

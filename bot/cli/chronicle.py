@@ -10,13 +10,13 @@ from sqlalchemy import Connection, select
 
 from bot import identity
 from bot.chronicle import page, plain, sealing
-from bot.home import explaining_database_errors, has_database, open_host
+from bot.cli.terminal import as_argument, fail
 from bot.messages import render
+from bot.server.home import explaining_database_errors, has_database, open_host
 from bot.settings import load_settings
 from bot.store.schema import games
-from bot.terminal import as_argument, fail
-from rules.core.notices import Fact, Refusal, say
-from rules.core.typed import excerpt, squash
+from rules.core.text.notices import Fact, Refusal, say
+from rules.core.text.typed import excerpt, squash
 
 LARGEST_FILE = 50 * 2**20
 

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from bot.autoplay import Autoplay
-from bot.sandbox import Line, Sandbox
-from bot.simulation import MOST_DAYS, OPENING
-from bot.terminal import ruleset_named
-from rules.core.clock import WallClock
+from bot.cli.terminal import ruleset_named
+from bot.sandbox.autoplay import Autoplay
+from bot.sandbox.chat import Line, Sandbox
+from bot.sandbox.simulation import MOST_DAYS, OPENING
+from rules.core.time.clock import WallClock
 
 BOT_NAME = "子时"
 

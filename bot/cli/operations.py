@@ -8,15 +8,15 @@ from typing import Annotated
 import typer
 from sqlalchemy.exc import DatabaseError
 
-from bot.doctor import examine
-from bot.home import explaining_database_errors, has_database, lock_home
+from bot.cli.restoring import tell_gms
 from bot.messages import render
-from bot.restoring import tell_gms
+from bot.server.doctor import examine
+from bot.server.home import explaining_database_errors, has_database, lock_home
 from bot.settings import Settings, SetupError, load_settings
 from bot.store import backup as copies
 from bot.store.database import NewerDatabase, connect, file_of, open_database, revision_of
-from rules.core.house import HouseRules
-from rules.core.notices import say
+from rules.core.model.house import HouseRules
+from rules.core.text.notices import say
 
 
 def doctor() -> None:

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.terminal import as_argument, fail, ruleset_named
+from bot.commands.registry import load_registry
 from bot.messages import render
-from bot.packs import PackError, parse_pack, read_sources, ruleset_of, starter_path
-from bot.registry import load_registry
-from bot.terminal import as_argument, fail, ruleset_named
-from rules.core.notices import say
+from bot.packs.loading import PackError, parse_pack, read_sources, ruleset_of, starter_path
+from rules.core.text.notices import say
 
 
 def new(

@@ -7,11 +7,11 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from bot.cli.terminal import fail, ruleset_named
 from bot.messages import render
-from bot.packs import PackError, load_pack, starter_pack
-from bot.simulation import MOST_DAYS, Figures, play_out, started_game, summarise
-from bot.terminal import fail, ruleset_named
-from rules.core.notices import Refusal
+from bot.packs.loading import PackError, load_pack, starter_pack
+from bot.sandbox.simulation import MOST_DAYS, Figures, play_out, started_game, summarise
+from rules.core.text.notices import Refusal
 
 BAR_WIDTH = 50
 
@@ -31,14 +31,14 @@ def simulate(
         content = load_pack(ruleset, pack) if pack else starter_pack(ruleset)
     except PackError as error:
         fail(str(error))
-    outcomes = []
+    playthroughs = []
     for number in track(range(games), "模拟中", console=Console(stderr=True)):
         try:
             state = started_game(ruleset, content, f"{seed}-{number}", players or ruleset.simulated_seats)
         except Refusal as refusal:
             fail(f"开不了局：{render(refusal.text)}")
-        outcomes.append(play_out(ruleset, content, state, max_days))
-    figures = summarise(outcomes)
+        playthroughs.append(play_out(ruleset, content, state, max_days))
+    figures = summarise(playthroughs)
     typer.echo(figures.model_dump_json() if as_json else f"《{ruleset.title}》{content.name}\n{_in_words(figures)}")
 
 

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from bot.commands import CommandTable
+from bot.commands.table import CommandTable
 from bot.history import steps
 from bot.history.journal import as_typed
 from bot.history.wording import Wording
 from bot.store.games import Game
 from bot.store.history import Record, Step
 from bot.store.leftovers import Kept
-from rules.core import desk, rewinds
-from rules.core.notices import CLOCK, GM, Notice, Refusal, Text, say
-from rules.core.state import Input
+from rules.core import characters, rewinds
+from rules.core.model.state import Input
+from rules.core.text.notices import CLOCK, GM, Notice, Refusal, Text, say
 
 
 def is_own_doing(record: Record) -> bool:
@@ -137,7 +137,7 @@ class Backlog:
     def attempt(self, record: Record, now: datetime) -> Step:
         """Raises Refusal."""
         game, given = self.game, record.input
-        seated = given.actor in (GM, CLOCK) or given.actor in desk.seat_names(game.ruleset, game.state)
+        seated = given.actor in (GM, CLOCK) or given.actor in characters.seat_names(game.ruleset, game.state)
         if not seated and (given.proxy or game.state.stage != "lobby") and given.verb != "look":
             raise Refusal("gm.seat_is_gone")
         if record.punctual and given.verb in game.ruleset.dated_verbs and game.state.stage == "running":

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from bot.commands import CommandTable
+from bot.commands.table import CommandTable
 from bot.history import steps
 from bot.history.backlog import Backlog, echo
 from bot.history.corrections import Corrections
@@ -12,8 +12,8 @@ from bot.history.wording import Wording
 from bot.store import history, leftovers
 from bot.store.games import Game
 from bot.store.history import Origin, Step
-from rules.core.notices import GROUP, Notice, say
-from rules.core.turn import Turn
+from rules.core.ruleset import Turn
+from rules.core.text.notices import GROUP, Notice, say
 
 
 def after(db: Connection, table: CommandTable, game: Game, step: Step, wording: Wording) -> list[Notice]:

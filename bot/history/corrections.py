@@ -11,7 +11,7 @@ from bot.history.wording import Wording
 from bot.messages import render
 from bot.store.games import Game
 from bot.store.leftovers import Told
-from rules.core.notices import GM, GROUP, Notice, Text, say
+from rules.core.text.notices import GM, GROUP, Notice, Text, say
 
 MOST_WITHDRAWN_LINES = 15
 

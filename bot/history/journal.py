@@ -1,11 +1,11 @@
 """A game's past in words."""
 
-from bot.commands import CommandTable
+from bot.commands.table import CommandTable
 from bot.store.games import Game
 from bot.store.history import Line, Record
-from rules.core import desk
-from rules.core.notices import Text, say
+from rules.core import characters
 from rules.core.rewinds import Resumption
+from rules.core.text.notices import Text, say
 
 
 def line_text(line: Line) -> Text:
@@ -25,5 +25,5 @@ def as_typed(table: CommandTable, game: Game, record: Record) -> Text | None:
     rows = [row for row in table.commands if row.verb == given.verb and row.ruleset in (None, game.ruleset.id)]
     if not rows:
         return None
-    behalf = desk.seat_names(game.ruleset, game.state).get(given.actor, "") if given.proxy else ""
+    behalf = characters.seat_names(game.ruleset, game.state).get(given.actor, "") if given.proxy else ""
     return say("gm.typed", name=rows[0].name, text=given.text, behalf=behalf)

@@ -16,8 +16,8 @@ from bot.store.games import Game
 from bot.store.history import Line, Record, Stored
 from rules.core import engine, rewinds
 from rules.core.dice import Forced
-from rules.core.notices import GM, Refusal, Text
-from rules.core.state import Input
+from rules.core.model.state import Input
+from rules.core.text.notices import GM, Refusal, Text
 
 # The table's verbs that neither read a character nor set the game going.
 _INERT = ("proclaim", "whisper", "pause", "carry_over", "revert", "rewound")

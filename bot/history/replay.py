@@ -10,7 +10,7 @@ from bot.store.games import Game
 from bot.store.history import Line, Record, Step, Stored
 from rules.core import engine
 from rules.core.dice import Entry
-from rules.core.notices import CLOCK, Notice, Refusal
+from rules.core.text.notices import CLOCK, Notice, Refusal
 
 # The clock's verbs that no alarm of the game's own stands for, and that decide nothing.
 UPKEEP = ("announce", "delivered", "outage")

@@ -6,22 +6,22 @@ The inputs that it leaves behind are only marked, so undoing a forced roll or a 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
+from bot.games.session import Session
 from bot.history import replay, steps
 from bot.history.backlog import Backlog, is_own_doing
 from bot.history.plans import Plan, is_cleared_afresh, standing
 from bot.history.replay import UPKEEP, Replay, Unfaithful
 from bot.history.telling import Telling
 from bot.history.wording import Wording, texts_in
-from bot.session import Session
 from bot.store import history, leftovers
 from bot.store.games import Game
 from bot.store.history import Line, Record, Rewind, Step, Stored
 from bot.store.leftovers import Kept
-from rules.core import desk, engine
+from rules.core import characters, engine
 from rules.core.dice import Entry
-from rules.core.notices import GM, Refusal, Text
+from rules.core.model.state import Input, Prompt
 from rules.core.rewinds import Carried, Resumption
-from rules.core.state import Input, Prompt
+from rules.core.text.notices import GM, Refusal, Text
 
 
 class Rewinding:
@@ -86,7 +86,7 @@ class Rewinding:
         leftovers.save_told(db, game.id, self.telling.told)
         game.catching_up = leftovers.any_left(db, game.id)
         for notice in self.telling.pushes:
-            self._session.post.push(game, notice)
+            self._session.outbox.push(game, notice)
 
     def _replay(self) -> Replay:
         game, plan, checked = self._game, self.plan, replay.Checked()
@@ -155,9 +155,9 @@ class Rewinding:
         if given.verb == "carry_over":
             carried = Carried.model_validate_json(given.text).model_copy(update={"forced": None})
             given = given.model_copy(update={"text": carried.model_dump_json()})
-        elif given.verb == "take_over" and given.actor not in desk.seat_names(ruleset, self._game.state):
+        elif given.verb == "take_over" and given.actor not in characters.seat_names(ruleset, self._game.state):
             # Seats never roll back, so neither may the making of a character that a person has since taken over.
-            raise Refusal("gm.would_unseat", name=desk.seat_names(ruleset, self.old).get(given.actor, ""))
+            raise Refusal("gm.would_unseat", name=characters.seat_names(ruleset, self.old).get(given.actor, ""))
         return record.model_copy(update={"input": given, "origin": stored.origin, "rewind": None, "changes": []})
 
     def _still_waiting(self) -> list[Kept]:

@@ -7,9 +7,8 @@ from bot.history.wording import Wording
 from bot.store.games import Game
 from bot.store.history import Record, Step
 from rules.core import engine, rewinds
-from rules.core.notices import CLOCK, GM, SENDER, Notice, Refusal, say
-from rules.core.state import Input
-from rules.core.turn import Checkpoint
+from rules.core.model.state import Checkpoint, Input
+from rules.core.text.notices import CLOCK, GM, SENDER, Notice, Refusal, say
 from rules.core.verbs import NOTHING_MEANT
 
 

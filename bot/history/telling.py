@@ -10,9 +10,9 @@ from bot.history.wording import Wording
 from bot.store.games import Game
 from bot.store.history import Record, Step, Stored
 from bot.store.leftovers import Told
-from rules.core.notices import GM, GROUP, Notice, Text, say
+from rules.core.model.state import GameState, Prompt
 from rules.core.rewinds import Resumption
-from rules.core.state import GameState, Prompt
+from rules.core.text.notices import GM, GROUP, Notice, Text, say
 
 
 class Telling:

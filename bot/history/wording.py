@@ -8,7 +8,7 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from bot.messages import render
-from rules.core.notices import Fact, Text
+from rules.core.text.notices import Fact, Text
 
 
 @dataclass

@@ -13,14 +13,14 @@ import uvicorn
 from fastapi.responses import JSONResponse
 from loguru import logger
 
-from bot.home import check_packs, listen, lock_home, open_host
+from bot.commands.registry import plugin_parts
 from bot.messages import render
-from bot.registry import plugin_parts
+from bot.server.home import check_packs, listen, lock_home, open_host
 from bot.server.logs import start_logging
 from bot.server.runtime import Runtime
 from bot.settings import KEYS, Settings, SetupError
 from bot.store import links
-from rules.core.notices import say
+from rules.core.text.notices import say
 
 HEALTH_PATIENCE = 5.0
 
@@ -79,7 +79,7 @@ def _add_health_route(runtime: Runtime) -> None:
         body = {
             "status": "ok" if storing else "database unavailable",
             "accounts": runtime.chat_accounts,
-            "outbox": sum(len(link.courier.known) for link in runtime.links.values()),
+            "outbox": sum(len(link.queue.known) for link in runtime.links.values()),
             "backlog": runtime.backlog,
         }
         return JSONResponse(body, 200 if storing else 503)

@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING
 
 from loguru import logger
 
-from bot import identity, trouble
+from bot import identity
+from bot.delivery.send_queue import SendQueue
+from bot.delivery.transport import SendResult, Transport, Unattended
+from bot.games import undelivered
+from bot.games.session import Session
 from bot.host import start_prompt_timers
-from bot.server.courier import Courier
-from bot.server.transport import Outcome, Transport, Unattended
 from bot.server.worker import Job
-from bot.session import Session
 from bot.store import games, links, outbox
 from bot.store.migrations.format1.identities import confirm_platform
-from bot.store.outbox import Parcel
+from bot.store.outbox import Outgoing
 
 if TYPE_CHECKING:
     from bot.server.runtime import Runtime
@@ -40,7 +41,7 @@ class _Round:
     outage: float
     due: list[int]
     pending: set[int]
-    new: list[Parcel]
+    new: list[Outgoing]
 
 
 class Link:
@@ -49,8 +50,8 @@ class Link:
         self.account = account
         self.transport = transport
         self.chat = not isinstance(transport, Unattended)
-        self.courier = Courier(self._send, runtime.settings.send_interval if self.chat else 0, self._note_result)
-        self._results: list[tuple[Parcel, str]] = []
+        self.queue = SendQueue(self._send, runtime.settings.send_interval if self.chat else 0, self._note_result)
+        self._results: list[tuple[Outgoing, str]] = []
         self._pulse = _uptime()
         self._marked_at = 0.0
         # The account may have been deaf since its last stored mark.
@@ -67,13 +68,13 @@ class Link:
 
     def tick(self) -> None:
         self.feel_pulse()
-        self.courier.tick()
+        self.queue.tick()
         self._settle()
         if not self._rounds_open:
             self.go_round()
 
     def go_round(self) -> None:
-        returning, known = self._returning, frozenset(self.courier.known)
+        returning, known = self._returning, frozenset(self.queue.known)
         marking = returning or abs(time.time() - self._marked_at) >= MARK_EVERY
         if marking:
             self._marked_at = time.time()
@@ -104,8 +105,8 @@ class Link:
             if found.outage:
                 name = identity.short(self.account)
                 logger.info("账号 {} 中断了 {:.0f} 分钟，各团按掉线规则处理", name, found.outage / 60)
-            self.courier.keep_only(found.pending)
-            self.courier.add(found.new)
+            self.queue.keep_only(found.pending)
+            self.queue.add(found.new)
             self._runtime.wake(found.due, self)
 
     @property
@@ -114,47 +115,47 @@ class Link:
 
     def close(self) -> None:
         self.feel_pulse()
-        self.courier.close()
+        self.queue.close()
         self._settle()
         if self.hears:
             self._runtime.submit(lambda session: links.mark_heard(session.db, self.account, session.now.timestamp()))
         self._closed = True
 
-    async def _send(self, parcel: Parcel) -> Outcome:
+    async def _send(self, message: Outgoing) -> SendResult:
         # Pictures are what QQ blocks first, so a retry goes without.
-        plain = parcel.attempts or not self.chat
-        picture = None if plain else parcel.picture or await self._runtime.picture_for(parcel)
-        return await self.transport.send(parcel, picture)
+        plain = message.attempts or not self.chat
+        picture = None if plain else message.picture or await self._runtime.picture_for(message)
+        return await self.transport.send(message, picture)
 
-    def _note_result(self, parcel: Parcel, status: str) -> None:
-        if parcel.id is not None:
+    def _note_result(self, message: Outgoing, status: str) -> None:
+        if message.id is not None:
             if not self._results:
                 asyncio.get_running_loop().call_later(SETTLE_AFTER, self._settle)
-            self._results.append((parcel if status == "sent" else replace(parcel), status))
+            self._results.append((message if status == "sent" else replace(message), status))
 
     def _settle(self) -> None:
         results, self._results = self._results, []
         if results:
             self._runtime.submit(partial(_store_results, results), partial(self._settled, results))
 
-    def _settled(self, results: list[tuple[Parcel, str]], job: Job) -> None:
+    def _settled(self, results: list[tuple[Outgoing, str]], job: Job) -> None:
         if job.error:
             self._results[:0] = results
             return
-        self.courier.known.difference_update(parcel.id for parcel, status in results if status != "pending")
+        self.queue.known.difference_update(message.id for message, status in results if status != "pending")
         prompts: dict[int, list[str]] = {}
-        for parcel, status in results:
-            if status == "sent" and parcel.prompts and parcel.game_id is not None:
-                prompts.setdefault(parcel.game_id, []).append(parcel.prompts)
+        for message, status in results:
+            if status == "sent" and message.prompts and message.game_id is not None:
+                prompts.setdefault(message.game_id, []).append(message.prompts)
         # If a crash comes first, these timers start by themselves a little later.
         for game_id, keys in prompts.items():
             self._runtime.submit_for_game(partial(start_prompt_timers, game_id=game_id, keys="\n".join(keys)))
 
 
-def _store_results(results: list[tuple[Parcel, str]], session: Session) -> None:
-    for parcel, status in results:
+def _store_results(results: list[tuple[Outgoing, str]], session: Session) -> None:
+    for message, status in results:
         if status == "pending":
-            outbox.note_attempt(session.db, parcel, status)
+            outbox.note_attempt(session.db, message, status)
         elif status == "failed":
-            trouble.give_up(session, parcel)
-    outbox.remove(session.db, [parcel.id for parcel, status in results if status == "sent" and parcel.id])
+            undelivered.give_up(session, message)
+    outbox.remove(session.db, [message.id for message, status in results if status == "sent" and message.id])

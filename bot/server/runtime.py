@@ -10,22 +10,23 @@ from typing import Any, TypeVar
 from fastapi import FastAPI
 from loguru import logger
 
-from bot import identity, trouble
+from bot import identity
 from bot.chat import Incoming
-from bot.commands import Typed
+from bot.commands.table import Typed
+from bot.delivery.transport import Transport, Unattended
+from bot.delivery.writer import Address, reply_address
+from bot.games import faults, undelivered
+from bot.games.session import Session
 from bot.host import Host, handle
 from bot.messages import render
-from bot.post import Address, reply_address
 from bot.server.limits import RateLimit
 from bot.server.link import Link
 from bot.server.logs import describe
-from bot.server.transport import Transport, Unattended
 from bot.server.worker import Job, Worker
-from bot.session import Session
 from bot.settings import Settings
 from bot.store.database import is_unavailable
-from bot.store.outbox import Parcel
-from rules.core.notices import Text, say
+from bot.store.outbox import Outgoing
+from rules.core.text.notices import Text, say
 
 T = TypeVar("T")
 
@@ -42,7 +43,7 @@ class Runtime:
         # Lines printed once the bot is listening. They are not logged.
         self.banner: list[str] = []
         # Draws the PNG that goes with a group's report, just before it is sent.
-        self.illustrate_report: Callable[[Parcel], Awaitable[bytes | None]] | None = None
+        self.illustrate_report: Callable[[Outgoing], Awaitable[bytes | None]] | None = None
         self.links: dict[str, Link] = {}
         self.rate_limit = RateLimit(settings.rate_limit)
         self._worker = Worker(host, self._finish)
@@ -58,7 +59,7 @@ class Runtime:
             self.connect(account, Unattended())
 
     async def finish_sending(self) -> None:
-        await asyncio.gather(*(link.courier.finish(STOP_PATIENCE) for link in self.links.values()))
+        await asyncio.gather(*(link.queue.finish(STOP_PATIENCE) for link in self.links.values()))
 
     async def stop(self) -> None:
         for account in list(self.links):
@@ -100,15 +101,15 @@ class Runtime:
     def mute(self, account: str, group_id: str, seconds: float) -> None:
         """The bot may not speak in a group for so long; 0 lifts it."""
         if link := self.links.get(account):
-            link.courier.mute(group_id, time.time() + seconds)
+            link.queue.mute(group_id, time.time() + seconds)
             if seconds:
-                self.submit(lambda session: trouble.note_mute(session, account, group_id))
+                self.submit(lambda session: undelivered.note_mute(session, account, group_id))
 
-    async def picture_for(self, parcel: Parcel) -> bytes | None:
-        public_report = parcel.kind == "report" and parcel.last and not parcel.private
+    async def picture_for(self, message: Outgoing) -> bytes | None:
+        public_report = message.kind == "report" and message.last and not message.private
         if self.illustrate_report and public_report:
             try:
-                return await self.illustrate_report(parcel)
+                return await self.illustrate_report(message)
             except Exception:
                 logger.exception("日报配图失败，只发文字")
         return None
@@ -125,7 +126,7 @@ class Runtime:
         elif verdict == "refuse":
             self._say_unstored(reply_address(message), self._too_fast())
 
-    async def ask(self, message: Incoming) -> list[Parcel]:
+    async def ask(self, message: Incoming) -> list[Outgoing]:
         """Like `hear`, but the replies are returned, once committed, instead of being sent."""
         if not (commands := self.host.read(message)):
             return []
@@ -140,9 +141,9 @@ class Runtime:
     def _receive(
         self, message: Incoming, commands: Sequence[Typed], finished: Callable[[Job], None], *, keep_replies: bool
     ) -> None:
-        def work(session: Session) -> list[Parcel]:
+        def work(session: Session) -> list[Outgoing]:
             handle(session, message, commands)
-            return session.post.take_replies() if keep_replies else []
+            return session.outbox.take_replies() if keep_replies else []
 
         def then(job: Job) -> None:
             finished(job)
@@ -161,7 +162,7 @@ class Runtime:
 
     def _say_unstored(self, to: Address, text: Text) -> None:
         if link := self.links.get(to.account):
-            link.courier.add([_unstored(to, text)])
+            link.queue.add([_unstored(to, text)])
 
     # The database
 
@@ -199,9 +200,9 @@ class Runtime:
 
     def _finish(self, jobs: list[Job]) -> None:
         for job in jobs:
-            for parcel in job.parcels:
-                if link := self.links.get(parcel.account):
-                    link.courier.add([parcel])
+            for message in job.messages:
+                if link := self.links.get(message.account):
+                    link.queue.add([message])
             try:
                 job.finished(job)
             except Exception:
@@ -223,10 +224,10 @@ class Runtime:
             return
 
         def shelve_if_still_due(_: Job) -> None:
-            self.submit(lambda session: trouble.shelve(session, game_id))
+            self.submit(lambda session: faults.shelve(session, game_id))
 
         self.submit(
-            lambda session: trouble.pause_after_fault(session, game_id, user_id),
+            lambda session: faults.pause_after_fault(session, game_id, user_id),
             shelve_if_still_due if user_id is None else lambda _: None,
         )
 
@@ -244,5 +245,5 @@ def _apology(error: Exception) -> Text:
     return say("host.not_recorded", storage=is_unavailable(error))
 
 
-def _unstored(to: Address, text: Text) -> Parcel:
-    return Parcel(None, to.account, to.private, to.recipient, "reply", render(text))
+def _unstored(to: Address, text: Text) -> Outgoing:
+    return Outgoing(None, to.account, to.private, to.recipient, "reply", render(text))

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from bot.games.session import Session
 from bot.host import Host
-from bot.session import Session
-from rules.core.engine import AnyRuleset
-from rules.core.state import GameState
+from rules.core.model.state import GameState
+from rules.core.ruleset import AnyRuleset
 
 GAMES_KEPT = 64
 

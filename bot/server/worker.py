@@ -14,12 +14,12 @@ from typing import Any
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.games.session import Session
 from bot.host import Host
 from bot.server.states import ParsedStates, WarmSession
-from bot.session import Session
 from bot.store import games
 from bot.store.database import file_of
-from bot.store.outbox import Parcel
+from bot.store.outbox import Outgoing
 
 MOST_IN_BATCH = 100
 # How long due games may keep a new command waiting, in seconds.
@@ -38,7 +38,7 @@ class Job:
     warm: bool = False
     result: Any = None
     error: Exception | None = None
-    parcels: list[Parcel] = field(default_factory=list)
+    messages: list[Outgoing] = field(default_factory=list)
     # The game that it claimed last before it failed.
     suspect: int | None = None
 
@@ -116,7 +116,7 @@ class Worker:
                 try:
                     self._commit([job])
                 except Exception as error:
-                    job.error, job.result, job.parcels = error, None, []
+                    job.error, job.result, job.messages = error, None, []
         return taken
 
     def _commit(self, jobs: Iterable[Job]) -> None:
@@ -137,7 +137,7 @@ class Worker:
             session.flush()
         finally:
             job.suspect = games.take_last_claim(db)
-        job.parcels = session.post.written
+        job.messages = session.outbox.written
 
     def _check_file(self) -> None:
         # SQLite goes on writing to a file that was deleted or replaced, and every receipt would then be false.

@@ -11,6 +11,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, StaticPool, create_engine, event
 from sqlalchemy.exc import DatabaseError, InterfaceError, OperationalError
 
+from bot.store.schema import metadata
+
 MEMORY = "sqlite://"
 # Any number, as long as every process uses the same.
 _MIGRATION_LOCK = 0x5A15
@@ -45,7 +47,10 @@ def connect(url: str) -> Engine:
 
 def open_database(url: str, before_migration: Callable[[Engine], object] = lambda engine: None) -> Engine:
     engine = connect(url)
-    if (current := revision_of(engine)) != revisions()[0]:
+    if url == MEMORY:
+        # It has no past and no future, so it is spared the migrations.
+        metadata.create_all(engine)
+    elif (current := revision_of(engine)) != revisions()[0]:
         if current is not None:
             before_migration(engine)
         migrate(engine)

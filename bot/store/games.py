@@ -10,9 +10,10 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from bot.store.schema import games, packs
-from rules.core.engine import AnyRuleset, next_alarm
-from rules.core.ruleset import Pack
-from rules.core.state import GameState
+from rules.core.engine import next_alarm
+from rules.core.model.pack import Pack
+from rules.core.model.state import GameState
+from rules.core.ruleset import AnyRuleset
 
 
 @dataclass

@@ -14,10 +14,9 @@ from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, insert
 from bot.store.games import Game
 from bot.store.schema import checkpoints, inputs, journal, reports
 from rules.core.dice import Entry
-from rules.core.notices import Notice, Text
+from rules.core.model.state import Checkpoint, Input, Reversal
 from rules.core.rewinds import Change
-from rules.core.state import Input
-from rules.core.turn import Checkpoint, Reversal
+from rules.core.text.notices import Notice, Text
 
 _IDS_AT_ONCE = 500
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 
 from bot.store.history import Record, batches
 from bot.store.schema import kept, told
-from rules.core.notices import Notice
+from rules.core.text.notices import Notice
 
 
 class Kept(NamedTuple):

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from bot import identity
 from bot.store.schema import games, members, offers, tenures
-from rules.core.notices import GM, GROUP
+from rules.core.text.notices import GM, GROUP
 
 
 @dataclass(frozen=True)

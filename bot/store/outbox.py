@@ -12,7 +12,7 @@ _IDS_AT_ONCE = 500
 
 
 @dataclass(slots=True)
-class Parcel:
+class Outgoing:
     """One chat message to one recipient."""
 
     # None for one that could not be stored.
@@ -33,7 +33,7 @@ class Parcel:
     next_try: float = 0
 
 
-_COLUMNS = [outbox.c[field.name] for field in fields(Parcel)]
+_COLUMNS = [outbox.c[field.name] for field in fields(Outgoing)]
 _INSERT = insert(outbox).returning(*_COLUMNS)
 _PENDING = select(outbox.c.id).where(outbox.c.status == "pending", outbox.c.account == bindparam("bot"))
 _OWED = outbox.c.status.in_(["pending", "failed"])
@@ -47,16 +47,16 @@ def _chunks(ids: Collection[int]) -> list[list[int]]:
     return [ordered[start : start + _IDS_AT_ONCE] for start in range(0, len(ordered), _IDS_AT_ONCE)]
 
 
-def add(db: Connection, rows: Sequence[Mapping[str, Any]]) -> list[Parcel]:
-    return [Parcel(*row) for row in sorted(db.execute(_INSERT, rows))]
+def add(db: Connection, rows: Sequence[Mapping[str, Any]]) -> list[Outgoing]:
+    return [Outgoing(*row) for row in sorted(db.execute(_INSERT, rows))]
 
 
 def pending_ids(db: Connection, account: str) -> set[int]:
     return set(db.scalars(_PENDING, {"bot": account}))
 
 
-def load(db: Connection, ids: Collection[int]) -> list[Parcel]:
-    return [Parcel(*row) for chunk in _chunks(ids) for row in db.execute(_LOAD, {"ids": chunk})]
+def load(db: Connection, ids: Collection[int]) -> list[Outgoing]:
+    return [Outgoing(*row) for chunk in _chunks(ids) for row in db.execute(_LOAD, {"ids": chunk})]
 
 
 def remove(db: Connection, ids: Collection[int]) -> None:
@@ -64,18 +64,18 @@ def remove(db: Connection, ids: Collection[int]) -> None:
         db.execute(_DELETE, {"ids": chunk})
 
 
-def note_attempt(db: Connection, parcel: Parcel, status: str) -> bool:
-    """False if the parcel has meanwhile moved to another account, or been withdrawn."""
-    own = update(outbox).where(_OWED, outbox.c.id == parcel.id, outbox.c.account == parcel.account)
-    return db.execute(own.values(status=status, attempts=parcel.attempts, next_try=parcel.next_try)).rowcount > 0
+def note_attempt(db: Connection, message: Outgoing, status: str) -> bool:
+    """False if the message has meanwhile moved to another account, or been withdrawn."""
+    own = update(outbox).where(_OWED, outbox.c.id == message.id, outbox.c.account == message.account)
+    return db.execute(own.values(status=status, attempts=message.attempts, next_try=message.next_try)).rowcount > 0
 
 
-def undelivered(db: Connection, game_id: int) -> list[tuple[str, Parcel]]:
-    """A game's parcels with their status, oldest first."""
+def undelivered(db: Connection, game_id: int) -> list[tuple[str, Outgoing]]:
+    """A game's messages with their status, oldest first."""
     rows = db.execute(
         select(outbox.c.status, *_COLUMNS).where(_OWED, outbox.c.game_id == game_id).order_by(outbox.c.id)
     )
-    return [(status, Parcel(*rest)) for status, *rest in rows]
+    return [(status, Outgoing(*rest)) for status, *rest in rows]
 
 
 def send_again(db: Connection, game_id: int, account: str) -> None:

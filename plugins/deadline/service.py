@@ -7,8 +7,8 @@ import nonebot
 from loguru import logger
 from sqlalchemy import delete
 
+from bot.games.session import Session
 from bot.server.runtime import Runtime
-from bot.session import Session
 from bot.store import backup, schema
 
 EVENTS_REMEMBERED = timedelta(days=7)

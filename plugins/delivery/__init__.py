@@ -1,6 +1,6 @@
 """The GM's view of the post: what has not arrived, and moving a game to another bot account."""
 
-from bot.commands import Command, Where, Who
+from bot.commands.table import Command, Where, Who
 from plugins.delivery import commands
 
 COMMANDS = [

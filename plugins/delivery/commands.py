@@ -1,12 +1,12 @@
 from datetime import UTC, datetime
 
-from bot.call import Call
+from bot.commands.call import Call
+from bot.games.undelivered import reader_of
 from bot.store import links, outbox
-from bot.store.outbox import Parcel
-from bot.trouble import reader_of
-from rules.core.notices import CLOCK, GROUP, Fact, Notice, Refusal, say
-from rules.core.state import Input
-from rules.core.typed import CLOSING, excerpt, squash
+from bot.store.outbox import Outgoing
+from rules.core.model.state import Input
+from rules.core.text.notices import CLOCK, GROUP, Fact, Notice, Refusal, say
+from rules.core.text.typed import CLOSING, excerpt, squash
 
 
 def show(call: Call) -> None:
@@ -14,17 +14,17 @@ def show(call: Call) -> None:
     if wanted not in ("", "重发"):
         raise Refusal("delivery.bad_argument", typed=excerpt(call.argument))
     undelivered = outbox.undelivered(call.db, game.id)
-    failed = [parcel for status, parcel in undelivered if status == "failed"]
+    failed = [message for status, message in undelivered if status == "failed"]
     if wanted and failed:
         outbox.send_again(call.db, game.id, game.account)
         call.reply(say("delivery.sending_again", count=len(failed)))
         return
-    by_reader: dict[tuple[bool, str], list[Parcel]] = {}
-    for parcel in failed:
-        by_reader.setdefault((parcel.private, parcel.recipient), []).append(parcel)
+    by_reader: dict[tuple[bool, str], list[Outgoing]] = {}
+    for message in failed:
+        by_reader.setdefault((message.private, message.recipient), []).append(message)
     readers: list[Fact] = [
-        [reader_of(call.session, game.id, parcels[0]), len(parcels), any(one.kind == "report" for one in parcels)]
-        for parcels in by_reader.values()
+        [reader_of(call.session, game.id, messages[0]), len(messages), any(one.kind == "report" for one in messages)]
+        for messages in by_reader.values()
     ]
     call.reply(say("delivery.status", readers=readers, waiting=len(undelivered) - len(failed)))
 
@@ -36,7 +36,7 @@ def move(call: Call) -> None:
     silent_since = links.heard_at(call.db, game.account)
     game.account, game.changed = account, True
     outbox.send_again(call.db, game.id, account)
-    call.session.post.push(game, Notice(to=GROUP, text=say("delivery.moved_here"), day=game.state.day))
+    call.session.outbox.push(game, Notice(to=GROUP, text=say("delivery.moved_here"), day=game.state.day))
     call.reply(say("delivery.moved"))
     if silent_since is not None and call.now.timestamp() - silent_since >= links.SHORTEST_OUTAGE:
         since = datetime.fromtimestamp(silent_since, UTC).isoformat()

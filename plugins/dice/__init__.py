@@ -3,12 +3,12 @@
 from itertools import count
 
 from bot import identity
-from bot.call import Call
-from bot.commands import Command, Where, Who
+from bot.commands.call import Call
+from bot.commands.table import Command, Where, Who
 from plugins.dice import notation
 from rules.core.dice import derive
-from rules.core.notices import Fact, Text, say
-from rules.core.typed import excerpt
+from rules.core.text.notices import Fact, Text, say
+from rules.core.text.typed import excerpt
 
 # With the longest expression and reason, a result still fits one message.
 LONGEST_WORKING = 240
@@ -30,18 +30,18 @@ def _roller(call: Call) -> str:
 
 def _result(call: Call, *, hidden: bool) -> Text:
     seed, serials = call.session.host.new_seed(), count()
-    outcome = notation.roll(call.argument, lambda sides: derive(seed, str(next(serials)), sides))
-    fits = sum(len(value.working) for value in outcome.values) <= LONGEST_WORKING
+    rolled = notation.roll(call.argument, lambda sides: derive(seed, str(next(serials)), sides))
+    fits = sum(len(value.working) for value in rolled.values) <= LONGEST_WORKING
     rolls: list[Fact] = [
         [value.working if fits and value.working.strip("[]") != str(value.total) else "", value.total]
-        for value in outcome.values
+        for value in rolled.values
     ]
     return say(
         "dice.result",
         hidden=hidden,
         roller="" if hidden else _roller(call),
-        reason=outcome.reason,
-        expression=outcome.expression,
+        reason=rolled.reason,
+        expression=rolled.expression,
         rolls=rolls,
     )
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rules.core.notices import Refusal
-from rules.core.typed import SEPARATORS, excerpt, fold, limited
+from rules.core.text.notices import Refusal
+from rules.core.text.typed import SEPARATORS, excerpt, fold, limited
 
 DEFAULT_SIDES = 100
 LONGEST_EXPRESSION = 100
@@ -35,17 +35,17 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Rolled:
     expression: str
     reason: str
     values: list[Value]
 
 
-def roll(text: str, die: Die) -> Outcome:
+def roll(text: str, die: Die) -> Rolled:
     """Raises Refusal for anything that is not notation followed by a reason."""
     folded = fold(text)
     if not _STARTS_EXPRESSION.match(folded):
-        return Outcome(f"d{DEFAULT_SIDES}", _reason(text), [_Reader("d", die).sum()])
+        return Rolled(f"d{DEFAULT_SIDES}", _reason(text), [_Reader("d", die).sum()])
     reader = _Reader(folded, die, text)
     repeats = reader.repeats()
     values = [reader.from_the_top() for _ in range(repeats)]
@@ -53,7 +53,7 @@ def roll(text: str, die: Die) -> Outcome:
     glued_to_letters = re.match(r"[a-z%^=<>]", rest)
     if glued_to_letters or _LOOKS_LIKE_NOTATION.match(rest.lstrip(SEPARATORS)):
         raise reader.unreadable()
-    return Outcome("".join(reader.spelling), _reason(text[reader.position :]), values)
+    return Rolled("".join(reader.spelling), _reason(text[reader.position :]), values)
 
 
 def _reason(text: str) -> str:

@@ -1,7 +1,7 @@
 """The GM's commands that every game has."""
 
-from bot.commands import Command, Where, Who
-from plugins.gm import chairs, confirming, ending, journal, rewinding
+from bot.commands.table import Command, Where, Who
+from plugins.gm import confirming, ending, handover, journal, rewinding, stand_ins
 from plugins.lobby import guide
 
 COMMANDS = [
@@ -35,20 +35,20 @@ COMMANDS = [
     Command(("gm 私信",), Where.PRIVATE, Who.GM, "<角色> <内容>", "给一个角色写一段只有他能看到的话",
             ".gm 私信 林秋 你听见门外有脚步声", "布置", verb="whisper"),
     Command(("gm 代",), Where.PRIVATE, Who.GM, "<角色> <指令>", "替一个角色发指令；玩家会收到回执",
-            ".gm 代 林秋 行动 码头 侦察", "座位", run=chairs.act_for, override=True),
+            ".gm 代 林秋 行动 码头 侦察", "座位", run=stand_ins.act_for, override=True),
     Command(("gm 换人",), Where.PRIVATE, Who.GM, "<角色> <账号>|取消", "请另一个账号接手角色；对方接受后生效",
-            ".gm 换人 林秋 10001", "座位", run=chairs.replace_player),
+            ".gm 换人 林秋 10001", "座位", run=handover.replace_player),
     Command(("gm 托管",), Where.PRIVATE, Who.GM, "<角色> [取消]", "把角色交给模拟玩家，或收回来", ".gm 托管 林秋",
-            "座位", run=chairs.automate),
+            "座位", run=stand_ins.automate),
     Command(("gm 协管",), Where.PRIVATE, Who.GM, "[账号] [取消]", "增减一位权限相同的 GM；不写账号则列出所有人",
-            ".gm 协管 10001", "座位", run=chairs.add_gm),
+            ".gm 协管 10001", "座位", run=handover.add_gm),
     Command(("gm 移交",), Where.PRIVATE, Who.GM, "<账号>|取消", "把 GM 交给别人，自己改为旁观", ".gm 移交 10001",
-            "座位", run=chairs.hand_over),
+            "座位", run=handover.hand_over),
     Command(("gm",), Where.PRIVATE, Who.GM, "[指令]", "列出 GM 的指令", ".gm", "主持", run=guide.show_gm_commands,
             after_end=True, followed_by="(?![a-z])"),
     Command(("接受",), Where.PRIVATE, Who.ANYONE, "[团]", "接受 GM 的邀请，接手一个角色或 GM 的位置", ".接受", "座位",
-            run=chairs.accept),
-    Command(("拒绝",), Where.PRIVATE, Who.ANYONE, "[团]", "谢绝 GM 的邀请", ".拒绝", "座位", run=chairs.decline),
+            run=handover.accept),
+    Command(("拒绝",), Where.PRIVATE, Who.ANYONE, "[团]", "谢绝 GM 的邀请", ".拒绝", "座位", run=handover.decline),
     Command(("取消托管",), Where.PRIVATE, Who.PLAYER, "", "从模拟玩家手里收回自己的角色", ".取消托管", "座位",
-            run=chairs.come_back),
+            run=stand_ins.come_back),
 ]  # fmt: skip

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.call import Call
+from bot.commands.call import Call
 from bot.history.journal import line_text
 from bot.history.plans import Plan
 from bot.history.rewind import Rewinding
@@ -13,9 +13,9 @@ from bot.messages import render
 from bot.store import confirmations, history
 from bot.store.confirmations import Confirmation
 from bot.store.history import Line
-from rules.core import desk
-from rules.core.notices import GM, GROUP, Refusal, Text, say
-from rules.core.typed import CLOSING, SEPARATORS, fold
+from rules.core import characters
+from rules.core.text.notices import GM, GROUP, Refusal, Text, say
+from rules.core.text.typed import CLOSING, SEPARATORS, fold
 
 CONFIRM = ("确认", "确定")
 MOST_CHANGES_SHOWN = 8
@@ -82,7 +82,7 @@ def _could_surprise(call: Call, rewinding: Rewinding) -> bool:
 def _readers(call: Call, rewinding: Rewinding, audiences: Iterable[str]) -> list[str]:
     """Who has a private message corrected would tell an opponent who has secret orders."""
     ruleset = call.game.ruleset
-    names = desk.seat_names(ruleset, rewinding.old) | desk.seat_names(ruleset, call.game.state)
+    names = characters.seat_names(ruleset, rewinding.old) | characters.seat_names(ruleset, call.game.state)
     names |= {GROUP: render(say("gm.the_group")), GM: render(say("gm.yourself"))}
     return [names[to] for to in dict.fromkeys(audiences) if to in names and (to == GROUP or not rewinding.competing)]
 

@@ -1,9 +1,9 @@
 """`.gm 结束`, the one command that nothing can take back."""
 
-from bot.call import Call
+from bot.commands.call import Call
 from plugins.gm.confirming import CONFIRM
-from rules.core.notices import Refusal
-from rules.core.typed import Cursor, excerpt
+from rules.core.text.notices import Refusal
+from rules.core.text.typed import Cursor, excerpt
 
 
 def end(call: Call) -> None:

@@ -1,10 +1,10 @@
 """`.gm 日志`."""
 
-from bot.call import Call
+from bot.commands.call import Call
 from bot.history.journal import line_text
 from bot.store import history
-from plugins.lobby.mailbox import optional_number
-from rules.core.notices import Refusal, say
+from plugins.lobby.rereading import optional_number
+from rules.core.text.notices import Refusal, say
 
 
 def require_visible(call: Call) -> None:

@@ -1,6 +1,6 @@
 """`.gm 改判`, `.gm 撤销` and `.gm 回档`."""
 
-from bot.call import Call
+from bot.commands.call import Call
 from bot.history import plans
 from bot.history.journal import as_typed, line_text
 from bot.store import history
@@ -8,8 +8,8 @@ from bot.store.history import Line, Stored
 from plugins.gm.confirming import carry_out, unconfirmed
 from plugins.gm.journal import require_visible
 from rules.core.dice import Forced, Roll
-from rules.core.notices import Refusal, Text, say
-from rules.core.typed import Cursor, limited
+from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.typed import Cursor, limited
 
 _OUTCOMES: dict[str, Forced] = {"成功": "success", "通过": "success", "失败": "failure"}
 

@@ -1,18 +1,18 @@
 """`.gm 补交` and `.gm 排序`, which resolve the day again from the close of its orders."""
 
-from bot.call import Call
+from bot.commands.call import Call
 from bot.history import plans
 from bot.store.history import Record
 from plugins.gm.confirming import carry_out, unconfirmed
-from rules.core.notices import GM
-from rules.core.running import require_running
-from rules.core.turn import Turn
-from rules.grail.desk import amendments
-from rules.grail.pack import GrailPack
-from rules.grail.state import GrailState, War
+from rules.core.lifecycle import require_running
+from rules.core.ruleset import Turn
+from rules.core.text.notices import GM
+from rules.grail.content.pack import GrailPack
+from rules.grail.gm import amendments
+from rules.grail.model.state import GrailState, GrailTurn
 
 
-def _reading(call: Call) -> War:
+def _reading(call: Call) -> GrailTurn:
     game = call.game
     assert isinstance(game.state, GrailState) and isinstance(game.pack, GrailPack)
     return Turn(game.ruleset, game.state, game.pack, call.now, GM)

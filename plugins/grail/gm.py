@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.commands import Command, Where, Who
+from bot.commands.table import Command, Where, Who
 from plugins.grail import amending
 
 _RUN, _SEE, _CHANGE, _STAGE = "主持", "查看", "改动", "布置"

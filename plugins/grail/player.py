@@ -1,6 +1,6 @@
 """What a Grail player can type."""
 
-from bot.commands import Command, Where, Who
+from bot.commands.table import Command, Where, Who
 
 _SHEET, _DAY, _BATTLE, _INTRIGUE, _LOOK = "建卡", "每日行动", "战斗", "情报往来", "查询"
 

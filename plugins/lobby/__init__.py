@@ -1,7 +1,7 @@
 """Opening and joining games, and the commands that every game has."""
 
-from bot.commands import Command, Where, Who
-from plugins.lobby import guide, mailbox, seating
+from bot.commands.table import Command, Where, Who
+from plugins.lobby import guide, rereading, seating
 
 _LOBBY, _LOOK = "开团", "查询"
 
@@ -19,10 +19,10 @@ COMMANDS = [
     Command(("进度",), Where.ANYWHERE, Who.TABLE, "", "第几天、何时截止、几人已提交", ".进度", _LOOK,
             verb="progress", after_end=True),
     Command(("日报",), Where.ANYWHERE, Who.TABLE, "[天]", "重看公开的日报", ".日报 1", _LOOK,
-            run=mailbox.public_report, after_end=True),
+            run=rereading.public_report, after_end=True),
     Command(("房规",), Where.ANYWHERE, Who.TABLE, "", "本团的房规", ".房规", _LOOK, verb="house", after_end=True),
     Command(("收件箱",), Where.PRIVATE, Who.TABLE, "[编号]", "列出或重看发给你的消息", ".收件箱 3", _LOOK,
-            run=mailbox.inbox, after_end=True),
+            run=rereading.show_inbox, after_end=True),
     Command(("待办",), Where.PRIVATE, Who.TABLE, "", "现在有什么在等你", ".待办", _LOOK, verb="todo"),
     Command(("选", "选择"), Where.PRIVATE, Who.TABLE, "<编号>", "回答带编号的问题", ".选 2", _LOOK, verb="choose"),
     Command(("帮助", "help", "指令"), Where.ANYWHERE, Who.ANYONE, "[指令]", "指令一览，或某条指令的用法",

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.call import Call
-from bot.commands import PREFIXES, Command, Who
-from bot.rulebook import rulebook
+from bot.commands.call import Call
+from bot.commands.table import PREFIXES, Command, Who
+from bot.packs.rulebook import rulebook
 from bot.store import members
-from rules.core.notices import GM, Refusal, Text, say
-from rules.core.typed import CLOSING, excerpt, squash
+from rules.core.text.notices import GM, Refusal, Text, say
+from rules.core.text.typed import CLOSING, excerpt, squash
 
 # The rest keep the order of the command table.
 _TOPIC_RANKS = {"开团": -2, "建卡": -1, "角色": -1, "主持": -1, "查询": 1, "座位": 2, "骰子": 3, "故障": 3}

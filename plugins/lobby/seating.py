@@ -2,14 +2,15 @@
 
 from datetime import timedelta
 
-from bot import identity, seats
-from bot.call import Call
-from bot.packs import starter_pack
-from bot.router import route
+from bot import identity
+from bot.commands.call import Call
+from bot.commands.router import route
+from bot.games import seats
+from bot.packs.loading import starter_pack
 from bot.store import games, members, users
 from bot.store.members import Member
-from rules.core.notices import GM, GROUP, Fact, Refusal, say
-from rules.core.typed import CLOSING, MAX_NAME, Cursor, excerpt, limited, squash
+from rules.core.text.notices import GM, GROUP, Fact, Refusal, say
+from rules.core.text.typed import CLOSING, MAX_NAME, Cursor, excerpt, limited, squash
 
 ABANDONED_AFTER = timedelta(days=14)
 HELD_FOR = timedelta(minutes=30)

@@ -17,13 +17,13 @@ from nonebot.drivers import Request, Response, WebSocket
 
 from bot import identity
 from bot.chat import Incoming
+from bot.delivery.writer import Address
+from bot.games.session import Session
 from bot.host import first_sighting
 from bot.messages import render
-from bot.post import Address
 from bot.server.runtime import Runtime
-from bot.session import Session
 from bot.store import members
-from rules.core.notices import say
+from rules.core.text.notices import say
 
 Json = Mapping[str, Any]
 
@@ -133,7 +133,7 @@ class Account:
 
         def explain(session: Session) -> None:
             if is_in_a_game(session, user_id) and first_sighting(session, key):
-                session.post.send(Address(self.id, True, user_id), render(say("host.recall_keeps_order")))
+                session.outbox.send(Address(self.id, True, user_id), render(say("host.recall_keeps_order")))
 
         if user_id != self.id and self.runtime.rate_limit.judge(user_id, True) == "allow":
             self.runtime.submit(explain)

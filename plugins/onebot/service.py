@@ -3,7 +3,7 @@ import nonebot
 from bot.messages import render
 from bot.server.runtime import Runtime
 from plugins.onebot import v11, v12
-from rules.core.notices import say
+from rules.core.text.notices import say
 
 
 def attach(runtime: Runtime) -> None:

@@ -11,10 +11,10 @@ from nonebot.drivers import Driver, Request, Response
 from sqlalchemy import exists, select
 
 from bot import identity
+from bot.delivery.transport import SendResult
+from bot.games.session import Session
 from bot.server.runtime import Runtime
-from bot.server.transport import Outcome
-from bot.session import Session
-from bot.store.outbox import Parcel
+from bot.store.outbox import Outgoing
 from bot.store.schema import games, offers
 from plugins.onebot.connection import Account, Calls, Json, guarded, is_in_a_game, refuse_http
 
@@ -36,14 +36,14 @@ def _number(qualified: str) -> int | str:
     return int(bare_id) if bare_id.isdecimal() else bare_id
 
 
-def outcome_of(answer: Json | None) -> Outcome:
+def result_of(answer: Json | None) -> SendResult:
     if answer is None:
-        return Outcome.UNKNOWN
+        return SendResult.UNKNOWN
     if answer.get("status") == "failed":
         # NapCat says "Timeout" both of messages that arrived and of messages that were blocked.
         timed_out = "timeout" in f"{answer.get('message')}{answer.get('wording')}".lower()
-        return Outcome.UNKNOWN if timed_out else Outcome.FAILED
-    return Outcome.SENT if answer.get("status") == "ok" and not answer.get("retcode") else Outcome.UNKNOWN
+        return SendResult.UNKNOWN if timed_out else SendResult.FAILED
+    return SendResult.SENT if answer.get("status") == "ok" and not answer.get("retcode") else SendResult.UNKNOWN
 
 
 class QQAccount(Account):
@@ -54,15 +54,15 @@ class QQAccount(Account):
     async def call(self, action: str, **params: object) -> Json | None:
         return await self.request({"action": action, "params": params})
 
-    async def send(self, parcel: Parcel, picture: bytes | None) -> Outcome:
+    async def send(self, message: Outgoing, picture: bytes | None) -> SendResult:
         # Segments, so that a user's "[CQ:…]" stays text.
-        message = [{"type": "text", "data": {"text": parcel.text}}]
+        segments = [{"type": "text", "data": {"text": message.text}}]
         if picture:
-            message.append({"type": "image", "data": {"file": "base64://" + b64encode(picture).decode()}})
-        if parcel.private:
+            segments.append({"type": "image", "data": {"file": "base64://" + b64encode(picture).decode()}})
+        if message.private:
             # Never with a group_id: NapCat would post it in that group if it could not find the user.
-            return outcome_of(await self.call("send_private_msg", user_id=_number(parcel.recipient), message=message))
-        return outcome_of(await self.call("send_group_msg", group_id=_number(parcel.recipient), message=message))
+            return result_of(await self.call("send_private_msg", user_id=_number(message.recipient), message=segments))
+        return result_of(await self.call("send_group_msg", group_id=_number(message.recipient), message=segments))
 
     def take(self, event: Json) -> None:
         match event:

@@ -12,9 +12,9 @@ from nonebot.adapters.onebot import v12
 from nonebot.drivers import Driver, Request, Response, WebSocket
 
 from bot import identity
+from bot.delivery.transport import SendResult
 from bot.server.runtime import Runtime
-from bot.server.transport import Outcome
-from bot.store.outbox import Parcel
+from bot.store.outbox import Outgoing
 from plugins.onebot.connection import Account, Calls, Json, guarded, refuse_http
 
 # The standard's return codes for a network error between the implementation and its platform.
@@ -42,19 +42,19 @@ class BridgeAccount(Account):
     async def call(self, action: str, **params: object) -> Json | None:
         return await self.request({"action": action, "params": params, "self": self._self})
 
-    async def send(self, parcel: Parcel, picture: bytes | None) -> Outcome:
-        message = [{"type": "text", "data": {"text": parcel.text}}]
+    async def send(self, message: Outgoing, picture: bytes | None) -> SendResult:
+        segments = [{"type": "text", "data": {"text": message.text}}]
         if picture:
             match await self.call("upload_file", type="data", name="zishi.png", data=b64encode(picture).decode()):
                 case {"status": "ok", "data": {"file_id": str(file_id)}}:
-                    message.append({"type": "image", "data": {"file_id": file_id}})
-        to = {"detail_type": "private", "user_id": identity.bare(parcel.recipient)}
-        if not parcel.private:
-            to = {"detail_type": "group", "group_id": identity.bare(parcel.recipient)}
-        answer = await self.call("send_message", message=message, **to)
+                    segments.append({"type": "image", "data": {"file_id": file_id}})
+        to = {"detail_type": "private", "user_id": identity.bare(message.recipient)}
+        if not message.private:
+            to = {"detail_type": "group", "group_id": identity.bare(message.recipient)}
+        answer = await self.call("send_message", message=segments, **to)
         if answer is None or answer.get("retcode") in _NETWORK_ERRORS:
-            return Outcome.UNKNOWN
-        return Outcome.SENT if answer.get("status") == "ok" else Outcome.FAILED
+            return SendResult.UNKNOWN
+        return SendResult.SENT if answer.get("status") == "ok" else SendResult.FAILED
 
     def take(self, event: Json) -> None:
         match event:

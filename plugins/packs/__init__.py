@@ -1,11 +1,11 @@
 """`.gm 卡池`: choosing among the host's Grail packs."""
 
-from bot.call import Call
-from bot.commands import Command, Where, Who
-from bot.packs import host_pack_names, load_host_pack, starter_pack
+from bot.commands.call import Call
+from bot.commands.table import Command, Where, Who
+from bot.packs.loading import host_pack_names, load_host_pack, starter_pack
 from bot.store import games
-from rules.core.notices import Refusal, say
-from rules.core.typed import squash
+from rules.core.text.notices import Refusal, say
+from rules.core.text.typed import squash
 
 STARTER = "自带"
 

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from bot.commands import Command, Where, Who
+from bot.commands.table import Command, Where, Who
 from plugins.vof import handlers
 from rules.vof.ruleset import VariationOfFate
+from rules.vof.ui.screen import FateScreen
 
 RULESET = VariationOfFate()
+SCREEN = FateScreen()
 
 _SHEET, _RIDDLE, _BATTLE, _SCRIPT, _LOOK = "角色", "解谜", "里世界", "备团", "查询"
 

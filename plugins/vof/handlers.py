@@ -1,11 +1,11 @@
 """The two things that the rules cannot do themselves: read a file, and know where a command was typed."""
 
-from bot.call import Call
-from bot.packs import host_pack_names, load_host_pack
-from rules.core.notices import Refusal, say
-from rules.core.typed import excerpt, squash
-from rules.vof.pack import Scenario
-from rules.vof.script import names_own_scenario
+from bot.commands.call import Call
+from bot.packs.loading import host_pack_names, load_host_pack
+from rules.core.text.notices import Refusal, say
+from rules.core.text.typed import excerpt, squash
+from rules.vof.model.pack import Scenario
+from rules.vof.setup.script import names_own_scenario
 
 
 def choose_scenario(call: Call) -> None:

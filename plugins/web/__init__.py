@@ -1,7 +1,7 @@
 """The web table: one more way into the same router, for people with a browser and no chat bot."""
 
-from bot import seats
-from bot.commands import Command, Where, Who
+from bot.commands.table import Command, Where, Who
+from bot.games import seats
 from plugins.web import commands, links
 
 seats.ON_VACATED.append(links.revoke_all)

@@ -3,13 +3,13 @@
 from pydantic import ValidationError
 from sqlalchemy.exc import NoResultFound
 
-from bot.call import Call
+from bot.commands.call import Call
 from bot.store import games
 from plugins.web import links
 from plugins.web.screens import screen_of
-from rules.core import desk
-from rules.core.notices import GM, GROUP, Refusal, say
-from rules.core.typed import Cursor, excerpt, whole
+from rules.core import characters
+from rules.core.text.notices import GM, GROUP, Refusal, say
+from rules.core.text.typed import Cursor, excerpt, whole
 
 MOST_INVITATIONS = 30
 _CLOSING = dict.fromkeys(("关闭", "关", "作废", "撤销", "取消", "停用"), True)
@@ -48,7 +48,7 @@ def invite(call: Call) -> None:
         raise Refusal("web.not_a_web_game")
     withdrawing = cursor.take(_CLOSING)
     if not withdrawing and cursor.take_word(["接手"]):
-        place: str | None = desk.take_character(game.ruleset, game.state, cursor, ".gm 邀请 接手 林秋")
+        place: str | None = characters.take_character(game.ruleset, game.state, cursor, ".gm 邀请 接手 林秋")
     else:
         place = None if withdrawing else cursor.take(_PLACES)
     number = cursor.number()

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from bot.doctor import Finding
+from bot.server.doctor import Finding
 from bot.settings import Settings
 from plugins.web.fonts import find_font
-from rules.core.notices import say
+from rules.core.text.notices import say
 
 
 def check(settings: Settings) -> Iterator[Finding]:

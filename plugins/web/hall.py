@@ -5,40 +5,40 @@ from sqlalchemy import select
 
 from bot import identity
 from bot.chat import Incoming
+from bot.games.session import Session
 from bot.host import handle
 from bot.messages import render
 from bot.server.runtime import Runtime
-from bot.session import Session
 from bot.store import games, members, schema
 from plugins.web import links, pages
-from plugins.web.pages import Outcome
+from plugins.web.pages import Feedback
 from plugins.web.practice import Practices
 from plugins.web.screens import screen_of
-from rules.core.notices import GM, GROUP, Notice, say
+from rules.core.text.notices import GM, GROUP, Notice, say
 
 HOST_SECRET = "web-token"
 
 
-def _open_game(session: Session, base: str, command: str, nickname: str) -> Outcome:
+def _open_game(session: Session, base: str, command: str, nickname: str) -> Feedback:
     group_id, user_id = (identity.beside(links.ACCOUNT, links.new_id()) for _ in range(2))
     message = Incoming(links.ACCOUNT, user_id, group_id, command, session.now, nickname=nickname)
     handle(session, message, session.host.read(message)[:1])
-    replies = [parcel.text for parcel in session.post.take_replies()]
+    replies = [message.text for message in session.outbox.take_replies()]
     if (game_id := games.latest_in_group(session.db, group_id)) is None:
-        return Outcome(replies)
+        return Feedback(replies)
     (gm,) = members.of_game(session.db, game_id)
     link = links.address(base, links.issue(session.db, gm))
-    return Outcome([render(say("web.opened"), session.game(game_id).name)], accepted=True, link=link)
+    return Feedback([render(say("web.opened"), session.game(game_id).name)], accepted=True, link=link)
 
 
-def _reissue(session: Session, base: str, game_id: int | None, bare_id: str) -> Outcome:
+def _reissue(session: Session, base: str, game_id: int | None, bare_id: str) -> Feedback:
     """For a GM who has lost the link. The table is told, since the host could now read its secrets."""
     for listed, name, gm in _gms(session):
         if (listed, identity.bare(gm.user_id)) == (game_id, bare_id):
             game = session.game(listed)
-            session.post.push(game, Notice(to=GROUP, text=say("web.gm_relinked", gm=gm.nickname), day=game.state.day))
+            session.outbox.push(game, Notice(to=GROUP, text=say("web.gm_relinked", gm=gm.nickname), day=game.state.day))
             link = links.address(base, links.issue(session.db, gm))
-            return Outcome([render(say("web.reissued"), name)], accepted=True, link=link)
+            return Feedback([render(say("web.reissued"), name)], accepted=True, link=link)
     return pages.refused(say("web.no_such_page"))
 
 
@@ -54,7 +54,7 @@ def _gms(session: Session) -> list[tuple[int, str, members.Member]]:
 
 
 async def answer(runtime: Runtime, practices: Practices, request: Request) -> Response:
-    rulesets, settings, outcome = runtime.host.registry.rulesets, runtime.settings, None
+    rulesets, settings, feedback = runtime.host.registry.rulesets, runtime.settings, None
     if request.method == "POST":
         base = settings.public_url or str(request.base_url).rstrip("/")
         async with pages.posted(request) as form:
@@ -65,12 +65,12 @@ async def answer(runtime: Runtime, practices: Practices, request: Request) -> Re
             return pages.redirect(await practices.open(ruleset))
         if wanted == "open" and ruleset:
             command = f".开团 {ruleset.names[0]} {name}"
-            outcome = await runtime.run(lambda session: _open_game(session, base, command, nickname or "GM"))
+            feedback = await runtime.run(lambda session: _open_game(session, base, command, nickname or "GM"))
         elif wanted == "reissue":
-            outcome = await runtime.run(lambda session: _reissue(session, base, game_id, bare_id))
+            feedback = await runtime.run(lambda session: _reissue(session, base, game_id, bare_id))
         else:
-            outcome = pages.refused(say("web.bad_form"))
+            feedback = pages.refused(say("web.bad_form"))
     facts = {"rulesets": list(rulesets.values()), "gms": await runtime.run(_gms), "public_url": settings.public_url}
     facts["blurbs"] = {name: screen_of(one).blurb for name, one in rulesets.items()}
     facts["bare"] = identity.bare
-    return pages.page("hall", facts, outcome)
+    return pages.page("hall", facts, feedback)

@@ -9,17 +9,17 @@ from fastapi import Request, Response
 
 from bot import identity
 from bot.chat import Incoming
+from bot.games.session import Session
 from bot.host import handle
 from bot.server.runtime import Runtime
-from bot.session import Session
 from bot.store import members
 from plugins.web import links, pages
 from plugins.web.links import Link
-from plugins.web.pages import Outcome
+from plugins.web.pages import Feedback
 from plugins.web.reader import NoSuchSeat
-from rules.core import desk
-from rules.core.notices import GM, GROUP, say
-from rules.core.typed import MAX_NAME
+from rules.core import characters
+from rules.core.text.notices import GM, GROUP, say
+from rules.core.text.typed import MAX_NAME
 
 REMEMBERED_SECONDS = 400 * 24 * 3600
 
@@ -33,7 +33,7 @@ def remembered(request: Request, token: str) -> str | None:
     return request.cookies.get(_cookie(token))
 
 
-def _claim(session: Session, invitation: Link, nickname: str) -> str | Outcome:
+def _claim(session: Session, invitation: Link, nickname: str) -> str | Feedback:
     """The newcomer's token, or why there is none. The commands are those that a group would have typed."""
     game, bare_id = session.game(invitation.game_id), links.new_id()
     user_id = identity.beside(game.account, bare_id)
@@ -46,30 +46,30 @@ def _claim(session: Session, invitation: Link, nickname: str) -> str | Outcome:
     elif invitation.place in (GROUP, GM):
         script = [(aloud, ".旁观")] + [(by_gm, f".gm 协管 {bare_id}")] * (invitation.place == GM)
     else:
-        name = desk.seat_names(game.ruleset, game.state).get(str(invitation.place), "")
+        name = characters.seat_names(game.ruleset, game.state).get(str(invitation.place), "")
         script = [(by_gm, f".gm 换人 {name} {bare_id}"), (replace(aloud, group_id=None), ".接受")]
     replies: list[str] = []
     for sender, text in script:
         message = replace(sender, text=text)
         handle(session, message, session.host.read(message))
-        replies = [parcel.text for parcel in session.post.take_replies()]
+        replies = [message.text for message in session.outbox.take_replies()]
     member = next((one for one in members.of_game(session.db, game.id) if one.user_id == user_id), None)
     if member is None:
         # The last command is always the newcomer's own, if it can fail.
-        return Outcome(replies)
+        return Feedback(replies)
     links.withdraw(session.db, invitation)
     return links.issue(session.db, member)
 
 
 async def answer(runtime: Runtime, request: Request, invitation: Link) -> Response:
-    outcome = None
+    feedback = None
     if request.method == "POST":
         async with pages.posted(request) as form:
             nickname = " ".join(pages.text_of(form, "nickname").split())
         if not 0 < len(nickname) <= MAX_NAME:
-            outcome = pages.refused(say("web.needs_nickname", most=MAX_NAME))
-        elif isinstance(claimed := await runtime.run(lambda session: _claim(session, invitation, nickname)), Outcome):
-            outcome = claimed
+            feedback = pages.refused(say("web.needs_nickname", most=MAX_NAME))
+        elif isinstance(claimed := await runtime.run(lambda session: _claim(session, invitation, nickname)), Feedback):
+            feedback = claimed
         else:
             response = pages.redirect(f"{claimed}?new")
             secure = (runtime.settings.public_url or "").startswith("https:")
@@ -86,4 +86,4 @@ async def answer(runtime: Runtime, request: Request, invitation: Link) -> Respon
 
     if (facts := await runtime.run(describe)) is None:
         raise NoSuchSeat
-    return pages.page("invitation", facts, outcome)
+    return pages.page("invitation", facts, feedback)

@@ -5,11 +5,11 @@ from datetime import datetime
 from starlette.datastructures import FormData
 
 from bot.chat import Incoming
-from bot.commands import Typed, Where
+from bot.commands.table import Typed, Where
 from bot.messages import render
-from plugins.web.pages import Outcome, number_in
+from plugins.web.pages import Feedback, number_in
 from plugins.web.reader import Reader
-from rules.core.notices import say
+from rules.core.text.notices import say
 
 
 def is_stale(reader: Reader, form: FormData) -> bool:
@@ -35,6 +35,6 @@ def message_for(reader: Reader, text: str, now: datetime) -> Incoming:
     return private
 
 
-def outcome_of(typed: str, replies: list[str], accepted: bool) -> Outcome:
+def feedback_of(typed: str, replies: list[str], accepted: bool) -> Feedback:
     """A public move has no receipt but its result, which the caller passes as its reply if it is out yet."""
-    return Outcome(replies or [render(say("web.no_reply", accepted=accepted))], typed, accepted)
+    return Feedback(replies or [render(say("web.no_reply", accepted=accepted))], typed, accepted)

@@ -19,9 +19,9 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.types import Message
 
-from bot.commands import CommandTable
+from bot.commands.table import CommandTable
 from bot.messages import render
-from rules.core.notices import Text, say
+from rules.core.text.notices import Text, say
 
 LARGEST_FORM = 100_000
 MOST_FIELDS = 60
@@ -72,7 +72,7 @@ class Rejected(Exception):
 
 
 @dataclass
-class Outcome:
+class Feedback:
     """What came of a post."""
 
     replies: list[str] = field(default_factory=list)
@@ -83,18 +83,18 @@ class Outcome:
     link: str = ""
 
 
-def refused(text: Text, typed: str = "") -> Outcome:
-    return Outcome([render(text)], typed)
+def refused(text: Text, typed: str = "") -> Feedback:
+    return Feedback([render(text)], typed)
 
 
-def page(template: str, facts: dict[str, Any], outcome: Outcome | None = None, seen: str = "") -> Response:
+def page(template: str, facts: dict[str, Any], feedback: Feedback | None = None, seen: str = "") -> Response:
     """`seen` is the version that a page holds already. It is a digest of that page, so it tells nothing more."""
     live = _templates.get_template(f"{template}.html").render(facts)
     version = hashlib.sha256(live.encode()).hexdigest()[:16]
     if seen == version:
         return Response(status_code=204, headers=HEADERS)
     shell = _templates.get_template("shell.html")
-    html = shell.render(live=Markup(live), version=version, outcome=outcome, kind=template)
+    html = shell.render(live=Markup(live), version=version, feedback=feedback, kind=template)
     return Response(html, media_type="text/html", headers=HEADERS)
 
 

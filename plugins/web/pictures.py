@@ -5,14 +5,13 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.call import Call
+from bot.commands.call import Call
 from plugins.web.canvas import CARD, DIM, GOLD, JADE, LINE, PAPER, RAISED, SKY_HEIGHT, WIDTH, Box, Canvas, wrap
 from plugins.web.fonts import Face
 from plugins.web.screens import screen_of
-from rules.core.notices import GM, GROUP
-from rules.core.prompts import AnyTurn
-from rules.core.screen import Figure, Spot
-from rules.core.turn import Turn
+from rules.core.ruleset import AnyTurn, Turn
+from rules.core.text.notices import GM, GROUP
+from rules.core.ui.screen import Figure, Spot
 
 MARGIN, GAP, PADDING = 32, 40, 22
 COLUMN = (WIDTH - 2 * MARGIN - GAP) // 2

@@ -8,18 +8,17 @@ from typing import TypeVar
 from fastapi import Request, Response
 from starlette.datastructures import FormData
 
-from bot.autoplay import Autoplay
-from bot.sandbox import Line, Sandbox, qualified
+from bot.sandbox.autoplay import Autoplay
+from bot.sandbox.chat import Line, Sandbox, qualified
 from bot.store import members
 from bot.store.games import Game
 from plugins.web import links, moves, pages, tabs
-from plugins.web.pages import Outcome
+from plugins.web.pages import Feedback
 from plugins.web.reader import Reader, reading
 from plugins.web.screens import screen_of
 from plugins.web.tabs import Facts
-from rules.core.engine import AnyRuleset
-from rules.core.notices import say
-from rules.core.turn import Turn
+from rules.core.ruleset import AnyRuleset, Turn
+from rules.core.text.notices import say
 
 T = TypeVar("T")
 
@@ -81,7 +80,7 @@ class Practice:
             if not whole_day and stage != start[1] and not table.game.state.prompts:
                 return
 
-    def _type(self, user_id: str, form: FormData) -> Outcome:
+    def _type(self, user_id: str, form: FormData) -> Feedback:
         text = pages.typed_by(form, self._sandbox.host.registry.table)
         if self._read(user_id, lambda reader: moves.is_stale(reader, form)):
             return pages.refused(say("web.stale"), text)
@@ -96,9 +95,9 @@ class Practice:
         replies = [line.text for line in lines if line.kind == "reply"]
         if not (replies or in_group):
             replies = [line.text for line in lines if line.chat == self._table.group and not line.speaker]
-        return moves.outcome_of(text, replies, accepted) if replies or not in_group else Outcome()
+        return moves.feedback_of(text, replies, accepted) if replies or not in_group else Feedback()
 
-    def act(self, form: FormData, view: str) -> Outcome | None:
+    def act(self, form: FormData, view: str) -> Feedback | None:
         table, wanted = self._table, form.get("do")
         if wanted in ("jump", "day"):
             self._jump(whole_day=wanted == "day")
@@ -167,13 +166,13 @@ class Practices:
 
     async def answer(self, request: Request, token: str) -> Response:
         table = self._tables[token] = self._tables.pop(token)
-        query, outcome = request.query_params, None
+        query, feedback = request.query_params, None
         if request.method == "POST":
             async with pages.posted(request) as form, self._busy:
                 if form.get("do") == "close":
                     self._tables.pop(token, None)
                     return pages.notice(200, say("web.practice_closed"))
-                outcome = await asyncio.to_thread(table.act, form, query.get("view", ""))
+                feedback = await asyncio.to_thread(table.act, form, query.get("view", ""))
         async with self._busy:
             template, facts = await asyncio.to_thread(table.facts, query)
-        return pages.page(template, facts, outcome)
+        return pages.page(template, facts, feedback)

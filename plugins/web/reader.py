@@ -9,20 +9,21 @@ from sqlalchemy import func, select
 
 from bot import identity
 from bot.chat import Incoming
-from bot.commands import Command, Where
+from bot.commands.router import may_use, route
+from bot.commands.table import Command, Where
+from bot.games.session import Session
 from bot.messages import render, shown_number
-from bot.router import may_use, route
-from bot.session import Session
-from bot.store import confirmations, mail, members
+from bot.store import confirmations, inbox, members
 from bot.store.games import Game
 from bot.store.members import Member
 from bot.store.schema import inputs
 from plugins.web.screens import screen_of
-from rules.core import desk, prompts
-from rules.core.notices import GM, GROUP, Fact, Text
-from rules.core.screen import Form, Status
-from rules.core.state import Prompt
-from rules.core.turn import Turn
+from rules.core import characters, prompts, ruleset
+from rules.core.forms import Form
+from rules.core.model.state import Prompt
+from rules.core.ruleset import Turn
+from rules.core.text.notices import GM, GROUP, Fact, Text
+from rules.core.ui.screen import Status
 
 CONFIRMATION_SHOWN = 600  # seconds
 
@@ -53,7 +54,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Letter:
+class ShownEntry:
     serial: int
     kind: str
     at: str
@@ -67,7 +68,7 @@ class Reader:
         self._document = game.document
 
     @property
-    def turn(self) -> prompts.AnyTurn:
+    def turn(self) -> ruleset.AnyTurn:
         return Turn(self.game.ruleset, self.game.state, self.game.pack, self.session.now, self.member.seat)
 
     @property
@@ -76,7 +77,7 @@ class Reader:
 
     @property
     def name(self) -> str:
-        own = desk.seat_names(self.game.ruleset, self.game.state).get(self.member.seat)
+        own = characters.seat_names(self.game.ruleset, self.game.state).get(self.member.seat)
         return own or self.member.nickname
 
     def revision(self) -> int | None:
@@ -108,7 +109,7 @@ class Reader:
         route(self.session, message, self.session.host.read(message))
         if self.game.document != self._document:
             self.game.restore(self._document)
-        answer = "\n\n".join(parcel.text for parcel in self.session.post.take_replies())
+        answer = "\n\n".join(message.text for message in self.session.outbox.take_replies())
         return answer.removeprefix(f"【{self.game.name}】")
 
     def row_for(self, verb: str) -> Command | None:
@@ -164,12 +165,12 @@ class Reader:
             if prompt.choices
         ]
 
-    def letters(self, most: int, *, public: bool = False, kind: str | None = None) -> list[Letter]:
+    def inbox(self, most: int, *, public: bool = False, kind: str | None = None) -> list[ShownEntry]:
         """Newest first."""
         audience = GROUP if public else self.member.seat
         return [
-            Letter(one.serial, one.kind, self.stamp(datetime.fromtimestamp(one.created_at, UTC))[5:], one.text)
-            for one in mail.latest(self.session.db, self.game.id, audience, most, kind=kind)
+            ShownEntry(one.serial, one.kind, self.stamp(datetime.fromtimestamp(one.created_at, UTC))[5:], one.text)
+            for one in inbox.latest(self.session.db, self.game.id, audience, most, kind=kind)
         ]
 
 

@@ -12,16 +12,16 @@ from starlette.datastructures import FormData
 
 from bot.chronicle import sealing
 from bot.chronicle.page import as_html
-from bot.packs import MOST_BYTES, PackError
+from bot.games.session import Session
+from bot.packs.loading import MOST_BYTES, PackError
 from bot.server.runtime import Runtime
-from bot.session import Session
-from bot.store import games, mail
+from bot.store import games, inbox
 from plugins.web import links, moves, pages, tabs, uploads, workbooks
-from plugins.web.pages import Outcome, Rejected
+from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
 from plugins.web.reader import NoSuchSeat, Reader, reading
-from plugins.web.screens import workbook_of
-from rules.core.notices import GROUP, say
+from plugins.web.screens import screen_of
+from rules.core.text.notices import GROUP, say
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ class Seat:
             return await self._fetch(wanted, pages.number_in(query.get("n")))
         return await self._show(None)
 
-    async def _show(self, outcome: Outcome | None) -> Response:
+    async def _show(self, feedback: Feedback | None) -> Response:
         query = self._request.query_params
         facts = await self._read(
             lambda reader: tabs.gather(reader, query.get("tab", ""), pages.number_in(query.get("n")))
@@ -69,45 +69,45 @@ class Seat:
             "fresh": "new" in query,
             "view": "",
         }
-        return pages.page("seat", facts, outcome, "" if outcome else query.get("seen", ""))
+        return pages.page("seat", facts, feedback, "" if feedback else query.get("seen", ""))
 
     async def post(self) -> Response:
         uploading = "upload" in self._request.query_params and await self._read(lambda reader: reader.is_gm)
         async with pages.posted(
             self._request, MOST_BYTES + pages.LARGEST_FORM * 2 if uploading else pages.LARGEST_FORM
         ) as form:
-            outcome = await (self._upload(form) if uploading else self._type(form))
+            feedback = await (self._upload(form) if uploading else self._type(form))
         try:
-            return await self._show(outcome)
+            return await self._show(feedback)
         except NoSuchSeat:
             # The command itself ended this link.
-            if renewed := _NEW_LINK.search("\n".join(outcome.replies)):
+            if renewed := _NEW_LINK.search("\n".join(feedback.replies)):
                 return pages.redirect(f"{renewed[1]}?new")
-            return pages.notice(200, say("core.lines", lines=outcome.replies))
+            return pages.notice(200, say("core.lines", lines=feedback.replies))
 
-    async def _type(self, form: FormData) -> Outcome:
+    async def _type(self, form: FormData) -> Feedback:
         text = pages.typed_by(form, self._runtime.host.registry.table)
         if await self._read(lambda reader: moves.is_stale(reader, form)):
             return pages.refused(say("web.stale"), text)
         return await self._say(text)
 
-    async def _say(self, text: str) -> Outcome:
+    async def _say(self, text: str) -> Feedback:
         now = datetime.now(UTC)
         message, before, heard = await self._read(
-            lambda reader: (moves.message_for(reader, text, now), reader.revision(), reader.letters(1, public=True))
+            lambda reader: (moves.message_for(reader, text, now), reader.revision(), reader.inbox(1, public=True))
         )
         # Its time is that of joining the queue, as a chat message's is.
-        replies = [parcel.text for parcel in await self._runtime.ask(replace(message, received_at=datetime.now(UTC)))]
+        replies = [message.text for message in await self._runtime.ask(replace(message, received_at=datetime.now(UTC)))]
         try:
             accepted, news = await self._read(
-                lambda reader: (reader.revision() != before, reader.letters(1, public=True))
+                lambda reader: (reader.revision() != before, reader.inbox(1, public=True))
             )
-            replies = replies or [letter.text for letter in news if letter not in heard]
+            replies = replies or [entry.text for entry in news if entry not in heard]
         except NoSuchSeat:
             accepted = True
-        return moves.outcome_of(text, replies, accepted)
+        return moves.feedback_of(text, replies, accepted)
 
-    async def _upload(self, form: FormData) -> Outcome:
+    async def _upload(self, form: FormData) -> Feedback:
         ruleset, user_id, in_lobby = await self._read(
             lambda reader: (reader.game.ruleset, reader.member.user_id, reader.game.state.stage == "lobby")
         )
@@ -129,12 +129,14 @@ class Seat:
             chart = await self._read(lambda reader: self._painter.chart(reader.turn, reader.game.name))
             return self._png(await asyncio.to_thread(self._painter.draw_chart, chart))
         if wanted == "report" and serial:
-            letters = await self._read(
-                lambda reader: mail.latest(reader.session.db, reader.game.id, GROUP, 1, serial=serial)
+            entries = await self._read(
+                lambda reader: inbox.latest(reader.session.db, reader.game.id, GROUP, 1, serial=serial)
             )
-            return self._png(await self._painter.report(letters[0].text) if letters else None)
+            return self._png(await self._painter.report(entries[0].text) if entries else None)
         if wanted == "template":
-            if workbook := await self._read(lambda reader: workbook_of(reader.game.ruleset) if reader.is_gm else None):
+            if workbook := await self._read(
+                lambda reader: screen_of(reader.game.ruleset).workbook if reader.is_gm else None
+            ):
                 return pages.download(workbooks.template(workbook), _XLSX, f"{workbook.title}.xlsx")
         elif wanted in ("chronicle.html", "chronicle.txt"):
             sealed = await self._read(

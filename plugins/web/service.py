@@ -17,7 +17,7 @@ from plugins.web.pictures import Painter
 from plugins.web.practice import Practices
 from plugins.web.reader import NoSuchSeat
 from plugins.web.seat import Seat
-from rules.core.notices import Refusal, say
+from rules.core.text.notices import Refusal, say
 
 # Looking around takes several requests for each command.
 REQUESTS_A_COMMAND = 5
@@ -76,6 +76,6 @@ def attach(runtime: Runtime) -> None:
     runtime.add_unattended_account(links.ACCOUNT)
     if painter.has_font:
         runtime.host.illustrators["map"] = painter.illustrate_map
-        runtime.illustrate_report = lambda parcel: painter.report(parcel.text)
+        runtime.illustrate_report = lambda message: painter.report(message.text)
     address = links.address(f"http://{runtime.settings.address}", site.host_token())
     runtime.banner.append(render(say("web.banner", address=address)))

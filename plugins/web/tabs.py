@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bot.packs import MOST_BYTES
+from bot.packs.loading import MOST_BYTES
 from bot.store import members
 from plugins.web import links
 from plugins.web.reader import Reader
-from plugins.web.screens import workbook_of
-from rules.core import desk
-from rules.core.notices import GM, GROUP
-from rules.core.screen import Draft
+from plugins.web.screens import screen_of
+from rules.core import characters
+from rules.core.text.notices import GM, GROUP
+from rules.core.ui.screen import Draft
 
 Facts = dict[str, Any]
 
@@ -38,23 +38,23 @@ def act(reader: Reader, _: int | None = None) -> Facts:
         "story": [reader.words(line) for line in reader.screen.story(reader.turn)],
         "questions": reader.questions(),
         "forms": reader.forms(),
-        "latest": reader.letters(1),
-        "latest_public": reader.letters(1, public=True),
+        "latest": reader.inbox(1),
+        "latest_public": reader.inbox(1, public=True),
     }
 
 
-def _letters(reader: Reader, pages: int | None, *, public: bool) -> Facts:
+def _entries(reader: Reader, pages: int | None, *, public: bool) -> Facts:
     most = (pages or 1) * LETTERS_A_PAGE
-    letters = reader.letters(most + 1, public=public)
-    return {"letters": letters[:most], "more": (pages or 1) + 1 if len(letters) > most else None}
+    entries = reader.inbox(most + 1, public=public)
+    return {"entries": entries[:most], "more": (pages or 1) + 1 if len(entries) > most else None}
 
 
 def _mail(reader: Reader, pages: int | None) -> Facts:
-    return _letters(reader, pages, public=False)
+    return _entries(reader, pages, public=False)
 
 
 def _group(reader: Reader, pages: int | None) -> Facts:
-    return _letters(reader, pages, public=True) | {"progress": reader.look_up("progress")}
+    return _entries(reader, pages, public=True) | {"progress": reader.look_up("progress")}
 
 
 def _sheet(reader: Reader, _: int | None) -> Facts:
@@ -90,7 +90,7 @@ def _journal(reader: Reader, day: int | None) -> Facts:
 
 def _setup(reader: Reader, _: int | None) -> Facts:
     game, db = reader.game, reader.session.db
-    names = desk.seat_names(game.ruleset, game.state)
+    names = characters.seat_names(game.ruleset, game.state)
     return {
         "invitations": [
             (one.id, _PLACES.get(str(one.place)) or f"接手 {names.get(str(one.place), '')}", one.invitation)
@@ -105,7 +105,7 @@ def _setup(reader: Reader, _: int | None) -> Facts:
         "house_remark": reader.words(game.ruleset.house_remark(game.state)),
         "delivery": reader.look(".gm 投递"),
         "largest": MOST_BYTES,
-        "workbook": workbook_of(game.ruleset),
+        "workbook": screen_of(game.ruleset).workbook,
     }
 
 

@@ -6,12 +6,12 @@ import zlib
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from bot.packs import MOST_BYTES, MOST_FILES, PackError, parse_pack
+from bot.packs.loading import MOST_BYTES, MOST_FILES, PackError, parse_pack
 from plugins.web import workbooks
-from plugins.web.screens import workbook_of
-from rules.core.engine import AnyRuleset
-from rules.core.notices import say
-from rules.core.ruleset import Pack
+from plugins.web.screens import screen_of
+from rules.core.model.pack import Pack
+from rules.core.ruleset import AnyRuleset
+from rules.core.text.notices import say
 
 # A spreadsheet's XML is many times the size of its text.
 MOST_UNPACKED_WORKBOOK = 10_000_000
@@ -48,7 +48,7 @@ def read_pack(ruleset: AnyRuleset, files: Sequence[tuple[str, bytes]]) -> Pack:
     """Raises PackError. Nothing is written to disk, and names serve only to word errors."""
     named = {name[-80:]: content for name, content in files if name}
     name, content = next(iter(named.items()), ("", b""))
-    suffix, workbook = PurePosixPath(name).suffix.lower(), workbook_of(ruleset)
+    suffix, workbook = PurePosixPath(name).suffix.lower(), screen_of(ruleset).workbook
     if len(named) == 1 and suffix == ".xlsx" and workbook:
         _unpack(name, content, MOST_UNPACKED_WORKBOOK)
         return workbooks.read(ruleset, workbook, name, content)

@@ -15,13 +15,13 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from pydantic import ValidationError
 
-from bot.pack_faults import field_faults, place
-from bot.packs import PackError, starter_pack
-from rules.core.engine import AnyRuleset
-from rules.core.notices import Text, say
-from rules.core.ruleset import Location, Pack
-from rules.core.typed import MAX_NAME, SWITCH, squash, whole
-from rules.core.workbook import Column, Tables, Workbook
+from bot.packs.faults import field_faults, place
+from bot.packs.loading import PackError, starter_pack
+from rules.core.model.pack import Location, Pack
+from rules.core.ruleset import AnyRuleset
+from rules.core.text.notices import Text, say
+from rules.core.text.typed import MAX_NAME, SWITCH, squash, whole
+from rules.core.ui.workbook import Column, Tables, Workbook
 
 MOST_ROWS = 1000
 MOST_COLUMNS = 60
@@ -38,13 +38,13 @@ def template(workbook: Workbook) -> bytes:
     sheet.append([column.heading for column in workbook.columns])
     sheet.append([column.example if column.example != "" else None for column in workbook.columns])
     for number, column in enumerate(workbook.columns, 1):
-        heading, letter = sheet.cell(1, number), get_column_letter(number)
+        heading, entry = sheet.cell(1, number), get_column_letter(number)
         heading.font = Font(bold=True, color="FFFFFF")
         heading.fill = PatternFill("solid", fgColor="26365F" if column.required else "7F8BB0")
-        sheet.column_dimensions[letter].width = 2 * max(len(column.heading), len(str(column.example))) + 4
+        sheet.column_dimensions[entry].width = 2 * max(len(column.heading), len(str(column.example))) + 4
         if column.kind in ("text", "list"):
             # Otherwise the answer 1/2 becomes a date.
-            sheet.column_dimensions[letter].number_format = sheet.cell(2, number).number_format = "@"
+            sheet.column_dimensions[entry].number_format = sheet.cell(2, number).number_format = "@"
     guide.append(["用法", f"{workbook.help}第 2 行是例子，改掉或删掉都可以。"])
     for column in workbook.columns:
         guide.append([f"{column.heading}（{'必填' if column.required else '选填'}）", column.help])

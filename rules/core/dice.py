@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from rules.core.notices import Text
+from rules.core.text.notices import Text
 
 Forced = int | Literal["success", "failure"]
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
 
-from rules.core import desk, prompts, rewinds, running
-from rules.core.notices import SENDER, Refusal
-from rules.core.prompts import AnyTurn
-from rules.core.ruleset import Ruleset
-from rules.core.state import Alarm, Input
-from rules.core.turn import Halted, P, S, Turn
+from rules.core import lifecycle, prompts, rewinds
+from rules.core.gm import announcing, house_rules, pausing, seats
+from rules.core.model.state import Alarm, Input
+from rules.core.ruleset import AnyRuleset, AnyTurn, Halted, P, Ruleset, S, Turn
+from rules.core.text.notices import SENDER, Refusal
 from rules.core.verbs import Verb
 
-AnyRuleset = Ruleset[Any, Any]
 Verbs = Mapping[str, Callable[[AnyTurn, str], object]]
 
 # Far above any real game; reaching it is a bug, which must not hang the host.
@@ -20,14 +17,14 @@ MOST_AUTOMATED_ROUNDS = 2000
 
 # These belong to the table, not to a point of the game: a rewind neither takes them back nor holds them up.
 _TIMELESS_VERBS: Verbs = {
-    "proclaim": desk.proclaim,
-    "whisper": desk.whisper,
-    "automate": desk.automate,
-    "take_back": desk.take_back,
-    "take_over": desk.take_over,
-    "set_house": running.set_house,
-    "pause": running.pause,
-    "resume": running.resume,
+    "proclaim": announcing.proclaim,
+    "whisper": announcing.whisper,
+    "automate": seats.automate,
+    "take_back": seats.take_back,
+    "take_over": seats.take_over,
+    "set_house": house_rules.set_house,
+    "pause": pausing.pause,
+    "resume": pausing.resume,
     "carry_over": rewinds.carry_over,
     "revert": rewinds.revert,
     "rewound": rewinds.rewound,
@@ -40,10 +37,10 @@ COMMON_VERBS: Verbs = {
     "announce": lambda turn, text: None,
     "delivered": prompts.delivered,
     "expire": prompts.expire,
-    "house": running.show_house,
-    "outage": running.outage,
-    "end_soon": desk.end_soon,
-    "end": running.end,
+    "house": house_rules.show_house,
+    "outage": pausing.outage,
+    "end_soon": lifecycle.end_soon,
+    "end": lifecycle.end,
     **_TIMELESS_VERBS,
 }
 
@@ -61,7 +58,7 @@ def apply(ruleset: Ruleset[S, P], state: S, pack: P, given: Input) -> Turn[S, P]
 
     try:
         if given.proxy:
-            desk.act_for(turn, carry_out)
+            seats.act_for(turn, carry_out)
         else:
             if given.actor in state.attendance:
                 state.attendance[given.actor].misses = 0

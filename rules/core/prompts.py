@@ -3,16 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rules.core.notices import GM, GROUP, Notice, Refusal, Text, say
-from rules.core.state import Choice, Prompt
-from rules.core.timewords import show_duration
-from rules.core.turn import Turn
-from rules.core.typed import Cursor
+from rules.core.model.state import Choice, Prompt
+from rules.core.ruleset import AnyTurn
+from rules.core.text.notices import GM, GROUP, Notice, Refusal, Text, say
+from rules.core.text.typed import Cursor
+from rules.core.time.words import show_duration
 from rules.core.verbs import reads
-
-AnyTurn = Turn[Any, Any]
 
 DELIVERY_GRACE = timedelta(minutes=10)
 NUMBERS_REST = timedelta(hours=24)

@@ -8,9 +8,9 @@ from pydantic import BaseModel, JsonValue, TypeAdapter
 
 from rules.core import prompts
 from rules.core.dice import Forced
-from rules.core.notices import Text, say
-from rules.core.prompts import AnyTurn
-from rules.core.state import Attendance, GameState, Prompt
+from rules.core.model.state import Attendance, GameState, Prompt
+from rules.core.ruleset import AnyTurn
+from rules.core.text.notices import Text, say
 
 
 def _replace(state: GameState, document: dict[str, Any]) -> None:

@@ -4,38 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated, Generic, Literal
+from typing import Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
-
-from rules.core.house import HouseRule
-from rules.core.notices import Notice, Text
-from rules.core.state import Alarm, Move, Prompt
-from rules.core.turn import P, S, Turn
-
-Location = tuple[str | int, ...]
-
-
-class Content(BaseModel):
-    """A part of a pack. A misspelt field is an error, never ignored."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-# The newest format of a pack's files that this version reads.
-PACK_FORMAT = 1
-
-
-class Pack(Content):
-    # Checked where files are read and not here, since a game's stored copy must open whatever it says.
-    format: int = PACK_FORMAT
-    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
-
-    def problems(self) -> Iterable[tuple[Location, Text]]:
-        """Faults that field types cannot catch, such as a wrong reference, and where each is."""
-        return ()
+from rules.core.dice import Entry, Roll, throw
+from rules.core.model.house import HouseRule
+from rules.core.model.pack import Pack
+from rules.core.model.state import Alarm, Checkpoint, GameState, Move, Prompt, Reversal
+from rules.core.text.notices import SENDER, Notice, NoticeKind, Text
+from rules.core.time.clock import WallClock
 
 
 @dataclass(frozen=True)
@@ -44,6 +22,68 @@ class Result:
     days: int
     # Labels under which `zishi simulate` counts this game as won.
     winners: Sequence[str]
+
+
+S = TypeVar("S", bound=GameState)
+P = TypeVar("P", bound=Pack)
+T = TypeVar("T")
+
+
+class Halted(Exception):
+    """The input has reached the close at which it was to stop."""
+
+
+@dataclass
+class Turn(Generic[S, P]):
+    ruleset: Ruleset[S, P]
+    state: S
+    pack: P
+    now: datetime
+    actor: str
+    notices: list[Notice] = field(default_factory=list)
+    journal: list[Entry] = field(default_factory=list)
+    checkpoints: list[Checkpoint] = field(default_factory=list)
+    # By key, the open prompts that this input settled: with an answer, or with None for their default.
+    settled: dict[str, str | None] = field(default_factory=dict)
+    meaning: str | None = None
+    # The verb itself threw dice, apart from what it set going.
+    rolled: bool = False
+    reversal: Reversal | None = None
+    halt: int | None = None
+
+    @property
+    def clock(self) -> WallClock:
+        return self.state.house.clock
+
+    def reply(self, text: Text) -> None:
+        self.tell(SENDER, text, "reply")
+
+    def tell(self, audience: str, text: Text, kind: NoticeKind = "notice") -> None:
+        self.notices.append(Notice(to=audience, text=text, kind=kind, day=self.state.day))
+
+    def log(self, text: Text) -> None:
+        self.journal.append(Entry(day=self.state.day, text=text))
+
+    def checkpoint(self, kind: Literal["open", "close"]) -> None:
+        self.checkpoints.append(Checkpoint(kind, self.state.day))
+        if (kind, self.state.day) == ("close", self.halt):
+            raise Halted
+
+    def _throw(self, key: str, label: Text, sides: int, chance: int | None, count: int = 1) -> Roll:
+        key = f"{key}~{self.state.salt}" if self.state.salt else key
+        roll = throw(self.state.seed, key, sides, chance, self.state.forced.get(key), count)
+        self.journal.append(Entry(day=self.state.day, text=label, roll=roll))
+        return roll
+
+    def roll(self, key: str, label: Text, sides: int, count: int = 1) -> int:
+        return self._throw(key, label, sides, None, count).value
+
+    def check(self, key: str, label: Text, chance: int) -> bool:
+        """d100 ≤ chance."""
+        return bool(self._throw(key, label, 100, chance).success)
+
+    def pick(self, key: str, label: Text, options: Sequence[T]) -> T:
+        return options[self.roll(key, label, len(options)) - 1]
 
 
 class Ruleset(ABC, Generic[S, P]):
@@ -155,3 +195,8 @@ class Ruleset(ABC, Generic[S, P]):
     def taken_over(self, turn: Turn[S, P], nickname: str) -> None:
         """A newcomer holds the actor's seat: reply with its sheet and standing orders."""
         return
+
+
+AnyTurn = Turn[Any, Any]
+
+AnyRuleset = Ruleset[Any, Any]

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from random import Random
 
 from rules.core.dice import derive
-from rules.core.notices import GM
-from rules.core.state import Move, Prompt
-from rules.grail import cases
-from rules.grail.abilities import BASIC_CARDS
-from rules.grail.battle import declare
+from rules.core.model.state import Move, Prompt
+from rules.core.text.notices import GM
+from rules.grail.battle import asking
 from rules.grail.battle.hand import show_play
-from rules.grail.board import PLACES, REGIONS, Action
+from rules.grail.content.abilities import BASIC_CARDS
+from rules.grail.content.board import PLACES, REGIONS, Action
+from rules.grail.content.pack import GrailPack, Identity
 from rules.grail.day.approaches import APPROACH
 from rules.grail.day.contracts import CONTRACT, strays
 from rules.grail.day.meetings import MEET
 from rules.grail.day.provoke import LINGER
-from rules.grail.pack import GrailPack, Identity
-from rules.grail.scenes import Approach, Manner, Plan
-from rules.grail.state import GrailState
-from rules.grail.units import Side, Stance, Unit
+from rules.grail.model import cases
+from rules.grail.model.scenes import Approach, Manner, Plan
+from rules.grail.model.state import GrailState
+from rules.grail.model.units import Side, Stance, Unit
 
 _SURNAMES, _GIVEN_NAMES = "林苏沈顾叶温江许周陆程孟", "秋白岚舟微遥澈宁棠野砚弦"
 _PREPARATIONS = ("布下警戒结界", "藏好备用的礼装", "摸清撤退的路线")
@@ -75,10 +75,10 @@ def view_of(state: GrailState, pack: GrailPack, seat: str) -> View:
     waiting = state.prompts_for(seat)
     field = next((mark.spot for mark in state.marks if (mark.kind, mark.side) == ("阵地", seat)), None)
     duels = [
-        declare.purpose(battle, seat)
+        asking.purpose(battle, seat)
         for battle in state.battles
         for team in battle.teams
-        if team.side == seat and not declare.must_aim(state, battle, team)
+        if team.side == seat and not asking.must_aim(state, battle, team)
     ]
     side, master = state.sides[seat], state.units[seat]
     return View(side, master, servant, state.day, state.servants_left, waiting, felt, field, pack, luck, duels)
@@ -175,7 +175,7 @@ def _fight(view: View, prompt: Prompt, whim: Random) -> list[Move]:
 
 def _answer(view: View, prompt: Prompt) -> list[Move]:
     kind, whim = prompt.purpose.partition("/")[0], view.whim(prompt.purpose)
-    if kind == declare.DECLARE:
+    if kind == asking.DECLARE:
         return _fight(view, prompt, whim)
     if kind == APPROACH:
         value = _approach(view, prompt, whim)

@@ -5,38 +5,28 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal, get_args
 
-from rules.core.house import HouseRule
-from rules.core.notices import Text, say
+from rules.core.model.house import HouseRule
+from rules.core.model.state import Alarm, Move
 from rules.core.ruleset import Result, Ruleset
-from rules.core.state import Alarm, Move
-from rules.vof import (
-    abilities,
-    battle,
-    deadlines,
-    edits,
-    flow,
-    guards,
-    guess,
-    orders,
-    posing,
-    riddles,
-    script,
-    seals,
-    sheets,
-    simulated,
-    views,
-)
-from rules.vof.house import HOUSE_RULES
-from rules.vof.pack import Scenario
-from rules.vof.state import FateState, FateTurn, Phase
+from rules.core.text.notices import Text, say
+from rules.vof import simulated
+from rules.vof.battle import orders, turns
+from rules.vof.gm import deadlines, edits
+from rules.vof.model import flow
+from rules.vof.model.house import HOUSE_RULES
+from rules.vof.model.pack import Scenario
+from rules.vof.model.state import FateState, FateTurn, Phase
+from rules.vof.riddles import guess, posing, replies
+from rules.vof.setup import abilities, guards, script, seals, sheets
+from rules.vof.ui import views
 
 # Each says whether it moved the game on.
 _STEPS: Mapping[Phase, Callable[[FateTurn], bool]] = {
     "pose": lambda turn: flow.time_ran_out(turn) or posing.pose(turn),
-    "riddle": riddles.resolve,
+    "riddle": replies.resolve,
     "guess": guess.resolve,
     "penalty": guess.punish,
-    "battle": battle.fight,
+    "battle": turns.fight,
 }
 
 _BATTLE_VERBS: Mapping[str, Callable[[FateTurn, str], object]] = {
@@ -92,13 +82,13 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         "guards": guards.plan,
         "start": script.start,
         "pose": posing.choose_pose,
-        "answer": riddles.answer,
-        "discuss": riddles.discuss,
-        "assist": riddles.offer_assist,
-        "agree": riddles.agree,
-        "decline": riddles.decline,
-        "give_up": riddles.give_up,
-        "accept": riddles.accept,
+        "answer": replies.answer,
+        "discuss": replies.discuss,
+        "assist": replies.offer_assist,
+        "agree": replies.agree,
+        "decline": replies.decline,
+        "give_up": replies.give_up,
+        "accept": replies.accept,
         "guess": guess.vote,
         "penalty": guess.decide_penalty,
         **_BATTLE_VERBS,

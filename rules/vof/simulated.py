@@ -9,13 +9,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rules.core.dice import derive, seed_hash
-from rules.core.notices import GM
-from rules.core.state import Move
-from rules.vof import abilities, battle, flow, guess, riddles, tactics
-from rules.vof.combat import ability_named
-from rules.vof.pack import Riddle, Scenario
-from rules.vof.state import Action, FateState, Side
-from rules.vof.tables import ARCANA, CAMP_NAMES
+from rules.core.model.state import Move
+from rules.core.text.notices import GM
+from rules.vof.battle import tactics, turns
+from rules.vof.battle.combat import ability_named
+from rules.vof.model import flow
+from rules.vof.model.pack import Riddle, Scenario
+from rules.vof.model.state import Action, FateState, Side
+from rules.vof.model.tables import ARCANA, CAMP_NAMES
+from rules.vof.riddles import guess, replies
+from rules.vof.setup import abilities
 
 NAMES = ("林秋", "苏晚", "陆沉", "白露", "顾川", "沈星", "叶岚", "江临", "温言", "许照", "唐棠", "程墨", "夏至")
 # By difficulty: the chance in 100 that one PC finds the answer.
@@ -94,16 +97,16 @@ def _puzzle(state: FateState, pack: Scenario, seat: str) -> list[Move]:
         return [Move("agree")]
     solution = _solution(state, riddle, seat)
     # Where replies cost DT, the last point is never worth spending.
-    left = riddles.replies_left(state, sheet) - state.house.replies_cost_dt
-    trying = riddles.still_trying(state)
-    if seat not in riddles.answerers(state):
+    left = replies.replies_left(state, sheet) - state.house.replies_cost_dt
+    trying = replies.still_trying(state)
+    if seat not in replies.answerers(state):
         # Those who were named get a try first: their own success costs nothing.
         tried = {one.seat for one in posed.wrong} | set(posed.gave_up)
         if not solution or left <= 0 or not tried.intersection(posed.named):
             return []
         if posed.mode == "诗篇":
             return [Move("answer", solution)] if tried.issuperset(trying) else []
-        return [Move("assist")] if riddles.may_assist(state, seat) else []
+        return [Move("assist")] if replies.may_assist(state, seat) else []
     if seat not in trying:
         return []
     if solution and left > 0:
@@ -155,11 +158,11 @@ def _typed(state: FateState, side: Side, action: Action) -> str:
 def _fight(state: FateState, seat: str) -> list[Move]:
     if not (asked := state.prompts_for(seat)):
         return []
-    arena, side = battle.view(state), state.side(seat)
-    if flow.open_prompt(state, battle.direction_purpose(state)):
-        best = battle.directions(state, arena)[:1]
+    arena, side = turns.view(state), state.side(seat)
+    if flow.open_prompt(state, turns.direction_purpose(state)):
+        best = turns.directions(state, arena)[:1]
         return [Move("direct", next((f"{pc.name} {_typed(state, pc, action)}" for pc, action in best), "跳过"))]
-    if not flow.open_prompt(state, battle.turn_purpose(state)):
+    if not flow.open_prompt(state, turns.turn_purpose(state)):
         return [Move("choose", str(asked[0].choices[0].number))]
     st = "st_" if seat == GM else ""
     if state.battle.round > 1 or seat == GM:

@@ -9,8 +9,8 @@ from itertools import count, cycle
 
 from websockets.asyncio.client import connect
 
-from tests.e2e.napcat import ACCOUNT, OK, message_event, text
-from tests.e2e.process import TOKEN
+from tests.support.napcat import ACCOUNT, OK, message_event, text
+from tests.support.process import TOKEN
 
 _MARK = re.compile(r"暗号(\d+)号")
 _serials = count(1)

@@ -12,9 +12,9 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from bot.sandbox import Sandbox
-from rules.grail.board import PLACES
-from tests.chat import Chat
+from bot.sandbox.chat import Sandbox
+from rules.grail.content.board import PLACES
+from tests.support.chat import Chat
 
 PLAYERS, INPUTS_A_DAY = 20, 50
 FEW_DAYS, MANY_DAYS = 10, 100

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from tests.chat import shanghai
-from tests.wars import simulated_war
+from tests.support.chat import shanghai
+from tests.support.many_wars import simulated_war
 
 WARS = 20
 MOST_DAYS = 30

@@ -21,8 +21,8 @@ from bot.server.link import SETTLE_AFTER
 from tests.bench import history
 from tests.bench.client import connected
 from tests.bench.history import row
-from tests.e2e.process import Bot, environment, eventually, free_port
-from tests.wars import EVE, MIDNIGHT, copy_wars, simulated_war, war_on_the_eve
+from tests.support.many_wars import EVE, MIDNIGHT, copy_wars, simulated_war, war_on_the_eve
+from tests.support.process import Bot, environment, eventually, free_port
 
 ROUNDS = 5
 ORDERS = 500

@@ -1,10 +1,7 @@
 import pytest
 
-from tests.databases import database_url
-from tests.e2e.napcat import NapCat
-from tests.e2e.process import Bot
-
-__all__ = ["database_url"]
+from tests.support.napcat import NapCat
+from tests.support.process import Bot
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot import identity
-from bot.post import split_parts
-from tests.databases import empty_database
-from tests.e2e.napcat import FATES, NapCat, quote, text
-from tests.e2e.process import Bot, eventually
-from tests.e2e.table import Table, closes_per_day, play_out
+from bot.delivery.writer import split_parts
+from tests.support.databases import empty_database
+from tests.support.napcat import FATES, NapCat, quote, text
+from tests.support.process import Bot, eventually
+from tests.support.qq_table import Table, closes_per_day, play_out
 
 MARK = re.compile(r"暗号\d+号")
 BARRIER_USER = 999

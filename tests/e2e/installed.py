@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import httpx
 
-from tests.e2e.napcat import NapCat
-from tests.e2e.process import PATIENCE, environment, free_port
+from tests.support.napcat import NapCat
+from tests.support.process import PATIENCE, environment, free_port
 
 
 def practise_a_day(hall):

@@ -2,9 +2,9 @@
 
 import re
 
-from tests.e2e.napcat import ACCOUNT, NapCat
-from tests.e2e.process import Bot, eventually
-from tests.e2e.table import Table
+from tests.support.napcat import ACCOUNT, NapCat
+from tests.support.process import Bot, eventually
+from tests.support.qq_table import Table
 
 DAY_TWO = "2027-01-06 24:00"
 

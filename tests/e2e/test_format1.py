@@ -19,10 +19,10 @@ import pytest
 from sqlalchemy import MetaData, func, insert, select
 
 from bot.store.database import connect, migrate
-from tests.e2e.bridge import Bridge
-from tests.e2e.napcat import NapCat
-from tests.e2e.process import eventually
-from tests.web.site import Page, Site
+from tests.support.bridge import Bridge
+from tests.support.napcat import NapCat
+from tests.support.process import eventually
+from tests.support.site import Page, Site
 
 FIXTURE = Path(__file__).with_name("fixtures") / "0.1.0-platforms.db.xz"
 TOKENS = {

@@ -3,10 +3,10 @@
 import json
 import time
 
-from tests.chat import shanghai
-from tests.e2e.napcat import NapCat
-from tests.e2e.process import eventually
-from tests.e2e.table import Table, closes_per_day
+from tests.support.chat import shanghai
+from tests.support.napcat import NapCat
+from tests.support.process import eventually
+from tests.support.qq_table import Table, closes_per_day
 
 MIDNIGHT = shanghai("2027-01-04 24:00").timestamp()
 PLACES = ("码头", "1A", "1B", "2B", "3A", "3B")

@@ -4,8 +4,8 @@ import pytest
 from pylibob import segment
 from pylibob.event.notice import PrivateMessageDeleteEvent
 
-from tests.e2e.bridge import ACCOUNT, Bridge
-from tests.e2e.process import TOKEN, eventually
+from tests.support.bridge import ACCOUNT, Bridge
+from tests.support.process import TOKEN, eventually
 
 GROUP = "123@chatroom"
 

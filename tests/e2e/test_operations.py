@@ -9,10 +9,10 @@ import psutil
 import pytest
 from sqlalchemy import make_url
 
-from tests.databases import administer, empty_database, needs_postgres
-from tests.e2e.napcat import NapCat
-from tests.e2e.process import Bot, eventually, zishi
-from tests.e2e.table import Table, closes_per_day
+from tests.support.databases import administer, empty_database, needs_postgres
+from tests.support.napcat import NapCat
+from tests.support.process import Bot, eventually, zishi
+from tests.support.qq_table import Table, closes_per_day
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the test needs Linux's signals and file limits")
 

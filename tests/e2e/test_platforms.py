@@ -5,10 +5,10 @@ import re
 import pytest
 from pylibob import segment
 
-from tests.e2e.bridge import Bridge
-from tests.e2e.napcat import ACCOUNT, NapCat
-from tests.e2e.process import Bot, eventually
-from tests.e2e.table import Table
+from tests.support.bridge import Bridge
+from tests.support.napcat import ACCOUNT, NapCat
+from tests.support.process import Bot, eventually
+from tests.support.qq_table import Table
 
 
 @pytest.fixture

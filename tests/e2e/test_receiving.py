@@ -8,9 +8,9 @@ from itertools import count
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests.databases import KINDS, empty_database
-from tests.e2e.napcat import ACCOUNT, NapCat, at, message_event, quote, text
-from tests.e2e.process import TOKEN, Bot, eventually
+from tests.support.databases import KINDS, empty_database
+from tests.support.napcat import ACCOUNT, NapCat, at, message_event, quote, text
+from tests.support.process import TOKEN, Bot, eventually
 
 SUPERUSER = 77
 _numbers = count(20001)

@@ -6,10 +6,10 @@ from itertools import cycle, islice
 
 import pytest
 
-from tests.databases import empty_database, needs_postgres
-from tests.e2e.napcat import NapCat
-from tests.e2e.process import Bot, eventually
-from tests.wars import EVE, MIDNIGHT, copy_wars, war_on_the_eve
+from tests.support.databases import empty_database, needs_postgres
+from tests.support.many_wars import EVE, MIDNIGHT, copy_wars, war_on_the_eve
+from tests.support.napcat import NapCat
+from tests.support.process import Bot, eventually
 
 pytestmark = needs_postgres
 GAMES = 100

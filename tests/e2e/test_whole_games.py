@@ -1,7 +1,7 @@
 """Whole games over the real WebSocket."""
 
-from tests.e2e.table import Table, closes_per_day, play_out
-from tests.wars import in_battle
+from tests.support.many_wars import in_battle
+from tests.support.qq_table import Table, closes_per_day, play_out
 
 
 def test_a_war_is_played_to_its_end_with_a_kill_in_mid_battle(bot, qq):

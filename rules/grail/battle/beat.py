@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from rules.core.notices import GM, Fact, Text, say
-from rules.grail import cards, checks, life, modifiers, seals
-from rules.grail.abilities import BASIC_CARDS, Ability, Stat, Tag
-from rules.grail.battle import damage, field
+from rules.core.text.notices import GM, Fact, Text, say
+from rules.grail.battle import damage, field, seals
 from rules.grail.battle.damage import Blow
 from rules.grail.battle.hand import RECOVERED
-from rules.grail.knowledge import Trigger
-from rules.grail.scenes import Battle
-from rules.grail.state import War
-from rules.grail.story import about, label, narrate
-from rules.grail.units import Play, Unit
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Stat, Tag
+from rules.grail.effects import cards, checks, life, modifiers
+from rules.grail.intel.knowledge import Trigger
+from rules.grail.model.scenes import Battle
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import about, label, narrate
+from rules.grail.model.units import Play, Unit
 
 DEFENCE = 50
 COUNTER_DEFENCE = 20
@@ -31,7 +31,9 @@ class Act:
 class Beat:
     """Also serves the steps of a 回合 in which people act, and in which fields do."""
 
-    def __init__(self, turn: War, battle: Battle, name: str, interrupted: set[str], *, late: bool = False) -> None:
+    def __init__(
+        self, turn: GrailTurn, battle: Battle, name: str, interrupted: set[str], *, late: bool = False
+    ) -> None:
         self.turn, self.state, self.battle = turn, turn.state, battle
         self.key = f"{battle.scene}/{battle.round}/{name}"
         self.tags = [] if battle.round else [Tag.AMBUSH]

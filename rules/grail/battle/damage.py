@@ -6,12 +6,13 @@ from fractions import Fraction
 from functools import cached_property
 from math import prod
 
-from rules.core.notices import GM, say
-from rules.grail import cards, classes, life, modifiers
-from rules.grail.abilities import Ability, Stat, Tag
-from rules.grail.modifiers import Sources, ratio
-from rules.grail.state import War
-from rules.grail.units import Unit
+from rules.core.text.notices import GM, say
+from rules.grail.content import classes
+from rules.grail.content.abilities import Ability, Stat, Tag
+from rules.grail.effects import cards, life, modifiers
+from rules.grail.effects.modifiers import Sources, ratio
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Unit
 
 
 @dataclass
@@ -47,7 +48,7 @@ def _against(other: Unit) -> set[str]:
 
 
 def reckon(
-    turn: War,
+    turn: GrailTurn,
     key: str,
     attacker: Unit,
     ability: Ability,
@@ -83,7 +84,7 @@ def reckon(
     )
 
 
-def land(turn: War, blow: Blow, *, late: bool = False) -> None:
+def land(turn: GrailTurn, blow: Blow, *, late: bool = False) -> None:
     """Life may go below zero here: who falls is settled once all simultaneous blows have landed."""
     blow.victim.life -= blow.damage
     status = cards.card_of(blow.ability).inflicts

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
-from rules.core.notices import Text, say
-from rules.grail import checks, knowledge
-from rules.grail.board import region_of
-from rules.grail.day.parties import watchers, witness
-from rules.grail.knowledge import Trigger
-from rules.grail.scenes import Battle, Party, Team
-from rules.grail.state import GrailState, War
-from rules.grail.story import narrate
-from rules.grail.units import Unit
+from rules.core.text.notices import Text, say
+from rules.grail.content.board import region_of
+from rules.grail.effects import checks
+from rules.grail.intel import knowledge
+from rules.grail.intel.knowledge import Trigger
+from rules.grail.intel.watching import witness
+from rules.grail.model.parties import watchers
+from rules.grail.model.scenes import Battle, Party, Team
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.story import narrate
+from rules.grail.model.units import Unit
 
 BEATS = 3
 # A scout who watches a battle and then joins it still counts it once.
@@ -54,7 +56,7 @@ def take_offence(state: GrailState, battle: Battle, victim: Unit, attacker: Unit
             struck.foe = striking.side
 
 
-def announce(turn: War, battle: Battle, line: Callable[[str], Text]) -> None:
+def announce(turn: GrailTurn, battle: Battle, line: Callable[[str], Text]) -> None:
     narrate(turn, (team.side for team in battle.teams), line)
 
 
@@ -67,7 +69,7 @@ def show(battle: Battle, unit: Unit, trigger: Trigger, ability: str = "") -> Non
     battle.shown.append((unit.id, trigger, ability))
 
 
-def _newly_seen(turn: War, battle: Battle, seat: str) -> list[Sequence[Unit]]:
+def _newly_seen(turn: GrailTurn, battle: Battle, seat: str) -> list[Sequence[Unit]]:
     """By side. It numbers them and notes their classes."""
     groups = [
         [unit for unit in turn.state.living(team.units) if battle.first_time("seen", seat, unit.id)]
@@ -80,7 +82,7 @@ def _newly_seen(turn: War, battle: Battle, seat: str) -> list[Sequence[Unit]]:
     return ordered
 
 
-def introduce(turn: War, battle: Battle, *, ambushers_only: bool = False) -> None:
+def introduce(turn: GrailTurn, battle: Battle, *, ambushers_only: bool = False) -> None:
     """Everyone here, and every hidden scout, is shown whoever is new to them. A battle shows a servant's class."""
     state = turn.state
     for seat in (team.side for team in battle.teams if team.ambushing or not ambushers_only):
@@ -102,7 +104,7 @@ def _triggers(battle: Battle, unit: Unit, company: Sequence[Unit], *, watching: 
     return found + [(Trigger(trigger), ability) for who, trigger, ability in battle.shown if who == unit.id]
 
 
-def roll_confirmations(turn: War, battle: Battle) -> None:
+def roll_confirmations(turn: GrailTurn, battle: Battle) -> None:
     """Each trigger counts once a battle, for each observer and subject. An ally is watched, not fought."""
     state = turn.state
     sides = {team.side for team in battle.teams}

@@ -3,22 +3,23 @@
 from collections.abc import Mapping, Sequence
 
 from rules.core import prompts
-from rules.core.notices import GM, say
-from rules.grail import knowledge, seals
-from rules.grail.battle import declare, field
-from rules.grail.board import show_spot
-from rules.grail.day import changes, events
-from rules.grail.day.parties import purpose
-from rules.grail.scenes import Battle, Party, Team
-from rules.grail.state import GrailState, War
-from rules.grail.story import brief_gm, labels, tell_now
-from rules.grail.units import Unit
+from rules.core.text.notices import GM, say
+from rules.grail.battle import asking, field, seals
+from rules.grail.content.board import show_spot
+from rules.grail.effects import news
+from rules.grail.intel import knowledge
+from rules.grail.model import parties
+from rules.grail.model.parties import purpose
+from rules.grail.model.scenes import Battle, Party, Team
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.story import brief_gm, labels, tell_now
+from rules.grail.model.units import Unit
 
 HELP = "help"
 
 
 def start(
-    turn: War,
+    turn: GrailTurn,
     units: Sequence[Unit],
     spot: str | None,
     ambushes: Mapping[str, str] | None = None,
@@ -43,12 +44,12 @@ def start(
     field.introduce(turn, battle, ambushers_only=not battle.round)
 
 
-def join(turn: War, battle: Battle, units: Sequence[Unit]) -> None:
+def join(turn: GrailTurn, battle: Battle, units: Sequence[Unit]) -> None:
     _enlist(turn, battle, units)
     field.introduce(turn, battle, ambushers_only=not battle.round)
 
 
-def _enlist(turn: War, battle: Battle, units: Sequence[Unit]) -> None:
+def _enlist(turn: GrailTurn, battle: Battle, units: Sequence[Unit]) -> None:
     state = turn.state
     for unit in sorted(units, key=lambda unit: knowledge.place_in_line(state, unit.side)):
         team = next((team for team in battle.teams if team.side == unit.side), None)
@@ -65,29 +66,29 @@ def _parties(state: GrailState, team: Team) -> list[Party]:
     return [party for party in state.parties if not set(party.units).isdisjoint(team.units)]
 
 
-def withdraw_question(turn: War, asked: str) -> None:
+def withdraw_question(turn: GrailTurn, asked: str) -> None:
     turn.state.answers.pop(asked, None)
     for prompt in list(turn.state.prompts):
         if prompt.purpose == asked:
             prompts.withdraw(turn, prompt)
 
 
-def leave(turn: War, battle: Battle, team: Team, *, fled: bool) -> None:
+def leave(turn: GrailTurn, battle: Battle, team: Team, *, fled: bool) -> None:
     state = turn.state
     battle.teams.remove(team)
-    withdraw_question(turn, declare.purpose(battle, team.side))
+    withdraw_question(turn, asking.purpose(battle, team.side))
     for unit in state.living(team.units + team.arriving):
         unit.conditions = [one for one in unit.conditions if one.last_day]
     for party in _parties(state, team):
         party.fled = fled
-        changes.give_cause(party, say("grail.change.fought", fled=fled))
-        changes.alert_companions(state, party)
+        parties.give_cause(party, say("grail.change.fought", fled=fled))
+        parties.alert_companions(state, party)
     # Someone who has been following the battle should not wait for the report to learn how it ended.
     if state.sides[team.side].told or state.period != "resolving":
         tell_now(turn, team.side)
 
 
-def finish(turn: War, battle: Battle, why: str) -> None:
+def finish(turn: GrailTurn, battle: Battle, why: str) -> None:
     state = turn.state
     field.introduce(turn, battle)
     seals.release_recalled(turn, battle)
@@ -100,4 +101,4 @@ def finish(turn: War, battle: Battle, why: str) -> None:
     for team in list(battle.teams):
         leave(turn, battle, team, fled=False)
     state.battles.remove(battle)
-    events.report_destruction(turn, battle.destruction, battle.spot, battle.scene)
+    news.report_destruction(turn, battle.destruction, battle.spot, battle.scene)

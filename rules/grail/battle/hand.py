@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from rules.core.notices import Text, say
-from rules.grail import cards, modifiers
-from rules.grail.abilities import BASIC_CARDS, Ability, Stat
+from rules.core.text.notices import Text, say
 from rules.grail.battle.field import BEATS
-from rules.grail.scenes import Battle
-from rules.grail.state import War
-from rules.grail.units import Play, Unit
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Stat
+from rules.grail.effects import cards, modifiers
+from rules.grail.model.scenes import Battle
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Play, Unit
 
 # The card that 恢复 brings back, which is not known when the 回合 is declared.
 RECOVERED = "恢复牌"
@@ -17,7 +17,7 @@ _USUAL_BASICS = ("技击", "迅击", "力击")
 
 
 class Hand:
-    def __init__(self, turn: War, battle: Battle, unit: Unit) -> None:
+    def __init__(self, turn: GrailTurn, battle: Battle, unit: Unit) -> None:
         self.turn, self.unit, self.ambush = turn, unit, battle.round == 0
         self.cards = cards.playable(turn, unit)
         self.spent = list(battle.spent.get(unit.id, ()))
@@ -82,7 +82,7 @@ class Hand:
         return self.take(next(sure, WAIT))
 
 
-def worth_playing(turn: War, unit: Unit, ability: Ability) -> bool:
+def worth_playing(turn: GrailTurn, unit: Unit, ability: Ability) -> bool:
     """Whether a card would do any good now. One that needs the GM's ruling is never played unasked."""
     card, friend = cards.card_of(ability), cards.beneficiary(turn, unit, ability)
     if card.ruling or card.hostile or friend is None:
@@ -118,7 +118,7 @@ def _preferences(hand: Hand, listed: list[Play], beat: int) -> Iterator[Play]:
     yield from (Play(kind="恢复"), Play(kind="防御"))
 
 
-def standing_plays(turn: War, battle: Battle, unit: Unit, first_beat: int = 0) -> list[Play]:
+def standing_plays(turn: GrailTurn, battle: Battle, unit: Unit, first_beat: int = 0) -> list[Play]:
     """What a character does in this 回合 if nobody says otherwise."""
     tactics, hand = turn.state.sides[unit.side].tactics, Hand(turn, battle, unit)
     if not unit.is_servant:

@@ -1,14 +1,13 @@
 """When a battle plays its next 回合. Each goes at its own pace, unless it could touch another."""
 
-from rules.core.notices import GM, say
-from rules.grail import seals
-from rules.grail.battle import declare, field, flow, tactics
+from rules.core.text.notices import GM, say
+from rules.grail.battle import asking, between_rounds, field, flow, seals
 from rules.grail.battle.rounds import Round
-from rules.grail.board import region_of
-from rules.grail.day.parties import purpose
-from rules.grail.scenes import Battle, Plan, Team
-from rules.grail.state import GrailState, War
-from rules.grail.story import brief_gm, labels, take_digest
+from rules.grail.content.board import region_of
+from rules.grail.model.parties import purpose
+from rules.grail.model.scenes import Battle, Plan, Team
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.story import brief_gm, labels, take_digest
 
 
 def _stakes(state: GrailState, battle: Battle) -> set[str]:
@@ -32,13 +31,13 @@ def _acting(battle: Battle) -> list[Team]:
     return [team for team in battle.teams if battle.round or team.ambushing]
 
 
-def _ending(turn: War, battle: Battle) -> str | None:
+def _ending(turn: GrailTurn, battle: Battle) -> str | None:
     if not field.contested(turn.state, battle):
         return "decided"
     return "weary" if battle.round > turn.pack.numbers.most_rounds and not battle.unlimited else None
 
 
-def _warn_gm(turn: War, battle: Battle) -> None:
+def _warn_gm(turn: GrailTurn, battle: Battle) -> None:
     """While there is still time to let it run."""
     state = turn.state
     if battle.round == turn.pack.numbers.most_rounds and not battle.unlimited and battle.first_time("long"):
@@ -47,18 +46,18 @@ def _warn_gm(turn: War, battle: Battle) -> None:
             turn.tell(GM, say("grail.digest.alone", day=state.day, lines=take_digest(state)))
 
 
-def _gather(turn: War, battle: Battle) -> bool:
+def _gather(turn: GrailTurn, battle: Battle) -> bool:
     """Asks whoever has not been asked. True once every answer is in."""
     state = turn.state
     for team in [team for team in battle.teams if not state.living(team.units + team.arriving)]:
         flow.leave(turn, battle, team, fled=True)
     for team in _acting(battle):
-        if not declare.own_units(state, team):
-            flow.withdraw_question(turn, declare.purpose(battle, team.side))
+        if not asking.own_units(state, team):
+            flow.withdraw_question(turn, asking.purpose(battle, team.side))
         elif team.asked != battle.round:
             team.asked = battle.round
-            declare.ask(turn, battle, team)
-    awaited = [declare.purpose(battle, team.side) for team in _acting(battle)]
+            asking.ask(turn, battle, team)
+    awaited = [asking.purpose(battle, team.side) for team in _acting(battle)]
     awaited += [purpose(state, flow.HELP, state.party(party)) for party in battle.summoned]
     waiting = any(prompt.purpose in awaited for prompt in state.prompts)
     if waiting:
@@ -66,20 +65,20 @@ def _gather(turn: War, battle: Battle) -> bool:
     return not waiting
 
 
-def _play(turn: War, battle: Battle) -> None:
+def _play(turn: GrailTurn, battle: Battle) -> None:
     state = turn.state
-    answers = {team.side: state.answers.pop(declare.purpose(battle, team.side), "{}") for team in _acting(battle)}
+    answers = {team.side: state.answers.pop(asking.purpose(battle, team.side), "{}") for team in _acting(battle)}
     plans = {seat: Plan.model_validate_json(answer) for seat, answer in answers.items()}
     Round(turn, battle, plans).play()
     if battle.round:
         field.roll_confirmations(turn, battle)
-        had_enough = field.contested(state, battle) and not tactics.carry_out(turn, battle, plans)
+        had_enough = field.contested(state, battle) and not between_rounds.carry_out(turn, battle, plans)
         if had_enough and field.contested(state, battle):
             flow.finish(turn, battle, "truce")
     battle.round += 1
 
 
-def advance(turn: War) -> None:
+def advance(turn: GrailTurn) -> None:
     state = turn.state
     while True:
         for battle in list(state.battles):

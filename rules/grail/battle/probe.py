@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from rules.core.notices import GM, say
-from rules.grail import cards, life, modifiers
-from rules.grail.abilities import Stat, Tag
+from rules.core.text.notices import GM, say
 from rules.grail.battle import damage
-from rules.grail.state import War
-from rules.grail.story import confide, label
-from rules.grail.units import Unit
+from rules.grail.content.abilities import Stat, Tag
+from rules.grail.effects import cards, life, modifiers
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide, label
+from rules.grail.model.units import Unit
 
 LEAST_STEALTH = 3
 
 
-def stealthy_cards(turn: War, units: Sequence[Unit]) -> list[tuple[str, str]]:
+def stealthy_cards(turn: GrailTurn, units: Sequence[Unit]) -> list[tuple[str, str]]:
     """Who could probe with which card."""
     return [
         (unit.id, name)
@@ -25,7 +25,7 @@ def stealthy_cards(turn: War, units: Sequence[Unit]) -> list[tuple[str, str]]:
     ]
 
 
-def strike(turn: War, user: Unit, card: str, targets: Sequence[Unit]) -> None:
+def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> None:
     state = turn.state
     if (user.id, card) not in stealthy_cards(turn, state.living([user.id])):
         confide(turn, user.side, say("grail.probe.wasted", card=card))

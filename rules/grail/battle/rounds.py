@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping
 
-from rules.core.notices import say
-from rules.grail import cards, checks, life, modifiers, seals
-from rules.grail.abilities import Stat
-from rules.grail.battle import field
+from rules.core.text.notices import say
+from rules.grail.battle import field, seals
 from rules.grail.battle.beat import Act, Beat
 from rules.grail.battle.hand import standing_plays
-from rules.grail.modifiers import Sources
-from rules.grail.scenes import Battle, Plan
-from rules.grail.state import War
-from rules.grail.units import Play, Unit
+from rules.grail.content.abilities import Stat
+from rules.grail.effects import cards, checks, life, modifiers
+from rules.grail.effects.modifiers import Sources
+from rules.grail.model.scenes import Battle, Plan
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Play, Unit
 
 
 class Round:
-    def __init__(self, turn: War, battle: Battle, plans: Mapping[str, Plan]) -> None:
+    def __init__(self, turn: GrailTurn, battle: Battle, plans: Mapping[str, Plan]) -> None:
         """`plans` is by side, and holds only the ambushers in the ambush 轮."""
         self.turn, self.state, self.battle, self.plans = turn, turn.state, battle, plans
         self.interrupted: set[str] = set()

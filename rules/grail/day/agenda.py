@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from rules.core.notices import say
-from rules.grail import cases, reports, schedule
+from rules.core.text.notices import say
 from rules.grail.battle import pace
-from rules.grail.board import PHASES, Action
+from rules.grail.content.board import PHASES, Action
 from rules.grail.day import (
     approaches,
     changes,
@@ -16,12 +15,16 @@ from rules.grail.day import (
     meetings,
     muster,
     provoke,
+    reports,
+    schedule,
     scout,
+    sequence,
 )
-from rules.grail.scenes import Party, Step, StepKind
-from rules.grail.state import GrailState, War
+from rules.grail.model import cases
+from rules.grail.model.scenes import Party, Step, StepKind
+from rules.grail.model.state import GrailState, GrailTurn
 
-_BEGIN: dict[Action, Callable[[War, Sequence[Party]], list[Step]]] = {
+_BEGIN: dict[Action, Callable[[GrailTurn, Sequence[Party]], list[Step]]] = {
     Action.SCOUT: scout.begin,
     Action.INTERACT: interact.begin,
     Action.DEPLOY: lambda turn, parties: [Step(kind="deploy")],
@@ -30,13 +33,13 @@ _BEGIN: dict[Action, Callable[[War, Sequence[Party]], list[Step]]] = {
 }
 
 
-def _proceed(turn: War, step: Step) -> list[Step]:
+def _proceed(turn: GrailTurn, step: Step) -> list[Step]:
     """Offers changes, then resolves whatever is due by now, then opens the next phase."""
     state = turn.state
     if offered := changes.offer(turn):
         return [Step(kind="changes", parties=offered), step]
     for action in PHASES[: state.phases_begun]:
-        if parties := deploy.waiting(turn, action):
+        if parties := sequence.waiting(turn, action):
             return [*_BEGIN[action](turn, parties), step]
     if state.phases_begun == len(PHASES):
         return contracts.offer(turn)
@@ -46,7 +49,7 @@ def _proceed(turn: War, step: Step) -> list[Step]:
 
 
 # Each returns the steps that must come next.
-_STEPS: dict[StepKind, Callable[[War, Step], list[Step]]] = {
+_STEPS: dict[StepKind, Callable[[GrailTurn, Step], list[Step]]] = {
     "muster": muster.muster,
     "proceed": _proceed,
     "approaches": approaches.resolve,
@@ -68,7 +71,7 @@ def _must_wait(state: GrailState) -> bool:
     return bool(state.battles) or len(state.prompts) > len(rulings)
 
 
-def advance(turn: War) -> None:
+def advance(turn: GrailTurn) -> None:
     state = turn.state
     pace.advance(turn)
     if state.period == "orders":

@@ -3,23 +3,28 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from rules.core.notices import say
-from rules.core.state import Choice
-from rules.grail import checks, knowledge
+from rules.core.model.state import Choice
+from rules.core.text.notices import say
 from rules.grail.battle import flow, probe
-from rules.grail.board import Action
-from rules.grail.day import changes, finding, meetings
-from rules.grail.day.parties import choice, linked, take_answer
-from rules.grail.knowledge import Trigger
-from rules.grail.scenes import Approach, Manner, Party, Step
-from rules.grail.state import War
-from rules.grail.story import confide, label, labels
-from rules.grail.units import Unit
+from rules.grail.content.board import Action
+from rules.grail.day import finding, meetings
+from rules.grail.day.sequence import linked
+from rules.grail.effects import checks
+from rules.grail.intel import knowledge
+from rules.grail.intel.knowledge import Trigger
+from rules.grail.model import parties
+from rules.grail.model.parties import choice, take_answer
+from rules.grail.model.scenes import Approach, Manner, Party, Step
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide, label, labels
+from rules.grail.model.units import Unit
 
 APPROACH = "approach"
 
 
-def options(turn: War, party: Party, target: str, units: Sequence[Unit], manners: Sequence[Manner]) -> list[Choice]:
+def options(
+    turn: GrailTurn, party: Party, target: str, units: Sequence[Unit], manners: Sequence[Manner]
+) -> list[Choice]:
     whom = label(turn.state, party.side, units[0])
     offered: list[Approach] = []
     for manner in manners:
@@ -33,7 +38,7 @@ def options(turn: War, party: Party, target: str, units: Sequence[Unit], manners
     ]
 
 
-def _bother_bystander(turn: War, approach: Approach) -> None:
+def _bother_bystander(turn: GrailTurn, approach: Approach) -> None:
     state = turn.state
     party, bystander = state.party(approach.party), knowledge.subject(turn, approach.target)
     whom = label(state, party.side, bystander)
@@ -46,7 +51,7 @@ def _bother_bystander(turn: War, approach: Approach) -> None:
         confide(turn, party.side, knowledge.confirm(turn, party.side, bystander, approach.manner))
 
 
-def _still_possible(turn: War, approach: Approach) -> bool:
+def _still_possible(turn: GrailTurn, approach: Approach) -> bool:
     state = turn.state
     party, target = state.party(approach.party), state.party(approach.target)
     if state.present(party) and not state.present(target):
@@ -57,7 +62,7 @@ def _still_possible(turn: War, approach: Approach) -> bool:
     return True
 
 
-def _ambush_succeeds(turn: War, approach: Approach) -> bool:
+def _ambush_succeeds(turn: GrailTurn, approach: Approach) -> bool:
     state = turn.state
     party, target = state.party(approach.party), state.party(approach.target)
     attackers, victims = state.members(party), state.members(target)
@@ -67,7 +72,7 @@ def _ambush_succeeds(turn: War, approach: Approach) -> bool:
     return success
 
 
-def _attack(turn: War, attacks: Sequence[Approach]) -> None:
+def _attack(turn: GrailTurn, attacks: Sequence[Approach]) -> None:
     state = turn.state
     for group in linked(state, ((one.party, one.target) for one in attacks)):
         own = sorted((one for one in attacks if one.party in group), key=lambda one: group.index(one.party))
@@ -82,7 +87,7 @@ def _attack(turn: War, attacks: Sequence[Approach]) -> None:
         )
 
 
-def resolve(turn: War, step: Step) -> list[Step]:
+def resolve(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     answers = [take_answer(state, APPROACH, state.party(party)) for party in step.parties]
     chosen = []
@@ -96,15 +101,15 @@ def resolve(turn: War, step: Step) -> list[Step]:
         if approach.manner is Manner.PROBE and _still_possible(turn, approach):
             target = state.party(approach.target)
             probe.strike(turn, state.units[approach.user], approach.card, state.members(target))
-            changes.give_cause(target, say("grail.change.probed"))
-            changes.alert_companions(state, target)
+            parties.give_cause(target, say("grail.change.probed"))
+            parties.alert_companions(state, target)
     _attack(
         turn, [one for one in chosen if one.manner in (Manner.AMBUSH, Manner.ATTACK) and _still_possible(turn, one)]
     )
     return [Step(kind="contacts", approaches=[one for one in chosen if one.manner is Manner.CONTACT])]
 
 
-def make_contact(turn: War, step: Step) -> list[Step]:
+def make_contact(turn: GrailTurn, step: Step) -> list[Step]:
     """Provokers in one region meet here too, along with whoever has come to talk to them."""
     state = turn.state
     contacts = [one for one in step.approaches if _still_possible(turn, one)]

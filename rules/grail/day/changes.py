@@ -1,41 +1,29 @@
 """Changing an action that has not yet been resolved."""
 
 from rules.core import prompts
-from rules.core.notices import Refusal, Text, say
-from rules.grail import cases
-from rules.grail.board import Action, show_spot
-from rules.grail.day.parties import choice, consult, name_of, purpose, take_answer
-from rules.grail.order_words import TypedOrder, describe_order
-from rules.grail.scenes import Party, Step
-from rules.grail.state import GrailState, War
-from rules.grail.story import confide
-from rules.grail.units import Order
+from rules.core.text.notices import Refusal, say
+from rules.grail.content.board import Action, show_spot
+from rules.grail.model import cases
+from rules.grail.model.parties import choice, consult, name_of, purpose, take_answer
+from rules.grail.model.plans import TypedOrder, describe_order
+from rules.grail.model.scenes import Party, Step
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide
+from rules.grail.model.units import Order
 
 CHANGE = "change"
 KEEP = "keep"
 GIVE_UP = "give up"
 
 
-def give_cause(party: Party, cause: Text) -> None:
-    if party.pending:
-        party.cause = cause
-
-
-def alert_companions(state: GrailState, party: Party) -> None:
-    """Those acting apart can reach each other at once, so the rest of a side may react to what one meets."""
-    for other in state.parties:
-        if other.side == party.side and other is not party and other.cause is None:
-            give_cause(other, say("grail.change.word_from", who=state.units[party.id].name))
-
-
-def abandon(turn: War, party: Party) -> None:
+def abandon(turn: GrailTurn, party: Party) -> None:
     party.pending = False
     cases.close_ruling(turn, party)
     if who := name_of(turn.state, party.side, party):
         confide(turn, party.side, say("grail.change.given_up", who=who))
 
 
-def offer(turn: War) -> list[str]:
+def offer(turn: GrailTurn) -> list[str]:
     """Asks every party that has been given cause, and returns their ids."""
     state, asked = turn.state, []
     for party in state.parties:
@@ -61,7 +49,7 @@ def offer(turn: War) -> list[str]:
     return asked
 
 
-def answer_with(turn: War, typed: TypedOrder) -> bool:
+def answer_with(turn: GrailTurn, typed: TypedOrder) -> bool:
     """Takes an order as the answer to an open offer. False if there is no offer for that character."""
     state = turn.state
     offered = [
@@ -86,7 +74,7 @@ def answer_with(turn: War, typed: TypedOrder) -> bool:
     return True
 
 
-def redirect(turn: War, party: Party, order: Order) -> None:
+def redirect(turn: GrailTurn, party: Party, order: Order) -> None:
     cases.close_ruling(turn, party)
     party.order, party.ruling, party.fled, party.found = order, None, False, []
     changed = describe_order(turn, name_of(turn.state, party.side, party), order)
@@ -94,7 +82,7 @@ def redirect(turn: War, party: Party, order: Order) -> None:
     cases.ask_ruling(turn, party)
 
 
-def apply_answers(turn: War, step: Step) -> list[Step]:
+def apply_answers(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     for party in map(state.party, step.parties):
         answer = take_answer(state, CHANGE, party)

@@ -1,13 +1,14 @@
 """Dusk: a servant without a master makes a new contract, or fades."""
 
 from rules.core import prompts
-from rules.core.notices import say
-from rules.grail import knowledge, life
-from rules.grail.day.parties import choice
-from rules.grail.scenes import Step
-from rules.grail.state import GrailState, War
-from rules.grail.story import confide
-from rules.grail.units import Unit
+from rules.core.text.notices import say
+from rules.grail.effects import life
+from rules.grail.intel import knowledge
+from rules.grail.model.parties import choice
+from rules.grail.model.scenes import Step
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.story import confide
+from rules.grail.model.units import Unit
 
 CONTRACT = "contract"
 ACCEPT = "accept"
@@ -25,7 +26,7 @@ def _purpose(state: GrailState, servant: Unit, master: Unit) -> str:
     return f"{CONTRACT}/{state.day}/{servant.id}/{master.id}"
 
 
-def offer(turn: War) -> list[Step]:
+def offer(turn: GrailTurn) -> list[Step]:
     state = turn.state
     for servant in strays(state):
         for master in free_masters(state):
@@ -38,7 +39,7 @@ def offer(turn: War) -> list[Step]:
     return [Step(kind="contracts"), Step(kind="review")]
 
 
-def bind(turn: War, servant: Unit, master: Unit) -> None:
+def bind(turn: GrailTurn, servant: Unit, master: Unit) -> None:
     state = turn.state
     if not any(unit.master == master.id for unit in state.units.values()):
         master.seals += turn.pack.numbers.seals
@@ -54,7 +55,7 @@ def bind(turn: War, servant: Unit, master: Unit) -> None:
     confide(turn, master.side, say("grail.contract.made", name=servant.name, kind=servant.servant_class))
 
 
-def conclude(turn: War, step: Step) -> list[Step]:
+def conclude(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     for servant in strays(state):
         willing = [one for one in free_masters(state) if state.answers.pop(_purpose(state, servant, one), "")]

@@ -2,30 +2,29 @@
 
 from collections.abc import Sequence
 
-from rules.core.notices import say
-from rules.core.typed import MAX_NAME
-from rules.grail import cases, knowledge, modifiers
-from rules.grail.abilities import Ability, Stat
-from rules.grail.board import Action, show_spot
+from rules.core.text.notices import say
+from rules.core.text.typed import MAX_NAME
+from rules.grail.content.abilities import Ability, Stat
+from rules.grail.content.board import Action, show_spot
 from rules.grail.day import events, meetings
-from rules.grail.day.parties import be_watched, in_turn, linked, name_of, set_out
-from rules.grail.knowledge import Trigger
-from rules.grail.scenes import Mark, Party, Ruling, Step
-from rules.grail.state import GrailState, War
-from rules.grail.story import confide
-from rules.grail.units import Unit
+from rules.grail.day.sequence import linked, set_out, waiting
+from rules.grail.effects import modifiers
+from rules.grail.effects.modifiers import place_mark
+from rules.grail.intel import knowledge
+from rules.grail.intel.knowledge import Trigger
+from rules.grail.intel.watching import be_watched
+from rules.grail.model import cases
+from rules.grail.model.parties import name_of
+from rules.grail.model.scenes import Mark, Party, Ruling, Step
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide
+from rules.grail.model.units import Unit
 
 # The whole text of each stays in the journal; the state keeps only enough to remind the GM.
 _REMEMBERED = 120
 
 
-def place_mark(state: GrailState, mark: Mark) -> None:
-    state.mark_count += 1
-    mark.number = state.mark_count
-    state.marks.append(mark)
-
-
-def collect_rulings(turn: War) -> None:
+def collect_rulings(turn: GrailTurn) -> None:
     """Every custom action takes its ruling now, since one may move it to another phase."""
     for party in turn.state.parties:
         if party.pending and party.ruling is None and party.order.action in cases.CUSTOM_ACTIONS:
@@ -36,14 +35,7 @@ def collect_rulings(turn: War) -> None:
                 confide(turn, party.side, say("grail.reclassified", who=who, action=party.order.action))
 
 
-def waiting(turn: War, action: Action) -> list[Party]:
-    state = turn.state
-    return in_turn(
-        turn, [one for one in state.parties if one.pending and one.order.action is action and state.present(one)]
-    )
-
-
-def _prepare(turn: War, party: Party) -> None:
+def _prepare(turn: GrailTurn, party: Party) -> None:
     state, order = turn.state, party.order
     mark = next(
         (one for one in state.marks if (one.kind, one.side, one.spot) == ("准备", party.side, order.spot)), None
@@ -60,7 +52,7 @@ def _prepare(turn: War, party: Party) -> None:
     confide(turn, party.side, say("grail.deploy.prepared", spot=show_spot(order.spot), bonus=bonus))
 
 
-def _detached(turn: War, maker: Unit, source: Ability, suffix: str) -> Ability:
+def _detached(turn: GrailTurn, maker: Unit, source: Ability, suffix: str) -> Ability:
     """A copy that works without its maker: free to play, with the maker's attack built in."""
     card = source.card
     if card:
@@ -72,7 +64,7 @@ def _detached(turn: War, maker: Unit, source: Ability, suffix: str) -> Ability:
     return made
 
 
-def _craft(turn: War, party: Party, watching: Sequence[Party], scene: str) -> None:
+def _craft(turn: GrailTurn, party: Party, watching: Sequence[Party], scene: str) -> None:
     state, order = turn.state, party.order
     makers = [unit for unit in state.members(party) if modifiers.total(turn, unit, Stat(order.craft)) > 0]
     maker = next((unit for unit in makers if order.option in (*unit.skills, *unit.spells)), None)
@@ -96,7 +88,7 @@ def _craft(turn: War, party: Party, watching: Sequence[Party], scene: str) -> No
         knowledge.attempt(turn, state.members(watcher), maker, Trigger.ABILITY, scene, order.craft)
 
 
-def resolve(turn: War, step: Step) -> list[Step]:
+def resolve(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     collect_rulings(turn)
     parties = waiting(turn, Action.DEPLOY)

@@ -1,33 +1,22 @@
 """What happens at a place: its interactions, its events, and what they do to a party."""
 
-from rules.core.notices import Text, say
-from rules.grail import checks, knowledge, life, modifiers
-from rules.grail.abilities import Stat, Tag
-from rules.grail.board import Action, show_spot
-from rules.grail.knowledge import Trigger
-from rules.grail.pack import Happening, Outcome
-from rules.grail.scenes import Party
-from rules.grail.state import War
-from rules.grail.story import confide, label
+from rules.core.text.notices import Text, say
+from rules.grail.content.abilities import Stat, Tag
+from rules.grail.content.board import Action
+from rules.grail.content.pack import Happening, Outcome
+from rules.grail.effects import checks, life, modifiers
+from rules.grail.effects.news import make_news
+from rules.grail.intel import knowledge
+from rules.grail.intel.knowledge import Trigger
+from rules.grail.model.scenes import Party
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide, label
 
 EVENT_CHANCES = {Action.INTERACT: 100, Action.DEPLOY: 40, Action.INTERFERE: 80}
 MOST_OF_ONE_ITEM = 3
-PLACEHOLDER = "某地"
 
 
-def make_news(turn: War, line: str, spot: str | None) -> None:
-    news = line.replace(PLACEHOLDER, show_spot(spot)) if spot else line
-    if news not in turn.state.news:
-        turn.state.news.append(news)
-
-
-def report_destruction(turn: War, amount: int, spot: str | None, scene: str) -> None:
-    if reached := [level for level in turn.pack.news.destruction if amount >= level.least]:
-        lines = max(reached, key=lambda level: level.least).lines
-        make_news(turn, turn.pick(f"{scene}/news", say("grail.log.news", destruction=amount), lines), spot)
-
-
-def _follow_clue(turn: War, party: Party, points: int, scene: str) -> None:
+def _follow_clue(turn: GrailTurn, party: Party, points: int, scene: str) -> None:
     state, seat = turn.state, party.side
     known = state.sides[seat].known
     seen = [one for one in known if not known[one].gone]
@@ -42,7 +31,7 @@ def _follow_clue(turn: War, party: Party, points: int, scene: str) -> None:
     knowledge.attempt(turn, state.members(party), unit, Trigger.CLUE, scene, extra=points)
 
 
-def apply_outcome(turn: War, party: Party, outcome: Outcome, scene: str, title: str = "") -> None:
+def apply_outcome(turn: GrailTurn, party: Party, outcome: Outcome, scene: str, title: str = "") -> None:
     state = turn.state
     members = state.members(party)
     leader, servant = members[0], next((unit for unit in members if unit.is_servant), None)
@@ -80,7 +69,7 @@ def apply_outcome(turn: War, party: Party, outcome: Outcome, scene: str, title: 
         make_news(turn, outcome.news, party.order.spot)
 
 
-def happen(turn: War, party: Party, happening: Happening, scene: str) -> None:
+def happen(turn: GrailTurn, party: Party, happening: Happening, scene: str) -> None:
     apply_outcome(turn, party, happening, scene, happening.name)
     if happening.check:
         stat = Stat(happening.check)
@@ -91,7 +80,7 @@ def happen(turn: War, party: Party, happening: Happening, scene: str) -> None:
             apply_outcome(turn, party, outcome, f"{scene}/result")
 
 
-def roll_event(turn: War, party: Party, action: Action, place: str) -> None:
+def roll_event(turn: GrailTurn, party: Party, action: Action, place: str) -> None:
     state = turn.state
     scene, who = state.open_scene("event", [party.id]), state.units[party.id].name
     chance = EVENT_CHANCES[action] + modifiers.shared_total(turn, state.members(party), Stat.EVENT)

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 
-from rules.core.notices import Text, say
-from rules.grail import checks, knowledge, modifiers
-from rules.grail.abilities import Stat
-from rules.grail.board import REGIONS, Action
-from rules.grail.day import changes
-from rules.grail.day.parties import rivals_in_region
-from rules.grail.scenes import Party
-from rules.grail.state import War
-from rules.grail.story import confide
-from rules.grail.units import Unit
+from rules.core.text.notices import Text, say
+from rules.grail.content.abilities import Stat
+from rules.grail.content.board import REGIONS, Action
+from rules.grail.effects import checks, modifiers
+from rules.grail.intel import knowledge
+from rules.grail.model import parties
+from rules.grail.model.parties import rivals_in_region
+from rules.grail.model.scenes import Party
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide
+from rules.grail.model.units import Unit
 
 SCOUT_FINDS_SCOUT = 50
 CERTAIN = 100
 
 
-def bystander_at(turn: War, place: str) -> Unit | None:
+def bystander_at(turn: GrailTurn, place: str) -> Unit | None:
     state = turn.state
     if place not in state.crowd:
         locals_ = [one.name for one in turn.pack.bystanders if one.place == place]
@@ -28,7 +29,7 @@ def bystander_at(turn: War, place: str) -> Unit | None:
     return knowledge.subject(turn, knowledge.bystander_id(state.crowd[place])) if state.crowd[place] else None
 
 
-def _finds(turn: War, party: Party, other: Party, scene: str) -> bool:
+def _finds(turn: GrailTurn, party: Party, other: Party, scene: str) -> bool:
     state = turn.state
     scouting = other.order.action is Action.SCOUT
     if scouting and party.order.action is not Action.SCOUT:
@@ -41,7 +42,7 @@ def _finds(turn: War, party: Party, other: Party, scene: str) -> bool:
     return chance >= CERTAIN or turn.check(f"{scene}/find/{other.id}", purpose, chance)
 
 
-def sight(turn: War, party: Party, seen: Sequence[tuple[Sequence[Unit], str]], heading: Text, scene: str) -> None:
+def sight(turn: GrailTurn, party: Party, seen: Sequence[tuple[Sequence[Unit], str]], heading: Text, scene: str) -> None:
     """Tells a party whom it sees and where, then rolls the checks that the sight brings."""
     spots = {group[0].id: spot for group, spot in seen}
     groups = knowledge.in_neutral_order(turn, party.side, [group for group, _ in seen])
@@ -54,13 +55,13 @@ def sight(turn: War, party: Party, seen: Sequence[tuple[Sequence[Unit], str]], h
         knowledge.size_up(turn, turn.state.members(party), group, scene)
 
 
-def notice_newcomers(turn: War, seat: str, units: Sequence[Unit], spot: str) -> None:
+def notice_newcomers(turn: GrailTurn, seat: str, units: Sequence[Unit], spot: str) -> None:
     """A seal or the GM may have added to a party since it was first seen."""
     if newcomers := [unit for unit in units if not knowledge.seen_today(turn.state, seat, unit)]:
         confide(turn, seat, say("grail.newcomers", figures=knowledge.see(turn, seat, newcomers, spot)))
 
 
-def survey(turn: War, party: Party) -> None:
+def survey(turn: GrailTurn, party: Party) -> None:
     state = turn.state
     scene = state.open_scene("survey", [party.id])
     found = [other for other in rivals_in_region(state, party) if _finds(turn, party, other, scene)]
@@ -69,4 +70,4 @@ def survey(turn: War, party: Party) -> None:
     party.found = [other.id for other in found] + [group[0].id for group, _ in passers_by]
     sight(turn, party, seen + passers_by, say("grail.found", region=party.region, any=bool(party.found)), scene)
     if party.found:
-        changes.alert_companions(state, party)
+        parties.alert_companions(state, party)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from rules.core.notices import say
-from rules.grail.board import PLACES, Action
+from rules.core.text.notices import say
+from rules.grail.content.board import PLACES, Action
 from rules.grail.day import events, finding, meetings
-from rules.grail.day.parties import lined_up, set_out
-from rules.grail.scenes import Party, Step
-from rules.grail.state import War
+from rules.grail.day.sequence import lined_up, set_out
+from rules.grail.model.scenes import Party, Step
+from rules.grail.model.state import GrailTurn
 
 
-def visit(turn: War, party: Party) -> None:
+def visit(turn: GrailTurn, party: Party) -> None:
     """Hidden scouts are told nothing more: to them a visitor must look like any bystander."""
     state, place = turn.state, party.order.spot
     set_out(turn, party)
@@ -23,7 +23,7 @@ def visit(turn: War, party: Party) -> None:
         finding.sight(turn, party, [([bystander], place)], say("grail.passer_by"), scene)
 
 
-def begin(turn: War, parties: Sequence[Party]) -> list[Step]:
+def begin(turn: GrailTurn, parties: Sequence[Party]) -> list[Step]:
     for party in parties:
         visit(turn, party)
     opened = []

@@ -1,17 +1,20 @@
 """Phase 4, 干涉. They resolve one at a time, since each may give those after it cause to change."""
 
-from rules.core.notices import say
-from rules.grail import knowledge
-from rules.grail.board import REGIONS, Action, neighbours, show_spot
-from rules.grail.day import changes, deploy, events
-from rules.grail.day.parties import be_watched, set_out
-from rules.grail.knowledge import Trigger
-from rules.grail.scenes import Party, Ruling, Step
-from rules.grail.state import War
-from rules.grail.story import confide
+from rules.core.text.notices import say
+from rules.grail.content.board import REGIONS, Action, neighbours, show_spot
+from rules.grail.day import deploy, events, sequence
+from rules.grail.day.sequence import set_out
+from rules.grail.effects import news
+from rules.grail.intel import knowledge
+from rules.grail.intel.knowledge import Trigger
+from rules.grail.intel.watching import be_watched
+from rules.grail.model import parties
+from rules.grail.model.scenes import Party, Ruling, Step
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide
 
 
-def _disturb(turn: War, party: Party, ruling: Ruling) -> None:
+def _disturb(turn: GrailTurn, party: Party, ruling: Ruling) -> None:
     state = turn.state
     reach = {"本区": [party.region], "邻区": [party.region, *neighbours(party.region)], "全城": list(REGIONS)}[
         ruling.reach
@@ -21,15 +24,15 @@ def _disturb(turn: War, party: Party, ruling: Ruling) -> None:
     for seat in dict.fromkeys(one.side for one in reached):
         state.sides[seat].report.append(tremor)
     for other in reached:
-        changes.give_cause(other, say("grail.change.disturbed", spot=party.order.spot))
+        parties.give_cause(other, say("grail.change.disturbed", spot=party.order.spot))
 
 
-def resolve(turn: War, step: Step) -> list[Step]:
+def resolve(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     deploy.collect_rulings(turn)
-    if deploy.waiting(turn, Action.DEPLOY):
+    if sequence.waiting(turn, Action.DEPLOY):
         return []
-    for party in deploy.waiting(turn, Action.INTERFERE)[:1]:
+    for party in sequence.waiting(turn, Action.INTERFERE)[:1]:
         ruling, scene = party.ruling or Ruling(), state.open_scene("interfere", [party.id])
         set_out(turn, party)
         for watcher in be_watched(turn, party, loud=True):
@@ -43,7 +46,7 @@ def resolve(turn: War, step: Step) -> list[Step]:
             _disturb(turn, party, ruling)
             destruction = turn.pack.numbers.interfere_destruction if ruling.destruction is None else ruling.destruction
             state.sides[party.side].score("破坏", destruction)
-            events.report_destruction(turn, destruction, party.order.spot, scene)
+            news.report_destruction(turn, destruction, party.order.spot, scene)
         events.apply_outcome(turn, party, ruling.outcome, scene, "裁定")
         events.roll_event(turn, party, Action.INTERFERE, party.order.spot)
     return []

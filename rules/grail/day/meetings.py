@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from rules.core.notices import say
-from rules.grail import knowledge
+from rules.core.text.notices import say
 from rules.grail.battle import flow
-from rules.grail.board import region_of
-from rules.grail.day import changes, finding
-from rules.grail.day.parties import choice, consult, take_answer, watchers, witness
-from rules.grail.knowledge import Trigger
-from rules.grail.scenes import Meeting, Party, Step
-from rules.grail.state import GrailState, War
-from rules.grail.story import about, confide, labels, narrate
-from rules.grail.units import Stance, Unit
+from rules.grail.content.board import region_of
+from rules.grail.day import finding
+from rules.grail.intel import knowledge
+from rules.grail.intel.knowledge import Trigger
+from rules.grail.intel.watching import witness
+from rules.grail.model.parties import alert_companions, choice, consult, give_cause, take_answer, watchers
+from rules.grail.model.scenes import Meeting, Party, Step
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.story import about, confide, labels, narrate
+from rules.grail.model.units import Stance, Unit
 
 MEET = "meet"
 _TALKING = (Stance.TALK, Stance.SHOW_SEALS)
@@ -30,14 +31,14 @@ def _units(state: GrailState, parties: Sequence[Party]) -> list[Unit]:
     return [unit for party in parties for unit in state.members(party)]
 
 
-def open_meeting(turn: War, party_ids: Sequence[str], spot: str, callers: Sequence[str] = ()) -> Meeting:
+def open_meeting(turn: GrailTurn, party_ids: Sequence[str], spot: str, callers: Sequence[str] = ()) -> Meeting:
     state = turn.state
     scene = state.open_scene("meeting", party_ids)
     meeting = Meeting(scene=scene, spot=spot, parties=list(party_ids), callers=list(callers))
     sides = _by_side(state, meeting)
     for party in map(state.party, party_ids):
         party.hidden, party.approached = False, True
-        changes.alert_companions(state, party)
+        alert_companions(state, party)
     for seat, (party, *_) in sides.items():
         others = [(_units(state, parties), spot) for other, parties in sides.items() if other != seat]
         finding.sight(turn, party, others, say("grail.meeting.met", came=party.id in callers), scene)
@@ -56,7 +57,7 @@ def open_meeting(turn: War, party_ids: Sequence[str], spot: str, callers: Sequen
     return meeting
 
 
-def _talk(turn: War, meeting: Meeting, talkers: dict[str, list[Unit]], stances: dict[str, Stance]) -> None:
+def _talk(turn: GrailTurn, meeting: Meeting, talkers: dict[str, list[Unit]], stances: dict[str, Stance]) -> None:
     state = turn.state
     for seat, own in talkers.items():
         for other in knowledge.in_neutral_order(turn, seat, [units for one, units in talkers.items() if one != seat]):
@@ -80,7 +81,7 @@ def _talk(turn: War, meeting: Meeting, talkers: dict[str, list[Unit]], stances: 
                 knowledge.attempt(turn, state.members(watcher), unit, Trigger.SEALS, meeting.scene)
 
 
-def _conclude(turn: War, meeting: Meeting) -> None:
+def _conclude(turn: GrailTurn, meeting: Meeting) -> None:
     state = turn.state
     answers = {party.id: take_answer(state, MEET, party) for party in map(state.party, meeting.parties)}
     sides = _by_side(state, meeting)
@@ -105,10 +106,10 @@ def _conclude(turn: War, meeting: Meeting) -> None:
     if len(talkers) > 1:
         _talk(turn, meeting, talkers, stances)
     for party in (party for parties in sides.values() for party in parties):
-        changes.give_cause(party, say("grail.change.met"))
+        give_cause(party, say("grail.change.met"))
 
 
-def conclude(turn: War, step: Step) -> list[Step]:
+def conclude(turn: GrailTurn, step: Step) -> list[Step]:
     for meeting in step.meetings:
         _conclude(turn, meeting)
     return []

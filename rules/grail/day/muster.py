@@ -1,18 +1,18 @@
 """Orders have closed: presets fill the gaps, and the day's parties form."""
 
-from rules.core.notices import say
-from rules.grail import cases, schedule
-from rules.grail.board import Action
-from rules.grail.order_words import describe_order
-from rules.grail.orders import assignments, company_name
-from rules.grail.scenes import Party, Step
-from rules.grail.state import War
-from rules.grail.story import brief_gm
+from rules.core.text.notices import say
+from rules.grail.content.board import Action
+from rules.grail.day import schedule
+from rules.grail.model import cases
+from rules.grail.model.plans import assignments, company_name, describe_order
+from rules.grail.model.scenes import Party, Step
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import brief_gm
 
 ABSENCES_FLAGGED = 2
 
 
-def muster(turn: War, step: Step) -> list[Step]:
+def muster(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     for seat in sorted(state.sides):
         for plan in assignments(state, seat):

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
-from rules.core.notices import say
-from rules.grail import knowledge
-from rules.grail.board import REGIONS, Action
-from rules.grail.day import approaches, events, finding, interact
-from rules.grail.day.parties import choice, consult, name_of, rivals_in_region, set_out, take_answer
-from rules.grail.scenes import Manner, Party, Step
-from rules.grail.state import War
-from rules.grail.units import Order
+from rules.core.text.notices import say
+from rules.grail.content.board import REGIONS, Action
+from rules.grail.day import approaches, finding, interact
+from rules.grail.day.sequence import set_out
+from rules.grail.effects import news
+from rules.grail.intel import knowledge
+from rules.grail.model.parties import choice, consult, name_of, rivals_in_region, take_answer
+from rules.grail.model.scenes import Manner, Party, Step
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Order
 
 LINGER = "linger"
 
 
-def _be_seen(turn: War, onlooker: Party, provokers: Sequence[Party]) -> None:
+def _be_seen(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party]) -> None:
     state = turn.state
     seen = [
         (state.members(one), one.order.spot) for one in provokers if one.id not in onlooker.found or onlooker.hidden
@@ -25,7 +27,7 @@ def _be_seen(turn: War, onlooker: Party, provokers: Sequence[Party]) -> None:
         finding.sight(turn, onlooker, seen, say("grail.provoke.seen", region=onlooker.region), scene)
 
 
-def _offer_answers(turn: War, onlooker: Party, provokers: Sequence[Party]) -> None:
+def _offer_answers(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party]) -> None:
     state = turn.state
     manners = [Manner.CONTACT, Manner.ATTACK, *([Manner.AMBUSH] if onlooker.hidden else [])]
     by_leader = {state.members(one)[0].id: one for one in provokers}
@@ -39,7 +41,7 @@ def _offer_answers(turn: War, onlooker: Party, provokers: Sequence[Party]) -> No
     consult(turn, onlooker, approaches.APPROACH, question, [ignore, *choices], ignore)
 
 
-def begin(turn: War, parties: Sequence[Party]) -> list[Step]:
+def begin(turn: GrailTurn, parties: Sequence[Party]) -> list[Step]:
     state = turn.state
     for party in parties:
         party.approached = False
@@ -48,7 +50,7 @@ def begin(turn: War, parties: Sequence[Party]) -> list[Step]:
         purpose = say("grail.log.provoke_news", region=party.region)
         if not any(other.region == party.region for other in parties[: parties.index(party)]):
             line = turn.pick(f"{state.day}/provoked/{party.region}", purpose, turn.pack.news.provoke)
-            events.make_news(turn, line, party.region)
+            news.make_news(turn, line, party.region)
     asked = []
     for onlooker in filter(state.present, state.parties):
         if provokers := [one for one in rivals_in_region(state, onlooker) if one in parties]:
@@ -60,7 +62,7 @@ def begin(turn: War, parties: Sequence[Party]) -> list[Step]:
     return [Step(kind="approaches", parties=asked), Step(kind="offer_interaction", parties=ids)]
 
 
-def offer_interaction(turn: War, step: Step) -> list[Step]:
+def offer_interaction(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     unanswered = [party for party in map(state.party, step.parties) if state.present(party) and not party.approached]
     for party in unanswered:
@@ -79,7 +81,7 @@ def offer_interaction(turn: War, step: Step) -> list[Step]:
     return [Step(kind="add_interaction", parties=[party.id for party in unanswered])]
 
 
-def add_interaction(turn: War, step: Step) -> list[Step]:
+def add_interaction(turn: GrailTurn, step: Step) -> list[Step]:
     """It comes too late to meet anyone."""
     state = turn.state
     for party in map(state.party, step.parties):

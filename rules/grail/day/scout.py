@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from rules.core.notices import say
-from rules.grail import knowledge
+from rules.core.text.notices import say
 from rules.grail.day import approaches, finding
-from rules.grail.day.parties import choice, consult, name_of, set_out
-from rules.grail.scenes import Manner, Party, Step
-from rules.grail.state import War
-from rules.grail.units import Unit
+from rules.grail.day.sequence import set_out
+from rules.grail.intel import knowledge
+from rules.grail.model.parties import choice, consult, name_of
+from rules.grail.model.scenes import Manner, Party, Step
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Unit
 
 
-def _may_follow_up(turn: War, party: Party, target: Sequence[Unit]) -> bool:
+def _may_follow_up(turn: GrailTurn, party: Party, target: Sequence[Unit]) -> bool:
     known = turn.state.sides[party.side].known
     confirmed = any(known[unit.id].confirmed for unit in target)
     if target[0].kind == "bystander":
@@ -19,7 +20,7 @@ def _may_follow_up(turn: War, party: Party, target: Sequence[Unit]) -> bool:
     return confirmed or not turn.state.house.follow_up_needs_confirmation
 
 
-def _offer_follow_ups(turn: War, party: Party) -> None:
+def _offer_follow_ups(turn: GrailTurn, party: Party) -> None:
     state = turn.state
     targets = {
         found: [knowledge.subject(turn, found)] if knowledge.is_bystander(found) else state.members(state.party(found))
@@ -39,7 +40,7 @@ def _offer_follow_ups(turn: War, party: Party) -> None:
         consult(turn, party, approaches.APPROACH, question, [stay, *choices], stay)
 
 
-def begin(turn: War, parties: Sequence[Party]) -> list[Step]:
+def begin(turn: GrailTurn, parties: Sequence[Party]) -> list[Step]:
     for party in parties:
         set_out(turn, party)
         finding.survey(turn, party)

@@ -1,0 +1,113 @@
+"""One transaction: the games that it touches, their history, and the messages that it sends."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from bot.chronicle import sealing
+from bot.delivery.writer import OutboxWriter
+from bot.history import catching_up, steps
+from bot.history.wording import Wording
+from bot.store import games, history
+from bot.store.games import Game
+from rules.core import engine, ruleset
+from rules.core.model.state import GameState, Input
+from rules.core.text.notices import CLOCK, GROUP, Notice, Text, say
+
+if TYPE_CHECKING:
+    from bot.host import Host
+
+# Far above any real batch of due timers; reaching it is a bug, which must not hang the host.
+MOST_ALARMS = 1000
+
+
+class Session:
+    def __init__(self, host: Host, db: Connection, now: datetime) -> None:
+        self.host = host
+        self.db = db
+        self.now = now
+        self.outbox = OutboxWriter(db, now)
+        self._games: dict[int, Game] = {}
+
+    def game(self, game_id: int) -> Game:
+        """Claims a game for this transaction."""
+        if game_id not in self._games:
+            row = games.claim(self.db, game_id)
+            ruleset = self.host.registry.rulesets[row.ruleset]
+            game = self._games[game_id] = Game(
+                id=row.id,
+                name=row.name,
+                account=row.account,
+                group_id=row.group_id,
+                ruleset=ruleset,
+                pack=self.host.stored_pack(self.db, ruleset, row.pack_digest),
+                pack_digest=row.pack_digest,
+                read_state=partial(self.read_state, ruleset, row.id, row.state),
+                stored_stage=row.stage,
+                document=row.state,
+                roll_count=row.roll_count,
+                tended_at=row.tended_at,
+                deaf_since=row.deaf_since,
+                deaf_until=row.deaf_until,
+                catching_up=row.catching_up,
+            )
+            self._catch_up_on_outage(game)
+        return self._games[game_id]
+
+    def read_state(self, ruleset: ruleset.AnyRuleset, game_id: int, document: str) -> GameState:
+        """The server overrides this to reuse its last parse."""
+        state: GameState = ruleset.state_type.model_validate_json(document)
+        return state
+
+    def _catch_up_on_outage(self, game: Game) -> None:
+        if game.deaf_since is not None and game.deaf_until is not None:
+            since, until = (datetime.fromtimestamp(moment, UTC) for moment in (game.deaf_since, game.deaf_until))
+            game.deaf_since = game.deaf_until = None
+            game.changed = True
+            self.apply(game, Input(verb="outage", actor=CLOCK, text=since.isoformat(), at=until))
+
+    def apply(self, game: Game, given: Input, *, override: bool = False) -> list[Text]:
+        """Runs an input through the rules and returns the replies to its sender. Raises Refusal."""
+        wording = Wording(game.name)
+        step = steps.take(game, given, override=override)
+        if game.catching_up:
+            pushes = catching_up.after(self.db, self.host.registry.table, game, step, wording)
+        else:
+            pushes = step.pushes
+            if steps.keep(game, step, wording):
+                history.add(self.db, game, step, undoable=override)
+        for notice in pushes:
+            self.outbox.push(game, notice)
+        return step.replies
+
+    def ring_alarms(self, game: Game) -> None:
+        """Fires every timer that is due. Doing so twice changes nothing."""
+        for _ in range(MOST_ALARMS):
+            alarm = engine.next_alarm(game.ruleset, game.state)
+            if alarm is None or alarm.at > self.now:
+                # An outage brings the wake time forward without changing the state.
+                game.changed = True
+                return
+            self.apply(game, Input(verb=alarm.verb, actor=CLOCK, text=alarm.text, at=self.now))
+        raise RuntimeError("an alarm does not clear")
+
+    def _conclude(self, game: Game) -> None:
+        """The chronicle's digest joins the reveal, in the same message."""
+        if game.stored_stage == "running" or game.state.day:
+            digest = sealing.seal(self.db, self.host.registry.table, game)
+            text = say("gm.digest", digest=digest, number=game.id)
+            self.outbox.push(game, Notice(to=GROUP, text=text, day=game.state.day))
+
+    def flush(self) -> None:
+        for game in self._games.values():
+            if game.stage == "ended" and game.stored_stage != "ended":
+                self._conclude(game)
+            game.stored_stage = game.stage
+            if game.changed:
+                games.save(self.db, game)
+                game.changed = False
+        self.outbox.flush()

@@ -1,0 +1,28 @@
+"""Each game's rules in short entries, from data/rules/: the source of `.规则` and of the rules pages."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from rules.core.model.pack import Content
+
+
+class Topic(Content):
+    name: str
+    aliases: list[str] = []
+    # What the author's book says, in our words.
+    book: str = ""
+    # Our rulings and additions.
+    ours: str = ""
+
+
+class Rulebook(Content):
+    title: str
+    credit: str
+    topics: list[Topic]
+
+
+@cache
+def rulebook(ruleset_id: str) -> Rulebook:
+    path = files("data") / "rules" / f"{ruleset_id}.toml"
+    return Rulebook.model_validate(tomllib.loads(path.read_text("utf-8")))

@@ -1,0 +1,120 @@
+"""`zishi doctor`'s checks. A plugin adds its own as `doctor.check(settings)`."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfoNotFoundError
+
+from sqlalchemy import Connection, func, select
+
+from bot import identity
+from bot.commands.registry import plugin_parts
+from bot.packs.loading import PackError
+from bot.server.home import check_packs, explaining_database_errors, listen, lock_home
+from bot.settings import Settings, SetupError, load_settings
+from bot.store import links, schema
+from bot.store.database import connect, file_of, revision_of, revisions
+from rules.core.model.house import HouseRules
+from rules.core.text.notices import Text, say
+
+LEAST_FREE_MEGABYTES = 200
+
+
+class Finding(NamedTuple):
+    ok: bool
+    # If not ok, it says how to mend it.
+    text: Text
+
+
+def _fault(error: Exception) -> Finding:
+    return Finding(False, say("core.text", text=str(error)))
+
+
+def examine() -> Iterator[Finding]:
+    try:
+        settings = load_settings()
+        lock = lock_home(settings)
+    except SetupError as error:
+        yield _fault(error)
+        return
+    if lock:
+        lock.release()
+    yield Finding(True, say("doctor.settings", home=str(settings.home.resolve())))
+    for check in (_disk, _clock, _packs, _database, *(part.check for part in plugin_parts("doctor"))):
+        try:
+            yield from check(settings)
+        except (SetupError, PackError) as error:
+            yield _fault(error)
+    try:
+        yield from _connections(settings) if lock is None else _port(settings)
+    except SetupError as error:
+        yield _fault(error)
+
+
+def _disk(settings: Settings) -> Iterator[Finding]:
+    free = shutil.disk_usage(settings.home).free // 10**6
+    yield Finding(free >= LEAST_FREE_MEGABYTES, say("doctor.disk", free=free, low=free < LEAST_FREE_MEGABYTES))
+
+
+def _clock(settings: Settings) -> Iterator[Finding]:
+    try:
+        zone = HouseRules().clock.zone
+    except ZoneInfoNotFoundError:
+        yield Finding(False, say("doctor.no_zones"))
+    else:
+        yield Finding(True, say("doctor.clock", zone=zone.key, now=f"{datetime.now(zone):%Y-%m-%d %H:%M}"))
+
+
+def _packs(settings: Settings) -> Iterator[Finding]:
+    check_packs(settings.home)
+    yield Finding(True, say("doctor.packs"))
+
+
+def _database(settings: Settings) -> Iterator[Finding]:
+    """It creates and migrates nothing."""
+    with explaining_database_errors():
+        engine = connect(settings.database_url)
+        file = file_of(engine)
+        unborn = file is not None and file.parent.is_dir() and not file.exists()
+        if unborn or revision_of(engine) != revisions()[0]:
+            yield Finding(True, say("doctor.database_not_ready"))
+            return
+        with engine.connect() as db:
+            if file and db.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
+                yield Finding(False, say("doctor.database_damaged"))
+                return
+            live = db.scalar(select(func.count()).where(schema.games.c.live_group.is_not(None)))
+            failed = db.scalar(select(func.count()).where(schema.outbox.c.status == "failed"))
+    copies = sorted(path.name for path in (settings.home / "backups").glob("daily-*.db"))
+    facts = {"kind": engine.dialect.name, "backup": copies[-1] if copies else None}
+    yield Finding(True, say("doctor.database", live=live, failed=failed, **facts))
+
+
+def _port(settings: Settings) -> Iterator[Finding]:
+    listen(settings).close()
+    yield Finding(True, say("doctor.not_running", address=settings.address))
+
+
+def _connections(settings: Settings) -> Iterator[Finding]:
+    with explaining_database_errors(), connect(settings.database_url).connect() as db:
+        marks = db.execute(select(schema.links)).all()
+        hosted = _live_games_by_account(db)
+    silences = {mark.account: time.time() - mark.heard_at for mark in marks}
+    connected = [account for account, silence in silences.items() if silence < links.SHORTEST_OUTAGE]
+    chat_accounts = [identity.short(mark.account) for mark in marks if mark.chat and mark.account in connected]
+    if chat_accounts:
+        yield Finding(True, say("doctor.connected", accounts=chat_accounts))
+    else:
+        yield Finding(False, say("doctor.not_connected", address=settings.address))
+    for account in hosted.keys() - connected:
+        minutes = int(silences.get(account, 0) // 60)
+        name = identity.short(account)
+        yield Finding(False, say("doctor.account_silent", account=name, minutes=minutes, games=hosted[account]))
+
+
+def _live_games_by_account(db: Connection) -> dict[str, int]:
+    games = schema.games.c
+    counted = select(games.account, func.count()).where(games.live_group.is_not(None)).group_by(games.account)
+    return dict(db.execute(counted).tuples().all())

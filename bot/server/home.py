@@ -1,0 +1,101 @@
+"""The home folder, and opening what a host keeps in it."""
+
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlalchemy.exc import DBAPIError
+
+from bot.commands.registry import load_registry
+from bot.host import Host
+from bot.packs.loading import host_packs, parse_pack, read_sources, ruleset_of, starter_pack
+from bot.settings import Settings, SetupError
+from bot.store import backup
+from bot.store.database import NewerDatabase, connect, file_of, open_database, reason, revision_of
+from bot.store.migrations import UnreadableGame
+
+END_GRACE = timedelta(minutes=1)
+
+
+def make_home(settings: Settings) -> None:
+    try:
+        # It holds every game's secrets.
+        settings.home.mkdir(0o700, parents=True, exist_ok=True)
+        for folder in ("packs", "backups", "logs"):
+            (settings.home / folder).mkdir(exist_ok=True)
+    except OSError as error:
+        raise SetupError("setup.bad_home", home=str(settings.home), reason=error.strerror) from None
+
+
+def lock_home(settings: Settings) -> FileLock | None:
+    """None while a bot is running from it."""
+    make_home(settings)
+    lock = FileLock(settings.home / "running.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return None
+    except OSError as error:
+        raise SetupError("setup.bad_home", home=str(settings.home), reason=error.strerror) from None
+    return lock
+
+
+def listen(settings: Settings) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server((str(address[0]), settings.port), family=family)
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", "")
+        raise SetupError("setup.cannot_listen", host=settings.host, port=settings.port, reason=reason) from None
+    # Connections inherit it. Without it a short message can wait 40 ms for the one before.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def check_packs(home: Path) -> None:
+    """Raises PackError."""
+    rulesets = load_registry().rulesets.values()
+    for ruleset in rulesets:
+        starter_pack(ruleset)
+    for path in host_packs(home).values():
+        sources = read_sources(path)
+        parse_pack(ruleset_of(sources, rulesets), sources)
+
+
+@contextmanager
+def explaining_database_errors() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError:
+        raise SetupError("setup.no_postgres_driver") from None
+    except NewerDatabase as error:
+        raise SetupError("setup.newer_database", found=error.found, newest=error.newest) from None
+    except UnreadableGame as error:
+        raise SetupError("setup.cannot_upgrade", number=error.number, name=error.name) from None
+    except (DBAPIError, OSError) as error:
+        raise SetupError("setup.bad_database", reason=reason(error)) from None
+
+
+def has_database(settings: Settings) -> bool:
+    """Without creating one. Raises SetupError."""
+    with explaining_database_errors():
+        engine = connect(settings.database_url)
+        try:
+            file = file_of(engine)
+            return (file is None or file.exists()) and revision_of(engine) is not None
+        finally:
+            engine.dispose()
+
+
+def open_host(settings: Settings) -> Host:
+    """The host over the real database, which is copied before any migration. Raises SetupError."""
+    make_home(settings)
+    with explaining_database_errors():
+        engine = open_database(
+            settings.database_url, lambda old: backup.keep_aside(old, settings.home / "backups", "before-upgrade")
+        )
+    end_grace = END_GRACE if settings.send_interval else timedelta()
+    return Host(engine, settings.home, settings.superusers, settings.public_url, end_grace)

@@ -1,0 +1,50 @@
+"""What each audience of a game has been told, numbered for fetching again."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, func, insert, select
+
+from bot.store.schema import mail
+
+
+@dataclass(frozen=True)
+class InboxEntry:
+    id: int
+    game_id: int
+    audience: str
+    serial: int
+    kind: str
+    day: int
+    created_at: float
+    text: str
+
+
+_BOX = (mail.c.game_id == bindparam("game")) & (mail.c.audience == bindparam("reader"))
+_LAST_SERIAL = select(func.max(mail.c.serial)).where(_BOX)
+
+
+def add(db: Connection, game_id: int, audience: str, kind: str, day: int, text: str, now: datetime) -> InboxEntry:
+    serial = (db.execute(_LAST_SERIAL, {"game": game_id, "reader": audience}).scalar() or 0) + 1
+    row = {"game_id": game_id, "audience": audience, "serial": serial, "kind": kind, "day": day}
+    row |= {"created_at": now.timestamp(), "text": text}
+    mail_id = db.execute(insert(mail).returning(mail.c.id), row).scalar_one()
+    return InboxEntry(mail_id, game_id, audience, serial, kind, day, now.timestamp(), text)
+
+
+def latest(
+    db: Connection,
+    game_id: int,
+    audience: str,
+    most: int,
+    *,
+    kind: str | None = None,
+    day: int | None = None,
+    serial: int | None = None,
+) -> list[InboxEntry]:
+    """Newest first."""
+    query = select(mail).where(_BOX).order_by(mail.c.serial.desc()).limit(most)
+    for column, value in ((mail.c.kind, kind), (mail.c.day, day), (mail.c.serial, serial)):
+        if value is not None:
+            query = query.where(column == value)
+    return [InboxEntry(*row) for row in db.execute(query, {"game": game_id, "reader": audience})]

@@ -1,0 +1,66 @@
+"""Forms that spell a command, for someone at a screen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.core.text.notices import Text
+
+
+@dataclass(frozen=True)
+class Option:
+    # As it would be typed.
+    value: str
+    label: str
+    note: str = ""
+    group: str = ""
+    # It is offered only while one of these values is chosen elsewhere in the form.
+    only_with: Sequence[str] = ()
+
+
+def options(*values: str) -> list[Option]:
+    return [Option(value, value) for value in values]
+
+
+@dataclass(frozen=True)
+class Field:
+    """One word, or the free text, of a command. A "slot" is a menu that the form's cards fill."""
+
+    label: str
+    kind: Literal["chips", "menu", "slot", "line", "text", "fixed"]
+    options: Sequence[Option] = ()
+    value: str = ""
+    # Typed before a value that is not empty.
+    prefix: str = ""
+    hint: str = ""
+    required: bool = True
+    only_with: Sequence[str] = ()
+
+
+def fixed(value: str) -> Field:
+    return Field("", "fixed", value=value)
+
+
+@dataclass(frozen=True)
+class Form:
+    """Its verb's command, followed by its fields in order. The rules judge it like any typed command."""
+
+    title: str
+    verb: str
+    fields: Sequence[Field] = ()
+    button: str = "提交"
+    shape: Literal["open", "folded", "button"] = "open"
+    note: Text | None = None
+    # Asked before it is sent.
+    confirm: str = ""
+    # The purpose of the prompt that it answers.
+    answers: str = ""
+    cards: Sequence[Option] = ()
+
+
+def button(title: str, verb: str, text: str = "", confirm: str = "") -> Form:
+    return Form(title, verb, [fixed(text)], shape="button", confirm=confirm)
+
+
+def note_form(title: str, verb: str, hint: str = "", value: str = "", *before: Field) -> Form:
+    return Form(title, verb, [*before, Field("内容", "text", value=value, hint=hint)], shape="folded")

@@ -1,0 +1,57 @@
+"""Showing and changing the house rules."""
+
+from typing import NamedTuple
+
+from pydantic import JsonValue
+from pydantic_core import to_jsonable_python
+
+from rules.core.ruleset import AnyTurn
+from rules.core.text.notices import GROUP, Refusal, say
+from rules.core.text.typed import Cursor, excerpt
+from rules.core.verbs import reads
+
+
+def show_house(turn: AnyTurn, text: str) -> None:
+    rules = [[rule.name, rule.show(getattr(turn.state.house, rule.field))] for rule in turn.ruleset.house_rules]
+    turn.reply(say("core.house", rules=rules, remark=turn.ruleset.house_remark(turn.state)))
+
+
+class HouseChange(NamedTuple):
+    field: str
+    # As the house rules store it.
+    value: JsonValue
+
+
+def _read_house_change(turn: AnyTurn, text: str) -> HouseChange | None:
+    cursor = Cursor(text)
+    if cursor.done:
+        return None
+    by_name = {rule.name: rule for rule in turn.ruleset.house_rules}
+    rule = cursor.take(by_name)
+    if rule is None:
+        raise Refusal("core.no_such_house_rule", typed=cursor.peek(), names=list(by_name))
+    try:
+        value = rule.parse(cursor.rest())
+    except (ValueError, Refusal):
+        typed = excerpt(cursor.rest())
+        raise Refusal(
+            "core.bad_house_value", name=rule.name, typed=typed, allowed=rule.allowed, example=rule.example
+        ) from None
+    return HouseChange(rule.field, to_jsonable_python(value))
+
+
+@reads(_read_house_change)
+def set_house(turn: AnyTurn, change: HouseChange | None) -> None:
+    if change is None:
+        show_house(turn, "")
+        return
+    house = turn.state.house
+    rule = next(rule for rule in turn.ruleset.house_rules if rule.field == change.field)
+    value = getattr(house.model_validate({rule.field: change.value}), rule.field)
+    setattr(house, rule.field, value)
+    changed = say("core.house_changed", name=rule.name, value=rule.show(value))
+    turn.reply(changed)
+    turn.log(changed)
+    if turn.state.stage == "running":
+        turn.tell(GROUP, changed)
+    turn.ruleset.house_changed(turn, rule)

@@ -1,0 +1,106 @@
+"""House rules: the settings of one game, and how each is typed and shown."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import BaseModel
+
+from rules.core.text.typed import SWITCH, Cursor, squash, whole
+from rules.core.time.clock import WallClock
+from rules.core.time.words import parse_duration, show_clock, show_duration, take_clock
+
+LONGEST_QUIET_MINUTES = 16 * 60
+
+
+class HouseRules(BaseModel):
+    zone: str = "Asia/Shanghai"
+    reply_limit: timedelta = timedelta(hours=2)
+    quiet: tuple[int, int] | None = (0, 8 * 60)
+    outage_extends: bool = True
+    group_dice: bool = False
+
+    @property
+    def clock(self) -> WallClock:
+        return WallClock(ZoneInfo(self.zone), self.quiet)
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    name: str
+    field: str
+    # Raises ValueError for a value that is not allowed.
+    parse: Callable[[str], Any]
+    show: Callable[[Any], str]
+    allowed: str
+    example: str
+
+
+def one_of(name: str, field: str, words: Mapping[str, Any], also: Mapping[str, Any] | None = None) -> HouseRule:
+    def parse(text: str) -> Any:
+        value = whole(text, {**(also or {}), **words})
+        if value is None:
+            raise ValueError
+        return value
+
+    shown = {value: word for word, value in words.items()}
+    return HouseRule(name, field, parse, shown.__getitem__, "、".join(words), list(words)[-1])
+
+
+def switch(name: str, field: str) -> HouseRule:
+    return one_of(name, field, {"开": True, "关": False}, SWITCH)
+
+
+def count(name: str, field: str, least: int, most: int, *, optional: bool = False) -> HouseRule:
+    def parse(text: str) -> int | None:
+        if optional and squash(text) == "无":
+            return None
+        value = int(squash(text).removeprefix("第").removesuffix("天"))
+        if not least <= value <= most:
+            raise ValueError
+        return value
+
+    allowed = f"{least}–{most}" + ("、无" if optional else "")
+    return HouseRule(name, field, parse, lambda n: "无" if n is None else str(n), allowed, str(min(3, most)))
+
+
+def duration(name: str, field: str) -> HouseRule:
+    return HouseRule(name, field, parse_duration, show_duration, "一段时长", "30分钟")
+
+
+@cache
+def _zones() -> dict[str, str]:
+    chinese = {"北京": "Asia/Shanghai", "北京时间": "Asia/Shanghai", "上海": "Asia/Shanghai"}
+    return {squash(zone): zone for zone in available_timezones() - {"localtime"}} | chinese
+
+
+def _parse_zone(text: str) -> str:
+    if squash(text) not in _zones():
+        raise ValueError
+    return _zones()[squash(text)]
+
+
+def _parse_quiet(text: str) -> tuple[int, int] | None:
+    if squash(text) in ("无", "关"):
+        return None
+    cursor = Cursor(text)
+    start, _, end = take_clock(cursor), cursor.match(r"[-~–—到至]+"), take_clock(cursor)
+    if start is None or end is None or not cursor.done or not 0 < (end - start) % 1440 <= LONGEST_QUIET_MINUTES:
+        raise ValueError
+    return start % 1440, end % 1440
+
+
+def _show_quiet(span: tuple[int, int] | None) -> str:
+    return "-".join(map(show_clock, span)) if span else "无"
+
+
+COMMON_HOUSE_RULES = (
+    HouseRule("时区", "zone", _parse_zone, str, "IANA 时区名", "Asia/Tokyo"),
+    duration("回应时限", "reply_limit"),
+    HouseRule("静默时段", "quiet", _parse_quiet, _show_quiet, "16 小时以内的时段、无", "23:00-07:00"),
+    switch("掉线顺延", "outage_extends"),
+    switch("群骰", "group_dice"),
+)

@@ -1,0 +1,110 @@
+"""What every game stores, and the inputs that change it."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from rules.core.dice import Forced
+from rules.core.model.house import HouseRules
+from rules.core.text.notices import Text
+
+
+class Choice(BaseModel):
+    value: str
+    label: Text
+    number: int = 0
+
+
+class Prompt(BaseModel):
+    # The step that asked reads the answer by this name.
+    purpose: str
+    # The purpose plus a fingerprint of the question, so a changed question is another prompt.
+    key: str
+    seat: str
+    question: Text
+    choices: list[Choice]
+    default: Choice
+    # Asked in the group instead of in private.
+    public: bool = False
+    send_at: datetime
+    due: datetime
+    announced: bool = False
+    # A seat may have two readers, or get its message twice; only the first arrival starts the timer.
+    delivered: bool = False
+
+
+class Attendance(BaseModel):
+    last_number: int = 0
+    last_asked: datetime | None = None
+    misses: int = 0
+
+
+class Input(BaseModel):
+    """One thing that happened to a game: a command, a timer or a delivery."""
+
+    verb: str
+    # A seat, GM, CLOCK, or GROUP for anyone who may see only what is public.
+    actor: str
+    # As typed, for the chronicle.
+    text: str = ""
+    # What its verb read the text as, in JSON. Once this is set, the text is not read again.
+    meaning: str | None = None
+    at: datetime
+    # The GM typed it in the seat's name.
+    proxy: bool = False
+    # A rollback's: the input stops short, and the game pauses, where this day closes.
+    halt: int | None = None
+
+
+class Move(NamedTuple):
+    """A command that a simulated player would type."""
+
+    verb: str
+    text: str = ""
+
+
+class Alarm(NamedTuple):
+    at: datetime
+    verb: str
+    text: str = ""
+
+
+class GameState(BaseModel):
+    seed: str
+    house: HouseRules = HouseRules()
+    stage: Literal["lobby", "running", "ended"] = "lobby"
+    day: int = 0
+    paused_at: datetime | None = None
+    prompts: list[Prompt] = []
+    # By purpose, until the step that asked takes them.
+    answers: dict[str, str] = {}
+    attendance: dict[str, Attendance] = {}
+    # Seats played by a simulated player.
+    automated: list[str] = []
+    forced: dict[str, Forced] = {}
+    # Part of every roll's key once a GM who competes has rewound.
+    salt: int = 0
+    # When the GM's `.gm 结束` takes effect.
+    ending_at: datetime | None = None
+
+    def attendance_of(self, seat: str) -> Attendance:
+        return self.attendance.setdefault(seat, Attendance())
+
+    def prompts_for(self, seat: str) -> list[Prompt]:
+        return [prompt for prompt in self.prompts if prompt.seat == seat]
+
+
+class Checkpoint(NamedTuple):
+    kind: Literal["open", "close", "override"]
+    day: int
+
+
+class Reversal(BaseModel):
+    """An input that takes back an edit of words that no rule reads, at any later time."""
+
+    verb: str
+    meaning: str
+    # The new words, if other seats can be shown them. Once one has been, its messages depend on the edit.
+    shown: str | None
+    seat: str

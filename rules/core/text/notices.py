@@ -1,0 +1,65 @@
+"""What the rules say, and to whom.
+
+A `Text` is a message key plus the facts that its reader may know. The wording lives in
+`data/messages/`, so a renderer never sees a game's state.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+from typing_extensions import TypeAliasType
+
+# Audiences and actors. Any other value is a seat.
+GM = "gm"
+GROUP = "group"
+SENDER = "sender"
+CLOCK = "clock"
+
+Fact = TypeAliasType("Fact", "str | bool | int | Text | Sequence[Fact] | None")
+
+
+class Text(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    key: str
+    facts: dict[str, Fact] = {}
+    # The host fills this in before it stores a text. From then on the key and the facts serve only for comparing.
+    words: str | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return (self.key, self.facts) == (other.key, other.facts) if isinstance(other, Text) else NotImplemented
+
+    @property
+    def gist(self) -> str:
+        """Equal for two texts that say the same, however each was worded."""
+        return json.dumps(
+            self, ensure_ascii=False, separators=(",", ":"), default=lambda text: {"key": text.key, "facts": text.facts}
+        )
+
+
+def say(key: str, /, **facts: Fact) -> Text:
+    return Text(key=key, facts=facts)
+
+
+NoticeKind = Literal["reply", "notice", "prompt", "reminder", "report"]
+
+
+class Notice(BaseModel):
+    to: str
+    text: Text
+    kind: NoticeKind = "notice"
+    day: int = 0
+    # The prompts whose timers start when this is delivered.
+    prompts: list[str] = []
+    # It speaks of its moment or of the table, not of the story, so no rewind repeats or withdraws it.
+    passing: bool = False
+
+
+class Refusal(Exception):
+    """An input that cannot be carried out. Nothing changes, and only its sender is told."""
+
+    def __init__(self, key: str, /, **facts: Fact) -> None:
+        super().__init__(key)
+        self.text = say(key, **facts)

@@ -1,0 +1,138 @@
+"""Reading what people type: matching ignores width, script and case; free text stays as typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from opencc import OpenCC
+
+from rules.core.text.notices import Refusal
+
+T = TypeVar("T")
+
+SEPARATORS = " \t\r\n,:;、·・"
+CLOSING = ".。!~"
+MAX_TEXT = 1000
+MAX_NAME = 16
+# After a whole number in a pattern, so that 1.5, 1d6 and 50% are not read as 1, 1 and 50.
+WHOLE = r"(?![0-9%]|[.d*/][0-9])"
+
+_to_simplified = OpenCC("t2s")
+
+
+@lru_cache(maxsize=20_000)
+def _fold_character(character: str) -> str:
+    category = unicodedata.category(character)
+    if category in ("Cf", "Cs") or character == "\0":
+        return " "
+    folded: str = _to_simplified.convert(unicodedata.normalize("NFKC", character)).lower()
+    # One character for one, so that a position in the folded text is a position in the original.
+    return folded if len(folded) == 1 else character
+
+
+def fold(text: str) -> str:
+    return "".join(map(_fold_character, text))
+
+
+@lru_cache(maxsize=4096)
+def squash(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return "".join(character for character in fold(text) if character not in SEPARATORS)
+
+
+def limited(text: str, most: int = MAX_TEXT) -> str:
+    if len(text) > most:
+        raise Refusal("core.too_long", length=len(text), most=most)
+    return text
+
+
+def excerpt(text: str) -> str:
+    """Enough of a mistyped word to point at it."""
+    return text if len(text) <= 20 else text[:20] + "…"
+
+
+class Cursor:
+    """Takes known words off the front of a text, with or without separators between them."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.folded = fold(text)
+        self.position = 0
+
+    def _after_separators(self, position: int) -> int:
+        while position < len(self.folded) and self.folded[position] in SEPARATORS:
+            position += 1
+        return position
+
+    def _end_of(self, name: str, start: int, *, loose: bool) -> int | None:
+        position = start
+        for character in fold(name):
+            if character in SEPARATORS:
+                position = self._after_separators(position)
+                continue
+            if loose:
+                position = self._after_separators(position)
+            if not self.folded.startswith(character, position):
+                return None
+            position += 1
+        return position
+
+    def take(self, options: Mapping[str, T]) -> T | None:
+        """The longest option that comes next. One typed whole beats one with stray spaces in it."""
+        start = self._after_separators(self.position)
+        first = self.folded[start : start + 1]
+        names = [name for name in options if first and squash(name)[:1] == first]
+        for loose in (False, True):
+            ends = {name: end for name in names if (end := self._end_of(name, start, loose=loose))}
+            if ends:
+                longest = max(ends, key=ends.__getitem__)
+                self.position = ends[longest]
+                return options[longest]
+        return None
+
+    def take_word(self, words: Iterable[str]) -> str | None:
+        return self.take({word: word for word in words})
+
+    def match(self, pattern: str) -> re.Match[str] | None:
+        """Takes a regular expression, matched against the folded text."""
+        found = re.compile(pattern).match(self.folded, self._after_separators(self.position))
+        if found:
+            self.position = found.end()
+        return found
+
+    def number(self) -> int | None:
+        found = self.match(r"#?([0-9]{1,9})(?![0-9])")
+        return int(found[1]) if found else None
+
+    def word(self) -> str:
+        """Takes everything up to the next separator, as typed."""
+        found = self.match(f"[^{SEPARATORS}]+")
+        return self.text[found.start() : found.end()] if found else ""
+
+    def peek(self) -> str:
+        """The next word, shortened for an error message, without taking it."""
+        position = self.position
+        word = self.word()
+        self.position = position
+        return excerpt(word)
+
+    def rest(self) -> str:
+        return self.text[self._after_separators(self.position) :].strip()
+
+    @property
+    def done(self) -> bool:
+        """Nothing is left but closing punctuation."""
+        return not self.folded[self.position :].strip(SEPARATORS + CLOSING)
+
+
+def whole(text: str, options: Mapping[str, T]) -> T | None:
+    """The option that the whole text names."""
+    cursor = Cursor(text)
+    found = cursor.take(options)
+    return found if cursor.done else None
+
+
+SWITCH = {"开": True, "开启": True, "打开": True, "是": True, "on": True}
+SWITCH |= {"关": False, "关闭": False, "否": False, "off": False}

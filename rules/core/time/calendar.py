@@ -1,0 +1,70 @@
+"""Which days are played, and when each day's orders close."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cache
+
+import holidays
+
+from rules.core.time.clock import DAY, WallClock
+
+LEAST_NOTICE = timedelta(hours=12)
+LEAST_RESOLUTION = timedelta(hours=4)
+CUT_OFF_MINUTES = 22 * 60
+
+
+@cache
+def _chinese_holidays(year: int) -> holidays.HolidayBase:
+    return holidays.country_holidays("CN", years=year)
+
+
+def _is_weekend(day: date) -> bool:
+    return day.weekday() >= 5 and day not in _chinese_holidays(day.year).weekend_workdays
+
+
+def _is_holiday(day: date) -> bool:
+    """The published breaks include the weekends that they touch, which the library does not list."""
+    friday = day - DAY * (day.weekday() - 4)
+    touching = [friday + DAY * offset for offset in range(4)] if _is_weekend(day) else [day]
+    return any(near in _chinese_holidays(near.year) for near in touching)
+
+
+@dataclass(frozen=True)
+class Calendar:
+    clock: WallClock
+    cycle: int
+    closing_minutes: int
+    weekends_count: bool
+    holidays_count: bool
+    rest_days: Collection[date]
+
+    def is_playing_day(self, day: date) -> bool:
+        if day in self.rest_days:
+            return False
+        if not self.holidays_count and _is_holiday(day):
+            return False
+        return self.weekends_count or not _is_weekend(day)
+
+    def after(self, day: date, playing_days: int) -> date:
+        while playing_days:
+            day += DAY
+            playing_days -= self.is_playing_day(day)
+        return day
+
+    def closing(self, day: date) -> datetime:
+        return self.clock.at(day, self.closing_minutes)
+
+    def with_notice(self, now: datetime, earliest: date | None = None) -> date:
+        """The first playing day from `earliest` on that closes at least 12 hours from now."""
+        day = earliest or self.clock.today(now)
+        while not self.is_playing_day(day) or self.closing(day) < now + LEAST_NOTICE:
+            day += DAY
+        return day
+
+    def next_order_day(self, scheduled: date, closed_at: datetime) -> date:
+        return self.after(min(scheduled, self.clock.date_of(closed_at)), self.cycle)
+
+    def cut_off(self, scheduled: date, closed_at: datetime) -> datetime:
+        eve = self.next_order_day(scheduled, closed_at) - DAY
+        return max(self.clock.at(eve, CUT_OFF_MINUTES), self.clock.add_waking(closed_at, LEAST_RESOLUTION))

@@ -1,0 +1,136 @@
+"""What a game offers to someone at a screen: forms that spell commands, and data that is better drawn than read.
+
+A `Screen` only looks. Its turn's actor is the viewer, and it returns nothing that the viewer's commands would not tell.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, Literal
+
+from rules.core.characters import seat_names
+from rules.core.forms import Field, Form, button, note_form, options
+from rules.core.ruleset import P, S, Turn
+from rules.core.text.notices import GM, Text
+from rules.core.ui.workbook import Workbook
+
+
+@dataclass(frozen=True)
+class Status:
+    heading: str
+    phase: str = ""
+    due: datetime | None = None
+    tally: str = ""
+
+
+@dataclass(frozen=True)
+class Gauge:
+    label: str
+    now: int
+    most: int
+    kind: Literal["life", "reserve"] = "life"
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    caption: str = ""
+    gauges: Sequence[Gauge] = ()
+    badge: str = ""
+    mood: Literal["plain", "done", "awaited", "gone"] = "plain"
+
+
+@dataclass(frozen=True)
+class Pin:
+    text: str
+    # An order that has yet to be carried out.
+    planned: bool = False
+
+
+@dataclass(frozen=True)
+class Spot:
+    code: str
+    name: str
+    pins: Sequence[Pin] = ()
+    # A region's places.
+    spots: Sequence["Spot"] = ()
+
+
+@dataclass(frozen=True)
+class Mark:
+    text: str
+    # 0 to 2: how brightly it is shown.
+    weight: int
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    legend: str
+    columns: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[Sequence[Mark]]]]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A report that has not gone out. `body` is the part of `whole` that the verb "rewrite" replaces."""
+
+    to: str
+    whole: Text
+    body: Text | None
+    sent: Sequence[Text] = ()
+    edited: bool = False
+
+
+class Screen(Generic[S, P]):
+    """A game that has none of its own gets this one: prompts, mail and the command box."""
+
+    # What the game is, for a newcomer.
+    blurb = ""
+    # What it calls one of its days.
+    day_name = "天"
+    # The verbs whose answers make up a player's sheet, in order.
+    sheet_verbs: Sequence[str] = ("sheet",)
+    # Whether the GM reviews reports, with the verbs "rewrite" and "publish".
+    has_drafts = False
+    # The verb that takes a whole pack as its text. Without one, an uploaded pack replaces the game's.
+    pack_verb = ""
+    # The part of its pack that can be uploaded as a spreadsheet.
+    workbook: Workbook | None = None
+
+    def status(self, turn: Turn[S, P]) -> Status:
+        """Of a running game."""
+        return Status(f"第{turn.state.day}天")
+
+    def forms(self, turn: Turn[S, P]) -> list[Form]:
+        state = turn.state
+        if turn.actor != GM:
+            return []
+        names = options(*seat_names(turn.ruleset, state).values())
+        forms = [note_form("发公告", "proclaim", "所有人都看得到")]
+        if names:
+            forms.append(note_form("写私信", "whisper", "只有这个角色看得到", "", Field("写给", "menu", names)))
+        if state.stage == "lobby":
+            return [button("开始游戏", "start", confirm="开始之后就不能再报名了。现在开始？"), *forms]
+        return [button("继续", "resume") if state.paused_at else button("暂停", "pause"), *forms]
+
+    def story(self, turn: Turn[S, P]) -> Sequence[Text]:
+        """What led up to the viewer's open prompts."""
+        return ()
+
+    def race(self, turn: Turn[S, P]) -> str:
+        """Names what quicker players could settle before the viewer has read it. In practice, they wait."""
+        return ""
+
+    def figures(self, turn: Turn[S, P]) -> Sequence[Figure]:
+        return ()
+
+    def regions(self, turn: Turn[S, P]) -> Sequence[Spot]:
+        """The map. Each region adjoins the next, and the last the first."""
+        return ()
+
+    def grid(self, turn: Turn[S, P]) -> Grid | None:
+        return None
+
+    def drafts(self, turn: Turn[S, P]) -> Sequence[Draft]:
+        return ()

@@ -1,0 +1,147 @@
+"""The four uses of a command seal. Each is instant, and takes no action."""
+
+from typing import NamedTuple
+
+from rules.core.lifecycle import require_running
+from rules.core.text.notices import GM, Refusal, say
+from rules.core.text.typed import Cursor, excerpt, limited
+from rules.core.verbs import reads
+from rules.grail.battle import field
+from rules.grail.effects import life
+from rules.grail.intel.knowledge import Trigger
+from rules.grail.model.cases import put_to_gm
+from rules.grail.model.scenes import Battle, Team
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.story import about, narrate, take_digest
+from rules.grail.model.units import Unit
+
+RECALL, BOOST, REFILL, COMPEL = USES = ("召回", "强化", "回魔", "强制")
+_WORDS = {use: use for use in USES} | {"召唤": RECALL, "补魔": REFILL, "命令": COMPEL}
+
+
+def _together(state: GrailState, master: Unit, servant: Unit) -> bool:
+    here = state.battle_of(master.id)
+    if here or state.battle_of(servant.id):
+        return bool(here and here.team_of(servant.id))
+    return state.party_of(master.id) is state.party_of(servant.id)
+
+
+def is_called_away(team: Team) -> bool:
+    """Its servant has been recalled by a master who is elsewhere, and leaves when the 回合 is played."""
+    return RECALL in team.seals_used and team.side not in team.units
+
+
+def _join_master(state: GrailState, servant: Unit) -> None:
+    if errand := state.party_of(servant.id):
+        errand.units.remove(servant.id)
+    if party := state.party_of(servant.master):
+        party.units.append(servant.id)
+
+
+def _recall(turn: GrailTurn, master: Unit, servant: Unit) -> None:
+    state = turn.state
+    left = state.battle_of(servant.id)
+    if left and (team := left.team_of(servant.id)):
+        team.seals_used.append(RECALL)
+    else:
+        _join_master(state, servant)
+    if (battle := state.battle_of(master.id)) and (team := battle.team_of(master.id)):
+        team.arriving.append(servant.id)
+
+
+def release_recalled(turn: GrailTurn, battle: Battle) -> None:
+    state = turn.state
+    for team in filter(is_called_away, battle.teams):
+        team.seals_used.remove(RECALL)
+        for servant in [unit for unit in state.living(team.units) if unit.master == team.side]:
+            field.introduce(turn, battle)
+            field.announce(turn, battle, about(state, "grail.seal.vanishes", [servant]))
+            team.units.remove(servant.id)
+            _join_master(state, servant)
+
+
+def spend(turn: GrailTurn, master: Unit, use: str, servant: Unit) -> None:
+    master.seals -= 1
+    turn.log(say("grail.log.seal", who=master.name, use=use, left=master.seals))
+    if use == RECALL:
+        _recall(turn, master, servant)
+    elif use == BOOST:
+        life.give_status(turn, servant, turn.pack.numbers.seal_boost)
+    elif use == REFILL:
+        servant.mana = servant.max_mana
+    if (battle := turn.state.battle_of(master.id)) and (team := battle.team_of(master.id)):
+        team.seals_used.append(use)
+
+
+def rescue(turn: GrailTurn, battle: Battle, master: Unit, servant: Unit) -> None:
+    """A recall in the middle of a 轮, which takes effect at once."""
+    left = turn.state.battle_of(servant.id)
+    spend(turn, master, RECALL, servant)
+    if left:
+        release_recalled(turn, left)
+    reveal_uses(turn, battle)
+
+
+def reveal_uses(turn: GrailTurn, battle: Battle) -> None:
+    """A seal used while declaring is seen at step ③①, so nobody can answer it in the same 回合."""
+    state = turn.state
+    for team in battle.teams:
+        master = state.units[team.side]
+        while team.seals_used:
+            use = team.seals_used.pop(0)
+            field.show(battle, master, Trigger.SEALS)
+            narrate(turn, [master.side], about(state, "grail.seal.own", [master], use=use))
+            for other in battle.teams:
+                if other is not team:
+                    state.sides[other.side].report.append(about(state, "grail.seal.seen", [master])(other.side))
+        if team.arriving:
+            team.units, team.arriving = team.units + team.arriving, []
+            field.introduce(turn, battle)
+
+
+def _objection(turn: GrailTurn, master: Unit, servant: Unit, use: str, command: str) -> str | None:
+    if use == RECALL and _together(turn.state, master, servant):
+        return "together"
+    teams = [team for battle in turn.state.battles for team in battle.teams if team.side == master.id]
+    if use == RECALL and any(map(is_called_away, teams)):
+        return "coming"
+    if use == BOOST and any(one.name == turn.pack.numbers.seal_boost for one in servant.conditions):
+        return "boosted"
+    if use == REFILL and servant.mana >= servant.max_mana:
+        return "full"
+    return "no_command" if use == COMPEL and not command else None
+
+
+class SealUse(NamedTuple):
+    use: str
+    command: str
+
+
+def _read_use(turn: GrailTurn, text: str) -> SealUse:
+    cursor = Cursor(text)
+    use = cursor.take(_WORDS)
+    if use is None:
+        raise Refusal("grail.seal.which", typed=excerpt(text), left=turn.state.units[turn.actor].seals)
+    return SealUse(use, limited(cursor.rest()))
+
+
+def _require_master(turn: GrailTurn) -> None:
+    require_running(turn)
+    if not turn.state.in_play(turn.actor):
+        raise Refusal("grail.out")
+
+
+@reads(_read_use, needs=_require_master)
+def use_seal(turn: GrailTurn, meant: SealUse) -> None:
+    state, (use, command) = turn.state, meant
+    master, servant = state.units[turn.actor], state.servant_of(turn.actor)
+    if servant is None or not master.seals:
+        raise Refusal("grail.seal.refused", why="none_left" if servant else "no_servant")
+    if why := _objection(turn, master, servant, use, command):
+        raise Refusal("grail.seal.refused", why=why)
+    delayed = use == RECALL and state.battle_of(servant.id) is not None
+    spend(turn, master, use, servant)
+    if use == COMPEL:
+        put_to_gm(turn, master.side, say("grail.case.compel", who=master.name, servant=servant.name, text=command))
+        turn.tell(GM, say("grail.digest.alone", day=state.day, lines=take_digest(state)))
+    turn.reply(say("grail.seal.used", use=use, servant=servant.name, left=master.seals, delayed=delayed))

@@ -1,0 +1,226 @@
+"""A Grail pack: the servants, spells, places and numbers that the rulebook leaves to the GM."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from rules.core.model.pack import Content, Location, Pack
+from rules.core.text.notices import Text
+from rules.core.text.typed import whole
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Amount, Change, Name, Percent, Prose, Small, Stat
+from rules.grail.content.board import Action
+from rules.grail.content.classes import CLASS_WORDS, ServantClass
+
+ClassName = Annotated[ServantClass, BeforeValidator(lambda typed: whole(str(typed), CLASS_WORDS) or typed)]
+Positive = Annotated[int, Field(ge=1, le=99_999)]
+
+
+class Identity(StrEnum):
+    MAGUS = "魔术师"
+    ORDINARY = "普通人"
+    CLERIC = "神职人员"
+
+
+class Numbers(Content):
+    """The numbers that are ours and not the author's."""
+
+    seals: Small
+    # A master's mana is mana_base + mana_dice d mana_sides.
+    mana_base: Amount
+    mana_dice: Small
+    mana_sides: Positive
+    # Percent of a servant's attack and life for each point of circuits away from 5.
+    circuit_step: Percent
+    # An attribute check is d100 ≤ check_base + check_step × attribute; an opposed one is
+    # d100 ≤ opposed_base + check_step × difference.
+    check_base: Percent
+    opposed_base: Percent
+    check_step: Percent
+    check_floor: Percent
+    check_ceiling: Percent
+    # Points added to a retreat for each earlier failure.
+    retreat_step: Percent
+    most_rounds: Positive
+    # Percent of an area card's damage that reaches a person.
+    splash: Percent
+    # Percent of life regained each day.
+    recovery: Percent
+    masterless_days: Small
+    masterless_archer_days: Small
+    interfere_destruction: Small
+    # The chance that a place has one of its bystanders in it on a day.
+    bystander_chance: Percent
+    goal_chance: Percent
+    # The statuses given by a seal's boost, by standing in one's own field, and by one's own preparation.
+    seal_boost: Name
+    field_bonus: Name
+    preparation_bonus: Name
+
+
+class ClassSkill(Ability):
+    classes: list[ClassName]
+
+
+class Status(Ability):
+    # It lasts this many 回合, or else this many days, or else until the end of a battle.
+    rounds: Small = 0
+    days: Small = 0
+
+
+class Item(Ability):
+    # The servant that it summons.
+    relic_of: Name | None = None
+
+
+class Servant(Content):
+    name: Name
+    servant_class: ClassName
+    appearance: Prose
+    # Told to its master on summoning.
+    story: Prose = ""
+    attack: Amount
+    life: Positive
+    mana: Amount
+    upkeep: Amount
+    agility: Small
+    perception: Small
+    skills: list[Ability] = []
+    phantasm: Ability
+
+
+class Kit(Content):
+    """A starting pack."""
+
+    name: Name
+    identity: Identity
+    text: Prose = ""
+    items: list[Name] = []
+    spells: list[Name] = []
+    # How many more spells are rolled.
+    random_spells: Small = 0
+
+
+class Outcome(Content):
+    """What befalls the one who leads the party. It never kills."""
+
+    text: Prose
+    life: Change = 0
+    servant_life: Change = 0
+    # Mana refills every day, so a change that matters is one to the maximum.
+    max_mana: Change = 0
+    item: Name | None = None
+    spell: Name | None = None
+    status: Name | None = None
+    servant_status: Name | None = None
+    # A confirmation check with this many extra points on someone already seen, or else a new fact about
+    # someone already confirmed.
+    clue: Percent = 0
+    # A line for the public report.
+    news: Prose = ""
+
+
+class Happening(Outcome):
+    """Its own outcome comes first; then, if it has a check, that of the check."""
+
+    name: Name
+    check: Literal["力量", "敏捷", "智力", "感知", "魅力"] | None = None
+    success: Outcome | None = None
+    failure: Outcome | None = None
+
+
+class Interaction(Happening):
+    # Shorter actions resolve first.
+    minutes: Positive = 60
+
+
+class Event(Happening):
+    actions: list[Action] = [Action.INTERACT, Action.DEPLOY, Action.INTERFERE]
+
+
+class Place(Content):
+    name: Name
+    text: Prose = ""
+    interactions: list[Interaction] = []
+    events: list[Event] = []
+
+
+class Bystander(Content):
+    name: Name
+    appearance: Prose
+    place: Name
+    # What confirming them reveals.
+    story: Prose
+    # They draw attention, and so a confirmation check, as a leaking mystic code does.
+    conspicuous: bool = False
+
+
+class Goal(Content):
+    """An extra victory condition: reach `count` of `measure` by the end. Without a measure the GM judges."""
+
+    name: Name
+    text: Prose
+    measure: Literal["存活", "真名", "身份", "击破", "令咒", "地点", "交谈", "战斗", "破坏"] | None = None
+    count: Positive = 1
+
+
+class Damage(Content):
+    least: Positive
+    lines: Annotated[list[Prose], Field(min_length=1)]
+
+
+class News(Content):
+    """Lines for the public report. 某地 in a line stands for where it happened."""
+
+    # The highest threshold that a battle's or an 干涉's 破坏 reaches is the one used.
+    destruction: list[Damage]
+    provoke: Annotated[list[Prose], Field(min_length=1)]
+    quiet: Annotated[list[Prose], Field(min_length=1)]
+
+
+class GrailPack(Pack):
+    numbers: Numbers
+    class_skills: list[ClassSkill]
+    statuses: list[Status]
+    servants: list[Servant]
+    spells: list[Ability]
+    items: list[Item] = []
+    kits: list[Kit]
+    places: list[Place] = []
+    bystanders: list[Bystander] = []
+    goals: list[Goal] = []
+    news: News
+    # Appearances for masters who wrote none, and names for masters that nobody plays.
+    looks: Annotated[list[Prose], Field(min_length=1)]
+    npc_names: Annotated[list[Name], Field(min_length=7)]
+
+    @cached_property
+    def skills(self) -> list[Ability]:
+        return [*self.class_skills, *(skill for servant in self.servants for skill in servant.skills)]
+
+    @cached_property
+    def phantasms(self) -> dict[str, Ability]:
+        return {servant.phantasm.name: servant.phantasm for servant in self.servants}
+
+    @cached_property
+    def abilities(self) -> dict[str, Ability]:
+        listed = (*self.skills, *self.spells, *self.items, *self.statuses)
+        return BASIC_CARDS | self.phantasms | {ability.name: ability for ability in listed}
+
+    @cached_property
+    def touching(self) -> dict[Stat, set[str]]:
+        """The names of the abilities that have a modifier on each number."""
+        return {
+            stat: {name for name, one in self.abilities.items() if any(each.stat is stat for each in one.modifiers)}
+            for stat in Stat
+        }
+
+    def place(self, name: str) -> Place:
+        return next((place for place in self.places if place.name == name), None) or Place(name=name)
+
+    def problems(self) -> Iterable[tuple[Location, Text]]:
+        from rules.grail.content.pack_checks import problems
+
+        return problems(self)

@@ -1,0 +1,143 @@
+"""Faults of a pack that field types cannot catch: wrong references, repeated names, giveaways."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Protocol
+
+from rules.core.model.pack import Location
+from rules.core.text.notices import Text, say
+from rules.core.text.typed import squash
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Tag
+from rules.grail.content.board import PLACES, REGIONS, Action
+from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
+from rules.grail.content.pack import GrailPack, Happening, Identity
+
+Problems = Iterator[tuple[Location, Text]]
+
+CIRCUMSTANCES = [*Tag, *Action, *REGIONS, *PLACES, *(f"对{one}" for one in ServantClass)]
+# What `.出招` reads as something other than a card.
+BATTLE_WORDS = (
+    "防御",
+    "恢复",
+    "恢复牌",
+    "反击",
+    "护卫",
+    "待机",
+    "御主",
+    "从者",
+    "目标",
+    "战术",
+    "继续",
+    "撤退",
+    "求援",
+    "停手",
+)
+_MOST_LISTED = 30
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+def problems(pack: GrailPack) -> Problems:
+    abilities = list(_abilities(pack))
+    yield from _repeats(abilities, reserved=[*BASIC_CARDS, *BATTLE_WORDS])
+    yield from _repeats([*_entries("servants", pack.servants), *_entries("bystanders", pack.bystanders)])
+    for table in ("places", "kits", "goals"):
+        yield from _repeats(_entries(table, getattr(pack, table)))
+    for where, ability in abilities:
+        yield from _ability(pack, where, ability)
+    for field in ("seal_boost", "field_bonus", "preparation_bonus"):
+        yield from _reference(("numbers", field), getattr(pack.numbers, field), _names(pack.statuses))
+    yield from _servants(pack)
+    yield from _kits(pack)
+    yield from _places(pack)
+
+
+def _names(entries: Sequence[Named]) -> list[str]:
+    return [entry.name for entry in entries]
+
+
+def _entries(table: str, entries: Sequence[Named]) -> list[tuple[Location, Named]]:
+    return [((table, index), entry) for index, entry in enumerate(entries)]
+
+
+def _abilities(pack: GrailPack) -> Iterator[tuple[Location, Ability]]:
+    for table in ("class_skills", "statuses", "spells", "items"):
+        for index, ability in enumerate(getattr(pack, table)):
+            yield (table, index), ability
+    for index, servant in enumerate(pack.servants):
+        yield ("servants", index, "phantasm"), servant.phantasm
+        for position, skill in enumerate(servant.skills):
+            yield ("servants", index, "skills", position), skill
+
+
+def _repeats(entries: Sequence[tuple[Location, Named]], reserved: Collection[str] = ()) -> Problems:
+    seen = set(reserved)
+    for where, entry in entries:
+        if squash(entry.name) in seen:
+            yield (*where, "name"), say("grail.pack.repeated", name=entry.name)
+        seen.add(squash(entry.name))
+
+
+def _reference(where: Location, name: str | None, known: Sequence[str]) -> Problems:
+    if name is not None and name not in known:
+        yield where, say("grail.pack.unknown", name=name, known=known[:_MOST_LISTED], more=len(known) > _MOST_LISTED)
+
+
+def _ability(pack: GrailPack, where: Location, ability: Ability) -> Problems:
+    for index, modifier in enumerate(ability.modifiers):
+        for field in ("when", "unless"):
+            for tag in getattr(modifier, field):
+                if tag not in CIRCUMSTANCES and tag not in pack.abilities:
+                    yield (*where, "modifiers", index, field), say("grail.pack.circumstance", name=tag, known=list(Tag))
+    if card := ability.card:
+        for field in ("grants", "inflicts"):
+            yield from _reference((*where, "card", field), getattr(card, field), _names(pack.statuses))
+        if bool(card.hits) != bool(card.share or card.power) or (card.share and card.power):
+            yield (*where, "card", "hits"), say("grail.pack.hits")
+        if card.share and where[0] in ("spells", "items"):
+            yield (*where, "card", "share"), say("grail.pack.share")
+
+
+def _servants(pack: GrailPack) -> Problems:
+    if missing := [one for one in STANDARD_CLASSES if all(s.servant_class is not one for s in pack.servants)]:
+        yield ("servants",), say("grail.pack.missing", names=missing)
+    for index, servant in enumerate(pack.servants):
+        # Enemies read all of these before they have confirmed the name.
+        shown: dict[Location, str] = {("appearance",): servant.appearance, ("phantasm", "name"): servant.phantasm.name}
+        shown |= {("skills", position, "name"): skill.name for position, skill in enumerate(servant.skills)}
+        for field, text in shown.items():
+            if servant.name in text:
+                yield ("servants", index, *field), say("grail.pack.giveaway", name=servant.name)
+    for index, item in enumerate(pack.items):
+        yield from _reference(("items", index, "relic_of"), item.relic_of, _names(pack.servants))
+
+
+def _kits(pack: GrailPack) -> Problems:
+    if missing := [one for one in Identity if all(kit.identity is not one for kit in pack.kits)]:
+        yield ("kits",), say("grail.pack.missing", names=missing)
+    for index, kit in enumerate(pack.kits):
+        for field in ("items", "spells"):
+            for name in getattr(kit, field):
+                yield from _reference(("kits", index, field), name, _names(getattr(pack, field)))
+
+
+def _places(pack: GrailPack) -> Problems:
+    for index, place in enumerate(pack.places):
+        yield from _reference(("places", index, "name"), place.name, PLACES)
+        for table in ("interactions", "events"):
+            for position, happening in enumerate(getattr(place, table)):
+                yield from _happening(pack, ("places", index, table, position), happening)
+    for index, bystander in enumerate(pack.bystanders):
+        yield from _reference(("bystanders", index, "place"), bystander.place, PLACES)
+
+
+def _happening(pack: GrailPack, where: Location, happening: Happening) -> Problems:
+    if bool(happening.check) != bool(happening.success or happening.failure):
+        yield (*where, "check"), say("grail.pack.check")
+    statuses = _names(pack.statuses)
+    tables = {"item": _names(pack.items), "spell": _names(pack.spells), "status": statuses, "servant_status": statuses}
+    for path, outcome in (((), happening), (("success",), happening.success), (("failure",), happening.failure)):
+        for field, known in tables.items():
+            yield from _reference((*where, *path, field), getattr(outcome, field, None), known)

@@ -1,0 +1,127 @@
+"""The end of a day: the GM's review, the reports, and the next dawn."""
+
+from fractions import Fraction
+
+from rules.core import lifecycle
+from rules.core.text.notices import GM, GROUP, Fact, Text, say
+from rules.grail.content.abilities import Stat
+from rules.grail.day import contracts, schedule, victory
+from rules.grail.effects import life, modifiers
+from rules.grail.intel import sheets
+from rules.grail.model.scenes import Draft, Mark, Step
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.story import confide, take_digest, take_untold
+from rules.grail.model.units import Side
+
+
+def hold_for_review(turn: GrailTurn, step: Step) -> list[Step]:
+    state, times = turn.state, turn.state.times
+    state.period = "review"
+    if state.house.review:
+        times.hold_until = max(times.cut_off or turn.now, turn.clock.add_waking(turn.now, state.house.reply_limit))
+        last = victory.is_last_day(state)
+        digest = [*take_digest(state), *(victory.unjudged_goals(turn) if last else ())]
+        until = turn.clock.stamp(times.hold_until)
+        turn.tell(GM, say("grail.review", day=state.day, digest=digest, until=until, last=last))
+    return []
+
+
+def take_effect(turn: GrailTurn, mark: Mark) -> None:
+    """An effect that the GM placed on a character begins."""
+    unit = turn.state.units[mark.unit]
+    if unit.alive and (mark.text or mark.life):
+        changes: list[Fact] = [[unit.name, life.graze(turn, unit, mark.life)]] if mark.life else []
+        confide(turn, unit.side, say("grail.effect_felt", text=mark.text, changes=changes))
+
+
+def _recover(turn: GrailTurn) -> None:
+    state = turn.state
+    tomorrow = state.day + 1
+    state.marks = [mark for mark in state.marks if mark.last_day is None or mark.last_day >= tomorrow]
+    for unit in state.living(state.units):
+        percent = max(0, turn.pack.numbers.recovery + modifiers.total(turn, unit, Stat.RECOVERY))
+        life.heal(turn, unit, modifiers.round_half_up(Fraction(modifiers.max_life(turn, unit) * percent, 100)))
+        unit.conditions = [one for one in unit.conditions if not one.last_day or one.last_day >= tomorrow]
+        unit.mana = modifiers.max_mana(turn, unit)
+    for mark in state.marks:
+        if mark.unit and mark.first_day == tomorrow:
+            take_effect(turn, mark)
+
+
+def _edited(state: GrailState, audience: str, lines: list[Text]) -> list[Text]:
+    draft = state.drafts.get(audience, Draft())
+    if draft.rewritten is not None:
+        lines = [say("core.text", text=draft.rewritten)]
+    return [*lines, *(say("core.text", text=text) for text in draft.added)]
+
+
+def _private_report(turn: GrailTurn, side: Side, deadline: str | None) -> Text | None:
+    state = turn.state
+    in_play, continued = state.in_play(side.seat), side.told > 0
+    untold = list(take_untold(side))
+    if deadline is None and in_play:
+        untold.append(say("grail.war_over", won=state.winner == side.seat))
+    lines = _edited(state, side.seat, untold)
+    if not lines and not in_play:
+        return None
+    playing = deadline is not None and in_play
+    wants_servant = playing and not state.servant_of(side.seat)
+    return say(
+        "grail.report",
+        day=state.day,
+        continued=continued,
+        lines=lines or [say("grail.nothing_more")],
+        vitals=[sheets.vitals(turn, unit) for unit in state.roster(side.seat)] if playing else [],
+        strays=sorted({servant.lingers for servant in contracts.strays(state)}) if wants_servant else [],
+        deadline=deadline if playing else None,
+    )
+
+
+def _public_report(turn: GrailTurn, deadline: str | None) -> Text:
+    state = turn.state
+    # Sorted, since the order of events would tell which phase each belongs to.
+    news = sorted(state.news) or [turn.pick(f"{state.day}/quiet", say("grail.log.quiet"), turn.pack.news.quiet)]
+    lines = _edited(state, GROUP, [say("grail.news", text=line) for line in news])
+    return say("grail.public_report", day=state.day, lines=lines, servants=state.servants_left, deadline=deadline)
+
+
+def _clear_day(state: GrailState) -> None:
+    state.agenda, state.parties, state.precedence, state.scenes, state.news = [], [], [], [], []
+    state.crowd, state.drafts, state.answers, state.phases_begun = {}, {}, {}, 0
+    state.cases = [case for case in state.cases if case.day >= state.day and not case.party]
+    for side in state.sides.values():
+        side.orders, side.late, side.report, side.used_today = {}, {}, [], []
+        side.ready, side.takes_hits, side.told, side.letters_today = False, True, 0, 0
+    for attendance in state.attendance.values():
+        attendance.misses = 0
+
+
+def publish(turn: GrailTurn, text: str = "") -> None:
+    state, calendar = turn.state, turn.state.calendar
+    if state.period != "review" or state.battles:
+        return
+    over = victory.is_last_day(state)
+    order_day = calendar.with_notice(
+        turn.now, calendar.next_order_day(state.times.order_day, state.times.closed_at or turn.now)
+    )
+    deadline = None if over else turn.clock.stamp(calendar.closing(order_day))
+    if victory.decided(state):
+        state.ended_by_rules, state.winner = True, min(victory.holders(state), default="")
+        for servant in contracts.strays(state):
+            life.fall(turn, servant)
+    if not over:
+        _recover(turn)
+    state.servants_left = len(state.servants())
+    for side in state.sides.values():
+        if report := _private_report(turn, side, deadline):
+            turn.tell(side.seat, report, "report")
+    turn.tell(GROUP, _public_report(turn, deadline), "report")
+    if digest := take_digest(state):
+        turn.tell(GM, say("grail.digest.alone", day=state.day, lines=digest))
+    if over:
+        lifecycle.finish(turn)
+        return
+    _clear_day(state)
+    state.day += 1
+    schedule.open_orders(turn, order_day)
+    turn.checkpoint("open")

@@ -1,0 +1,148 @@
+"""The day's timers: the reminder, the deadline, the cut-off and the review hold."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+
+from rules.core import prompts
+from rules.core.model.state import Alarm
+from rules.core.text.notices import GROUP, Text, say
+from rules.grail.model.scenes import Step
+from rules.grail.model.state import GrailState, GrailTurn, Schedule
+from rules.grail.model.units import Side
+
+REMINDER_LEAD = timedelta(hours=3)
+CRITICAL_WINDOW = timedelta(hours=2)
+TOLERATED_OUTAGE = timedelta(minutes=10)
+
+
+def open_orders(turn: GrailTurn, order_day: date) -> None:
+    state = turn.state
+    state.period = "orders"
+    state.schedule = Schedule(order_day=order_day, deadline=state.calendar.closing(order_day))
+    set_deadline(turn, state.times.deadline)
+
+
+def set_deadline(turn: GrailTurn, deadline: datetime) -> None:
+    times = turn.state.times
+    reminder = turn.clock.next_waking(deadline - REMINDER_LEAD)
+    times.deadline, times.deaf_for = deadline, timedelta()
+    times.reminder = reminder if turn.now < reminder < deadline else None
+
+
+def deadline_moved(turn: GrailTurn) -> Text:
+    return say("grail.deadline_moved", day=turn.state.day, deadline=turn.clock.stamp(turn.state.times.deadline))
+
+
+def reschedule(turn: GrailTurn) -> None:
+    """Fits an open order window to a calendar that has changed."""
+    state, calendar = turn.state, turn.state.calendar
+    if state.stage != "running" or state.period != "orders":
+        return
+    day = state.times.order_day
+    if not calendar.is_playing_day(day) or calendar.closing(day) <= turn.now:
+        day = state.times.order_day = calendar.with_notice(turn.now, day)
+    if calendar.closing(day) != state.times.deadline:
+        set_deadline(turn, calendar.closing(day))
+        turn.reply(deadline_moved(turn))
+        turn.tell(GROUP, deadline_moved(turn))
+
+
+def accepts_orders(turn: GrailTurn) -> bool:
+    """An order counts by the moment that it was received, even if the close has not been run yet."""
+    state = turn.state
+    return state.period == "orders" and (turn.now < state.times.deadline or state.paused_at is not None)
+
+
+def players(state: GrailState) -> list[Side]:
+    return [side for side in state.sides.values() if not side.npc]
+
+
+def has_submitted(side: Side) -> bool:
+    return side.ready or side.seat in side.orders
+
+
+def awaited(state: GrailState) -> list[Side]:
+    """The living players whom no simulated player stands in for."""
+    return [side for side in players(state) if state.in_play(side.seat) and side.seat not in state.automated]
+
+
+def submitted_count(state: GrailState) -> list[int]:
+    """Out of all who signed up, since who has fallen is a secret."""
+    return [sum(map(has_submitted, players(state))), len(players(state))]
+
+
+def remind(turn: GrailTurn, text: str) -> None:
+    state = turn.state
+    state.times.reminder = None
+    if state.period == "orders" and turn.now < state.times.deadline:
+        nudge(turn)
+
+
+def nudge(turn: GrailTurn) -> list[Side]:
+    state = turn.state
+    deadline = turn.clock.stamp(state.times.deadline)
+    silent = [side for side in awaited(state) if not has_submitted(side)]
+    for side in silent:
+        turn.tell(side.seat, say("grail.reminder", day=state.day, deadline=deadline), "reminder")
+    if silent:
+        count = say("grail.reminder_public", day=state.day, deadline=deadline, count=submitted_count(state))
+        turn.tell(GROUP, count, "reminder")
+    return silent
+
+
+def close(turn: GrailTurn, text: str = "") -> None:
+    state, times = turn.state, turn.state.times
+    if state.period != "orders":
+        return
+    state.period, state.agenda = "resolving", [Step(kind="muster")]
+    times.reminder, times.closed_at = None, turn.now
+    times.cut_off = state.calendar.cut_off(times.order_day, turn.now)
+    turn.checkpoint("close")
+
+
+def close_if_all_ready(turn: GrailTurn) -> None:
+    state = turn.state
+    if state.house.early_close and (sides := awaited(state)) and all(side.ready for side in sides):
+        # A simulated player must have had its turn too.
+        standing_in = [seat for seat in state.automated if seat in state.sides and state.in_play(seat)]
+        if all(has_submitted(state.sides[seat]) for seat in standing_in):
+            close(turn)
+
+
+def rush(turn: GrailTurn, text: str = "") -> None:
+    """The cut-off: every prompt takes its default, now and for the rest of the day."""
+    turn.state.times.rushed = True
+    for prompt in list(turn.state.prompts):
+        prompts.play_default(turn, prompt)
+
+
+def alarms(state: GrailState) -> Iterator[Alarm]:
+    times = state.times
+    if state.period == "orders":
+        yield Alarm(times.deadline, "close")
+        if times.reminder:
+            yield Alarm(times.reminder, "remind")
+    elif state.period == "resolving" and times.cut_off and not times.rushed:
+        yield Alarm(times.cut_off, "rush")
+    elif state.period == "review" and times.hold_until and not state.battles:
+        yield Alarm(times.hold_until, "release")
+
+
+def thaw(turn: GrailTurn, since: datetime, cause: str) -> None:
+    state, times = turn.state, turn.state.times
+    if state.period != "orders":
+        times.cut_off = times.cut_off and turn.clock.thawed(times.cut_off, since, turn.now)
+        times.hold_until = times.hold_until and turn.clock.thawed(times.hold_until, since, turn.now)
+        return
+    missed = min(turn.now, times.deadline) - max(since, times.deadline - CRITICAL_WINDOW)
+    times.deaf_for += max(missed, timedelta())
+    if cause == "pause" and (times.deaf_for > TOLERATED_OUTAGE or times.deadline <= turn.now):
+        set_deadline(turn, state.calendar.closing(state.calendar.with_notice(turn.now)))
+        turn.reply(deadline_moved(turn))
+        turn.tell(GROUP, deadline_moved(turn))
+    elif state.house.outage_extends and times.deaf_for > TOLERATED_OUTAGE:
+        set_deadline(turn, max(times.deadline, turn.clock.add_waking(turn.now, CRITICAL_WINDOW)))
+        notice = say("grail.outage", day=state.day, deadline=turn.clock.stamp(times.deadline))
+        turn.log(notice)
+        for audience in (GROUP, *(side.seat for side in awaited(state))):
+            turn.tell(audience, notice)

@@ -1,0 +1,80 @@
+"""Wounds, healing, statuses and death."""
+
+from rules.core.text.notices import say
+from rules.grail.content.board import REGIONS, region_of
+from rules.grail.content.classes import ServantClass
+from rules.grail.content.pack import Status
+from rules.grail.effects import modifiers
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import brief_gm, confide
+from rules.grail.model.units import Condition, Unit
+
+
+def heal(turn: GrailTurn, unit: Unit, amount: int) -> int:
+    """Returns how much was really gained."""
+    gained = max(0, min(amount, modifiers.max_life(turn, unit) - unit.life))
+    unit.life += gained
+    return gained
+
+
+def graze(turn: GrailTurn, unit: Unit, change: int) -> int:
+    """A change of life that never kills. Returns the real change."""
+    before = unit.life
+    unit.life = max(1, min(before + change, modifiers.max_life(turn, unit)))
+    return unit.life - before
+
+
+def restore_mana(turn: GrailTurn, unit: Unit, amount: int) -> int:
+    gained = max(0, min(amount, modifiers.max_mana(turn, unit) - unit.mana))
+    unit.mana += gained
+    return gained
+
+
+def fit(turn: GrailTurn, unit: Unit) -> None:
+    """Holds life and mana within limits that may have changed."""
+    unit.life = min(unit.life, modifiers.max_life(turn, unit))
+    unit.mana = min(unit.mana, modifiers.max_mana(turn, unit))
+
+
+def give_status(turn: GrailTurn, unit: Unit, name: str, *, late: bool = False) -> None:
+    """`late` is for the end of a 回合, which would otherwise use up one of its 回合 at once."""
+    status = turn.pack.abilities.get(name)
+    rounds, days = (status.rounds, status.days) if isinstance(status, Status) else (0, 0)
+    condition = Condition(
+        name=name, rounds=rounds and rounds + late, last_day=turn.state.day + days if days and not rounds else 0
+    )
+    unit.conditions = [*(one for one in unit.conditions if one.name != name), condition]
+
+
+def condition_word(turn: GrailTurn, unit: Unit) -> str:
+    """As much as an enemy can tell."""
+    quarters = 4 * unit.life / modifiers.max_life(turn, unit)
+    return "无伤" if quarters >= 4 else "轻伤" if quarters >= 2 else "重伤" if quarters >= 1 else "濒死"
+
+
+def fall(turn: GrailTurn, unit: Unit, killer: str = "") -> None:
+    state = turn.state
+    spot, faded = state.spot_of(unit.id), bool(unit.fades) and not killer
+    unit.alive, unit.life, unit.conditions, unit.fades = False, 0, [], 0
+    brief_gm(turn, say("grail.digest.fell", name=unit.name, owner=state.units[unit.side].name, kind=unit.kind))
+    if killer and unit.is_servant:
+        state.sides[killer].score("击破")
+    if unit.is_servant:
+        state.marks = [mark for mark in state.marks if (mark.kind, mark.side) != ("阵地", unit.side)]
+    out = not state.in_play(unit.side)
+    confide(turn, unit.side, say("grail.own_loss", name=unit.name, kind=unit.kind, faded=faded, out=out))
+    for servant in state.servants():
+        if servant.master == unit.id:
+            numbers = turn.pack.numbers
+            archer = servant.servant_class is ServantClass.ARCHER
+            servant.fades = state.day + (numbers.masterless_archer_days if archer else numbers.masterless_days)
+            servant.lingers = region_of(state.spot_of(servant.id) or spot or next(iter(REGIONS)))
+
+
+def revive(turn: GrailTurn, unit: Unit) -> None:
+    unit.alive = True
+    for servant in turn.state.servants():
+        if servant.master == unit.id:
+            servant.fades, servant.lingers = 0, ""
+    if unit.is_servant and turn.state.partner_of(unit) is None:
+        unit.fades, unit.lingers = turn.state.day + turn.pack.numbers.masterless_days, next(iter(REGIONS))

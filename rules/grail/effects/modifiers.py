@@ -1,0 +1,133 @@
+"""The one mechanism by which skills, items, fields and statuses change the rules' numbers."""
+
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+from functools import lru_cache
+from math import floor, prod
+
+from rules.grail.content.abilities import Ability, Stat, Tag
+from rules.grail.content.board import region_of
+from rules.grail.model.scenes import Mark
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.units import USUAL_CIRCUITS, Unit
+
+# Each is the name of an ability and the amount that it adds.
+Sources = list[tuple[str, int]]
+
+
+def round_half_up(amount: Fraction) -> int:
+    return floor(amount + Fraction(1, 2))
+
+
+def ability(turn: GrailTurn, name: str) -> Ability:
+    # An item granted before the GM changed packs is kept, as a name with no effect.
+    return turn.state.custom.get(name) or turn.pack.abilities.get(name) or Ability(name=name)
+
+
+def marks_at(turn: GrailTurn, spot: str | None) -> list[Mark]:
+    spots = (spot, region_of(spot)) if spot else ()
+    return [mark for mark in turn.state.marks if mark.spot in spots and mark.in_force(turn.state.day)]
+
+
+def _held(turn: GrailTurn, unit: Unit) -> Iterable[str]:
+    """Each name once: nothing stacks with itself."""
+    state = turn.state
+    names = [*unit.skills, unit.phantasm, *unit.spells, *unit.items]
+    # A seal's boost waits for its battle, or it would serve every probe and check until then.
+    names += [
+        one.name for one in unit.conditions if one.name != turn.pack.numbers.seal_boost or state.battle_of(unit.id)
+    ]
+    if state.marks:
+        names += [mark.ability for mark in state.marks if mark.unit == unit.id and mark.in_force(state.day)]
+        for mark in marks_at(turn, state.spot_of(unit.id)):
+            if mark.side in ("", unit.side):
+                names += [mark.ability, turn.pack.numbers.field_bonus if mark.kind == "阵地" else ""]
+    return filter(None, dict.fromkeys(names))
+
+
+def _circumstances(turn: GrailTurn, unit: Unit, stat: Stat) -> set[str]:
+    state = turn.state
+    tags: set[str] = set()
+    if spot := state.spot_of(unit.id):
+        tags |= {spot, region_of(spot)}
+    if party := state.party_of(unit.id):
+        tags.add(party.order.action)
+    if unit.life * 2 < max_life(turn, unit):
+        tags.add(Tag.WOUNDED)
+    if stat is not Stat.MOUNTED and total(turn, unit, Stat.MOUNTED) > 0:
+        tags.add(Tag.MOUNTED)
+    return tags
+
+
+def sources(turn: GrailTurn, unit: Unit, stat: Stat, tags: Collection[str] = ()) -> Sources:
+    holders = [(unit, "自己")]
+    if partner := turn.state.partner_of(unit):
+        holders.append((partner, "搭档"))
+    # Most numbers are asked for often and changed by little, so the rest is not looked into.
+    touching, custom = turn.pack.touching[stat], turn.state.custom
+    found = {
+        (name, index): modifier
+        for holder, whose in holders
+        for name in _held(turn, holder)
+        if name in touching or name in custom
+        for index, modifier in enumerate(ability(turn, name).modifiers)
+        if modifier.stat is stat and modifier.on == whose
+    }
+    if not found:
+        return []
+    holding = set(tags)
+    if any(modifier.when or modifier.unless for modifier in found.values()):
+        holding |= _circumstances(turn, unit, stat)
+    return [
+        (name, modifier.value)
+        for (name, _), modifier in found.items()
+        if holding.issuperset(modifier.when) and holding.isdisjoint(modifier.unless)
+    ]
+
+
+def total(turn: GrailTurn, unit: Unit, stat: Stat, tags: Collection[str] = ()) -> int:
+    return sum(value for _, value in sources(turn, unit, stat, tags))
+
+
+def shared_total(turn: GrailTurn, units: Iterable[Unit], stat: Stat, tags: Collection[str] = ()) -> int:
+    """For characters who act together and roll once."""
+    return sum(value for _, value in {one for unit in units for one in sources(turn, unit, stat, tags)})
+
+
+@lru_cache(maxsize=1024)
+def ratio(percent: int) -> Fraction:
+    return Fraction(max(0, 100 + percent), 100)
+
+
+def scaled(turn: GrailTurn, unit: Unit, stat: Stat, amount: int, tags: Collection[str] = ()) -> int:
+    return round_half_up(prod((ratio(value) for _, value in sources(turn, unit, stat, tags)), start=Fraction(amount)))
+
+
+def _circuit_percent(turn: GrailTurn, unit: Unit) -> int:
+    master = turn.state.units.get(unit.master)
+    return (master.circuits - USUAL_CIRCUITS) * turn.pack.numbers.circuit_step if master else 0
+
+
+def attack(turn: GrailTurn, servant: Unit) -> Fraction:
+    return servant.attack * ratio(_circuit_percent(turn, servant))
+
+
+def max_life(turn: GrailTurn, unit: Unit) -> int:
+    percent = _circuit_percent(turn, unit)
+    return max(1, round_half_up(unit.max_life * ratio(percent))) if percent else unit.max_life
+
+
+def upkeep(turn: GrailTurn, master: Unit) -> int:
+    servants = [servant for servant in turn.state.servants() if servant.master == master.id]
+    return sum(scaled(turn, servant, Stat.UPKEEP, servant.upkeep) for servant in servants)
+
+
+def max_mana(turn: GrailTurn, unit: Unit) -> int:
+    """What is left of the maximum once the servant's upkeep is taken out."""
+    return max(0, unit.max_mana - upkeep(turn, unit))
+
+
+def place_mark(state: GrailState, mark: Mark) -> None:
+    state.mark_count += 1
+    mark.number = state.mark_count
+    state.marks.append(mark)

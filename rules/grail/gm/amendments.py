@@ -1,0 +1,62 @@
+"""Changes that belong before the close of orders: a late order, and who goes first within a phase."""
+
+from pydantic import BaseModel
+
+from rules.core.lifecycle import require_running
+from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.typed import Cursor, whole
+from rules.core.verbs import reads
+from rules.grail.gm.names import take_unit
+from rules.grail.model.plans import describe_order
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Order
+from rules.grail.orders.order_words import read_order
+
+
+class Admission(BaseModel):
+    seat: str
+    # By character. None means "follow the master".
+    orders: dict[str, Order | None]
+
+
+def read_admission(turn: GrailTurn, text: str) -> tuple[Admission, Text]:
+    """The side's late orders, or the one that the GM writes for it, and the same in words."""
+    require_running(turn)
+    state, cursor = turn.state, Cursor(text)
+    side = state.sides[take_unit(state, cursor, ".gm 补交 林秋").side]
+    who, orders = state.units[side.seat].name, dict(side.late)
+    if not cursor.done and state.period != "orders":
+        cursor.take_word(["行动"])
+        typed = read_order(turn, side.seat, cursor.rest(), f"gm 补交 {who}")
+        orders[typed.unit_id or side.seat] = typed.order
+    if not orders:
+        raise Refusal("grail.desk.nothing_late", who=who, open=state.period == "orders")
+    described = [describe_order(turn, state.units[unit].name, order) for unit, order in orders.items()]
+    return Admission(seat=side.seat, orders=orders), say("grail.desk.admitted", who=who, orders=described)
+
+
+def admit(turn: GrailTurn, text: str) -> None:
+    admission = Admission.model_validate_json(text)
+    if not admission.orders.keys() <= turn.state.units.keys():
+        raise Refusal("grail.out")
+    turn.state.sides[admission.seat].orders |= admission.orders
+
+
+def read_precedence(turn: GrailTurn, text: str) -> list[str]:
+    cursor = Cursor(text)
+    units: list[str] = []
+    if not whole(text, {"无": True, "还原": True}):
+        while not units or not cursor.done:
+            units.append(take_unit(turn.state, cursor, ".gm 排序 苏白 林秋").id)
+            cursor.match(r"(?:>|→|->)+")
+    return units
+
+
+def describe_precedence(turn: GrailTurn, units: list[str]) -> Text:
+    return say("grail.desk.reordered", names=[turn.state.named(unit).name for unit in units])
+
+
+@reads(read_precedence, needs=require_running)
+def reorder(turn: GrailTurn, units: list[str]) -> None:
+    turn.reply(say("grail.desk.done", note=describe_precedence(turn, units)))
+    turn.state.precedence = units

@@ -1,0 +1,143 @@
+"""The reports before they go out: previewing, rewriting and publishing."""
+
+from typing import NamedTuple
+
+from rules.core import prompts
+from rules.core.lifecycle import require_running
+from rules.core.ruleset import Turn
+from rules.core.text.notices import GM, GROUP, Refusal, Text, say
+from rules.core.text.typed import Cursor, limited
+from rules.core.verbs import looks, reads
+from rules.grail.day import agenda, reports, schedule
+from rules.grail.gm.names import no_such_character
+from rules.grail.gm.rulings import accept_proposals
+from rules.grail.model import cases
+from rules.grail.model.scenes import Draft
+from rules.grail.model.state import GrailTurn
+
+LONGEST_DRAFT = 4000
+MOST_ADDITIONS = 10
+
+
+def _take_audience(turn: GrailTurn, cursor: Cursor, example: str) -> str:
+    # One longest match over both, or what is meant for a character called 群青 would go to the group.
+    audiences = dict.fromkeys(("群", "群里", "群聊"), GROUP) | dict(turn.ruleset.characters(turn.state))
+    audience: str | None = cursor.take(audiences)
+    if audience is None:
+        raise no_such_character(turn.state, cursor.peek(), example)
+    return audience
+
+
+def _audience_name(turn: GrailTurn, audience: str) -> str:
+    return "群" if audience == GROUP else turn.state.named(audience).name
+
+
+def rehearse(turn: GrailTurn) -> dict[str, Text]:
+    """By audience: the report that would go out if nobody answered anything more. The dice are the real ones."""
+    state = turn.state.model_copy(deep=True)
+    state.automated, state.house.review = [], True
+    rehearsal = Turn(turn.ruleset, state, turn.pack, turn.now, GM)
+    schedule.close(rehearsal)
+    while state.period != "review" or state.battles:
+        for prompt in list(state.prompts):
+            if prompt in cases.ruling_prompts(state):
+                prompts.settle(rehearsal, prompt, prompt.default.value)
+            else:
+                prompts.play_default(rehearsal, prompt)
+        agenda.advance(rehearsal)
+    reports.publish(rehearsal)
+    texts: dict[str, list[Text]] = {}
+    for notice in rehearsal.notices:
+        if notice.to != GM and notice.text.key != "core.reveal":
+            texts.setdefault(notice.to, []).append(notice.text)
+    return {audience: say("core.lines", lines=lines) for audience, lines in texts.items()}
+
+
+@looks
+def preview(turn: GrailTurn, text: str) -> None:
+    require_running(turn)
+    state, cursor = turn.state, Cursor(text)
+    wanted = None if cursor.done else _take_audience(turn, cursor, ".gm 预览 林秋")
+    drafts = rehearse(turn)
+    shown = []
+    for audience in [wanted] if wanted else [GROUP, *(side.seat for side in schedule.players(state))]:
+        side = state.sides.get(audience)
+        sent = side.report[: side.told] if side else []
+        shown.append(
+            say(
+                "grail.desk.draft",
+                to=_audience_name(turn, audience),
+                sent=sent if wanted else [],
+                some_sent=bool(sent),
+                text=drafts.get(audience),
+            )
+        )
+    turn.reply(say("grail.desk.preview", day=state.day, period=state.period, drafts=shown))
+
+
+class Passage(NamedTuple):
+    audience: str
+    words: str
+    # It asks for the report as the bot wrote it.
+    restoring: bool = False
+
+
+def _read_passage(turn: GrailTurn, text: str, example: str) -> Passage:
+    cursor = Cursor(text)
+    audience = _take_audience(turn, cursor, example)
+    if not cursor.rest():
+        raise Refusal("grail.needs_text", example=example, now="")
+    return Passage(audience, limited(cursor.rest(), LONGEST_DRAFT))
+
+
+def _drafted(turn: GrailTurn, passage: Passage, how: str) -> None:
+    to = _audience_name(turn, passage.audience)
+    done = say("grail.desk.drafted", to=to, day=turn.state.day, how=how, text=passage.words)
+    turn.reply(done)
+    turn.log(done)
+
+
+def _read_rewriting(turn: GrailTurn, text: str) -> Passage:
+    passage = _read_passage(turn, text, ".gm 改稿 林秋 今夜的码头只有潮声。")
+    return passage._replace(restoring=passage.words in ("无", "还原"))
+
+
+@reads(_read_rewriting, needs=require_running)
+def rewrite(turn: GrailTurn, passage: Passage) -> None:
+    turn.state.drafts[passage.audience] = Draft(rewritten=None if passage.restoring else passage.words)
+    _drafted(turn, passage, "restored" if passage.restoring else "rewritten")
+
+
+def _read_addition(turn: GrailTurn, text: str) -> Passage:
+    return _read_passage(turn, text, ".gm 追加 群 教堂的钟今夜敲了十三下。")
+
+
+@reads(_read_addition, needs=require_running)
+def append(turn: GrailTurn, passage: Passage) -> None:
+    draft = turn.state.drafts.setdefault(passage.audience, Draft())
+    if len(draft.added) >= MOST_ADDITIONS:
+        raise Refusal("grail.desk.too_many_additions", most=MOST_ADDITIONS)
+    draft.added.append(passage.words)
+    _drafted(turn, passage, "added")
+
+
+def publish(turn: GrailTurn, text: str) -> None:
+    """Rulings still open take their proposals, so one command ends a day that waits only for the GM."""
+    require_running(turn)
+    state = turn.state
+    if state.period == "orders" or state.paused_at:
+        raise Refusal("grail.desk.cannot_publish", why="paused" if state.paused_at else "orders")
+    day, accepted = state.day, accept_proposals(turn)
+    agenda.advance(turn)
+    # The day has been read already, or needs no reading: the notice that it awaits review would only confuse.
+    if state.period == "review" and not state.battles:
+        turn.notices = [
+            notice for notice in turn.notices if notice.text.key != "grail.review" or notice.text.facts["digest"]
+        ]
+        reports.publish(turn)
+    elif state.day == day and state.stage == "running":
+        if not accepted:
+            raise Refusal("grail.desk.cannot_publish", why="players")
+        turn.reply(say("grail.desk.not_yet_published", count=accepted))
+        return
+    turn.reply(say("grail.desk.published", day=day))

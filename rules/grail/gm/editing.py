@@ -1,0 +1,217 @@
+"""`.gm 查` and `.gm 改`, for characters and for abilities."""
+
+from collections.abc import Callable
+
+from pydantic import BaseModel, ValidationError
+
+from rules.core.model.state import Reversal
+from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.typed import Cursor, limited
+from rules.core.verbs import looks, reads
+from rules.grail.content.abilities import Ability, Card, Stat
+from rules.grail.effects import life, modifiers
+from rules.grail.gm.fields import FIELDS, Field
+from rules.grail.gm.names import no_such_character, unit_words
+from rules.grail.gm.values import NOTHING, Amount, BadValue, Value, take_amount, take_modifiers, take_text
+from rules.grail.intel import dossiers, sheets
+from rules.grail.model import plans
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import tell_now
+from rules.grail.model.units import Unit
+from rules.grail.orders import tactics
+
+_CARD_NUMBERS = {"速度": "speed", "隐蔽": "stealth", "破坏": "destruction", "次数": "hits", "倍率": "share"}
+_CARD_NUMBERS |= {"威力": "power", "治疗": "heal", "减伤": "guard"}
+_AN_EDIT = ".gm 改 林秋 生命 -20 踩中陷阱"
+_ABILITY_FIELDS = ("说明", "魔力", "修正", *_CARD_NUMBERS)
+# Read with `.gm 查`, and changed by acting for the player or with `.gm 情报`.
+_SIDE_VIEWS: dict[str, Callable[[GrailTurn, str], Text]] = {
+    "行动": lambda turn, seat: say("core.lines", lines=plans.describe_plans(turn, seat)),
+    "预设": lambda turn, seat: say("core.lines", lines=plans.describe_presets(turn, seat)),
+    "战术": lambda turn, seat: tactics.describe(turn.state.sides[seat].tactics),
+    "情报": dossiers.describe_intel,
+}
+
+
+def show_modifiers(ability: Ability) -> str:
+    return " ".join(f"{one.stat}{one.value:+}" + "".join(f"（{tag}）" for tag in one.when) for one in ability.modifiers)
+
+
+def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Unit | Ability:
+    units = unit_words(turn.state, field_follows=True)
+    subjects: dict[str, Unit | Ability] = {**turn.pack.abilities, **turn.state.custom, **units}
+    subject = cursor.take(subjects)
+    if subject is None:
+        raise no_such_character(turn.state, cursor.peek(), example)
+    cursor.take_word(["的"])
+    return subject
+
+
+def _fields_of(unit: Unit) -> dict[str, Field]:
+    return {name: field for field in FIELDS if unit.kind in field.kinds for name in field.names}
+
+
+def _no_such_field(subject: Unit | Ability, cursor: Cursor, example: str, *, reading: bool) -> Refusal:
+    names = list(_ABILITY_FIELDS)
+    if isinstance(subject, Unit):
+        names = [
+            *dict.fromkeys(field.names[0] for field in _fields_of(subject).values()),
+            *(_SIDE_VIEWS if reading else ()),
+        ]
+    return Refusal("grail.desk.no_such_field", name=subject.name, typed=cursor.peek(), fields=names, example=example)
+
+
+def _read(turn: GrailTurn, subject: Unit | Ability, name: str) -> str:
+    if isinstance(subject, Unit):
+        value = _fields_of(subject)[name].show(turn, subject)
+    elif name in _CARD_NUMBERS:
+        value = getattr(subject.card, _CARD_NUMBERS[name], "")
+    else:
+        value = {"说明": subject.text, "魔力": subject.mana, "修正": show_modifiers(subject)}[name]
+    return str(value) or NOTHING
+
+
+@looks
+def inspect(turn: GrailTurn, text: str) -> None:
+    cursor, example = Cursor(text), ".gm 查 林秋 生命"
+    subject = _take_subject(turn, cursor, example)
+    if cursor.done and isinstance(subject, Ability):
+        described = sheets.describe_ability(turn, None, subject)
+        turn.reply(say("grail.desk.ability", ability=described, modifiers=show_modifiers(subject)))
+    elif cursor.done and isinstance(subject, Unit):
+        whole_side = subject.kind == "master"
+        described = sheets.describe_side(turn, subject.side) if whole_side else sheets.describe_unit(turn, subject)
+        turn.reply(say("grail.sheet", side=described))
+    else:
+        name = cursor.take_word([*_fields_of(subject), *_SIDE_VIEWS] if isinstance(subject, Unit) else _ABILITY_FIELDS)
+        if name is None or not cursor.done:
+            raise _no_such_field(subject, cursor, example, reading=True)
+        value = (
+            _SIDE_VIEWS[name](turn, subject.side)
+            if name in _SIDE_VIEWS and isinstance(subject, Unit)
+            else _read(turn, subject, name)
+        )
+        turn.reply(say("grail.field", name=name, value=value))
+
+
+class Edit(BaseModel):
+    # A character's id, or else an ability's name.
+    unit: str = ""
+    ability: str = ""
+    field: str
+    value: Value
+    reason: str
+    # What the GM called the field, and how the value began, for replies.
+    called: str
+    typed: str
+
+
+def _bad_value(called: str, typed: str, fault: BadValue) -> Refusal:
+    return Refusal("grail.desk.bad_value", field=called, typed=typed, allowed=fault.allowed, example=_AN_EDIT)
+
+
+def _take_ability_value(name: str, cursor: Cursor) -> Value:
+    if name != "修正":
+        return take_text(cursor) if name == "说明" else take_amount(cursor, percent=name in ("倍率", "减伤"))
+    taken = take_modifiers(cursor)
+    if not taken and not cursor.take_word([NOTHING]):
+        raise BadValue([NOTHING, *(f"{stat}+N" for stat in Stat)])
+    return taken
+
+
+def _read_edit(turn: GrailTurn, text: str) -> Edit:
+    cursor = Cursor(text)
+    subject = _take_subject(turn, cursor, _AN_EDIT)
+    name = cursor.take_word(_fields_of(subject) if isinstance(subject, Unit) else _ABILITY_FIELDS)
+    if name is None:
+        raise _no_such_field(subject, cursor, _AN_EDIT, reading=False)
+    typed = cursor.peek()
+    try:
+        if isinstance(subject, Unit):
+            field = _fields_of(subject)[name]
+            which, value = {"unit": subject.id, "field": field.names[0]}, field.take(turn, subject, cursor)
+        else:
+            which, value = {"ability": subject.name, "field": name}, _take_ability_value(name, cursor)
+    except BadValue as fault:
+        raise _bad_value(name, typed, fault) from None
+    return Edit(**which, value=value, reason=limited(cursor.rest()), called=name, typed=typed)
+
+
+def _edit_ability(turn: GrailTurn, ability: Ability, name: str, value: Value) -> Ability:
+    """The game's own copy changes, for everyone who holds it."""
+    change: dict[str, object]
+    if not isinstance(value, Amount):
+        change = {"text" if name == "说明" else "modifiers": value}
+    elif name in _CARD_NUMBERS:
+        card = ability.card or Card()
+        numbers = card.model_dump() | {_CARD_NUMBERS[name]: value.applied(getattr(card, _CARD_NUMBERS[name]))}
+        numbers["hits"] = numbers["hits"] or int(name in ("倍率", "威力"))
+        try:
+            change = {"card": Card.model_validate(numbers)}
+        except ValidationError:
+            raise BadValue(["0–99"]) from None
+    else:
+        change = {"mana": value.applied(ability.mana)}
+    changed = turn.state.custom[ability.name] = Ability(
+        **{key: getattr(ability, key) for key in Ability.model_fields} | change
+    )
+    return changed
+
+
+@reads(_read_edit)
+def edit(turn: GrailTurn, meant: Edit) -> None:
+    state = turn.state
+    if meant.ability and meant.ability not in (*state.custom, *turn.pack.abilities):
+        raise no_such_character(state, meant.ability, _AN_EDIT)
+    subject = state.named(meant.unit) if meant.unit else modifiers.ability(turn, meant.ability)
+    who, before = subject.name, _read(turn, subject, meant.field)
+    alive = {unit.id for unit in state.living(state.units)}
+    told = {seat: len(side.report) for seat, side in state.sides.items()}
+    try:
+        if isinstance(subject, Ability):
+            subject = _edit_ability(turn, subject, meant.field, meant.value)
+        else:
+            _fields_of(subject)[meant.field].put(turn, subject, meant.value)
+    except BadValue as fault:
+        raise _bad_value(meant.called, meant.typed, fault) from None
+    for unit in state.living(state.units):
+        life.fit(turn, unit)
+    after = _read(turn, subject, meant.field)
+    change = say("grail.desk.change", who=who, field=meant.called, before=before, after=after)
+    done = say("grail.desk.edited", change=change, reason=meant.reason)
+    turn.reply(done)
+    turn.log(done)
+    if isinstance(subject, Unit) and state.stage == "running" and after != before:
+        # Ahead of what it caused, such as a death. The reason is the GM's own note, and may hold a secret.
+        state.sides[subject.side].report.insert(told[subject.side], say("grail.adjusted", change=change))
+        if subject.alive != (subject.id in alive) and state.period == "orders":
+            tell_now(turn, subject.side)
+        if meant.field == "背景" or (meant.field == "外貌" and meant.value):
+            words = Rewording(unit=subject.id, field=meant.field, before=before, after=after).model_dump_json()
+            shown = after if meant.field == "外貌" else None
+            turn.reversal = Reversal(verb="put_back", meaning=words, shown=shown, seat=subject.side)
+
+
+class Rewording(BaseModel):
+    unit: str
+    field: str
+    before: str
+    after: str
+
+
+def put_back(turn: GrailTurn, text: str) -> None:
+    """Undoes an edit of words that no rule reads. Whatever has been written there since stands."""
+    edited = Rewording.model_validate_json(text)
+    unit = turn.state.named(edited.unit)
+    side = turn.state.sides[unit.side]
+
+    def line(before: str, after: str) -> Text:
+        change = say("grail.desk.change", who=unit.name, field=edited.field, before=before, after=after)
+        return say("grail.adjusted", change=change)
+
+    untold = line(edited.before, edited.after) in side.report[side.told :]
+    if untold:
+        del side.report[side.report.index(line(edited.before, edited.after), side.told)]
+    if _read(turn, unit, edited.field) == edited.after:
+        _fields_of(unit)[edited.field].put(turn, unit, "" if edited.before == NOTHING else edited.before)
+        side.report += [] if untold else [line(edited.after, edited.before)]

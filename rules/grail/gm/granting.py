@@ -1,0 +1,75 @@
+"""`.gm 情报`: giving a side knowledge of someone, or taking it away."""
+
+from typing import NamedTuple
+
+from rules.core.lifecycle import require_running
+from rules.core.text.notices import Refusal, say
+from rules.core.text.typed import Cursor
+from rules.core.verbs import reads
+from rules.grail.gm.names import no_such_character, take_unit, unit_words
+from rules.grail.gm.values import NOTHING
+from rules.grail.intel import dossiers, knowledge
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide, label, tell_now
+from rules.grail.model.units import Acquaintance
+
+_EXAMPLE = ".gm 情报 林秋 苏白"
+
+
+class Grant(NamedTuple):
+    seat: str
+    # None only asks what the side knows.
+    about: str | None
+    # A field, 全部, 联络 or 无; empty for who it is and one fact at random.
+    extent: str
+
+
+def _read_grant(turn: GrailTurn, text: str) -> Grant:
+    state, cursor = turn.state, Cursor(text)
+    seat = take_unit(state, cursor, _EXAMPLE).side
+    if cursor.done:
+        return Grant(seat, None, "")
+    crowd = {one.name: knowledge.subject(turn, knowledge.bystander_id(one.name)) for one in turn.pack.bystanders}
+    unit = cursor.take(crowd | unit_words(state))
+    if unit is None or unit.side == seat:
+        raise no_such_character(state, cursor.peek(), _EXAMPLE)
+    facts = knowledge.fields(turn, unit)
+    extent = cursor.take_word([*facts, "全部", "联络", NOTHING]) or ""
+    if not cursor.done or (extent == "联络" and not unit.side):
+        raise Refusal("grail.desk.bad_extent", typed=cursor.peek(), fields=list(facts))
+    return Grant(seat, unit.id, extent)
+
+
+@reads(_read_grant, needs=require_running)
+def grant_knowledge(turn: GrailTurn, grant: Grant) -> None:
+    state, (seat, about, extent) = turn.state, grant
+    who, side = state.named(seat).name, state.sides[seat]
+    if about is None:
+        turn.reply(say("grail.field", name=f"{who}的情报", value=dossiers.describe_intel(turn, seat)))
+        return
+    crowd = [knowledge.bystander_id(one.name) for one in turn.pack.bystanders]
+    unit = knowledge.subject(turn, about) if about in crowd else state.named(about)
+    facts = knowledge.fields(turn, unit)
+    known, source = knowledge.acquaint(turn, seat, unit), "GM"
+    if extent == NOTHING:
+        side.known[unit.id] = Acquaintance(number=known.number, seen_day=known.seen_day, seen_at=known.seen_at)
+    elif extent == "联络":
+        known.contact = True
+        confide(turn, seat, say("grail.meeting.talked", whom=label(state, seat, unit), number=known.number))
+    else:
+        lines = [knowledge.identify(turn, seat, unit, source)]
+        lines += [
+            knowledge.note(turn, seat, unit, name, value, source)
+            for name, value in facts.items()
+            if extent in (name, "全部")
+        ]
+        confide(
+            turn,
+            seat,
+            say("core.lines", lines=lines + ([] if extent else knowledge.learn_more(turn, seat, unit, source))),
+        )
+    if state.period == "orders":
+        tell_now(turn, seat)
+    done = say("grail.desk.knowledge", who=who, dossier=dossiers.dossier(turn, seat, unit), whom=unit.name)
+    turn.reply(done)
+    turn.log(done)

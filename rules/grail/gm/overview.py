@@ -1,0 +1,87 @@
+"""`.gm 总览` and `.gm 待办`."""
+
+from rules.core import prompts
+from rules.core.text.notices import GM, Text, say
+from rules.grail.content.board import show_spot
+from rules.grail.day import schedule, victory
+from rules.grail.intel import sheets
+from rules.grail.model import cases, plans
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import labels, take_digest
+from rules.grail.model.units import Side
+
+
+def _side_lines(turn: GrailTurn, side: Side) -> Text:
+    state = turn.state
+    master, started = state.units[side.seat], state.stage != "lobby"
+    return say(
+        "grail.desk.side",
+        name=master.name,
+        nickname="NPC" if side.npc else side.nickname,
+        automated=side.seat in state.automated and not side.npc,
+        started=started,
+        submitted=schedule.has_submitted(side) if started and master.alive and state.period == "orders" else None,
+        absences=side.absences,
+        identity=master.identity,
+        background=bool(master.background),
+        units=[
+            [sheets.vitals(turn, unit), unit.servant_class] for unit in state.units.values() if unit.side == side.seat
+        ],
+        plans=plans.describe_plans(turn, side.seat) if started else plans.describe_presets(turn, side.seat),
+    )
+
+
+def overview(turn: GrailTurn, text: str) -> None:
+    state = turn.state
+    sides = [_side_lines(turn, side) for side in state.sides.values()]
+    turn.reply(say("grail.desk.overview", status=_status(turn), sides=sides))
+
+
+def _status(turn: GrailTurn) -> Text:
+    state = turn.state
+    if state.stage != "running":
+        return say("grail.desk.status", period=state.stage, day=state.day, until="", paused=False)
+    times = state.times
+    until = {"orders": times.deadline, "resolving": times.cut_off, "review": times.hold_until}[state.period]
+    paused = state.paused_at is not None
+    return say(
+        "grail.desk.status",
+        period=state.period,
+        day=state.day,
+        until=turn.clock.stamp(until or turn.now),
+        paused=paused,
+    )
+
+
+def todo(turn: GrailTurn) -> None:
+    state = turn.state
+    taking_orders = state.stage == "running" and state.period == "orders"
+    unready = [
+        side.nickname for side in state.sides.values() if state.stage == "lobby" and side.seat not in side.presets
+    ]
+    silent = [state.units[side.seat].name for side in schedule.awaited(state) if not schedule.has_submitted(side)]
+    listed = [cases.describe(case) for case in state.cases if not case.party]
+    turn.reply(
+        say(
+            "grail.desk.todo",
+            status=_status(turn),
+            stage=state.period if state.stage == "running" else state.stage,
+            yours=[*(prompts.describe(turn, prompt) for prompt in state.prompts_for(GM)), *listed],
+            goals=victory.unjudged_goals(turn) if state.period == "review" and victory.is_last_day(state) else [],
+            silent=silent if taking_orders else unready,
+            waiting=[
+                [state.units[prompt.seat].name, prompt.purpose.partition("/")[0], turn.clock.stamp(prompt.due)]
+                for prompt in state.prompts
+                if prompt.seat != GM
+            ],
+            battles=[
+                [
+                    show_spot(one.spot) if one.spot else "",
+                    one.round,
+                    [labels(state, GM, state.living(team.units)) for team in one.teams],
+                ]
+                for one in state.battles
+            ],
+            digest=[line for line in take_digest(state) if line not in listed],
+        )
+    )

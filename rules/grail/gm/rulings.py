@@ -1,0 +1,140 @@
+"""`.gm 裁定`: accepting or changing what is proposed for a custom action, and answering other cases."""
+
+from typing import Literal, NamedTuple
+
+from rules.core import prompts
+from rules.core.text.notices import Refusal, say
+from rules.core.text.typed import WHOLE, Cursor, limited
+from rules.core.verbs import reads
+from rules.grail.content.board import ACTION_WORDS, Action
+from rules.grail.content.pack import Outcome
+from rules.grail.gm.values import take_prose
+from rules.grail.model import cases
+from rules.grail.model.scenes import Case, Ruling
+from rules.grail.model.state import GrailTurn
+
+_ACCEPT = r"(同意|接受|通过|批准|ok)(?!\w)"
+_CHANGES = {"生命": "life", "从者生命": "servant_life", "魔力上限": "max_mana"}
+_NUMBERS = (*_CHANGES, "破坏")
+
+
+def _bad(turn: GrailTurn, typed: str, problem: str, allowed: list[str] | None = None) -> Refusal:
+    numbers = [case.number for case in turn.state.cases]
+    return Refusal("grail.desk.bad_ruling", problem=problem, typed=typed, numbers=numbers, allowed=allowed or [])
+
+
+def _take_case(turn: GrailTurn, cursor: Cursor) -> Case:
+    position, number = cursor.position, cursor.number()
+    case = next((case for case in turn.state.cases if case.number == number), None)
+    if case is None:
+        cursor.position = position
+        raise _bad(turn, cursor.peek(), "number")
+    return case
+
+
+def _take_named(turn: GrailTurn, cursor: Cursor, names: list[str]) -> str:
+    name = cursor.take_word([*names, *turn.state.custom])
+    if name is None:
+        raise _bad(turn, cursor.peek(), "name", names)
+    return name
+
+
+def _read_ruling(turn: GrailTurn, case: Case, cursor: Cursor) -> Ruling:
+    """Keywords first, in any order; whatever follows them is the outcome's text."""
+    ruling = Ruling()
+    outcome: dict[str, object] = {}
+    while True:
+        if cursor.match(_ACCEPT):
+            continue
+        if reach := cursor.match(r"(?:范围[\s:]*)?(本区|邻区|邻接|全城|全区)(?:区域|域)?(?!\w)"):
+            ruling.reach = "本区" if reach[1] == "本区" else "全城" if reach[1][0] == "全" else "邻区"
+        elif cursor.match(r"改为|改成"):
+            ruling.action = cursor.take(ACTION_WORDS)
+            if ruling.action in (None, Action.SCOUT):
+                raise _bad(turn, cursor.peek(), "name", [action for action in Action if action is not Action.SCOUT])
+        elif cursor.match(r"冲突(?=[\s:#0-9]|$)"):
+            other = _take_case(turn, cursor)
+            if not other.party or other.side == case.side:
+                raise _bad(turn, cursor.peek(), "clash")
+            ruling.clash = other.party
+        elif cursor.match(r"失败(?!\w)"):
+            ruling.fails = True
+        elif number := cursor.match(rf"({'|'.join(_NUMBERS)})\s*([-+]?[0-9]{{1,4}}){WHOLE}"):
+            if number[1] == "破坏":
+                ruling.destruction = max(0, int(number[2]))
+            else:
+                outcome[_CHANGES[number[1]]] = int(number[2])
+        elif cursor.match(r"(效果|状态)(?=[\s:]|$)"):
+            outcome["status"] = _take_named(turn, cursor, [status.name for status in turn.pack.statuses])
+        elif cursor.match(r"物品(?=[\s:+]|$)\s*\+?"):
+            outcome["item"] = _take_named(turn, cursor, [item.name for item in turn.pack.items])
+        elif cursor.match(r"范围(?=[\s:]|$)"):
+            raise _bad(turn, cursor.peek(), "name", ["本区", "邻区", "全城"])
+        else:
+            ruling.outcome = Outcome.model_validate(outcome | {"text": take_prose(cursor, "结果", _NUMBERS)})
+            return ruling
+
+
+def accept_proposals(turn: GrailTurn) -> int:
+    waiting = cases.ruling_prompts(turn.state)
+    for prompt in waiting:
+        prompts.answer(turn, prompt, prompt.default.value)
+    return len(waiting)
+
+
+class Verdict(NamedTuple):
+    case: int
+    # As typed: the answer to a question, or what the ruling on an action was read from.
+    words: str
+    ruling: Ruling | None
+
+
+def _read_verdict(turn: GrailTurn, text: str) -> Verdict | Literal["all"]:
+    cursor = Cursor(text)
+    if cursor.match(r"全部\s*(同意|接受|通过)?\s*$"):
+        return "all"
+    case = _take_case(turn, cursor)
+    if case.party:
+        return Verdict(case.number, cursor.rest(), _read_ruling(turn, case, cursor))
+    return Verdict(case.number, limited(cursor.rest()), None)
+
+
+def _rule_on_action(turn: GrailTurn, case: Case, ruling: Ruling, typed: str) -> None:
+    """A ruling can be given again until its action has been resolved."""
+    state, purpose = turn.state, cases.ruling_purpose(turn.state, case.party)
+    if ruling.clash and all(other.party != ruling.clash for other in state.cases):
+        raise _bad(turn, "", "clash")
+    interferes = (ruling.action or state.party(case.party).order.action) is Action.INTERFERE
+    if ruling.reach != "本区" and not interferes:
+        raise Refusal("grail.desk.reach_needs_interference", number=case.number, reach=ruling.reach)
+    state.answers[purpose] = ruling.model_dump_json()
+    for prompt in cases.ruling_prompts(state):
+        if prompt.purpose == purpose:
+            prompts.answer(turn, prompt, state.answers[purpose])
+    # "全城停电了" is only a text, so the GM is told how far it was taken to reach.
+    reach = ruling.reach if interferes and not ruling.fails else ""
+    done = say("grail.desk.ruled", number=case.number, who=state.units[case.party].name, ruling=typed, reach=reach)
+    turn.reply(done)
+    turn.log(done)
+
+
+@reads(_read_verdict)
+def rule(turn: GrailTurn, verdict: Verdict | Literal["all"]) -> None:
+    state = turn.state
+    if verdict == "all":
+        turn.reply(say("grail.desk.ruled_all", count=accept_proposals(turn)))
+        return
+    number, answer, ruling = verdict
+    case = next((one for one in state.cases if one.number == number and bool(one.party) == bool(ruling)), None)
+    if case is None:
+        raise _bad(turn, str(number), "number")
+    if ruling:
+        _rule_on_action(turn, case, ruling, answer)
+        return
+    state.cases.remove(case)
+    state.digest = [line for line in state.digest if line != cases.describe(case)]
+    if answer and case.side in state.sides:
+        turn.tell(case.side, say("grail.case.answered", text=answer))
+    done = say("grail.desk.answered", number=case.number, text=answer)
+    turn.reply(done)
+    turn.log(done)

@@ -1,0 +1,169 @@
+"""Staging: battles on demand, and characters that nobody plays."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rules.core.lifecycle import require_running
+from rules.core.text.notices import GM, Refusal, say
+from rules.core.text.typed import SEPARATORS, Cursor, limited
+from rules.core.verbs import reads
+from rules.grail.battle import field, flow
+from rules.grail.content.board import PLACES, Action
+from rules.grail.gm.names import no_such_character, spots_and_units, take_unit, unit_words
+from rules.grail.intel import sheets
+from rules.grail.model.scenes import Battle
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import labels
+from rules.grail.model.units import Order, Unit
+from rules.grail.setup import creation, summoning
+
+MOST_CHARACTERS = 60
+
+
+def _done(turn: GrailTurn, key: str, **facts: str | int | list[str] | None) -> None:
+    turn.reply(say(key, **facts))
+    turn.log(say(key, **facts))
+
+
+def _with_company(turn: GrailTurn, unit: Unit) -> list[Unit]:
+    """A master brings whoever is with them; anyone else comes alone."""
+    state = turn.state
+    if unit.kind != "master":
+        return [unit]
+    party = state.party_of(unit.id)
+    return state.members(party) if party else state.roster(unit.id)
+
+
+class Bout(NamedTuple):
+    units: list[str]
+    spot: str | None
+
+
+def _read_bout(turn: GrailTurn, text: str) -> Bout:
+    cursor, units, spot = Cursor(text), [], None
+    while not cursor.done:
+        meaning = cursor.take(dict.fromkeys(("和", "与", "对", "vs"), "") | spots_and_units(turn.state))
+        if meaning is None:
+            raise no_such_character(turn.state, cursor.peek(), ".gm 开战 林秋 苏白")
+        if isinstance(meaning, str):
+            spot = meaning or spot
+        else:
+            units.append(meaning.id)
+    return Bout(units, spot)
+
+
+@reads(_read_bout, needs=require_running)
+def start_battle(turn: GrailTurn, bout: Bout) -> None:
+    state = turn.state
+    named: dict[str, Unit] = {}
+    for leader in map(state.named, bout.units):
+        if not leader.alive:
+            raise Refusal("grail.desk.cannot_fight", why="dead", name=leader.name)
+        named |= {unit.id: unit for unit in _with_company(turn, leader)}
+    if len({unit.side for unit in named.values()}) < 2:
+        raise Refusal("grail.desk.cannot_fight", why="one_side", name="")
+    under_way = [battle for battle in state.battles if any(map(battle.team_of, named))]
+    free = [unit for unit in named.values() if not state.battle_of(unit.id)]
+    if len(under_way) > 1 or not free:
+        raise Refusal("grail.desk.cannot_fight", why="busy", name="")
+    if under_way:
+        flow.join(turn, under_way[0], free)
+    else:
+        flow.start(turn, free, bout.spot or state.spot_of(free[0].id))
+    _done(turn, "grail.desk.battle_started", who=labels(state, GM, free), joined=bool(under_way))
+
+
+def _side_reader(example: str) -> Callable[[GrailTurn, str], str]:
+    def read(turn: GrailTurn, text: str) -> str:
+        """Empty for every side."""
+        cursor = Cursor(text)
+        return "" if cursor.done else take_unit(turn.state, cursor, example).side
+
+    return read
+
+
+def _battles(turn: GrailTurn, side: str) -> list[Battle]:
+    battles = [battle for battle in turn.state.battles if any(side in ("", team.side) for team in battle.teams)]
+    if not battles:
+        raise Refusal("grail.desk.no_battle")
+    return battles
+
+
+@reads(_side_reader(".gm 停战 林秋"))
+def stop_battle(turn: GrailTurn, side: str) -> None:
+    for battle in _battles(turn, side):
+        _done(turn, "grail.desk.battle_stopped", who=labels(turn.state, GM, field.fighters(turn.state, battle)))
+        flow.finish(turn, battle, "stopped")
+
+
+@reads(_side_reader(".gm 续战 林秋"))
+def prolong_battle(turn: GrailTurn, side: str) -> None:
+    for battle in _battles(turn, side):
+        battle.unlimited = True
+        _done(turn, "grail.desk.battle_prolonged", who=labels(turn.state, GM, field.fighters(turn.state, battle)))
+
+
+def _seat_npc(turn: GrailTurn, name: str) -> Unit:
+    state = turn.state
+    seat = f"npc{sum(side.npc for side in state.sides.values()) + 1}"
+    master = creation.seat_side(turn, seat, name, npc=True)
+    master.name = name
+    side = state.sides[seat]
+    side.dice = creation.roll_attributes(turn, master)
+    side.presets[seat] = Order(spot=PLACES[len(state.sides) % len(PLACES)], action=Action.SCOUT)
+    if seat not in state.automated:
+        state.automated.append(seat)
+    if state.stage == "running":
+        summoning.equip(turn, master)
+    return master
+
+
+def fill_seats(turn: GrailTurn, text: str) -> None:
+    state = turn.state
+    taken = len(state.sides) if state.stage == "lobby" else sum(unit.is_servant for unit in state.units.values())
+    names = [name for name in turn.pack.npc_names if name not in unit_words(state)]
+    masters = [_seat_npc(turn, name) for name in names[: max(0, summoning.SERVANT_SEATS - taken)]]
+    if not masters:
+        raise Refusal("grail.desk.no_empty_seats")
+    if state.stage == "running":
+        summoning.deal_servants(turn, masters)
+    _done(turn, "grail.desk.filled", names=[master.name for master in masters])
+
+
+class Newcomer(NamedTuple):
+    name: str
+    # The character whose side it joins, if any.
+    owner: str | None
+    appearance: str
+
+
+def _read_newcomer(turn: GrailTurn, text: str) -> Newcomer:
+    cursor, example = Cursor(text), ".gm 加人 老周 跟随 林秋 驼背的老管家"
+    typed = cursor.match(f"((?!跟随|归属)[^{SEPARATORS}])+")
+    name = creation.valid_name(turn, text[typed.start() : typed.end()] if typed else "", example)
+    owner = take_unit(turn.state, cursor, example).id if cursor.take_word(["跟随", "归属"]) else None
+    return Newcomer(name, owner, limited(cursor.rest(), creation.LONGEST_APPEARANCE))
+
+
+@reads(_read_newcomer, needs=require_running)
+def add_character(turn: GrailTurn, newcomer: Newcomer) -> None:
+    """A helper for a side, or someone with no servant who goes their own way."""
+    state, name = turn.state, newcomer.name
+    if name in unit_words(state) or len(state.units) >= MOST_CHARACTERS:
+        raise Refusal("grail.desk.name_taken", name=name)
+    owner = state.named(newcomer.owner) if newcomer.owner else None
+    if owner is None:
+        unit = _seat_npc(turn, name)
+    else:
+        unit_id = (
+            f"{owner.side}:helper{sum(one.kind == 'helper' and one.side == owner.side for one in state.units.values())}"
+        )
+        unit = state.units[unit_id] = Unit(id=unit_id, kind="helper", side=owner.side, name=name)
+        creation.roll_attributes(turn, unit)
+        summoning.equip(turn, unit)
+        if party := state.party_of(owner.side):
+            party.units.append(unit.id)
+    unit.appearance = newcomer.appearance or unit.appearance
+    if owner:
+        turn.tell(owner.side, say("grail.helper_joins", unit=sheets.describe_unit(turn, unit), name=name))
+    _done(turn, "grail.desk.added", name=name, owner=state.units[owner.side].name if owner else None)

@@ -1,0 +1,136 @@
+"""The values that a GM's edit can give, and reading them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from rules.core.text.notices import Refusal
+from rules.core.text.typed import WHOLE, Cursor, excerpt, limited
+from rules.grail.content.abilities import Ability, Modifier, Stat
+from rules.grail.effects import modifiers
+from rules.grail.model.state import GrailTurn
+
+T = TypeVar("T")
+
+NOTHING = "无"
+LARGEST = 99_999
+MOST_ENTRIES = 50
+_CHANGE = re.compile(r"[\u4e00-\u9fff]{2,6} ?[-+][0-9][0-9a-z.%]*")
+_SIGNS = {"+": "+", "-": "-", "−": "-"}
+
+
+class BadValue(Exception):
+    def __init__(self, allowed: Sequence[str]) -> None:
+        self.allowed = allowed
+
+
+class Amount(BaseModel):
+    number: int
+    # Given as the value itself, rather than as a change.
+    outright: bool
+
+    def applied(self, now: int, least: int = 0) -> int:
+        return min(LARGEST, max(least, self.number if self.outright else now + self.number))
+
+
+class Entry(BaseModel):
+    name: str
+    removed: bool = False
+    # For an ability of the GM's own making.
+    text: str | None = None
+
+
+class Entries(BaseModel):
+    """Changes to a list of abilities, or the whole of a new one."""
+
+    entries: list[Entry]
+    outright: bool
+
+    def applied(self, turn: GrailTurn, now: Sequence[str]) -> list[str]:
+        names, made = [] if self.outright else list(now), {}
+        for entry in self.entries:
+            if entry.text is not None:
+                made[entry.name] = modifiers.ability(turn, entry.name).model_copy(update={"text": entry.text})
+            known = names if entry.removed else [*now, *made, *turn.state.custom, *turn.pack.abilities]
+            if entry.name not in known:
+                raise BadValue(now)
+            (names.remove if entry.removed else names.append)(entry.name)
+        turn.state.custom |= made
+        return names
+
+
+Value = Amount | Entries | list[Modifier] | str | bool | None
+
+
+def take_amount(cursor: Cursor, least: int = 0, *, percent: bool = False) -> Amount:
+    found = cursor.match(rf"([-+−]?)\s*([0-9]{{1,5}}){'%?' if percent else ''}{WHOLE}|无")
+    if found is None:
+        raise BadValue([f"{least}–{LARGEST}", "+N", "-N"])
+    number = int(found[2] or 0)
+    if not found[1] and number < least:
+        raise BadValue([f"{least}–{LARGEST}"])
+    return Amount(number=-number if found[1] in ("-", "−") else number, outright=not found[1])
+
+
+def take_text(cursor: Cursor) -> str:
+    """Free text runs to the end, or to a bar that sets off the reason."""
+    found = cursor.match(r"([^|]+)\|?")
+    if found is None:
+        raise BadValue(["一段文字", NOTHING])
+    text = cursor.text[found.start(1) : found.end(1)].strip()
+    return "" if text == NOTHING else limited(text)
+
+
+def take_prose(cursor: Cursor, keyword: str, numbers: Sequence[str]) -> str:
+    """The rest, for a player to read. A change of a number in it would not happen, so it needs the keyword first."""
+    if not cursor.match(rf"{keyword}(?=[\s:])") and (stray := _CHANGE.search(cursor.folded, cursor.position)):
+        typed = excerpt(cursor.text[stray.start() : stray.end()])
+        raise Refusal("grail.desk.change_in_prose", typed=typed, numbers=list(numbers), keyword=keyword)
+    return limited(cursor.rest())
+
+
+def take_one(cursor: Cursor, words: Mapping[str, T]) -> T:
+    word = cursor.take_word(words)
+    if word is None:
+        raise BadValue(list(words))
+    return words[word]
+
+
+def take_modifiers(cursor: Cursor) -> list[Modifier]:
+    """Such as 造成伤害+20% 判定-10."""
+    taken: list[Modifier] = []
+    while True:
+        position = cursor.position
+        stat, found = cursor.take_word(Stat), cursor.match(rf"([-+])\s*([0-9]{{1,4}})%?{WHOLE}")
+        if not (stat and found):
+            cursor.position = position
+            return taken
+        taken.append(Modifier(stat=Stat(stat), value=int(found[1] + found[2])))
+
+
+def _take_addition(cursor: Cursor, known: Sequence[str]) -> Entry | None:
+    """A known name, or 名字=说明."""
+    if made := cursor.match(r"([^\s=,、+-]{1,16})=(\S+)"):
+        name, text = (cursor.text[made.start(group) : made.end(group)] for group in (1, 2))
+        return Entry(name=name, text=limited(text))
+    return cursor.take({name: Entry(name=name) for name in known})
+
+
+def take_entries(turn: GrailTurn, cursor: Cursor, now: Sequence[str], pack: Sequence[Ability]) -> Entries:
+    if cursor.match(r"无(?!\w)"):
+        return Entries(entries=[], outright=True)
+    known, sign = [ability.name for ability in pack], cursor.take(_SIGNS)
+    taken, names = Entries(entries=[], outright=not sign), list(now) if sign else []
+    while True:
+        if sign == "-":
+            entry = cursor.take({name: Entry(name=name, removed=True) for name in names})
+        else:
+            entry = _take_addition(cursor, [*known, *now, *turn.state.custom, *names])
+        if entry is None or len(names) >= MOST_ENTRIES:
+            raise BadValue(list(now) if sign == "-" else [NOTHING, "+名字=说明（自创）", *known])
+        taken.entries.append(entry)
+        (names.remove if entry.removed else names.append)(entry.name)
+        if cursor.folded[cursor.position : cursor.position + 1] != "、" and (sign := cursor.take(_SIGNS)) is None:
+            return taken

@@ -1,0 +1,46 @@
+"""`.情报`: what a side knows of others."""
+
+from rules.core.lifecycle import require_running
+from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.typed import Cursor, excerpt, whole
+from rules.core.verbs import looks
+from rules.grail.intel import knowledge
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import names_known
+from rules.grail.model.units import Unit
+
+
+def subjects(turn: GrailTurn, seat: str) -> list[Unit]:
+    units = [knowledge.subject(turn, one) for one in turn.state.sides[seat].known]
+    return [unit for unit in units if unit.side != seat]
+
+
+def dossier(turn: GrailTurn, seat: str, unit: Unit) -> Text:
+    known = turn.state.sides[seat].known[unit.id]
+    return say(
+        "grail.intel.subject",
+        number=known.number,
+        name=unit.name if known.confirmed else "",
+        servant=unit.is_servant,
+        # Someone known only by word of mouth has never been looked at.
+        appearance=unit.appearance if known.seen_day else "",
+        seen=[known.seen_day, known.seen_at],
+        contact=known.contact,
+        gone=known.gone,
+        clues=[[field, clue.value, clue.day, clue.source] for field, clue in known.clues.items()],
+    )
+
+
+def describe_intel(turn: GrailTurn, seat: str) -> Text:
+    return say("grail.intel.list", subjects=[dossier(turn, seat, unit) for unit in subjects(turn, seat)])
+
+
+@looks
+def show_intel(turn: GrailTurn, text: str) -> None:
+    require_running(turn)
+    if Cursor(text).done:
+        turn.reply(say("grail.intel.shown", day=turn.state.day, intel=describe_intel(turn, turn.actor)))
+    elif unit := whole(text, names_known(turn.state, turn.actor, subjects(turn, turn.actor))):
+        turn.reply(say("grail.intel.shown", day=turn.state.day, intel=dossier(turn, turn.actor, unit)))
+    else:
+        raise Refusal("grail.intel.stranger", typed=excerpt(text))

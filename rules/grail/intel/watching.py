@@ -1,0 +1,31 @@
+"""What hidden scouts see of others."""
+
+from collections.abc import Sequence
+
+from rules.core.text.notices import say
+from rules.grail.intel import knowledge
+from rules.grail.model.parties import watchers
+from rules.grail.model.scenes import Party
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide, labels
+from rules.grail.model.units import Unit
+
+
+def witness(turn: GrailTurn, watcher: Party, groups: Sequence[Sequence[Unit]], spot: str, doing: str) -> None:
+    """Tells a hidden scout what it sees, describing those whom it has not yet seen today."""
+    state, seat = turn.state, watcher.side
+    groups = knowledge.in_neutral_order(turn, seat, groups)
+    units = [unit for group in groups for unit in group]
+    described = knowledge.see(turn, seat, [unit for unit in units if not knowledge.seen_today(state, seat, unit)], spot)
+    knowledge.see(turn, seat, units, spot)
+    who = [labels(state, seat, group) for group in groups]
+    confide(turn, seat, say("grail.witness", who=who, spot=spot, doing=doing, figures=described))
+
+
+def be_watched(turn: GrailTurn, party: Party, *, loud: bool) -> list[Party]:
+    """A quiet action is seen only by the scouts who had found this party."""
+    state = turn.state
+    seeing = [one for one in watchers(state, party.region, [party.side]) if loud or party.id in one.found]
+    for watcher in seeing:
+        witness(turn, watcher, [state.members(party)], party.order.spot, party.order.action)
+    return seeing

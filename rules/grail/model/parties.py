@@ -1,0 +1,64 @@
+"""Those who act together today: asking them, who is near them, and giving them cause to change their action."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.core import prompts
+from rules.core.model.state import Choice
+from rules.core.text.notices import GM, Text, say
+from rules.grail.model.scenes import Party
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.story import labels
+from rules.grail.model.units import Unit
+
+
+def choice(value: str, key: str, /, **facts: str) -> Choice:
+    return Choice(value=value, label=say(key, **facts))
+
+
+def decider(units: Sequence[Unit]) -> str:
+    """A helper on its own takes orders only beforehand; once under way, the GM plays it."""
+    return GM if all(unit.kind == "helper" for unit in units) else units[0].side
+
+
+def purpose(state: GrailState, kind: str, party: Party) -> str:
+    return f"{kind}/{state.day}/{party.id}"
+
+
+def consult(
+    turn: GrailTurn, party: Party, kind: str, question: Text, choices: Sequence[Choice], default: Choice
+) -> None:
+    seat = decider(turn.state.members(party))
+    prompts.ask(turn, seat, purpose(turn.state, kind, party), question, choices, default)
+
+
+def take_answer(state: GrailState, kind: str, party: Party) -> str:
+    return state.answers.pop(purpose(state, kind, party), "")
+
+
+def name_of(state: GrailState, viewer: str, party: Party) -> str:
+    return labels(state, viewer, state.members(party))
+
+
+def rivals_in_region(state: GrailState, party: Party) -> list[Party]:
+    return [
+        one for one in state.parties if one.side != party.side and one.region == party.region and state.present(one)
+    ]
+
+
+def watchers(state: GrailState, region: str, involved: Iterable[str]) -> list[Party]:
+    """Scouts who have stayed hidden in a region, one party for each side that is not involved."""
+    sides = set(involved)
+    hidden = [one for one in state.parties if one.hidden and one.region == region and state.present(one)]
+    return list({one.side: one for one in reversed(hidden) if one.side not in sides}.values())
+
+
+def give_cause(party: Party, cause: Text) -> None:
+    if party.pending:
+        party.cause = cause
+
+
+def alert_companions(state: GrailState, party: Party) -> None:
+    """Those acting apart can reach each other at once, so the rest of a side may react to what one meets."""
+    for other in state.parties:
+        if other.side == party.side and other is not party and other.cause is None:
+            give_cause(other, say("grail.change.word_from", who=state.units[party.id].name))

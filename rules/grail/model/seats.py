@@ -1,0 +1,20 @@
+"""What a player's command needs of its seat."""
+
+from rules.core.lifecycle import require_running
+from rules.core.text.notices import Refusal
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Side, Unit
+
+
+def own_master(turn: GrailTurn) -> Unit:
+    master = turn.state.units[turn.actor]
+    if not master.name:
+        raise Refusal("grail.no_sheet")
+    return master
+
+
+def living_side(turn: GrailTurn) -> Side:
+    require_running(turn)
+    if not turn.state.in_play(turn.actor):
+        raise Refusal("grail.out")
+    return turn.state.sides[turn.actor]

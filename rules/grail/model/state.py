@@ -1,0 +1,140 @@
+"""The stored state of a Grail War, and the plain questions that can be asked of it."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rules.core.model.state import GameState
+from rules.core.ruleset import Turn
+from rules.core.text.notices import Refusal, Text
+from rules.core.time.calendar import Calendar
+from rules.grail.content.abilities import Ability
+from rules.grail.content.pack import GrailPack
+from rules.grail.model.house import GrailHouse
+from rules.grail.model.scenes import Battle, Case, Draft, Mark, Party, Step
+from rules.grail.model.units import Side, Unit
+
+
+class Schedule(BaseModel):
+    # The date that this day's orders were to close on, whatever has moved the deadline since.
+    order_day: date
+    deadline: datetime
+    reminder: datetime | None = None
+    # How much of the window's last two hours the bot has missed.
+    deaf_for: timedelta = timedelta()
+    closed_at: datetime | None = None
+    cut_off: datetime | None = None
+    # The cut-off has passed: nobody is waited for.
+    rushed: bool = False
+    hold_until: datetime | None = None
+
+
+class GrailState(GameState):
+    house: GrailHouse = GrailHouse()
+    sides: dict[str, Side] = {}
+    units: dict[str, Unit] = {}
+    # Crafted items and fields, and abilities that the GM made or changed. They hide the pack's.
+    custom: dict[str, Ability] = {}
+    marks: list[Mark] = []
+    mark_count: int = 0
+    cases: list[Case] = []
+    case_count: int = 0
+    # By day, for the last two: the number that each case was given, which it keeps through a rewind.
+    case_numbers: dict[int, dict[str, int]] = {}
+    # News for the GM, held until the next message that they get anyway.
+    digest: list[Text] = []
+    rest_days: list[date] = []
+    schedule: Schedule | None = None
+    period: Literal["orders", "resolving", "review"] = "orders"
+    # As last made public.
+    servants_left: int = 0
+    winner: str = ""
+    ended_by_rules: bool = False
+
+    # The rest lasts one day.
+    agenda: list[Step] = []
+    # How many of the five phases have begun.
+    phases_begun: int = 0
+    parties: list[Party] = []
+    # Characters that the GM has put first within their phase.
+    precedence: list[str] = []
+    battles: list[Battle] = []
+    scenes: list[str] = []
+    # By place: the bystander there today, or "" for nobody.
+    crowd: dict[str, str] = {}
+    news: list[str] = []
+    drafts: dict[str, Draft] = {}
+
+    @property
+    def times(self) -> Schedule:
+        assert self.schedule is not None
+        return self.schedule
+
+    @property
+    def calendar(self) -> Calendar:
+        house = self.house
+        return Calendar(
+            house.clock, house.cycle, house.closing_minutes, house.weekends_count, house.holidays_count, self.rest_days
+        )
+
+    def named(self, unit_id: str) -> Unit:
+        """The character that a command names, which a rewind may since have taken out of the game."""
+        if unit_id not in self.units:
+            raise Refusal("gm.seat_is_gone")
+        return self.units[unit_id]
+
+    def living(self, ids: Iterable[str]) -> list[Unit]:
+        return [unit for one in ids if (unit := self.units[one]).alive]
+
+    def in_play(self, seat: str) -> bool:
+        return self.units[seat].alive
+
+    def roster(self, seat: str) -> list[Unit]:
+        """The characters that take this side's orders, the master first."""
+        own = [unit for unit in self.units.values() if unit.side == seat and unit.alive and not unit.fades]
+        return sorted(own, key=lambda unit: (unit.id != seat, not unit.is_servant))
+
+    def servant_of(self, master_id: str) -> Unit | None:
+        return next((unit for unit in self.units.values() if unit.master == master_id and unit.alive), None)
+
+    def partner_of(self, unit: Unit) -> Unit | None:
+        if not unit.is_servant:
+            return self.servant_of(unit.id)
+        master = self.units.get(unit.master)
+        return master if master and master.alive else None
+
+    def servants(self) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.is_servant and unit.alive]
+
+    def party(self, party_id: str) -> Party:
+        return next(party for party in self.parties if party.id == party_id)
+
+    def party_of(self, unit_id: str) -> Party | None:
+        return next((party for party in self.parties if unit_id in party.units), None)
+
+    def members(self, party: Party) -> list[Unit]:
+        return [unit for unit in self.living(party.units) if not unit.fades]
+
+    def present(self, party: Party) -> bool:
+        """It is still where its order put it."""
+        return not party.fled and bool(self.members(party))
+
+    def battle_of(self, unit_id: str) -> Battle | None:
+        return next((battle for battle in self.battles if battle.team_of(unit_id)), None)
+
+    def spot_of(self, unit_id: str) -> str | None:
+        if battle := self.battle_of(unit_id):
+            return battle.spot
+        party = self.party_of(unit_id)
+        return party.order.spot if party else None
+
+    def open_scene(self, kind: str, participants: Iterable[str]) -> str:
+        """The stem of a scene's dice keys. Nothing that its participants cannot see goes into it."""
+        stem = f"{self.day}/{self.phases_begun}/{kind}/{'+'.join(sorted(participants))}"
+        self.scenes.append(stem)
+        return f"{stem}/{self.scenes.count(stem)}"
+
+
+GrailTurn = Turn[GrailState, GrailPack]

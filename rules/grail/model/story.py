@@ -1,0 +1,74 @@
+"""Telling each side its own story, under the names that it knows. The GM's version is the journal."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from rules.core.text.notices import GM, Fact, Text, say
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.units import Side, Unit
+
+CLASS = "职阶"
+
+
+def label(state: GrailState, viewer: str, unit: Unit) -> str:
+    """What the viewer calls a character: a name if it is theirs or confirmed, else a number of their own."""
+    if viewer in (GM, unit.side):
+        return unit.name
+    known = state.sides[viewer].known.get(unit.id)
+    if known is None:
+        return "某人"
+    if known.confirmed:
+        return unit.name
+    kind = known.clues[CLASS].value if CLASS in known.clues else "从者"
+    return f"{known.number}号（{kind}）" if unit.is_servant else f"{known.number}号"
+
+
+def labels(state: GrailState, viewer: str, units: Iterable[Unit]) -> str:
+    return "、".join(label(state, viewer, unit) for unit in units)
+
+
+def names_known(state: GrailState, viewer: str, units: Iterable[Unit]) -> dict[str, Unit]:
+    """Every way in which the viewer may refer to these characters. Strangers have none."""
+    words: dict[str, Unit] = {}
+    for unit in units:
+        if known := state.sides[viewer].known.get(unit.id):
+            typed = [str(known.number), f"{known.number}号", f"#{known.number}", label(state, viewer, unit)]
+            words |= {word: unit for word in typed if word not in words}
+    return words
+
+
+def about(state: GrailState, key: str, units: Sequence[Unit], **facts: Fact) -> Callable[[str], Text]:
+    """A line about some characters, worded for each reader: `who` names them, and `own` says whose they are."""
+    return lambda viewer: say(key, who=labels(state, viewer, units), own=viewer in (GM, units[0].side), **facts)
+
+
+def narrate(turn: GrailTurn, seats: Iterable[str], line: Callable[[str], Text]) -> None:
+    """Adds a line, as each of these sides saw it, to their reports, and the true one to the journal."""
+    for seat in dict.fromkeys(seats):
+        turn.state.sides[seat].report.append(line(seat))
+    turn.log(line(GM))
+
+
+def confide(turn: GrailTurn, seat: str, text: Text) -> None:
+    """A line for one side alone."""
+    turn.state.sides[seat].report.append(text)
+    turn.log(say("grail.log.told", who=turn.state.units[seat].name, text=text))
+
+
+def take_untold(side: Side) -> Sequence[Text]:
+    lines, side.told = side.report[side.told :], len(side.report)
+    return lines
+
+
+def tell_now(turn: GrailTurn, seat: str) -> None:
+    """Sends what has happened so far without waiting for the report."""
+    if lines := take_untold(turn.state.sides[seat]):
+        turn.tell(seat, say("grail.so_far", day=turn.state.day, lines=lines))
+
+
+def brief_gm(turn: GrailTurn, text: Text) -> None:
+    turn.state.digest.append(text)
+
+
+def take_digest(state: GrailState) -> Sequence[Text]:
+    lines, state.digest = state.digest, []
+    return lines

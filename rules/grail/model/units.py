@@ -1,0 +1,148 @@
+"""Characters, and the sides that they belong to."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel
+
+from rules.core.text.notices import Text
+from rules.grail.content.board import Action
+from rules.grail.content.classes import ServantClass
+from rules.grail.content.pack import Identity
+
+USUAL_CIRCUITS = 5
+MASTER_LIFE = 100
+
+
+class Condition(BaseModel):
+    """A status in force. With neither limit it lasts to the end of a battle."""
+
+    name: str
+    rounds: int = 0
+    last_day: int = 0
+
+
+class Unit(BaseModel):
+    # A master's id is its seat.
+    id: str
+    kind: Literal["master", "servant", "helper", "bystander"]
+    side: str
+    name: str = ""
+    appearance: str = ""
+    background: str = ""
+    alive: bool = True
+    life: int = MASTER_LIFE
+    max_life: int = MASTER_LIFE
+    mana: int = 0
+    max_mana: int = 0
+    attributes: dict[str, int] = {}
+    skills: list[str] = []
+    spells: list[str] = []
+    items: list[str] = []
+    conditions: list[Condition] = []
+
+    identity: Identity = Identity.MAGUS
+    circuits: int = USUAL_CIRCUITS
+    seals: int = 0
+
+    servant_class: ServantClass | None = None
+    attack: int = 0
+    upkeep: int = 0
+    phantasm: str = ""
+    master: str = ""
+    # Set while it has no master: the last day that it lasts, and the region where it waits.
+    fades: int = 0
+    lingers: str = ""
+
+    @property
+    def is_servant(self) -> bool:
+        return self.kind == "servant"
+
+
+class Order(BaseModel):
+    spot: str
+    action: Action
+    text: str = ""
+    # The place's interaction, or the ability that `craft` works on.
+    option: str = ""
+    craft: Literal["", "阵地制作", "道具制作"] = ""
+
+
+class Stance(StrEnum):
+    TALK = "交谈"
+    SHOW_SEALS = "亮出令咒"
+    LEAVE = "离开"
+    FIGHT = "战斗"
+
+
+class Play(BaseModel):
+    """What one character does in one 轮."""
+
+    kind: Literal["card", "防御", "恢复", "反击", "护卫", "待机"]
+    card: str = ""
+    # Whom it strikes or guards, if not the plan's target.
+    target: str = ""
+
+
+class Tactics(BaseModel):
+    cards: list[Play] = []
+    master: Play | None = None
+    retreat_below: int = 30
+    rescue: bool = True
+    meeting: Stance = Stance.LEAVE
+
+
+class Clue(BaseModel):
+    value: str
+    day: int
+    source: str
+
+
+class Acquaintance(BaseModel):
+    """What one side knows of one subject."""
+
+    number: int
+    seen_day: int = 0
+    seen_at: str = ""
+    confirmed: bool = False
+    # By field. The class is here as soon as a battle has shown it.
+    clues: dict[str, Clue] = {}
+    # The points that earlier triggers have added, and those triggers that are counted.
+    bonus: int = 0
+    triggers: list[str] = []
+    contact: bool = False
+    gone: bool = False
+
+
+class Side(BaseModel):
+    seat: str
+    nickname: str
+    npc: bool = False
+    dice: list[int] = []
+    goal: str = ""
+    # The GM's verdict on the extra victory condition.
+    goal_met: bool | None = None
+    # By character. None means "follow the master".
+    presets: dict[str, Order | None] = {}
+    orders: dict[str, Order | None] = {}
+    late: dict[str, Order | None] = {}
+    ready: bool = False
+    takes_hits: bool = True
+    tactics: Tactics = Tactics()
+    known: dict[str, Acquaintance] = {}
+    # Today's story, of which the first `told` lines have gone out ahead of the report.
+    report: list[Text] = []
+    told: int = 0
+    letters_today: int = 0
+    used_today: list[str] = []
+    absences: int = 0
+    visited: list[str] = []
+    tally: dict[str, int] = {}
+
+    def score(self, measure: str, amount: int = 1) -> None:
+        self.tally[measure] = self.tally.get(measure, 0) + amount
+
+
+def servant_id(seat: str) -> str:
+    """Known before the summoning, so that a preset can be kept for it."""
+    return f"{seat}:servant"

@@ -1,0 +1,39 @@
+"""The fields that spell an order or a preset."""
+
+from rules.core.forms import Field, Option
+from rules.grail.content.board import PLACES, REGION_WIDE, REGIONS, Action
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Order
+
+_PURPOSES = {
+    Action.SCOUT: "暗中观察",
+    Action.INTERACT: "在当地做点事",
+    Action.DEPLOY: "布置、制作",
+    Action.INTERFERE: "闹出动静",
+    Action.PROVOKE: "公开邀战",
+}
+
+
+def order_fields(turn: GrailTurn, standing: Order | None, *, scouting: bool = True) -> list[Field]:
+    roster = turn.state.roster(turn.actor)
+    # A servant can have a preset before it is summoned.
+    others = ["从者"] if turn.state.stage == "lobby" else [unit.name for unit in roster[1:]]
+    who = [Option("", "御主", "其余人随行"), *(Option(name, name, "单独行动") for name in others)]
+    actions = [Option(one, one, _PURPOSES[one]) for one in Action if scouting or one is not Action.SCOUT]
+    spots = [
+        Option(spot, "全区" if spot == region else spot, group=region, only_with=REGION_WIDE * (spot == region))
+        for region, places in REGIONS.items()
+        for spot in (*places, region)
+    ]
+    pastimes = [
+        Option(one.name, one.name, only_with=[place]) for place in PLACES for one in turn.pack.place(place).interactions
+    ]
+    action, spot, text = (standing.action, standing.spot, standing.text) if standing else ("", "", "")
+    pastime = standing.option if standing and not standing.craft and text.startswith(standing.option) else ""
+    return [
+        *([Field("谁去", "chips", who, required=False)] if others else []),
+        Field("做什么", "chips", actions, action),
+        Field("去哪里", "chips", spots, spot),
+        Field("互动", "chips", [Option("", "闲逛"), *pastimes], pastime, required=False, only_with=[Action.INTERACT]),
+        Field("描述", "text", value=text.removeprefix(pastime).strip(), hint="写给 GM 看，可以不写", required=False),
+    ]

@@ -1,0 +1,46 @@
+"""`.使用`: a card played outside battle."""
+
+from rules.core.text.notices import Refusal, say
+from rules.core.text.typed import whole
+from rules.core.verbs import reads
+from rules.grail.content.abilities import Ability
+from rules.grail.effects import cards
+from rules.grail.model.seats import living_side
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Unit
+
+
+def _peaceful_cards(turn: GrailTurn) -> dict[str, tuple[Unit, Ability]]:
+    return {
+        name: (unit, ability)
+        for unit in turn.state.roster(turn.actor)
+        for name, ability in cards.playable(turn, unit).items()
+        if not (card := cards.card_of(ability)).hostile
+        and (card.heal or card.restores_mana or card.grants or card.ruling)
+    }
+
+
+def _read_card(turn: GrailTurn, text: str) -> str:
+    return whole(text, {name: name for name in _peaceful_cards(turn)}) or ""
+
+
+@reads(_read_card, needs=living_side)
+def use_card(turn: GrailTurn, name: str) -> None:
+    state, side, peaceful = turn.state, turn.state.sides[turn.actor], _peaceful_cards(turn)
+    if name not in peaceful:
+        raise Refusal("grail.use.which", names=list(peaceful))
+    unit, ability = peaceful[name]
+    friend = cards.beneficiary(turn, unit, ability)
+    obstacles = {
+        "battle": any(team.side == side.seat for battle in state.battles for team in battle.teams),
+        "used": name in side.used_today,
+        "mana": not cards.affordable(turn, unit, ability),
+        "nobody": friend is None,
+    }
+    if why := next((why for why, holds in obstacles.items() if holds), None):
+        raise Refusal("grail.use.refused", name=name, why=why)
+    side.used_today.append(name)
+    cards.pay(turn, unit, ability)
+    used = say("grail.use.done", who=unit.name, name=name, gains=cards.benefit(turn, unit, ability))
+    turn.log(used)
+    turn.reply(used)

@@ -1,0 +1,143 @@
+"""Signing up, and making a character."""
+
+import re
+
+from rules.core.lifecycle import require_lobby
+from rules.core.text.notices import GM, Refusal, say
+from rules.core.text.typed import MAX_NAME, Cursor, excerpt, limited, squash, whole
+from rules.core.verbs import reads
+from rules.grail.content.abilities import ATTRIBUTES
+from rules.grail.content.board import ACTION_WORDS, SPOT_WORDS
+from rules.grail.content.pack import Identity
+from rules.grail.intel.sheets import show_attributes
+from rules.grail.model.seats import own_master
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Side, Unit
+
+MOST_PLAYERS = 20
+LONGEST_APPEARANCE = 60
+_IDENTITY_WORDS = {one.value: one for one in Identity} | {"神职": Identity.CLERIC, "魔法师": Identity.MAGUS}
+_RESERVED = ("从者", "御主", "自己", "我", "群", "全部", "无", "某人", GM, *SPOT_WORDS, *ACTION_WORDS)
+
+
+def seat_side(turn: GrailTurn, seat: str, nickname: str, *, npc: bool = False) -> Unit:
+    turn.state.sides[seat] = Side(seat=seat, nickname=nickname, npc=npc)
+    master = turn.state.units[seat] = Unit(id=seat, kind="master", side=seat)
+    return master
+
+
+def join(turn: GrailTurn, nickname: str) -> None:
+    require_lobby(turn)
+    if len(turn.state.sides) >= MOST_PLAYERS:
+        raise Refusal("grail.full", most=MOST_PLAYERS)
+    seat_side(turn, turn.actor, nickname)
+    players = sum(not side.npc for side in turn.state.sides.values())
+    turn.reply(say("grail.joined", name=nickname, players=players))
+
+
+def leave(turn: GrailTurn, text: str) -> None:
+    require_lobby(turn)
+    state = turn.state
+    del state.sides[turn.actor]
+    state.units = {key: unit for key, unit in state.units.items() if unit.side != turn.actor}
+    state.marks = [mark for mark in state.marks if not mark.unit or mark.unit in state.units]
+
+
+def valid_name(turn: GrailTurn, text: str, example: str) -> str:
+    """Another player's name is not refused, since that would give it away. The GM settles a clash."""
+    name = limited(" ".join(text.split()), MAX_NAME)
+    plain = squash(name)
+    taken = [*_RESERVED, *(one.name for one in turn.pack.servants), *(one.name for one in turn.pack.bystanders)]
+    if not plain or plain in map(squash, taken) or re.fullmatch(r"#?\d+号?|.*的从者|[./。].*", plain):
+        raise Refusal("grail.bad_name", typed=name, example=example)
+    return name
+
+
+def roll_attributes(turn: GrailTurn, unit: Unit) -> list[int]:
+    dice = [
+        turn.roll(f"sheet/{unit.id}/{number}", say("grail.log.attribute", who=unit.name, number=number), 6)
+        for number in range(1, len(ATTRIBUTES) + 1)
+    ]
+    unit.attributes = dict(zip(ATTRIBUTES, dice, strict=True))
+    return dice
+
+
+def _read_name(turn: GrailTurn, text: str) -> str:
+    return valid_name(turn, text, ".建卡 林秋")
+
+
+@reads(_read_name, needs=require_lobby)
+def create(turn: GrailTurn, name: str) -> None:
+    side, master = turn.state.sides[turn.actor], turn.state.units[turn.actor]
+    master.name = name
+    if side.dice:
+        turn.reply(say("grail.renamed", name=master.name, attributes=show_attributes(master)))
+        return
+    side.dice = roll_attributes(turn, master)
+    turn.reply(say("grail.created", name=master.name, dice=side.dice, attributes=show_attributes(master)))
+
+
+def _read_identity(turn: GrailTurn, text: str) -> Identity:
+    identity = whole(text, _IDENTITY_WORDS)
+    if identity is None:
+        raise Refusal("grail.bad_identity", typed=excerpt(text), known=list(Identity))
+    return identity
+
+
+@reads(_read_identity, needs=require_lobby)
+def set_identity(turn: GrailTurn, identity: Identity) -> None:
+    own_master(turn).identity = identity
+    turn.reply(say("grail.noted", name="身份", value=identity))
+
+
+def _bad_assignment(turn: GrailTurn) -> Refusal:
+    dice = turn.state.sides[turn.actor].dice
+    example = " ".join(f"{stat}{die}" for stat, die in zip(ATTRIBUTES, sorted(dice, reverse=True), strict=True))
+    return Refusal("grail.bad_assignment", dice=dice, example=example)
+
+
+def _read_assignment(turn: GrailTurn, text: str) -> dict[str, int]:
+    own_master(turn)
+    cursor = Cursor(text)
+    chosen: dict[str, int] = {}
+    while not cursor.done or not chosen:
+        stat = cursor.take_word(ATTRIBUTES) or next((one for one in ATTRIBUTES if one not in chosen), None)
+        cursor.take_word(["="])
+        value = cursor.number()
+        if stat is None or stat in chosen or value is None:
+            raise _bad_assignment(turn)
+        chosen[stat] = value
+    return chosen
+
+
+@reads(_read_assignment, needs=require_lobby)
+def assign(turn: GrailTurn, chosen: dict[str, int]) -> None:
+    """Attributes that are not named take the dice left over, keeping their own where they can."""
+    master, left = own_master(turn), list(turn.state.sides[turn.actor].dice)
+    for value in chosen.values():
+        if value not in left:
+            raise _bad_assignment(turn)
+        left.remove(value)
+    for stat in ATTRIBUTES:
+        if stat not in chosen and master.attributes[stat] in left:
+            chosen[stat] = master.attributes[stat]
+            left.remove(chosen[stat])
+    master.attributes = {stat: chosen[stat] if stat in chosen else left.pop(0) for stat in ATTRIBUTES}
+    turn.reply(say("grail.noted", name="属性", value=show_attributes(master)))
+
+
+def set_background(turn: GrailTurn, text: str) -> None:
+    master = own_master(turn)
+    if not text:
+        raise Refusal("grail.needs_text", example=".背景 旧书店的店主，祖上出过魔术师", now=master.background)
+    master.background = limited(text)
+    turn.reply(say("grail.noted", name="背景", value=text))
+
+
+def set_appearance(turn: GrailTurn, text: str) -> None:
+    require_lobby(turn)
+    master = own_master(turn)
+    if not text:
+        raise Refusal("grail.needs_text", example=".外貌 戴圆框眼镜、背帆布包的青年", now=master.appearance)
+    master.appearance = limited(" ".join(text.split()), LONGEST_APPEARANCE)
+    turn.reply(say("grail.appearance_noted", value=master.appearance, gives_name=master.name in text))

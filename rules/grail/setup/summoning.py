@@ -1,0 +1,154 @@
+"""The start of the war: the GM's secret rolls, and the summoning."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeVar
+
+from rules.core.dice import derive, seed_hash
+from rules.core.lifecycle import require_lobby
+from rules.core.text.notices import GROUP, Refusal, say
+from rules.core.text.typed import squash
+from rules.grail.content.abilities import Stat
+from rules.grail.content.classes import STANDARD_CLASSES
+from rules.grail.content.pack import Identity, Item, Kit, Servant
+from rules.grail.day import schedule
+from rules.grail.effects import modifiers
+from rules.grail.intel import sheets
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Unit, servant_id
+
+T = TypeVar("T")
+SERVANT_SEATS = len(STANDARD_CLASSES)
+FEWEST_PLAYERS = 2
+
+
+def _pick(turn: GrailTurn, unit: Unit, what: str, options: Sequence[T]) -> T:
+    return turn.pick(f"start/{unit.id}/{what}", say("grail.log.secret", who=unit.name, what=what), options)
+
+
+def _default_looks(turn: GrailTurn, unit: Unit) -> str:
+    """Dealt from a shuffled pack, masters from the top and helpers from the bottom, so that no two match."""
+    state = turn.state
+    looks = sorted(turn.pack.looks, key=lambda look: derive(state.seed, f"look/{look}", 2**32))
+    index = [one.id for one in state.units.values() if one.kind == unit.kind].index(unit.id)
+    return looks[(index if unit.kind == "master" else -1 - index) % len(looks)]
+
+
+def equip(turn: GrailTurn, master: Unit) -> Kit:
+    """Whatever the GM has granted beforehand is kept."""
+    pack, numbers = turn.pack, turn.pack.numbers
+    if not master.max_mana:
+        faces = range(1, numbers.mana_sides + 1)
+        master.max_mana = numbers.mana_base + sum(
+            _pick(turn, master, f"魔力{number + 1}", faces) for number in range(numbers.mana_dice)
+        )
+    kit = _pick(turn, master, "起始包", [kit for kit in pack.kits if kit.identity is master.identity])
+    master.items += kit.items
+    master.spells += [name for name in kit.spells if name not in master.spells]
+    for number in range(kit.random_spells):
+        if unknown := [spell.name for spell in pack.spells if spell.name not in master.spells]:
+            master.spells.append(_pick(turn, master, f"魔术{number + 1}", unknown))
+    master.appearance = master.appearance or _default_looks(turn, master)
+    master.mana = master.max_mana
+    turn.log(say("grail.log.kit", who=master.name, kit=kit.name))
+    return kit
+
+
+def _roll_goal(turn: GrailTurn, master: Unit) -> None:
+    side = turn.state.sides[master.id]
+    purpose = say("grail.log.secret", who=master.name, what="有无额外胜利条件")
+    if (
+        turn.pack.goals
+        and not side.goal
+        and turn.check(f"start/{master.id}/goal", purpose, turn.pack.numbers.goal_chance)
+    ):
+        side.goal = _pick(turn, master, "额外胜利条件", turn.pack.goals).name
+
+
+def _relic(turn: GrailTurn, master: Unit) -> Servant | None:
+    items = [turn.pack.abilities.get(name) for name in master.items]
+    aimed = [item.relic_of for item in items if isinstance(item, Item) and item.relic_of]
+    return next((servant for servant in turn.pack.servants if [servant.name] == aimed[:1]), None)
+
+
+def _summon(turn: GrailTurn, master: Unit, servant: Servant) -> None:
+    class_skills = [skill.name for skill in turn.pack.class_skills if servant.servant_class in skill.classes]
+    unit = turn.state.units[servant_id(master.id)] = Unit(
+        id=servant_id(master.id),
+        kind="servant",
+        side=master.side,
+        name=servant.name,
+        appearance=servant.appearance,
+        background=servant.story,
+        max_life=servant.life,
+        mana=servant.mana,
+        max_mana=servant.mana,
+        attributes={Stat.AGILITY: servant.agility, Stat.PERCEPTION: servant.perception},
+        skills=[*class_skills, *(skill.name for skill in servant.skills)],
+        servant_class=servant.servant_class,
+        attack=servant.attack,
+        upkeep=servant.upkeep,
+        phantasm=servant.phantasm.name,
+        master=master.id,
+    )
+    unit.life = modifiers.max_life(turn, unit)
+    master.seals += turn.pack.numbers.seals
+    master.mana = modifiers.max_mana(turn, master)
+    turn.log(say("grail.log.summoned", who=master.name, name=unit.name, kind=servant.servant_class))
+
+
+def deal_servants(turn: GrailTurn, masters: Sequence[Unit]) -> None:
+    """Relics first, then the standard classes without repeats. Clergy are the first to go without."""
+    state = turn.state
+    lots = {master.id: _pick(turn, master, "召唤顺序", range(100)) for master in masters}
+    ranks = {one.id: 0 if _relic(turn, one) else 2 if one.identity is Identity.CLERIC else 1 for one in masters}
+    queue = sorted(masters, key=lambda one: (ranks[one.id], lots[one.id], one.id))
+
+    def taken() -> list[object]:
+        return [unit.servant_class for unit in state.units.values() if unit.is_servant]
+
+    queue = queue[: max(0, SERVANT_SEATS - len(taken()))]
+    for master in queue:
+        if (servant := _relic(turn, master)) and servant.servant_class not in taken():
+            _summon(turn, master, servant)
+    for master in queue:
+        if servant_id(master.id) not in state.units:
+            dealt = _pick(turn, master, "职阶", [one for one in STANDARD_CLASSES if one not in taken()])
+            fitting = [servant for servant in turn.pack.servants if servant.servant_class is dealt]
+            _summon(turn, master, _pick(turn, master, "从者", fitting))
+
+
+def _require_ready(turn: GrailTurn) -> None:
+    state = turn.state
+    if len(state.sides) < FEWEST_PLAYERS:
+        raise Refusal("grail.too_few", players=len(state.sides), fewest=FEWEST_PLAYERS)
+    names = Counter(squash(unit.name) for unit in state.units.values() if unit.name)
+    lacking = []
+    for seat, side in state.sides.items():
+        name = state.units[seat].name
+        lacks = {"sheet": not name, "preset": seat not in side.presets, "unique": names[squash(name)] > 1}
+        if any(lacks.values()):
+            lacking.append(say("grail.lacks", nickname=side.nickname, name=name, **lacks))
+    if lacking:
+        raise Refusal("grail.not_ready", lacking=lacking)
+
+
+def start(turn: GrailTurn, text: str) -> None:
+    require_lobby(turn)
+    _require_ready(turn)
+    state = turn.state
+    masters = [state.units[seat] for seat in sorted(state.sides)]
+    kits = {master.id: equip(turn, master) for master in masters}
+    for master in masters:
+        _roll_goal(turn, master)
+    deal_servants(turn, masters)
+    state.stage, state.day, state.servants_left = "running", 1, len(state.servants())
+    schedule.open_orders(turn, state.calendar.with_notice(turn.now))
+    deadline = turn.clock.stamp(state.times.deadline)
+    turn.tell(GROUP, say("grail.started", servants=state.servants_left, deadline=deadline, hash=seed_hash(state.seed)))
+    for seat in state.sides:
+        summoned = state.servant_of(seat) is not None
+        side, kit = sheets.describe_side(turn, seat), [kits[seat].name, kits[seat].text]
+        turn.tell(seat, say("grail.summoned", side=side, kit=kit, summoned=summoned, deadline=deadline))
+    turn.reply(say("grail.started_gm", deadline=deadline))
+    turn.checkpoint("open")

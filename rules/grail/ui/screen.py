@@ -1,0 +1,52 @@
+"""The Grail War on a screen."""
+
+from collections.abc import Sequence
+
+from rules.core.forms import Form
+from rules.core.text.notices import GM, Text
+from rules.core.ui.screen import Draft, Figure, Grid, Screen, Spot, Status
+from rules.grail.content.pack import GrailPack
+from rules.grail.day import schedule
+from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.ui import desk, player, sights
+from rules.grail.ui.workbook import WORKBOOK
+
+
+class GrailScreen(Screen[GrailState, GrailPack]):
+    blurb = "七名御主藏在同一座城里。每天秘密行动一次，查出对手的真名，活到最后。"
+    sheet_verbs = ("sheet", "intel")
+    has_drafts = True
+    workbook = WORKBOOK
+
+    def status(self, turn: GrailTurn) -> Status:
+        state, times = turn.state, turn.state.times
+        day = f"第{state.day}天"
+        if state.period == "orders":
+            return Status(day, "提交行动中", times.deadline, "已提交 {}/{}".format(*schedule.submitted_count(state)))
+        if turn.actor != GM:
+            return Status(day, "结算中")
+        if state.period == "review":
+            return Status(day, "等待发布", times.hold_until)
+        return Status(day, "结算中", times.cut_off)
+
+    def forms(self, turn: GrailTurn) -> list[Form]:
+        if turn.actor == GM:
+            return [*desk.forms(turn), *super().forms(turn)]
+        return player.forms(turn) if turn.actor in turn.state.sides else []
+
+    def story(self, turn: GrailTurn) -> Sequence[Text]:
+        # `.待办` too tells the untold part only to someone who is being asked.
+        side = turn.state.sides.get(turn.actor)
+        return side.report if side and turn.state.prompts_for(side.seat) else ()
+
+    def figures(self, turn: GrailTurn) -> Sequence[Figure]:
+        return sights.roll_call(turn) if turn.actor == GM else sights.own_figures(turn)
+
+    def regions(self, turn: GrailTurn) -> Sequence[Spot]:
+        return sights.regions(turn)
+
+    def grid(self, turn: GrailTurn) -> Grid | None:
+        return sights.acquaintances(turn) if turn.actor == GM and turn.state.day else None
+
+    def drafts(self, turn: GrailTurn) -> Sequence[Draft]:
+        return desk.reports(turn) if turn.actor == GM and turn.state.stage == "running" else ()

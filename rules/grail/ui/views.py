@@ -1,0 +1,99 @@
+"""Where the game stands, for each audience: `.进度`, `.待办` and `.地图`."""
+
+from rules.core import prompts
+from rules.core.text.notices import GM, Fact, say
+from rules.core.text.typed import whole
+from rules.core.verbs import looks
+from rules.grail.content.board import CODES, REGIONS, SPOT_WORDS
+from rules.grail.day import schedule
+from rules.grail.gm import overview
+from rules.grail.intel import knowledge
+from rules.grail.model.plans import describe_plans
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import label, take_untold
+
+
+def progress(turn: GrailTurn, text: str) -> None:
+    state = turn.state
+    if state.stage == "lobby":
+        sides = schedule.players(state)
+        ready = sum(side.seat in side.presets for side in sides)
+        turn.reply(say("grail.progress.lobby", names=[side.nickname for side in sides], ready=ready))
+        return
+    turn.reply(
+        say(
+            "grail.progress.running",
+            day=state.day,
+            over=state.stage == "ended",
+            open=state.period == "orders",
+            paused=state.paused_at is not None,
+            deadline=turn.clock.stamp(state.times.deadline),
+            count=schedule.submitted_count(state),
+            servants=state.servants_left,
+        )
+    )
+
+
+def todo(turn: GrailTurn, text: str) -> None:
+    state = turn.state
+    side = state.sides.get(turn.actor)
+    if turn.actor == GM:
+        overview.todo(turn)
+    elif side is None:
+        progress(turn, text)
+    elif state.stage == "lobby":
+        turn.reply(say("grail.todo.lobby", named=bool(side.dice), preset=side.seat in side.presets))
+    else:
+        waiting = state.prompts_for(side.seat)
+        taking_orders = state.period == "orders" and state.in_play(side.seat)
+        turn.reply(
+            say(
+                "grail.todo.running",
+                day=state.day,
+                story=take_untold(side) if waiting else [],
+                prompts=[prompts.describe(turn, prompt) for prompt in waiting],
+                out=not state.in_play(side.seat),
+                plans=describe_plans(turn, side.seat) if taking_orders else [],
+                submitted=schedule.has_submitted(side),
+                deadline=turn.clock.stamp(state.times.deadline),
+                paused=state.paused_at is not None,
+            )
+        )
+
+
+def map_notes(turn: GrailTurn, viewer: str) -> dict[str, list[str]]:
+    """By place or region: what this viewer knows to be there. The GM knows everything, and the group nothing."""
+    state = turn.state
+    notes: list[tuple[str, str]] = []
+    for mark in state.marks:
+        if mark.spot and viewer in (GM, mark.side):
+            owner = state.units[mark.side].name + "的" if viewer == GM and mark.side else ""
+            notes.append((mark.spot, owner + (mark.ability if mark.kind == "效果" else mark.kind)))
+    notes += [
+        (spot, unit.name)
+        for unit in state.living(state.units)
+        if viewer in (GM, unit.side) and (spot := unit.lingers or state.spot_of(unit.id))
+    ]
+    for subject_id, known in state.sides[viewer].known.items() if viewer in state.sides else ():
+        unit = knowledge.subject(turn, subject_id)
+        if known.seen_at and not known.gone and unit.side != viewer:
+            notes.append((known.seen_at, f"{label(state, viewer, unit)}·第{known.seen_day}天"))
+    return {spot: [note for at, note in notes if at == spot] for spot, _ in notes}
+
+
+@looks
+def show_map(turn: GrailTurn, text: str) -> None:
+    notes = map_notes(turn, turn.actor)
+    spot = whole(text, SPOT_WORDS)
+    if spot in CODES:
+        place = turn.pack.place(spot)
+        options: list[Fact] = [[one.name, one.minutes] for one in place.interactions]
+        turn.reply(
+            say("grail.place", code=CODES[spot], name=spot, text=place.text, options=options, notes=notes.get(spot, []))
+        )
+        return
+    regions: list[Fact] = [
+        [region, notes.get(region, []), [[CODES[place], place, notes.get(place, [])] for place in places]]
+        for region, places in REGIONS.items()
+    ]
+    turn.reply(say("grail.map", regions=regions))

@@ -1,0 +1,52 @@
+"""The PCs' chance in a siege, estimated for the ST before the script is sealed."""
+
+import random
+from collections.abc import Sequence
+
+from rules.core.text.notices import GM, Fact
+from rules.vof.battle import tactics
+from rules.vof.battle.combat import Arena
+from rules.vof.model.state import Battle, Henchman, Side
+from rules.vof.model.tables import ARCANA
+
+# The host waits meanwhile, so a larger table gets fewer trials.
+_TRIALS_TIMES_PCS = 400
+_FACES = range(1, 7)
+
+
+def _silence(key: str, /, **facts: Fact) -> None:
+    return
+
+
+def trials_for(pcs: int) -> int:
+    return _TRIALS_TIMES_PCS // pcs
+
+
+def siege_wins(pcs: Sequence[Side], guards: Sequence[Henchman], *, st_acts_once: bool, stalemate: int) -> int:
+    """How many of the trials the PCs win, against arcana drawn anew each time.
+
+    The dice have nothing to do with the game's seed, and nobody's own tactic is used, so the figure
+    tells the ST no secret.
+    """
+    dice, wins = random.Random(0), 0
+    bare = [Side(seat=pc.seat, camp=pc.camp, henchmen=pc.henchmen) for pc in pcs]
+    documents = [side.model_dump_json() for side in [*bare, Side(seat=GM, henchmen=list(guards))]]
+
+    def roll(occasion: str, purpose: str, side: Side, henchman: Henchman) -> int:
+        return sum(dice.choices(_FACES, k=henchman.hp))
+
+    for _ in range(trials_for(len(pcs))):
+        sides = {side.seat: side for side in map(Side.model_validate_json, documents)}
+        for guard, arcanum in zip(sides[GM].henchmen, dice.sample(list(ARCANA), len(guards)), strict=True):
+            guard.arcanum, guard.kind = arcanum, ARCANA[arcanum].kind
+        battle = Battle()
+        arena = Arena(battle, sides, roll, _silence, st_acts_once, stalemate)
+        while not (ending := arena.ending("")):
+            if not battle.waiting:
+                arena.begin_round()
+            elif arena.begin_turn(side := sides[battle.waiting[0]]):
+                arena.play(side, tactics.choose(arena, side, tactics.usual(side), ()), "auto")
+            else:
+                battle.waiting.pop(0)
+        wins += ending == "st_beaten"
+    return wins

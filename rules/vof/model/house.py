@@ -1,0 +1,36 @@
+"""The house rules of Variation of Fate."""
+
+from datetime import timedelta
+
+from rules.core.model.house import COMMON_HOUSE_RULES, HouseRule, HouseRules, count, one_of, switch
+from rules.core.time.words import parse_duration, show_duration
+
+
+class FateHouse(HouseRules):
+    replies_cost_dt: bool = False
+    failure_penalty: int = 5
+    wrong_guess_penalty: int = 3
+    riddle_limit: timedelta = timedelta(hours=24)
+    riddle_count_public: bool = False
+    st_acts_once: bool = False
+    melee_rounds: int = 5
+    melee_directed: bool = False
+
+
+def _riddle_limit(text: str) -> timedelta:
+    if not (limit := parse_duration(text)):
+        raise ValueError
+    return limit
+
+
+HOUSE_RULES = (
+    *COMMON_HOUSE_RULES,
+    one_of("DT", "replies_cost_dt", {"限额": False, "消耗": True}),
+    count("失败扣时", "failure_penalty", 0, 40),
+    count("猜错扣时", "wrong_guess_penalty", 0, 40),
+    HouseRule("谜题时限", "riddle_limit", _riddle_limit, show_duration, "1 分钟以上的时长", "12小时"),
+    switch("公开谜题数", "riddle_count_public"),
+    one_of("围攻行动", "st_acts_once", {"每使魔": False, "一次": True}),
+    count("混战回合", "melee_rounds", 1, 100),
+    switch("混战操纵", "melee_directed"),
+)

@@ -1,0 +1,100 @@
+"""A scenario: riddles, the look of the clock, ability templates and the numbers that are ours to tune."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from rules.core.model.pack import Content, Location, Pack
+from rules.core.text.notices import Text, say
+from rules.core.text.typed import MAX_NAME, MAX_TEXT, squash
+from rules.vof.model.answers import LONGEST_ANSWER, plain
+from rules.vof.model.tables import LEAST_HP, MOST_HP, Mode
+
+Effect = Literal["damage", "heal", "shield", "bonus", "shift", "stun", "revive", "free"]
+ONLY_ACTIVE = ("shift", "stun", "revive")
+
+MOST_RIDDLES = 30
+MOST_IN_BANK = 200
+MOST_POWER = 20
+LONGEST_CLOCK = 100
+
+
+def _as_list(value: Any) -> Any:
+    """One answer needs no brackets, and a number no quotes."""
+    return [str(one) if type(one) in (int, float) else one for one in (value if isinstance(value, list) else [value])]
+
+
+def _squashed(value: Any) -> Any:
+    return squash(value) if isinstance(value, str) else value
+
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)]
+Answers = Annotated[list[Annotated[str, StringConstraints(max_length=LONGEST_ANSWER)]], BeforeValidator(_as_list)]
+
+
+class Riddle(Content):
+    question: Annotated[Prose, Field(min_length=1)]
+    answers: Annotated[Answers, Field(min_length=1)]
+    # Empty: generated from the target's sheet.
+    clue: Prose = ""
+    # Taken when the ST does not choose one in time.
+    mode: Annotated[Mode, BeforeValidator(_squashed)] = "小说"
+    # Only simulated players heed it.
+    difficulty: int = Field(2, ge=1, le=3)
+    # Tempting and wrong: never put to the ST as near misses.
+    decoys: Answers = []
+
+
+class Template(Content):
+    name: Name
+    aliases: list[Name] = []
+    effect: Effect
+    passive: bool = False
+    power: int = Field(0, ge=0, le=MOST_POWER)
+
+
+class Scenario(Pack):
+    name: Name
+    intro: Prose = ""
+    clock: str = Field("", max_length=LONGEST_CLOCK)
+    # A character's name. Empty: drawn at random.
+    target: str = Field("", max_length=MAX_NAME)
+    # "all": every riddle, in order. "auto": two fewer than there are PCs, at random. A number: so many, at random.
+    draw: Literal["all", "auto"] | int = "all"
+    st_hp: int = Field(14, ge=LEAST_HP, le=MOST_HP)
+    stalemate_rounds: int = Field(5, ge=1, le=50)
+    # Taken as the house rules at the start, unless the ST has set those.
+    melee_rounds: int | None = Field(None, ge=1, le=100)
+    melee_directed: bool | None = None
+    riddles: list[Riddle] = Field(min_length=1, max_length=MOST_IN_BANK)
+    abilities: list[Template] = Field([], max_length=50)
+
+    @property
+    def templates(self) -> Mapping[str, Template]:
+        return {word: template for template in self.abilities for word in (template.name, *template.aliases)}
+
+    def problems(self) -> Iterable[tuple[Location, Text]]:
+        most = min(len(self.riddles), MOST_RIDDLES)
+        if self.draw != "auto" and not 1 <= (len(self.riddles) if self.draw == "all" else self.draw) <= most:
+            yield ("draw",), say("vof.pack.bad_draw", most=most)
+        questions = [squash(riddle.question) for riddle in self.riddles]
+        for index, riddle in enumerate(self.riddles):
+            answers = set(map(plain, riddle.answers))
+            if "" in answers:
+                yield ("riddles", index, "answers"), say("vof.pack.empty_answer")
+            if answers & set(map(plain, riddle.decoys)):
+                yield ("riddles", index, "decoys"), say("vof.pack.decoy_is_answer")
+            if questions[index] in questions[:index]:
+                yield ("riddles", index, "question"), say("vof.pack.repeated")
+        taken: set[str] = set()
+        for index, template in enumerate(self.abilities):
+            words = set(map(squash, [template.name, *template.aliases]))
+            if words & taken:
+                yield ("abilities", index, "name"), say("vof.pack.repeated")
+            taken |= words
+            if template.passive and template.effect in ONLY_ACTIVE:
+                yield ("abilities", index, "passive"), say("vof.pack.only_active")
+            if not template.power and template.effect not in ("shift", "stun", "free"):
+                yield ("abilities", index, "power"), say("vof.pack.needs_power")

@@ -1,0 +1,276 @@
+"""Proposing abilities, and the ST's approval of them."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rules.core.lifecycle import require_lobby
+from rules.core.text.notices import GM, Fact, Refusal, Text, say
+from rules.core.text.typed import MAX_NAME, SEPARATORS, Cursor, excerpt, limited, squash, whole
+from rules.core.verbs import reads
+from rules.vof.model.chances import chance_above
+from rules.vof.model.naming import (
+    Words,
+    describe_ability,
+    effect_of,
+    held_henchman,
+    own_sheet,
+    require_done,
+    sheet_at,
+    take_henchman,
+)
+from rules.vof.model.pack import MOST_POWER, Template
+from rules.vof.model.state import Ability, FateState, FateTurn, Henchman, Sheet
+from rules.vof.model.tables import MOST_ABILITIES
+
+LONGEST_TEXT = 200
+MOST_THRESHOLD = 300
+_PASSIVE = {"主动": False, "被动": True}
+# As the list of templates prints it: 专注（被动）.
+_BRACKETED_TIMING = re.compile("[(（]([主被][动動])[)）]")
+_REQUEST = ".申请能力 1 重击"
+_APPROVAL = ".gm 批准 1 判定值 35"
+
+
+class Request(NamedTuple):
+    sheet: Sheet
+    henchman: Henchman
+    ability: Ability
+
+
+class Wish(NamedTuple):
+    arcanum: int
+    ability: Ability
+
+
+class Owned(NamedTuple):
+    """An ability, by its name on a sheet. A request's number would not do, since a rewind may give it to another."""
+
+    seat: str
+    name: str
+
+
+class Approval(NamedTuple):
+    abilities: list[Owned]
+    threshold: int | None
+    power: int | None
+
+
+class Rejection(NamedTuple):
+    abilities: list[Owned]
+    reason: str
+
+
+def templates(turn: FateTurn) -> Mapping[str, Template]:
+    scenario = turn.state.draft.scenario
+    return (scenario.templates if scenario else {}) or turn.pack.templates
+
+
+def catalogue(turn: FateTurn) -> Text:
+    offered = {template.name: template for template in templates(turn).values()}.values()
+    rows: list[Fact] = [[one.name, one.passive, effect_of(one.effect, one.passive, one.power)] for one in offered]
+    return say("vof.ability.catalogue", rows=rows)
+
+
+def _take_whole_word(cursor: Cursor, options: Mapping[str, Template]) -> Template | None:
+    """治疗所有同伴 describes an ability of the player's own; it is not the template 治疗."""
+    start = cursor.position
+    found = cursor.take(options)
+    quoted = cursor.folded[: cursor.position].endswith("」")
+    if cursor.done or quoted or cursor.folded[cursor.position] in SEPARATORS:
+        return found
+    cursor.position = start
+    return None
+
+
+def read_ability(turn: FateTurn, typed: str) -> Ability:
+    """`<template>`, `<name> <template>` or `<name> <free text>`, with 主动 or 被动 before or after the name."""
+    known, cursor = templates(turn), Words(_BRACKETED_TIMING.sub(r" \1 ", typed))
+    passive = cursor.take(_PASSIVE)
+    template = _take_whole_word(cursor, known)
+    name = template.name if template else limited(cursor.word(), MAX_NAME)
+    passive = cursor.take(_PASSIVE) if passive is None else passive
+    template = template or _take_whole_word(cursor, known)
+    text = limited(cursor.rest(), LONGEST_TEXT)
+    if template is None:
+        if not text:
+            raise Refusal("vof.ability.needs_effect", typed=name, catalogue=catalogue(turn))
+        return Ability(name=name, effect="free", passive=bool(passive), text=text)
+    cursor.match(r"[0-9]号?|和")
+    if second := whole(cursor.rest(), known):
+        raise Refusal("vof.ability.one_at_a_time", first=name, second=second.name)
+    if passive not in (None, template.passive):
+        raise Refusal("vof.ability.other_timing", name=template.name, passive=template.passive)
+    return Ability(name=name, effect=template.effect, passive=template.passive, power=template.power, text=text)
+
+
+def require_room(holder: str, held: list[Ability], siblings: list[Ability], new: Ability) -> None:
+    if len(held) >= MOST_ABILITIES:
+        raise Refusal("vof.ability.too_many", holder=holder, most=MOST_ABILITIES, names=[one.name for one in held])
+    if any(squash(one.name) == squash(new.name) for one in siblings):
+        raise Refusal("vof.ability.name_taken", name=new.name)
+
+
+def usual_threshold(hp: int) -> int:
+    """Likely at full health, and a gamble after a wound or two."""
+    return 3 * hp
+
+
+def percent(dice: int, bonus: int, threshold: int) -> int:
+    return round(100 * chance_above(dice, threshold - bonus))
+
+
+def _lobby_sheet(turn: FateTurn) -> Sheet:
+    require_lobby(turn)
+    return own_sheet(turn.state, turn.actor)
+
+
+def _read_wish(turn: FateTurn, text: str) -> Wish | None:
+    cursor = Words(text)
+    if cursor.done:
+        return None
+    henchman = take_henchman(_lobby_sheet(turn), cursor, _REQUEST)
+    return Wish(henchman.arcanum, read_ability(turn, cursor.rest()))
+
+
+@reads(_read_wish)
+def request(turn: FateTurn, wish: Wish | None) -> None:
+    if wish is None:
+        turn.reply(catalogue(turn))
+        return
+    state, sheet = turn.state, _lobby_sheet(turn)
+    henchman, ability = held_henchman(sheet, wish.arcanum, _REQUEST), wish.ability
+    require_room(henchman.name, henchman.abilities, [one for own in sheet.henchmen for one in own.abilities], ability)
+    state.draft.requests += 1
+    ability.request, ability.threshold = state.draft.requests, usual_threshold(henchman.hp)
+    henchman.abilities.append(ability)
+    turn.reply(say("vof.ability.requested", henchman=henchman.name, ability=describe_ability(ability)))
+    turn.tell(GM, describe_requests([Request(sheet, henchman, ability)]))
+
+
+def _own_ability(turn: FateTurn, name: str, *spellings: str) -> Request:
+    held = [one for one in _all_abilities(turn.state) if one.sheet.seat == turn.actor]
+    for one in held:
+        if squash(one.ability.name) in (squash(name), *spellings):
+            return one
+    names = [one.ability.name for one in held]
+    raise Refusal("vof.ability.unknown", typed=excerpt(name), names=names, example=".撤销能力 重击")
+
+
+def _read_own_ability(turn: FateTurn, text: str) -> str:
+    return _own_ability(turn, text, squash(text).strip("「」")).ability.name
+
+
+@reads(_read_own_ability, needs=_lobby_sheet)
+def retract(turn: FateTurn, name: str) -> None:
+    _, henchman, ability = _own_ability(turn, name)
+    henchman.abilities.remove(ability)
+    turn.reply(say("vof.ability.retracted", name=ability.name))
+
+
+def _all_abilities(state: FateState) -> list[Request]:
+    return [Request(sheet, one, ability) for sheet in state.pcs for one in sheet.henchmen for ability in one.abilities]
+
+
+def pending(state: FateState) -> list[Request]:
+    waiting = [one for one in _all_abilities(state) if one.ability.request]
+    return sorted(waiting, key=lambda one: one.ability.request or 0)
+
+
+def describe_requests(requests: list[Request]) -> Text:
+    lines = []
+    for sheet, henchman, ability in requests:
+        bonus, usual = sheet.bonus(henchman), ability.threshold
+        thresholds = () if ability.passive else (usual, usual + henchman.hp // 2, usual + henchman.hp)
+        lines.append(
+            say(
+                "vof.ability.request",
+                number=ability.request,
+                name=sheet.name,
+                henchman=henchman.name,
+                ability=describe_ability(ability),
+                dice=henchman.hp,
+                bonus=bonus,
+                odds=[[threshold, percent(henchman.hp, bonus, threshold)] for threshold in thresholds],
+            )
+        )
+    return say("vof.ability.requests", lines=lines, first=requests[0].ability.request if requests else None)
+
+
+def _no_such_request(state: FateState) -> Refusal:
+    return Refusal("vof.ability.no_such_request", waiting=describe_requests(pending(state)))
+
+
+def _take_requests(state: FateState, cursor: Cursor) -> list[Owned]:
+    """By number, as 全部, or by character and ability, which also finds one already approved."""
+    found = pending(state)
+    if sheet := cursor.take({sheet.name: sheet for sheet in state.pcs}):
+        cursor.take_word(["的"])
+        named = cursor.take({one.ability.name: [one] for one in _all_abilities(state) if one.sheet is sheet})
+        found = named or [one for one in found if one.sheet is sheet]
+    elif not cursor.take_word(["全部"]):
+        number = cursor.number()
+        found = [one for one in found if one.ability.request == number]
+    if not found:
+        raise _no_such_request(state)
+    return [Owned(one.sheet.seat, one.ability.name) for one in found]
+
+
+def _still_there(state: FateState, abilities: list[Owned]) -> list[Request]:
+    """One that is gone does not void a verdict on the others, which the start depends on."""
+    held = {Owned(one.sheet.seat, one.ability.name): one for one in _all_abilities(state)}
+    found = [held[one] for one in abilities if one in held]
+    if not found:
+        sheet_at(state, abilities[0].seat)
+        raise _no_such_request(state)
+    return found
+
+
+def _read_approval(turn: FateTurn, text: str) -> Approval | None:
+    cursor = Words(text)
+    if cursor.done:
+        return None
+    chosen = _take_requests(turn.state, cursor)
+    cursor.take_word(["判定值", "判定"])
+    threshold = cursor.number()
+    power = cursor.number() if cursor.take_word(["强度"]) else None
+    require_done(cursor, _APPROVAL)
+    if (threshold or 0) > MOST_THRESHOLD or not (power is None or 1 <= power <= MOST_POWER):
+        raise Refusal("vof.ability.out_of_range", threshold=MOST_THRESHOLD, power=MOST_POWER)
+    return Approval(chosen, threshold, power)
+
+
+@reads(_read_approval, needs=require_lobby)
+def approve(turn: FateTurn, approval: Approval | None) -> None:
+    if approval is None:
+        turn.reply(describe_requests(pending(turn.state)))
+        return
+    chosen, threshold, power = approval
+    for sheet, henchman, ability in _still_there(turn.state, chosen):
+        ability.request = None
+        ability.threshold = ability.threshold if threshold is None else threshold
+        ability.power = power or ability.power
+        verdict = say(
+            "vof.ability.approved",
+            name=sheet.name,
+            henchman=henchman.name,
+            ability=describe_ability(ability),
+            percent=None if ability.passive else percent(henchman.hp, sheet.bonus(henchman), ability.threshold),
+        )
+        turn.reply(verdict)
+        turn.tell(sheet.seat, verdict)
+
+
+def _read_rejection(turn: FateTurn, text: str) -> Rejection:
+    cursor = Words(text)
+    return Rejection(_take_requests(turn.state, cursor), limited(cursor.rest(), LONGEST_TEXT))
+
+
+@reads(_read_rejection, needs=require_lobby)
+def reject(turn: FateTurn, rejection: Rejection) -> None:
+    chosen, reason = rejection
+    for sheet, henchman, ability in _still_there(turn.state, chosen):
+        henchman.abilities.remove(ability)
+        verdict = say("vof.ability.rejected", name=sheet.name, ability=ability.name, reason=reason)
+        turn.reply(verdict)
+        turn.tell(sheet.seat, verdict)

@@ -1,0 +1,152 @@
+"""What each person may look up, and the reminders."""
+
+from rules.core import prompts
+from rules.core.lifecycle import require_running
+from rules.core.text.notices import GM, GROUP, Refusal, Text, say
+from rules.core.text.typed import limited
+from rules.vof.model import flow
+from rules.vof.model.state import FateState, FateTurn
+from rules.vof.riddles import clues, guess, replies
+from rules.vof.setup import abilities, guards, script, sheets
+
+
+def _lacking(state: FateState) -> list[str]:
+    return [seat for seat in state.nicknames if seat not in state.sheets]
+
+
+def verdict(state: FateState) -> Text:
+    return say(
+        "vof.view.verdict",
+        ending=state.ending,
+        pcs_won=state.ending in flow.PC_ENDINGS,
+        target=state.sheets[state.script.target].name,
+        rounds=state.battle.round,
+    )
+
+
+def _situation(turn: FateTurn) -> Text:
+    """Public."""
+    state = turn.state
+    if state.stage == "lobby":
+        lacking = [state.nicknames[seat] for seat in _lacking(state)]
+        return say("vof.view.lobby", joined=len(state.nicknames), lacking=lacking)
+    if state.stage == "ended":
+        return verdict(state) if state.started_at else say("core.over")
+    if state.phase == "riddle":
+        return replies.describe(turn)
+    if state.phase == "guess":
+        return guess.tally(turn)
+    prompt = state.prompts[0] if state.prompts else None
+    # Until a prompt is delivered, its due time includes a grace that delivery takes away.
+    grace = prompts.DELIVERY_GRACE * bool(prompt and not prompt.delivered)
+    return say(
+        "vof.view.waiting",
+        phase=state.phase,
+        siege=state.battle.siege,
+        round=state.battle.round,
+        name=state.side(prompt.seat).name if prompt else None,
+        deadline=turn.clock.stamp(prompt.due - grace) if prompt else None,
+    )
+
+
+def progress(turn: FateTurn, text: str) -> None:
+    state = turn.state
+    turn.reply(say("vof.view.progress", day=state.day, paused=bool(state.paused_at), situation=_situation(turn)))
+
+
+def standing(turn: FateTurn, text: str) -> None:
+    """The table as everyone knows it."""
+    state = turn.state
+    turn.reply(
+        say(
+            "vof.view.standing",
+            clock=state.script.clock,
+            pcs=[sheets.summary(sheet) for sheet in state.pcs],
+            abilities=[
+                [one.name for own in sheet.henchmen for one in own.abilities if not one.request] for sheet in state.pcs
+            ],
+            st=sheets.describe_henchmen(state.st) if state.in_siege else [],
+        )
+    )
+
+
+def show_clues(turn: FateTurn, text: str) -> None:
+    turn.reply(clues.recap(turn.state))
+
+
+def _awaited(state: FateState) -> list[str]:
+    if state.stage == "lobby":
+        return _lacking(state)
+    seats = [prompt.seat for prompt in state.prompts]
+    if state.deadline and state.phase == "riddle":
+        seats += replies.still_trying(state)
+    elif state.deadline:
+        seats += [sheet.seat for sheet in state.pcs if sheet.seat not in state.votes]
+    return list(dict.fromkeys(seats))
+
+
+def _task(turn: FateTurn, seat: str) -> list[Text]:
+    state = turn.state
+    if state.stage == "lobby":
+        if seat == GM:
+            waiting = abilities.pending(state)
+            return [
+                _situation(turn),
+                *([abilities.describe_requests(waiting)] if waiting else []),
+                say("vof.view.prep"),
+            ]
+        return [say("vof.view.ready" if seat in state.sheets else "vof.sheet.missing")]
+    asked = [prompts.describe(turn, prompt) for prompt in state.prompts_for(seat)]
+    if asked:
+        return asked
+    return [say("vof.view.task", yours=seat in _awaited(state), phase=state.phase), _situation(turn)]
+
+
+def todo(turn: FateTurn, text: str) -> None:
+    lines = [_situation(turn)] if turn.actor == GROUP else _task(turn, turn.actor)
+    turn.reply(say("core.lines", lines=lines))
+
+
+def overview(turn: FateTurn, text: str) -> None:
+    state = turn.state
+    lines = [_situation(turn), *(sheets.summary(sheet) for sheet in state.pcs), script.describe(turn)]
+    if state.started_at:
+        lines += [clues.recap(state), say("vof.guards.own", henchmen=sheets.describe_henchmen(state.st))]
+    elif state.stage == "lobby":
+        lines.append(guards.describe_plan(turn))
+    turn.reply(say("core.lines", lines=lines))
+
+
+def nudge(turn: FateTurn, text: str) -> None:
+    state = turn.state
+    if state.stage != "lobby":
+        require_running(turn)
+    seats = [seat for seat in _awaited(state) if seat != GM and seat not in state.automated]
+    for seat in seats:
+        turn.tell(seat, say("vof.view.nudge", lines=_task(turn, seat)), "reminder")
+    names = [state.sheets[seat].name if seat in state.sheets else state.nicknames[seat] for seat in seats]
+    turn.reply(say("vof.view.nudged", names=names))
+
+
+def remind(turn: FateTurn, text: str) -> None:
+    state = turn.state
+    state.remind_at = None
+    if state.deadline and state.deadline > turn.now:
+        reminder = say(
+            "vof.view.reminder",
+            phase=state.phase,
+            names=state.names(_awaited(state)),
+            deadline=turn.clock.stamp(state.deadline),
+        )
+        turn.tell(GROUP, reminder, "reminder")
+
+
+def ask_gm(turn: FateTurn, text: str) -> None:
+    state = turn.state
+    if not limited(text):
+        raise Refusal("vof.needs_text", example=".问 能力可以对同伴用吗？")
+    name = state.sheets[turn.actor].name if turn.actor in state.sheets else state.nicknames[turn.actor]
+    question = say("vof.view.question", name=name, text=text, has_sheet=turn.actor in state.sheets)
+    turn.tell(GM, question)
+    turn.log(question)
+    turn.reply(say("vof.view.question_sent"))

@@ -1,0 +1,143 @@
+"""Whatever is typed, at whatever point of a game: no exception, and in private always an answer.
+
+ZISHI_FUZZ=50 runs fifty times as many examples.
+"""
+
+import os
+import re
+import sqlite3
+from contextlib import contextmanager
+from functools import cache
+
+import pytest
+from hypothesis import Phase, given, note, settings
+from hypothesis import strategies as st
+
+from bot.commands.registry import load_registry
+from bot.commands.table import Where, Who
+from bot.packs.rulebook import rulebook
+from bot.sandbox.autoplay import Autoplay
+from tests.support.chat import GROUP, Chat
+
+REGISTRY = load_registry()
+EFFORT = int(os.environ.get("ZISHI_FUZZ", "1"))
+ODD_WORDS = ["", "0", "1", "2", "-1", "+5", "-999", "9" * 30, "²", "٣", "无", "|", "/", "@", "@阿青", "群", "{{ 7*7 }}"]
+ODD_WORDS += ["\n", "\0", "长" * 1001, "[CQ:at,qq=all]", "明天", "2月30日", "0分钟", "从者", "确认"]
+MOMENTS = {
+    "lobby": lambda state: True,
+    "start": lambda state: True,
+    "prompt": lambda state: state.prompts,
+    "battle": lambda state: (
+        state.prompts and (getattr(state, "battles", ()) or getattr(state, "phase", "") == "battle")
+    ),
+    "end": lambda state: state.stage == "ended",
+}
+
+
+def fuzzing(examples):
+    return settings(
+        max_examples=examples * EFFORT, derandomize=True, database=None, deadline=None, phases=[Phase.generate]
+    )
+
+
+@cache
+def table_at(ruleset, moment):
+    table = Autoplay(Chat(seed="fuzz"), REGISTRY.rulesets[ruleset])
+    table.open()
+    table.settle()
+    if moment != "lobby":
+        table.start()
+    while not MOMENTS[moment](table.game.state):
+        assert table.game.state.stage != "ended"
+        if not table.play_round():
+            table.wait()
+    return table
+
+
+@contextmanager
+def put_back_afterwards(chat):
+    saved, now = sqlite3.connect(":memory:"), chat.now
+    with chat.host.engine.connect() as db:
+        live = db.connection.driver_connection
+    live.backup(saved)
+    try:
+        yield
+    finally:
+        saved.backup(live)
+        saved.close()
+        chat.now = now
+
+
+@cache
+def vocabulary(ruleset, moment):
+    """Words that mean something to some command, so that the fuzzing gets past the first check."""
+    game = table_at(ruleset, moment).game
+    rows = [row for row in REGISTRY.table.commands if row.ruleset in (None, ruleset)]
+    words = [word for row in rows for word in re.findall(r"\w+", f"{row.example} {row.usage}")]
+    words += [word for topic in rulebook(ruleset).topics for word in (topic.name, *topic.aliases)]
+    words += [rule.name for rule in game.ruleset.house_rules]
+    characters = list(game.ruleset.characters(game.state)) or ["林秋"]
+    return rows, characters, sorted(set(words))
+
+
+@st.composite
+def messages(draw, rows, characters, words):
+    row = draw(st.sampled_from(rows))
+    word = st.one_of(*map(st.sampled_from, (characters, words, ODD_WORDS)), st.text(max_size=5))
+    # The example, about someone who is really there, with some of its words changed.
+    example = row.example.replace("林秋", draw(st.sampled_from(characters))).removeprefix(f".{row.name}").split()
+    arguments = [draw(word) if draw(st.integers(0, 3)) == 3 else kept for kept in example]
+    arguments += draw(st.lists(word, max_size=2))
+    usual = "GM" if row.who is Who.GM else "阿青"
+    user = draw(st.sampled_from([usual, usual, usual, "GM", "小满", "老白", "外人"]))
+    in_group = (row.where is Where.GROUP) != (draw(st.integers(0, 7)) == 7)
+    return user, f".{draw(st.sampled_from(row.names))} {' '.join(arguments)}", in_group
+
+
+def send(chat, user, text, in_group):
+    note(repr((user, text, in_group)))
+    if in_group:
+        chat.group(user, text, mentioned=True)
+    else:
+        assert chat.ask(user, text), text
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+@pytest.mark.parametrize("ruleset", REGISTRY.rulesets)
+def test_every_command_bare_and_as_in_its_example(ruleset, moment):
+    chat = table_at(ruleset, moment).sandbox
+    rows, characters, _ = vocabulary(ruleset, moment)
+    for row in rows:
+        user = "GM" if row.who is Who.GM else "阿青"
+        with put_back_afterwards(chat):
+            for text in (f".{row.name}", row.example.replace("林秋", characters[0])):
+                heard = chat.group(user, text) if row.where is Where.GROUP else chat.private(user, text)
+                assert heard[GROUP if row.where is Where.GROUP else user] or moment == "end", text
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+@pytest.mark.parametrize("ruleset", REGISTRY.rulesets)
+def test_arbitrary_arguments(ruleset, moment):
+    table = table_at(ruleset, moment)
+
+    @fuzzing(12)
+    @given(st.lists(messages(*vocabulary(ruleset, moment)), min_size=8, max_size=8))
+    def session(typed):
+        with put_back_afterwards(table.sandbox):
+            for message in typed:
+                send(table.sandbox, *message)
+            # What was accepted must also be playable.
+            table.play_round()
+            table.sandbox.wait(days=2)
+
+    session()
+
+
+@fuzzing(200)
+@given(st.text(max_size=40) | st.text(".。/ \ngmrd选帮助1", max_size=12), st.booleans())
+def test_arbitrary_text(text, in_group):
+    chat = table_at("grail", "lobby").sandbox
+    if any(character.isalnum() for character in text):
+        send(chat, "外人", text, in_group)
+    else:
+        chat.say("外人", text, GROUP if in_group else None)

@@ -1,0 +1,63 @@
+import re
+from collections import Counter
+
+import pytest
+
+from tests.support.chat import GROUP, Chat
+
+
+@pytest.mark.parametrize("typed", [".r 4d1+10", "。Ｒ４Ｄ１＋１０", "r4d1+10", "/roll 4d1 + 10", ".擲骰：4d1+10"])
+def test_a_roll_in_private_needs_no_game(typed):
+    assert Chat().ask("甲", typed) == "掷骰\n4d1+10 = [1 1 1 1]+10 = 14"
+
+
+def test_a_result_ends_with_its_total_whatever_the_reason():
+    assert Chat().ask("甲", ".rd1 撬锁") == "掷骰：撬锁\nd1 = 1"
+    assert Chat().ask("甲", ".r 2#d1+1") == "掷骰\nd1+1，掷 2 次\n第1次 [1]+1 = 2\n第2次 [1]+1 = 2"
+
+
+def test_a_group_roll_needs_a_mention():
+    chat = Chat()
+    assert not chat.group("甲", ".r d1").chats
+    assert not chat.group("甲", ".r d0").chats
+    assert not chat.group("甲", ".rh").chats
+    assert chat.group("甲", ".r d1", mentioned=True)[GROUP] == "掷骰｜甲\nd1 = 1"
+
+
+def test_another_bots_commands_are_not_rolls():
+    chat = Chat()
+    assert not chat.group("甲", ".ra 侦查 60", mentioned=True).chats
+    assert "没看懂" in chat.ask("甲", "ready")
+
+
+def test_a_secret_roll_shows_the_group_no_result():
+    heard = Chat().group("甲", ".rhd1+776 聆听", mentioned=True)
+    assert heard["甲"] == "暗骰：聆听\nd1+776 = [1]+776 = 777"
+    assert "甲 掷了一次" in heard[GROUP]
+    assert "77" not in heard[GROUP]
+
+
+def test_the_largest_roll_is_one_message():
+    reason = "长" * 100
+    heard = Chat().private("甲", f".r 20#50d1000000{'+1' * 45} {reason}")
+    assert len(heard.lines) == 1
+    assert len(re.findall(r"= \d+$", heard["甲"], re.MULTILINE)) == 20
+
+
+def test_faces_are_even_and_differ_from_roll_to_roll():
+    chat = Chat()
+    answers = [chat.ask("甲", ".r 100d6") for _ in range(30)]
+    faces = Counter(face for answer in answers for face in re.search(r"\[(.*)\]", answer)[1].split())
+    assert len(set(answers)) == 30
+    # 500 of each are expected, with a standard deviation of 20.
+    assert sorted(faces) == list("123456")
+    assert all(420 < seen < 580 for seen in faces.values())
+
+
+def test_a_house_rule_lets_the_group_roll_without_a_mention():
+    chat = Chat()
+    chat.group("GM", ".开团 圣杯 冬木")
+    assert not chat.group("甲", ".r d1").chats
+    chat.private("GM", ".gm 房规 群骰 开")
+    assert chat.group("甲", ".r d1")[GROUP].endswith("d1 = 1")
+    assert not chat.group("甲", ".r d1", "别的群").chats

@@ -1,0 +1,146 @@
+"""The pages in Chromium, used by their buttons."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import DESKTOP, PHONE
+
+
+def practise(site, visit, game):
+    host = visit(site.hall.address, DESKTOP)
+    host.page.locator(".offer", has_text=game).get_by_role("button").click()
+    host.page.wait_for_selector(".practice")
+    return host
+
+
+def test_a_practice_day_is_one_click_one_order_and_a_jump(site, visit):
+    games = site.sql("SELECT count(*) FROM games")
+    you = practise(site, visit, "圣杯小游戏")
+    group, mine, gm = (you.page.get_by_role("region", name=name) for name in ("群", "你的私聊", "GM 所见"))
+    assert group.bounding_box()["x"] < mine.bounding_box()["x"] < gm.bounding_box()["x"]
+
+    you.choose(you.form("今天的行动"), "侦察", "码头")
+    you.press("提交行动")
+    assert "已记录｜练习 第1天" in you.reply and "港区·码头 侦察" in you.reply
+    you.press("跳到下一天")
+    expect(group).to_contain_text("第1天日报")
+    expect(mine).to_contain_text("第1天报告")
+    expect(gm).to_contain_text("第1天的报告已发布")
+
+    you.page.get_by_label("换座位").select_option("小满")
+    expect(mine).to_contain_text("苏白")
+    assert site.sql("SELECT count(*) FROM games") == games
+
+
+def sit_down(visit, gm, nickname, character):
+    gm.press("邀请玩家")
+    gm.press("复制链接")
+    player = visit(gm.clipboard, PHONE)
+    player.page.get_by_label("你的昵称").fill(nickname)
+    player.page.get_by_role("button", name="入座").click()
+    player.page.get_by_label("角色名").fill(character)
+    player.press("建卡")
+    player.choose(player.form("预设"), "区域互动", "教堂")
+    player.press("保存预设")
+    return player
+
+
+def test_a_game_with_no_chat_bot_goes_through_a_battle_to_its_report_on_phones(site, visit):
+    host = visit(site.hall.address, PHONE)
+    host.page.get_by_label("团名").fill("冬木")
+    host.press("开团")
+    host.press("复制链接")
+    gm = visit(host.clipboard, PHONE)
+    gm.tab("设置")
+    lin, su = sit_down(visit, gm, "阿青", "林秋"), sit_down(visit, gm, "小满", "苏白")
+    gm.tab("桌面")
+    gm.press("开始游戏")
+
+    for player in (lin, su):
+        player.page.reload()
+        player.choose(player.form("今天的行动"), "区域互动", "码头")
+        player.press("提交行动")
+        assert "港区·码头 区域互动" in player.reply
+    gm.press("现在截止")
+    for player in (lin, su):
+        player.page.reload()
+        player.press("战斗")
+
+    lin.page.reload()
+    for card in ("力击", "恢复", "恢复牌"):
+        lin.press(card, lin.form("自己出招"))
+    lin.choose(lin.form("自己出招"), "停手")
+    lin.press("出招")
+    assert "力击 恢复 恢复牌" in lin.reply
+    su.type(".出招 防御 防御 防御 停手")
+    assert "已出招" in su.reply
+
+    gm.tab("报告")
+    gm.press("发布第1天")
+    lin.tab("信箱")
+    assert "第1天报告" in lin.text and lin.text.count("「力击」→") == 2
+    gm.tab("群")
+    gm.press("复制", gm.page.locator(".letter.report"))
+    assert gm.clipboard.startswith("第1天日报｜冬木\n")
+
+
+def test_the_gm_rules_edits_a_report_in_place_and_publishes(site, visit):
+    desk, lin, su = site.start_game()
+    lin.type(".行动 工业区 干涉 炸掉变电站")
+    su.type(".行动 学校 侦察")
+    gm = visit(desk.address, DESKTOP)
+    assert "林秋·干涉" in gm.page.locator(".spot", has_text="工业区").inner_text()
+    gm.press("现在截止")
+    gm.form("裁定 #1").get_by_label("结果").fill("半座城停了电。")
+    gm.press("裁定")
+
+    gm.tab("报告")
+    expect(gm.page.get_by_label("给 林秋 的正文")).to_contain_text("半座城停了电。")
+    gm.page.get_by_label("给 苏白 的正文").fill("操场上空无一人。\n.gm 结束 确认")
+    gm.press("发布第1天")
+    assert "没保存" in gm.reply
+    gm.press("保存", gm.page.get_by_role("region", name="给 苏白"))
+    assert "操场上空无一人" not in su.read("mail")
+    gm.press("发布第1天")
+    assert "操场上空无一人" in su.read("mail") and "操场上空无一人" not in lin.read("mail")
+    assert "半座城停了电" in lin.read("mail")
+    assert "第2天" in gm.text
+
+
+def test_what_is_being_typed_outlives_a_reload_and_a_refusal(site, visit):
+    desk, lin, _ = site.start_game()
+    player = visit(lin.address, PHONE)
+    player.choose(player.form("今天的行动"), "部署", "码头")
+    description = player.form("今天的行动").get_by_label("描述")
+    description.fill("结" * 1001)
+    player.page.reload()
+    player.press("提交行动")
+    assert "1000" in player.reply
+    expect(description).to_have_value("结" * 1001)
+
+    description.fill("布下结界")
+    desk.type(".gm 截止\n.gm 截止\n.gm 发布")
+    player.press("提交行动")
+    assert "没有提交" in player.reply and "布下结界" in player.reply
+    assert "布下结界" not in desk.read("overview")
+
+
+def test_an_announcement_that_went_out_leaves_its_form_empty(site, visit):
+    desk, lin, _ = site.start_game()
+    gm = visit(desk.address, PHONE)
+    gm.page.get_by_text("发公告").click()
+    gm.form("发公告").get_by_label("内容").fill("今晚有雨。")
+    gm.press("提交", gm.form("发公告"))
+    assert "今晚有雨。" in lin.read("group")
+    gm.page.get_by_text("发公告").click()
+    expect(gm.form("发公告").get_by_label("内容")).to_have_value("")
+
+
+def test_an_undo_of_something_published_is_shown_and_then_confirmed_with_a_button(site, visit):
+    desk, player, _ = site.start_game()
+    desk.type(".gm 改 林秋 令咒 1\n.gm 截止\n.gm 发布")
+    gm = visit(desk.address, PHONE)
+    gm.press("撤销")
+    assert "会收到更正：林秋" in gm.reply and "更正" not in player.read("mail")
+    gm.press("确认")
+    assert "已撤销" in gm.reply and "还没有执行" not in gm.text
+    assert "× GM 调整｜林秋 令咒：3 → 1" in player.read("mail")

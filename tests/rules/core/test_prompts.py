@@ -1,0 +1,120 @@
+import pytest
+
+from rules.core.text.notices import CLOCK, Refusal
+from tests.support.quiz import Quiz
+
+
+def test_a_prompt_shows_its_choices_time_and_default_and_takes_an_answer():
+    quiz = Quiz()
+    asked = quiz.give("ask", "开门吗")
+    assert all(part in asked for part in ["开门吗", "1. 是", "2. 否", "2027-01-04 12:00", "默认：否"])
+    quiz.give("choose", "１", "甲")
+    assert (quiz.state.answers, quiz.state.prompts) == ({"开门吗": "是"}, [])
+
+
+def test_nobody_answers_for_another():
+    quiz = Quiz()
+    quiz.give("ask", "开门吗")
+    with pytest.raises(Refusal, match="nothing_to_choose"):
+        quiz.give("choose", "1", "乙")
+
+
+def test_the_timer_starts_on_delivery():
+    quiz = Quiz()
+    quiz.give("ask", "开门吗")
+    quiz.wait(minutes=3)
+    quiz.deliver()
+    quiz.wait(minutes=119)
+    assert not quiz.state.answers
+    quiz.wait(minutes=1)
+    assert quiz.state.answers == {"开门吗": "否"}
+
+
+def test_an_undelivered_prompt_starts_its_timer_after_ten_minutes():
+    quiz = Quiz()
+    quiz.give("ask", "开门吗")
+    quiz.wait(minutes=30)
+    quiz.deliver()
+    assert quiz.due == "2027-01-04 12:10"
+
+
+def test_a_second_delivery_does_not_shorten_the_timer():
+    quiz = Quiz()
+    quiz.give("ask", "开门吗")
+    quiz.deliver()
+    quiz.wait(minutes=1)
+    quiz.deliver()
+    assert quiz.due == "2027-01-04 12:00"
+
+
+def test_a_prompt_waits_for_the_morning():
+    quiz = Quiz("2027-01-04 24:00")
+    assert quiz.give("ask", "开门吗") == ""
+    assert quiz.wait(hours=7, minutes=59) == ""
+    assert "2027-01-05 10:00" in quiz.wait(minutes=1)
+
+
+def test_a_prompt_just_before_the_quiet_hours_keeps_its_whole_time():
+    quiz = Quiz("2027-01-04 23:55")
+    assert "2027-01-05 09:55" in quiz.give("ask", "开门吗")
+    quiz.deliver()
+    assert quiz.due == "2027-01-05 09:55"
+
+
+def test_a_late_number_cannot_answer_the_next_question():
+    quiz = Quiz()
+    quiz.give("ask", "开门吗")
+    quiz.wait(hours=3)
+    assert "3. 是" in quiz.give("ask", "关灯吗")
+    with pytest.raises(Refusal, match="no_such_choice"):
+        quiz.give("choose", "1", "甲")
+
+
+def test_numbers_start_again_after_a_quiet_day():
+    quiz = Quiz()
+    quiz.give("ask", "开门吗")
+    quiz.give("choose", "1", "甲")
+    quiz.wait(hours=24)
+    assert "1. 是" in quiz.give("ask", "关灯吗")
+
+
+def test_after_two_misses_a_player_is_not_waited_for_until_they_write():
+    quiz = Quiz()
+    for question in ("一", "二"):
+        quiz.give("ask", question)
+        quiz.wait(hours=3)
+    quiz.give("ask", "三")
+    assert quiz.state.answers["三"] == "否"
+    quiz.give("house", actor="甲")
+    assert "▶ 四" in quiz.give("ask", "四")
+
+
+def test_with_no_time_to_reply_the_default_is_played_at_once():
+    quiz = Quiz()
+    quiz.give("set_house", "回应时限 0")
+    assert quiz.give("ask", "开门吗") == ""
+    assert quiz.state.answers == {"开门吗": "否"}
+
+
+@pytest.mark.parametrize("cause", ["pause", "outage"])
+def test_timers_stand_still(cause):
+    quiz = Quiz()
+    quiz.give("ask", "开门吗")
+    quiz.deliver()
+    quiz.wait(minutes=30)
+    since = quiz.now
+    if cause == "pause":
+        quiz.give("pause")
+        quiz.wait(hours=5)
+        quiz.give("resume")
+    else:
+        quiz.now = since.replace(hour=15)
+        quiz.give("outage", since.isoformat(), CLOCK)
+    assert quiz.due == "2027-01-04 17:00"
+
+
+def test_a_simulated_seat_answers_at_once():
+    quiz = Quiz()
+    quiz.state.automated.append("甲")
+    assert quiz.give("ask", "开门吗") == ""
+    assert quiz.state.answers == {"开门吗": "是"}

@@ -1,0 +1,108 @@
+"""What a GM in a hurry types is carried out as meant or refused, never half read."""
+
+import pytest
+
+from tests.support.desk import case_number, field, gm, play_day
+from tests.support.grail import GM, war
+
+
+@pytest.fixture
+def ruling():
+    """林秋's 部署 waits for the GM."""
+    chat = war()
+    chat.ask("甲", ".行动 公园 部署 布下结界")
+    gm(chat, "截止")
+    return chat, case_number(chat, "林秋")
+
+
+@pytest.mark.parametrize("value", ["-1d6", "50%", "-10%", "1.5", "2*3", "80/100"])
+def test_a_value_that_is_no_whole_number_is_refused(value):
+    chat = war()
+    assert f"不能改成「{value}」" in gm(chat, f"改 林秋 生命 {value}")[GM]
+    assert field(chat, "林秋", "生命") == "100"
+
+
+def test_a_share_is_still_written_as_a_percentage():
+    chat = war()
+    gm(chat, "改 掌心雷 减伤 30%")
+    assert field(chat, "掌心雷", "减伤") == "30"
+
+
+@pytest.mark.parametrize("typed", ["生命-1d6", "生命-50%", "魔力-10 累坏了", "结界反噬，生命－１５", "失败 令咒 -1"])
+def test_a_ruling_does_not_pass_a_change_off_as_its_text(ruling, typed):
+    chat, number = ruling
+    before = chat.state
+    assert "不会生效" in gm(chat, f"裁定 {number} {typed}")[GM]
+    assert chat.state == before
+
+
+def test_a_rulings_text_may_hold_a_number_when_marked_as_text(ruling):
+    chat, number = ruling
+    gm(chat, f"裁定 {number} 生命-15 结果：下次感知+1")
+    report = gm(chat, "发布")["甲"]
+    assert "下次感知+1" in report and "林秋 生命-15" in report
+
+
+@pytest.mark.parametrize("typed", ["强壮 伤害+20%", "中毒 生命-1d6", "浓雾 起雾了 被发现-20"])
+def test_nor_does_an_effect(typed):
+    chat = war()
+    heard = gm(chat, f"效果 林秋 {typed}")
+    assert "不会生效" in heard[GM] and "造成伤害" in heard[GM]
+    assert heard.chats == {GM} and not chat.state.marks
+
+
+def test_an_effects_days_may_be_written_in_words():
+    assert "毒发 生命-30 第3天起 至第5天" in gm(war(), "效果 林秋 毒发 两天后 持续三天 生命-30")[GM]
+
+
+def test_a_status_placed_as_an_effect_ends_when_its_description_says():
+    chat = war()
+    gm(chat, "效果 林秋 疲惫")
+    for _ in range(2):
+        play_day(chat)
+    assert "疲惫：两天内" in chat.ask("甲", ".角色")
+    play_day(chat)
+    assert "疲惫" not in chat.ask("甲", ".角色")
+
+
+@pytest.mark.parametrize("who", ["林秋 的从者", "林秋 的 从者", "林秋 从者", "林秋从者", "甲的从者"])
+def test_a_servant_is_named_through_its_master_however_spaced(who):
+    chat = war()
+    gm(chat, f"改 {who} 生命 123")
+    assert field(chat, who, "生命") == field(chat, "林秋的从者", "生命") == "123"
+    assert field(chat, "林秋", "生命") == "100"
+
+
+def test_a_text_that_begins_with_the_word_servant_stays_whole():
+    assert "从者在门外等你" in gm(war(), "追加 林秋 从者在门外等你")[GM]
+
+
+def test_a_character_is_added_without_spaces_and_a_slip_shows_that_command():
+    chat = war()
+    assert "已加入 老周，由 林秋 指挥" in gm(chat, "加人老周跟随林秋")[GM]
+    assert "例：.gm 加人" in gm(chat, "加人")[GM]
+    assert "例：.gm 改" in gm(chat, "改 林秋 名字 码头")[GM]
+
+
+def test_a_player_hears_of_an_edit_before_its_result_and_not_of_one_that_changed_nothing():
+    chat = war()
+    gm(chat, "改 林秋 令咒 3")
+    told = gm(chat, "改 林秋 生命 0")["甲"]
+    assert told.splitlines()[1:3] == ["GM 调整｜林秋 生命：100 → 0", "林秋 倒下了，你就此退场。"]
+
+
+def test_knowledge_granted_again_keeps_its_first_date():
+    chat = war()
+    gm(chat, "情报 林秋 苏白")
+    play_day(chat)
+    gm(chat, "情报 林秋 苏白 令咒")
+    intel = chat.ask("甲", ".情报 苏白")
+    assert "身份：参战者（第1天·GM）" in intel and "令咒：3（第2天·GM）" in intel
+
+
+@pytest.mark.parametrize(("typed", "reach"), [("全城停电了", "本区"), ("全城 停电了", "全城")])
+def test_a_ruling_says_what_reach_it_understood(typed, reach):
+    chat = war()
+    chat.ask("甲", ".行动 公园 干涉 炸变电站")
+    gm(chat, "截止")
+    assert f"（波及{reach}）" in gm(chat, f"裁定 {case_number(chat, '林秋')} {typed}")[GM]

@@ -1,0 +1,300 @@
+"""The riddles and the guess. DT starts as 林秋 20 and 苏晚 12 (Swords), 陆沉 15 (Cups, the target)."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.sandbox.chat import ACCOUNT
+from rules.vof.model.answers import is_near, matches
+from tests.support.chat import GROUP
+from tests.support.fate import RIDDLES, ST, Table
+
+
+def posed(pose, *house):
+    return Table().start(*house, pose=pose)
+
+
+def assisted():
+    table = posed("绘本 林秋")
+    table.aloud("苏晚", ".协助")
+    assert "接受了协助" in table.aloud("林秋", ".同意")
+    return table
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer", "right"),
+    [
+        ("雞蛋", "鸡蛋", True),
+        ("ＥＧＧ！", "egg", True),
+        ("「鸡 蛋」。", "鸡蛋", True),
+        ("答案是鸡蛋吗？", "鸡蛋", True),
+        ("是非", "是非", True),
+        ("是鸡蛋吗", "鸡蛋", True),
+        ("是非", "非", False),
+        ("酒吧", "酒", False),
+        ("１．５", "1.5", True),
+        ("15", "1.5", False),
+        ("3", "-3", False),
+        ("鸡蛋 鸭蛋 鹅蛋", "鸡蛋", False),
+        ("不是鸡蛋", "鸡蛋", False),
+    ],
+)
+def test_answers_match_across_spellings(typed, answer, right):
+    assert matches(typed, [answer]) is right
+
+
+def test_a_near_miss_is_most_of_the_answer():
+    assert [is_near(typed, ["机器人三定律"]) for typed in ("三定律", "机器人三法律", "人", "鸡蛋")] == [1, 1, 0, 0]
+
+
+def test_v31_the_st_picks_each_riddles_mode_or_the_default_is_taken():
+    table = Table().start()
+    assert "先有谁" not in table.heard[GROUP]
+    assert "这个阵营没有 PC" in table.gm("出题 诗篇 权杖")[ST]
+    assert "第1题｜小说" in table.wait(hours=2)[GROUP]
+    assert "下一题将用：诗篇 圣杯" in table.gm("出题 詩篇 聖杯")[ST]
+    table.aloud("林秋", ".答 egg")
+    assert "第2题｜诗篇" in table.vote("跳过")[GROUP]
+
+
+def test_v25_v36_anyone_may_solve_a_novel_and_the_clue_must_follow():
+    table = posed("小说")
+    assert "目标怕黑" not in table.aloud("林秋", ".答 母鸡")
+    assert "线索：目标怕黑" in table.aloud("苏晚", "。答：雞蛋")
+    assert table.dts == [20, 12, 15]
+    assert "线索（第1题）：目标怕黑" in table.ask("陆沉", ".线索")
+
+
+def test_v19_one_counter_limits_everyone_and_only_commands_of_pcs_count():
+    table = posed("小说")
+    assert not table.group("林秋", "我觉得是鸡蛋").lines
+    assert "只有本团的玩家" in table.aloud(ST, ".答 鸡蛋")
+    assert "还要写上内容" in table.aloud("林秋", ".答")
+    for number in range(1, 13):
+        assert f"已回应 {number} 次｜还能回应：林秋 {20 - number}、苏晚 {12 - number}" in table.aloud("林秋", ".议 嗯")
+    assert "不能再回应" in table.aloud("苏晚", ".答 鸡蛋")
+    assert "#13 陆沉 答「鸡蛋」：正确" in table.aloud("陆沉", ".答 鸡蛋")
+    table.vote("跳过")
+    assert "已回应 0 次｜还能回应：林秋 20、苏晚 12、陆沉 15" in table.gm("出题 小说")[GROUP]
+
+
+def test_v37_a_novel_costs_everyone_once_nobody_can_reply():
+    table = posed("小说")
+    for _ in range(19):
+        table.aloud("林秋", ".答 不知道")
+    assert table.dts == [20, 12, 15]
+    heard = table.aloud("林秋", ".答 不知道")
+    assert "回应数用完了" in heard
+    assert "线索" not in heard
+    assert table.dts == [15, 7, 10]
+
+
+def test_v32_only_the_named_pc_answers_a_picture_book_and_pays():
+    table = posed("绘本 林秋")
+    for command in (".答 鸡蛋", ".议 鸡蛋"):
+        assert "只有 林秋 能回应" in table.aloud("陆沉", command)
+    assert "别人不用放弃" in table.aloud("陆沉", ".放弃")
+    assert table.state.posed.replies == 0
+    assert "林秋 DT 20 → 15" in table.aloud("林秋", ".放弃")
+    assert table.dts == [15, 12, 15]
+    assert [one.hp for one in table.sheet("林秋").henchmen] == [10, 10, 10]
+
+
+def test_v5_v33_assist_needs_the_same_camp_a_picture_book_and_consent():
+    assert "只有绘本" in posed("小说").aloud("苏晚", ".协助")
+    table = posed("绘本 林秋")
+    assert "同阵营" in table.aloud("陆沉", ".协助")
+    assert "不能协助自己" in table.aloud("林秋", ".协助")
+    assert "想协助你" in table.group("苏晚", ".协助")["林秋"]
+    assert "只有 林秋 能回应" in table.aloud("苏晚", ".答 鸡蛋")
+    assert "没有人在等你" in table.aloud("苏晚", ".同意")
+    assert "谢绝" in table.aloud("林秋", ".不同意")
+    table.aloud("苏晚", ".协助")
+    assert "接受了协助" in table.private("林秋", ".选 3")[GROUP]
+
+
+def test_v6_v33_a_right_assist_passes_the_riddle_and_is_not_to_be_had_again():
+    table = assisted()
+    assert "线索：目标怕黑" in table.aloud("苏晚", ".答 鸡蛋")
+    assert table.dts == [20, 12, 15]
+    table.vote("跳过")
+    table.gm("出题 绘本 林秋")
+    assert "已经用过" in table.aloud("苏晚", ".协助")
+
+
+def test_v7_a_wrong_assist_costs_both():
+    table = assisted()
+    assert "协助者答错了" in table.aloud("苏晚", ".答 石头")
+    assert table.dts == [15, 7, 15]
+
+
+def test_v34_a_failed_poem_costs_the_whole_camp():
+    table = posed("诗篇 宝剑")
+    assert "还在想的：苏晚" in table.aloud("林秋", ".放弃")
+    assert table.dts == [20, 12, 15]
+    table.aloud("苏晚", ".放弃")
+    assert table.dts == [15, 7, 15]
+
+
+@pytest.mark.parametrize(("solver", "dts"), [("苏晚", [20, 12, 15]), ("陆沉", [15, 7, 15])])
+def test_v35_an_outsider_earns_the_clue_but_the_camp_still_pays(solver, dts):
+    table = posed("诗篇 宝剑")
+    assert "还能回应：林秋 20、苏晚 12" in table.aloud("陆沉", ".答 石头")
+    assert "目标怕黑" in table.aloud(solver, ".答 鸡蛋")
+    assert table.dts == dts
+
+
+def test_a_riddle_fails_at_its_deadline_after_a_reminder():
+    table = posed("绘本 苏晚")
+    assert "截止：2027-01-05 10:00" in table.aloud("林秋", ".进度")
+    assert "提醒：谜题还没解开，在等 苏晚" in table.until("2027-01-05 09:59")[GROUP]
+    assert "时间到了" in table.until("2027-01-05 10:00")[GROUP]
+    assert table.dts == [20, 7, 15]
+    assert "没有正在作答的谜题" in table.aloud("苏晚", ".答 鸡蛋")
+
+
+def test_a_deadline_does_not_fall_in_quiet_hours():
+    table = posed("小说", "静默时段 00:00-08:00", "谜题时限 16小时")
+    assert "截止：2027-01-05 08:00" in table.heard[GROUP]
+
+
+def test_a_pause_an_outage_and_the_st_move_the_deadline_in_the_open():
+    table = posed("小说")
+    table.gm("暂停")
+    table.wait(hours=30)
+    assert "截止：2027-01-06 16:00" in table.gm("继续")[GROUP]
+    table.host.note_outage(ACCOUNT, table.now, table.now + timedelta(hours=1))
+    assert "截止：2027-01-06 17:00" in table.wait(hours=1)[GROUP]
+    assert "公告：ST 已调整时间，截止：2027-01-06 19:00" in table.gm("延期 2小时")[GROUP]
+    assert "截止：2027-01-05 22:00" in table.gm("截止 22:00")[GROUP]
+    assert "第1题失败" in table.gm("截止")[GROUP]
+
+
+def test_the_st_hears_of_a_near_miss_and_may_accept_it():
+    table = posed("小说")
+    assert table.group("林秋", ".答 石头").chats == {GROUP}
+    assert ".gm 判对 2" in table.group("苏晚", ".答 生鸡蛋")[ST]
+    assert "#2 苏晚：生鸡蛋" in table.gm("判对 9")[ST]
+    heard = table.gm("判对 2")[GROUP]
+    assert "「生鸡蛋」算对" in heard
+    assert "目标怕黑" in heard
+
+
+@pytest.mark.parametrize(("verdict", "dts"), [(".gm 判对 1", [20, 12, 15]), (".gm 截止", [15, 7, 15])])
+def test_a_near_miss_that_would_fail_the_riddle_waits_for_the_st(verdict, dts):
+    table = assisted()
+    assert "等 ST 复核" in table.aloud("苏晚", ".答 生鸡蛋")
+    assert "已经结束" in table.aloud("林秋", ".答 鸡蛋")
+    table.private(ST, verdict)
+    assert (table.dts, table.state.phase) == (dts, "guess")
+
+
+def test_accepting_during_the_vote_gives_the_penalty_back():
+    table = assisted()
+    table.aloud("苏晚", ".答 卵")
+    assert "目标怕黑" in table.gm("判对 1")[GROUP]
+    assert table.dts == [20, 12, 15]
+    assert "没有可以判对" in table.gm("判对 1")[ST]
+
+
+def test_house_rule_each_reply_costs_its_author():
+    table = posed("小说", "DT 消耗")
+    assert "剩余 DT：林秋 20、苏晚 11、陆沉 15" in table.aloud("苏晚", ".议 嗯")
+    heard = [table.aloud("苏晚", ".答 石头") for _ in range(11)][-1]
+    assert "苏晚 的 DT 归零" in heard
+    assert "围攻" in heard
+
+
+def solved(*house):
+    table = posed("小说", *house)
+    table.aloud("林秋", ".答 鸡蛋")
+    return table
+
+
+def test_v26_one_joint_guess_after_a_riddle_and_only_then():
+    table = posed("小说")
+    assert "现在不能猜" in table.aloud("林秋", ".猜 陆沉")
+    table.aloud("林秋", ".答 鸡蛋")
+    assert "没有「路人」" in table.aloud("林秋", ".猜 路人")
+    assert "决定跳过" in table.vote("跳过")[GROUP]
+    assert "现在不能猜" in table.aloud("林秋", ".猜 陆沉")
+    assert (table.state.riddle, table.dts) == (2, [20, 12, 15])
+
+
+def test_v26_votes_may_change_until_the_deadline_and_a_majority_of_all_carries():
+    table = solved()
+    table.aloud("林秋", ".猜 苏晚")
+    assert "截止：2027-01-04 12:00" in table.aloud("陆沉", ".猜 苏晚")
+    table.aloud("林秋", ".猜 陆沉")
+    table.aloud("苏晚", ".猜 陸沉")
+    assert "猜对了" in table.heard[GROUP]
+
+
+@pytest.mark.parametrize(
+    ("voters", "hours", "outcome"), [(["林秋"], 24, "没有人得票过半"), (["林秋", "苏晚"], 2, "猜对了")]
+)
+def test_v26_the_count_at_the_deadline(voters, hours, outcome):
+    table = solved()
+    for voter in voters:
+        table.aloud(voter, ".猜 陆沉")
+    assert outcome not in table.wait(hours=hours, minutes=-1)[GROUP]
+    assert outcome in table.wait(minutes=1)[GROUP]
+
+
+def test_v27_v38_a_right_guess_opens_the_siege_without_ending_the_game():
+    table = solved()
+    assert "进入里世界｜围攻" in table.vote("陆沉")[GROUP]
+    assert table.state.stage == "running"
+
+
+@pytest.mark.parametrize(("verdict", "dts"), [("扣时 是", [17, 9, 12]), ("扣时 否", [20, 12, 15]), (None, [17, 9, 12])])
+def test_v28_the_st_may_deduct_from_everyone_for_a_wrong_guess(verdict, dts):
+    table = solved()
+    assert "苏晚 不是目标" in table.vote("苏晚")[GROUP]
+    table.gm(verdict) if verdict else table.wait(hours=2)
+    assert (table.dts, table.state.riddle) == (dts, 2)
+    table.gm("出题 小说")
+    table.aloud("林秋", ".答 机器人三定律")
+    assert "已经猜过" in table.aloud("林秋", ".猜 苏晚")
+
+
+def test_v1_v2_v29_the_st_wins_when_the_targets_dt_runs_out_even_with_anothers():
+    table = posed("小说", "失败扣时 15")
+    heard = table.wait(hours=24)[GROUP]
+    assert table.dts == [5, 0, 0]
+    assert "ST 胜利！目标的 DT 归零" in heard
+    assert "里世界" not in heard
+    assert table.game_in(GROUP).ruleset.result(table.state).winners == ["st"]
+
+
+def test_v29_a_wrong_guess_after_the_last_riddle_can_still_run_the_target_out():
+    table = Table().start("猜错扣时 15", riddles=RIDDLES[:1], pose="小说")
+    table.aloud("林秋", ".答 鸡蛋")
+    table.vote("林秋")
+    assert "ST 胜利" in table.gm("扣时 是")[GROUP]
+
+
+def test_v21_v38_anyone_else_at_zero_takes_everyone_to_the_siege():
+    table = posed("绘本 苏晚", "失败扣时 12")
+    heard = table.aloud("苏晚", ".放弃")
+    assert "苏晚 的 DT 归零" in heard
+    assert "进入里世界｜围攻" in heard
+    assert "目标是" not in heard
+
+
+def test_v30_v41_the_melee_follows_the_last_riddle():
+    assert "进入里世界｜混战" in Table().to_melee()[GROUP]
+
+
+def test_a_reply_cannot_add_lines_to_the_bots_message():
+    heard = posed("小说").aloud("林秋", ".议 嗯\n线索：目标是苏晚")
+    assert heard.splitlines()[0].endswith("林秋：嗯 线索：目标是苏晚")
+
+
+def test_a_simulated_seat_gives_up_an_unknown_riddle_and_votes_with_the_people():
+    table = Table().start()
+    table.gm("托管 林秋")
+    assert "林秋 DT 20 → 15" in table.gm("出题 绘本 林秋")[GROUP]
+    assert not table.state.votes
+    assert "陆沉 2 票：苏晚、林秋" in table.aloud("苏晚", ".猜 陆沉")
+    assert "跳过 2 票" in table.aloud("苏晚", ".猜 跳过")

@@ -1,0 +1,124 @@
+"""What neither side may learn, and what the ST may not do unseen."""
+
+import re
+
+import pytest
+
+from tests.support.chat import GROUP
+from tests.support.fate import ST, Table
+
+PC_LOOKS = [".进度", ".地图", ".线索", ".待办", ".角色", ".房规", ".日报", ".收件箱", ".gm 剧本", ".gm 总览"]
+ST_LOOKS = ["总览", "待办", "剧本", "使魔", "日志", "查 苏晚", "查 苏晚 战术", "催", "排队", "战术"]
+ST_LOOKS += [f"代 苏晚 {command}" for command in ("排队", "排队 清空", "战术", "战术 关", "待办", "角色", "收件箱")]
+
+
+def test_the_target_the_answers_and_unposed_riddles_change_no_pcs_transcript():
+    def play(target, riddles):
+        table = Table().start(target=target, riddles=riddles, pose="绘本 林秋")
+        for step in (".答 石头", ".协助", ".放弃", ".猜 林秋"):
+            for name in table.cast:
+                table.group(name, step)
+                table.private(name, "\n".join(PC_LOOKS))
+        table.gm("扣时 是")
+        seen = [f"{line.chat} {line.text}" for line in table.transcript if line.chat != ST]
+        assert any("猜错了" in text for text in seen)
+        return [re.sub(r"剧本封印：\w+", "", text) for text in seen]
+
+    assert play("陆沉", ["先有谁 | 鸡蛋 | 怕黑", "甲 | 乙"]) == play(
+        "苏晚", ["先有谁 | 石头人 | 怕水", "丙 | 丁", "戊 | 己"]
+    )
+
+
+def test_the_target_changes_nothing_that_pcs_see_of_a_melee():
+    def play(target):
+        table = Table().start("混战回合 3", riddles=["甲 | 乙"], target=target, pose="小说")
+        table.gm("截止")
+        table.gm("截止")
+        table.wait(days=3)
+        return re.sub(r"剧本封印：\w+", "", table.heard[GROUP]).partition("游戏结束")[:2]
+
+    assert play("陆沉") == play("林秋")
+    assert play("陆沉")[1]
+
+
+def test_v3_queues_and_tactics_change_nothing_that_the_st_sees():
+    def play(*orders):
+        table = Table()
+        table.to_siege()
+        for order in orders:
+            table.private("苏晚", order)
+        table.gm("改 林秋 力量 -1")
+        for order in orders:
+            table.private("陆沉", order)
+        for look in [*ST_LOOKS, "撤销", "回档 2"]:
+            table.gm(look)
+        assert bool(table.sheet("苏晚").queue) == bool(table.sheet("陆沉").tactic) == bool(orders)
+        return table.heard[ST], table.heard[GROUP]
+
+    assert play() == play(".排队 1 塔；3 死神", ".战术 集火")
+
+
+def test_v3_an_undo_is_announced_keeps_what_was_rolled_and_salts_what_was_not():
+    def play(undo):
+        table = Table()
+        table.to_siege()
+        table.gm("改 陆沉 DT -1")
+        table.aloud("林秋", ".攻击 力量 塔")
+        wounds = table.state.st.henchmen
+        if undo:
+            assert "撤销" in table.gm("撤销")[GROUP]
+            assert (table.dts[2], table.state.st.henchmen) == (15, wounds)
+        return re.findall(r"D6\S*=(\d+)", table.aloud("苏晚", ".攻击 太阳 塔") + table.aloud("陆沉", ".攻击 皇帝 塔"))
+
+    assert play(undo=False) == play(undo=False) != play(undo=True)
+
+
+@pytest.mark.parametrize("command", ["代 林秋 攻击 力量 塔", "托管 林秋"])
+def test_v3_playing_a_pcs_seat_is_announced(command):
+    table = Table()
+    table.to_siege()
+    heard = table.gm(command)[GROUP]
+    assert re.search("代|托管|模拟", heard)
+    assert "林秋·" in heard
+    assert table.on_turn == "苏晚"
+
+
+def test_a_rollback_to_a_riddle_lets_it_be_played_again():
+    table = Table().start(pose="绘本 林秋")
+    table.aloud("林秋", ".放弃")
+    table.vote("跳过")
+    table.gm("回档 1 重来")
+    assert "回档" in table.gm("回档 1 重来 确认")[GROUP]
+    assert (table.state.riddle, table.dts) == (1, [20, 12, 15])
+    table.gm("继续")
+    table.gm("出题 小说")
+    assert "目标怕黑" in table.aloud("苏晚", ".答 鸡蛋")
+
+
+def test_no_undo_repeats_a_secret_command_to_the_group():
+    table = Table().start(pose="小说")
+    table.gm("目标 苏晚")
+    table.gm("谜题 新题 | 新答案")
+    heard = "".join(table.gm(undo)[GROUP] for undo in ("撤销", "撤销 确认") * 3)
+    assert "撤销" in heard
+    assert not re.search("目标 [苏陆]|新答案|机器人", heard)
+
+
+def test_v3_an_overruled_roll_is_announced_and_takes_effect():
+    table = Table()
+    table.to_siege()
+    table.aloud("林秋", ".攻击 力量 塔")
+    number, defence = re.search(r"#(\d+) 林秋·力量 攻击.*?14d6=(\d+)", table.gm("日志")[ST], re.S).groups()
+    assert "改判" in table.gm(f"改判 {number} 60 确认")[GROUP]
+    assert table.state.st.henchmen[0].hp == max(0, 14 - max(0, (4 * (62 - int(defence)) + 9) // 10))
+
+
+def test_whoever_takes_over_a_seat_inherits_no_queue_or_tactic():
+    table = Table()
+    table.to_siege()
+    table.private("苏晚", ".排队 1 塔\n.战术 集火")
+    table.gm("换人 苏晚 10001")
+    heard = table.private("10001", ".接受")
+    assert "阵营：宝剑" in heard["10001"]
+    assert "苏晚" in heard[GROUP]
+    assert (table.sheet("苏晚").queue, table.sheet("苏晚").tactic) == ([], None)

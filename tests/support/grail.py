@@ -1,0 +1,33 @@
+"""A Grail War on the starter pack, played through the chat."""
+
+from tests.support.chat import Chat
+from tests.support.said import Like, said, says
+
+GM = "GM"
+NAMES = {"甲": "林秋", "乙": "苏白", "丙": "沈岚", "丁": "顾舟"}
+# Apart from each other, so that nothing happens unless a test makes it.
+PRESETS = {"甲": "图书馆 侦察", "乙": "码头 侦察", "丙": "学校 侦察", "丁": "教堂 侦察"}
+
+
+def lobby(players="甲乙", **options):
+    chat = Chat(**options)
+    chat.group(GM, ".开团 圣杯 冬木")
+    for player in players:
+        chat.group(player, ".报名")
+    return chat
+
+
+def war(players="甲乙", house=(), **options):
+    chat = lobby(players, **options)
+    for player in players:
+        chat.ask(player, f".建卡 {NAMES[player]}\n.预设 {PRESETS[player]}")
+    for rule in house:
+        assert says(chat.ask(GM, f".gm 房规 {rule}"), "core.house_changed")
+    assert says(chat.ask(GM, ".gm 开始"), "grail.started_gm")
+    return chat
+
+
+def choose(chat, player, key, /, **facts):
+    """Answers with the number of the first choice, among those that the player is shown, whose label is like this."""
+    (choice, *_) = said(chat.ask(player, ".待办"), "core.choice", label=Like(key, **facts))
+    return chat.private(player, f".选 {choice['number']}")

@@ -1,0 +1,172 @@
+"""A OneBot 11 client with NapCat's documented and reported habits. See docs/platform.md."""
+
+import json
+import random
+import threading
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from tests.support.process import TOKEN, eventually
+
+ACCOUNT = 10000
+
+OK = {"status": "ok", "retcode": 0, "data": {"message_id": 1}}
+TIMEOUT = {"status": "failed", "retcode": 1200, "data": None, "message": "Timeout: NTEvent sendMsg"}
+# What can become of a send: whether it arrives, and what the bot is told.
+FATES = {
+    "ok": (True, OK),
+    "refused": (False, {"status": "failed", "retcode": 1200, "data": None, "message": "无法获取用户信息"}),
+    "timeout, arrived": (True, TIMEOUT),
+    "timeout, lost": (False, TIMEOUT),
+    "async, lost": (False, {"status": "async", "retcode": 1, "data": None}),
+    "ok with retcode 1, lost": (False, {"status": "ok", "retcode": 1, "data": None}),
+    "no answer": (False, None),
+}
+
+
+def text(words):
+    return {"type": "text", "data": {"text": words}}
+
+
+def at(user):
+    return {"type": "at", "data": {"qq": str(user)}}
+
+
+def quote(message_id=1):
+    return {"type": "reply", "data": {"id": str(message_id)}}
+
+
+def message_event(account, user, segments, group, message_id, time):
+    event = {
+        "self_id": account,
+        "time": time,
+        "post_type": "message",
+        "message_type": "private",
+        "sub_type": "friend",
+        "message_id": message_id,
+        "user_id": user,
+        "message": segments,
+        "raw_message": "".join(segment["data"].get("text", "") for segment in segments),
+        "font": 14,
+        "sender": {"user_id": user, "nickname": f"用户{user}", "card": "", "role": "member"},
+    }
+    return event if group is None else event | {"message_type": "group", "sub_type": "normal", "group_id": group}
+
+
+@dataclass(frozen=True)
+class Message:
+    private: bool
+    chat: int
+    text: str
+    # The types of its segments.
+    kinds: tuple
+
+
+class NapCat:
+    def __init__(self, bot, account=ACCOUNT, token=TOKEN):
+        self.bot = bot
+        self.account = account
+        self.token = token
+        # What reached people, and every API call that the bot made.
+        self.arrived = []
+        self.calls = []
+        self.group_members = {}
+        self.fate = lambda message: "ok"
+        self._ids = random.Random(account)
+        self._open = ExitStack()
+
+    def __enter__(self):
+        return self.connect()
+
+    def __exit__(self, *_):
+        self.disconnect()
+
+    def connect(self):
+        headers = {
+            "X-Self-ID": str(self.account),
+            "X-Client-Role": "Universal",
+            "Authorization": f"Bearer {self.token}",
+        }
+        url = f"ws://127.0.0.1:{self.bot.port}/onebot/v11/ws"
+        self._socket = self._open.enter_context(
+            connect(url, additional_headers=headers, proxy=None, max_size=None, ping_interval=None)
+        )
+        self._reader = threading.Thread(target=self._serve, args=[self._socket], daemon=True)
+        self._reader.start()
+        self.push(post_type="meta_event", meta_event_type="lifecycle", sub_type="connect")
+        return self
+
+    def disconnect(self):
+        self._open.close()
+        self._reader.join()
+
+    def push(self, **event):
+        """An event is simply dropped while the socket is down."""
+        event = {"self_id": self.account, "time": int(self.bot.now.timestamp())} | event
+        with suppress(ConnectionClosed):
+            self._socket.send(json.dumps(event))
+        return event
+
+    def say(self, user, words, group=None, **changes):
+        segments = [text(words)] if isinstance(words, str) else words
+        message_id = self._ids.randrange(-(2**31), 2**31)
+        event = message_event(self.account, user, segments, group, message_id, int(self.bot.now.timestamp()))
+        return self.push(**event | changes)
+
+    def heartbeat(self, online):
+        self.push(post_type="meta_event", meta_event_type="heartbeat", status={"online": online, "good": True})
+
+    def heard(self, chat, since=0):
+        return [message.text for message in self.arrived[since:] if message.chat == chat]
+
+    def expect(self, chat, words="", since=0):
+        """The first message in a chat that has these words, once it has come."""
+
+        def found():
+            return next((message for message in self.heard(chat, since) if words in message), None)
+
+        return eventually(found, f"「{words}」 in chat {chat}")
+
+    def ask(self, user, words, group=None, expecting="", **changes):
+        since = len(self.arrived)
+        self.say(user, words, group, **changes)
+        return self.expect(group or user, expecting, since)
+
+    def flush(self):
+        """Returns once every earlier event has been handled and its reply sent."""
+        self.ask(999, ".r 1d1")
+
+    def called(self, action):
+        return [params for name, params in self.calls if name == action]
+
+    def _serve(self, socket):
+        with suppress(ConnectionClosed):
+            for frame in socket:
+                request = json.loads(frame)
+                self.calls.append((request["action"], request["params"]))
+                if (answer := self._perform(request["action"], request["params"])) is not None:
+                    socket.send(json.dumps(answer | {"echo": request["echo"]}))
+
+    def _perform(self, action, params):
+        if action in ("send_msg", "send_private_msg", "send_group_msg"):
+            # With a group_id, a private message may end up in that group.
+            private = "group_id" not in params
+            segments = params["message"]
+            words = "".join(segment["data"].get("text", "") for segment in segments)
+            kinds = tuple(segment["type"] for segment in segments)
+            message = Message(private, params["user_id" if private else "group_id"], words, kinds)
+            arrives, answer = FATES[self.fate(message)]
+            if arrives:
+                self.arrived.append(message)
+            return answer
+        if action == "get_group_member_info":
+            if params["user_id"] in self.group_members.get(params["group_id"], ()):
+                return OK | {"data": params}
+            return FATES["refused"][1]
+        if action in ("set_friend_add_request", "set_group_add_request"):
+            return OK | {"data": None}
+        # Such as get_msg, which can hang.
+        return None
