@@ -4,27 +4,25 @@ Everything here is synchronous and takes the time as an argument, so the server,
 tests all run the same code. Call it from one thread.
 """
 
-import secrets
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from pathlib import Path
+from datetime import datetime
+from functools import cached_property
 
-from sqlalchemy import Connection, Engine, func, select, text
+from sqlalchemy import Engine, func, select, text
 
 from bot.chat import Incoming
-from bot.commands.call import Call
-from bot.commands.registry import Registry, load_registry
+from bot.commands.call import Command, HostOptions, Registry
+from bot.commands.registry import load_registry
+from bot.commands.result import Reply, Result
 from bot.commands.router import route
 from bot.commands.table import Typed
 from bot.delivery.writer import reply_address
+from bot.games.library import Library
 from bot.games.session import Session
-from bot.messages import render
 from bot.store import games, links, schema
-from rules.core.model.pack import Pack
 from rules.core.model.state import Input
-from rules.core.ruleset import AnyRuleset
 from rules.core.text.notices import CLOCK, say
 
 LONGEST_MESSAGE = 5000
@@ -34,43 +32,44 @@ _SEE = text("INSERT INTO seen_events (key, at) VALUES (:key, :at) ON CONFLICT DO
 
 
 @dataclass
-class Host:
+class Host(HostOptions):
     engine: Engine
-    # Where a host keeps its own packs, under packs/.
-    home: Path | None = None
-    # As the host wrote them, for `identity.is_listed`.
-    superusers: Collection[str] = ()
-    public_url: str | None = None
-    # How long `.gm 结束` waits, so that a slip can be undone before every secret is posted.
-    end_grace: timedelta = timedelta()
-    new_seed: Callable[[], str] = lambda: secrets.token_hex(16)
-    registry: Registry = field(default_factory=load_registry)
-    # By verb: draws the PNG that goes with its reply.
-    illustrators: dict[str, Callable[[Call], bytes | None]] = field(default_factory=dict)
-    _packs: dict[str, Pack] = field(default_factory=dict)
+    registry: Registry = field(default_factory=load_registry, kw_only=True)
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.registry.rulesets)
 
     @contextmanager
     def session(self, now: datetime) -> Iterator[Session]:
         """State, journal and outbox are committed together, or not at all."""
         with self.engine.begin() as db:
-            session = Session(self, db, now)
+            session = Session(self.library, db, now)
             yield session
             session.flush()
 
-    def stored_pack(self, db: Connection, ruleset: AnyRuleset, digest: str) -> Pack:
-        if digest not in self._packs:
-            self._packs[digest] = ruleset.pack_type.model_validate_json(games.pack_document(db, digest))
-        return self._packs[digest]
-
-    def read(self, message: Incoming) -> Sequence[Typed]:
+    def read(self, message: Incoming) -> Sequence[Typed[Command]]:
         """The commands in a message; none for chatter. It touches no database."""
         commands = self.registry.table.read(message.text[:LONGEST_MESSAGE], private=message.private)
         return commands if message.private else [typed for typed in commands if typed.rows]
 
-    def receive(self, message: Incoming) -> None:
-        if commands := self.read(message):
-            with self.session(message.received_at) as session:
-                handle(session, message, commands)
+    def carry_out(self, session: Session, message: Incoming, commands: Sequence[Typed[Command]]) -> Result:
+        """The replies are left to the caller, to show or to pass to `send_replies`."""
+        if not first_sighting(session, message.event_key):
+            return Result(accepted=True)
+        if len(message.text) > LONGEST_MESSAGE:
+            refusal = say("core.too_long", length=len(message.text), most=LONGEST_MESSAGE)
+        elif len(commands) > MOST_COMMANDS:
+            refusal = say("host.too_many_commands", most=MOST_COMMANDS)
+        else:
+            return route(self, session, message, commands)
+        return Result([Reply(reply_address(message), refusal)])
+
+    def receive(self, message: Incoming) -> Result:
+        if not (commands := self.read(message)):
+            return Result()
+        with self.session(message.received_at) as session:
+            return send_replies(session, self.carry_out(session, message, commands))
 
     def due_games(self, now: datetime, accounts: Collection[str]) -> list[int]:
         with self.engine.connect() as db:
@@ -94,17 +93,10 @@ class Host:
             links.note_outage(db, account, since.timestamp(), until.timestamp())
 
 
-def handle(session: Session, message: Incoming, commands: Sequence[Typed]) -> None:
-    if not first_sighting(session, message.event_key):
-        return
-    if len(message.text) > LONGEST_MESSAGE:
-        refusal = say("core.too_long", length=len(message.text), most=LONGEST_MESSAGE)
-    elif len(commands) > MOST_COMMANDS:
-        refusal = say("host.too_many_commands", most=MOST_COMMANDS)
-    else:
-        route(session, message, commands)
-        return
-    session.outbox.send(reply_address(message), render(refusal))
+def send_replies(session: Session, result: Result) -> Result:
+    for reply in result.replies:
+        session.outbox.send(reply.to, reply.message, picture=reply.picture)
+    return result
 
 
 def start_prompt_timers(session: Session, game_id: int, keys: str) -> None:

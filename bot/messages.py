@@ -1,18 +1,20 @@
 """Turning a `Text` into words, from the templates in data/messages/."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined, Template, pass_context
+from jinja2 import Environment, StrictUndefined, Template, meta, pass_context
 from jinja2.runtime import Context
 
 from rules.core.text.notices import Fact, Text
 
 LANES = 10
 _LANE_WIDTH = 100
+# At the top of a file: the keys of its messages that ask something.
+_QUESTIONS = "questions"
 
 
 def shown_number(number: int, lane: int) -> int:
@@ -46,9 +48,25 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 @cache
-def sources() -> dict[str, str]:
+def _tables() -> list[dict[str, Any]]:
     paths = [path for path in (files("data") / "messages").iterdir() if path.name.endswith(".toml")]
-    return {key: text for path in paths for key, text in _flatten(tomllib.loads(path.read_text("utf-8")))}
+    return [tomllib.loads(path.read_text("utf-8")) for path in paths]
+
+
+@cache
+def sources() -> dict[str, str]:
+    return {key: text for table in _tables() for key, text in _flatten(table) if key != _QUESTIONS}
+
+
+@cache
+def _question_keys() -> set[str]:
+    return {key for table in _tables() for key in table.get(_QUESTIONS, ())}
+
+
+@cache
+def facts_shown_by(key: str) -> set[str]:
+    """A stored message may have outlived its template."""
+    return meta.find_undeclared_variables(environment.parse(sources().get(key, "")))
 
 
 @cache
@@ -69,7 +87,9 @@ def render(text: Text, game: str = "", lane: int = 0) -> str:
     return _template(text.key).render({"game": game, "reader_lane": lane} | facts).strip()
 
 
-def names_its_game(text: Text, game: str) -> bool:
-    if text.words is not None:
-        return f"｜{game}" in text.words.partition("\n")[0]
-    return "{{ game }}" in sources()[text.key].partition("\n")[0]
+def questions_among(facts: Iterable[Fact]) -> Iterator[Text]:
+    for fact in facts:
+        if isinstance(fact, Text):
+            yield from [fact] if fact.key in _question_keys() else questions_among(fact.facts.values())
+        elif isinstance(fact, list | tuple):
+            yield from questions_among(fact)

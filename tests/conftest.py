@@ -1,4 +1,5 @@
 import os
+import sys
 from tempfile import NamedTemporaryFile
 
 import pytest
@@ -6,6 +7,11 @@ import pytest
 from tests.support import said
 
 pytest_plugins = ["tests.support.databases"]
+
+# At import, since another conftest may be loaded, and import `render`, before any hook runs.
+if "--reworded" in sys.argv:
+    os.environ[said.REWORDED] = "yes"
+said.listen()
 
 
 def pytest_addoption(parser):
@@ -17,8 +23,6 @@ def pytest_configure(config):
     spool = NamedTemporaryFile(prefix="said-")  # noqa: SIM115
     config.add_cleanup(spool.close)
     os.environ[said.SPOOL] = spool.name
-    os.environ[said.REWORDED] = "yes" * config.getoption("reworded")
-    said.listen()
 
 
 @pytest.fixture(autouse=True, scope="module")

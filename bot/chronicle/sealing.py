@@ -6,7 +6,6 @@ from sqlalchemy import Connection, insert, select
 
 from bot.chronicle import plain
 from bot.chronicle.model import Chronicle, Day, Event, Order, Report, Role
-from bot.commands.table import CommandTable
 from bot.history.journal import as_typed
 from bot.messages import render
 from bot.store import history, members
@@ -24,9 +23,9 @@ class Sealed:
     text: str
 
 
-def seal(db: Connection, table: CommandTable, game: Game) -> str:
+def seal(db: Connection, game: Game) -> str:
     """Returns the digest."""
-    chronicle = gather(db, table, game)
+    chronicle = gather(db, game)
     text, digest = plain.write(chronicle)
     db.execute(insert(chronicles), {"game_id": game.id, "document": chronicle.model_dump_json(), "text": text})
     return digest
@@ -38,7 +37,7 @@ def load(db: Connection, game_id: int) -> Sealed | None:
     return Sealed(Chronicle.model_validate_json(row.document), row.text) if row else None
 
 
-def gather(db: Connection, table: CommandTable, game: Game) -> Chronicle:
+def gather(db: Connection, game: Game) -> Chronicle:
     names = characters.seat_names(game.ruleset, game.state)
     days: dict[int, Day] = {}
 
@@ -46,7 +45,7 @@ def gather(db: Connection, table: CommandTable, game: Game) -> Chronicle:
         return days.setdefault(number, Day(number=number))
 
     def order(stored: Stored) -> Order | None:
-        given, typed = stored.record.input, as_typed(table, game, stored.record)
+        given, typed = stored.record.input, as_typed(game, stored.record)
         by = "GM" if given.proxy or given.actor == GM else names.get(given.actor)
         if typed is None or by is None:
             return None

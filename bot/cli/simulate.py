@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import track
 
 from bot.cli.terminal import fail, ruleset_named
+from bot.commands.registry import load_registry
 from bot.messages import render
 from bot.packs.loading import PackError, load_pack, starter_pack
 from bot.sandbox.simulation import MOST_DAYS, Figures, play_out, started_game, summarise
@@ -28,7 +29,7 @@ def simulate(
     """让模拟玩家打许多局，统计时长和胜率。"""
     ruleset = ruleset_named(game)
     try:
-        content = load_pack(ruleset, pack) if pack else starter_pack(ruleset)
+        content = load_pack(ruleset, pack, load_registry().rulesets.values()) if pack else starter_pack(ruleset)
     except PackError as error:
         fail(str(error))
     playthroughs = []

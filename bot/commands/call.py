@@ -1,25 +1,88 @@
-"""What a command's handler is given."""
+"""A command, and what its handler is given: the call, with the host's commands and options."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 
 from bot.chat import Incoming
-from bot.commands.table import Command, Who
-from bot.delivery.writer import headed, reply_address
+from bot.commands.result import Reply, Result
+from bot.commands.table import CommandTable
+from bot.delivery.writer import reply_address
 from bot.games.session import Session
 from bot.store import confirmations, games
 from bot.store.games import Game
 from bot.store.members import Member
 from rules.core.model.state import Input
-from rules.core.text.notices import GM, GROUP, Text
+from rules.core.ruleset import AnyRuleset
+from rules.core.syntax import Syntax, Who
+from rules.core.text.notices import GM, GROUP, Text, say
+from rules.core.ui.screen import Screen
+from rules.core.verbs import Verb
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command(Syntax):
+    """A row of the command table. Routing, `.帮助` and the command reference all come from these."""
+
+    # The verb of the rules that carries it out, unless `run` is given.
+    verb: str = ""
+    run: Callable[[Call], None] | None = None
+    # The one rule set that has it.
+    ruleset: str | None = None
+
+    @classmethod
+    def of(cls, verb: Verb[Any], ruleset: str | None = None, run: Callable[[Call], None] | None = None) -> Command:
+        assert verb.syntax is not None
+        return cls(**vars(verb.syntax), verb=verb.name, ruleset=ruleset, run=run)
+
+
+@dataclass(frozen=True)
+class Registry:
+    """All that the plugins offer. Games and their screens are by the rule set's id."""
+
+    table: CommandTable[Command]
+    rulesets: Mapping[str, AnyRuleset]
+    screens: Mapping[str, Screen[Any, Any]]
+
+    def commands_of(self, ruleset: str) -> list[Command]:
+        return [row for row in self.table.commands if row.ruleset in (None, ruleset)]
+
+    def command_for(self, verb: str, ruleset: str) -> Command:
+        return next(row for row in self.commands_of(ruleset) if row.verb == verb)
+
+
+@dataclass(kw_only=True)
+class HostOptions:
+    registry: Registry
+    # Where a host keeps its own packs, under packs/.
+    home: Path | None = None
+    # As the host wrote them, for `identity.is_listed`.
+    superusers: Collection[str] = ()
+    public_url: str | None = None
+    # How long `.gm 结束` waits, so that a slip can be undone before every secret is posted.
+    end_grace: timedelta = timedelta()
+    new_seed: Callable[[], str] = lambda: secrets.token_hex(16)
+    # By verb: draws the PNG that goes with its reply.
+    illustrators: dict[str, Callable[[Call], bytes | None]] = field(default_factory=dict)
+
+
+class NotOurs(Exception):
+    """The command was meant for another bot, so it gets no answer."""
 
 
 @dataclass
 class Call:
+    host: HostOptions
     session: Session
     message: Incoming
+    result: Result
     command: Command
     argument: str
     # The game it is for; always set unless the command is for ANYONE.
@@ -46,12 +109,11 @@ class Call:
             return GROUP
         return self.member.seat
 
-    def reply(self, text: Text, *, privately: bool = False, picture: bytes | None = None) -> None:
+    def reply(self, text: Text, *, privately: bool = False, picture: bytes | None = None, link: str = "") -> None:
         to = reply_address(self.message, privately=privately)
         lane = self.member.lane if self.member and to.private else 0
-        self.session.outbox.send(
-            to, headed(text, self.found_game.name if self.found_game else "", lane), picture=picture
-        )
+        game = self.found_game.name if self.found_game else ""
+        self.result.replies.append(Reply(to, text, game, lane, picture, link))
 
     def input(self, verb: str, text: str | None = None, *, actor: str | None = None) -> Input:
         return Input(verb=verb, actor=actor or self.actor, text=self.argument if text is None else text, at=self.now)
@@ -59,7 +121,7 @@ class Call:
     def apply(self, verb: str, text: str | None = None, *, actor: str | None = None) -> None:
         """Hands the command to the rules and passes on their replies."""
         given = self.input(verb, text, actor=actor)
-        draw = self.session.host.illustrators.get(verb)
+        draw = self.host.illustrators.get(verb)
         for reply in self.session.apply(self.game, given, override=self.command.override):
             self.reply(reply, picture=draw(self) if draw else None)
 
@@ -72,3 +134,5 @@ class Call:
             self.command.run(self)
         else:
             self.apply(self.command.verb)
+        if self.command.receipt and self.message.private and not self.game.state.paused_at:
+            self.reply(say(self.command.receipt))

@@ -1,40 +1,67 @@
-"""Finding the plugins by name. Each may offer `COMMANDS` and a `RULESET`."""
+"""Gathering what the plugins offer, and checking it. A plugin's module may hold:
 
-import importlib
-import pkgutil
-from dataclasses import dataclass, field
+- `COMMANDS`: rows of the command table, for a handler on the host or for one of the verbs that all games share;
+- `RULESET`: a game, whose verbs become commands by their own declarations;
+- `SCREEN`: what that game draws on a page;
+- `HANDLERS`: by verb, a handler on the host that does what the rules cannot, such as reading a file.
+"""
+
+from collections.abc import Iterable, Sequence
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any
 
+from bot.commands.call import Command, Registry
 from bot.commands.table import CommandTable
-from rules.core.ruleset import AnyRuleset
 from rules.core.ui.screen import Screen
+from rules.core.verbs import DeclarationError
 
 
-@dataclass(frozen=True)
-class Registry:
-    table: CommandTable
-    rulesets: dict[str, AnyRuleset]
-    screens: dict[str, Screen[Any, Any]] = field(default_factory=dict)
-
-
-def plugin_names() -> list[str]:
-    return [f"plugins.{module.name}" for module in pkgutil.iter_modules(importlib.import_module("plugins").__path__)]
+def own_plugins() -> list[ModuleType]:
+    return [plugin.module for plugin in import_module("plugins").LOADED]
 
 
 def plugin_parts(part: str) -> list[ModuleType]:
     """Optional submodules, imported only by what needs them: `service` by the server, `doctor` by the doctor."""
-    packages = [name for name in plugin_names() if hasattr(importlib.import_module(name), "__path__")]
-    return [importlib.import_module(f"{name}.{part}") for name in packages if find_spec(f"{name}.{part}")]
+    names = [f"{plugin.__name__}.{part}" for plugin in own_plugins()]
+    return [import_module(name) for name in names if find_spec(name)]
+
+
+def _rows_of(plugin: ModuleType, common_verbs: Iterable[str]) -> list[Command]:
+    rows: list[Command] = list(getattr(plugin, "COMMANDS", ()))
+    if ruleset := getattr(plugin, "RULESET", None):
+        handlers = getattr(plugin, "HANDLERS", {})
+        typed = [verb for name, verb in ruleset.verbs.items() if verb.syntax and name not in common_verbs]
+        rows += [Command.of(verb, ruleset.id, handlers.get(verb)) for verb in typed]
+    return sorted(rows, key=lambda row: row.place)
+
+
+def _check(rows: Sequence[Command]) -> None:
+    """The rows that one game's people can type."""
+    table, taken = CommandTable(rows), set[str]()
+    for row in rows:
+        if clash := taken.intersection(row.names):
+            raise DeclarationError(f"two commands are called {clash.pop()!r}")
+        taken.update(row.names)
+        if not any(row in typed.rows for typed in table.read(row.example, private=False)[:1]):
+            raise DeclarationError(f"{row.example!r} is no example of {row.name!r}")
+
+
+def gather(plugins: Sequence[ModuleType]) -> Registry:
+    """Raises DeclarationError."""
+    common = {row.verb for plugin in plugins for row in getattr(plugin, "COMMANDS", ()) if row.ruleset is None}
+    games = [plugin for plugin in plugins if hasattr(plugin, "RULESET")]
+    registry = Registry(
+        CommandTable(row for plugin in plugins for row in _rows_of(plugin, common)),
+        {plugin.RULESET.id: plugin.RULESET for plugin in games},
+        {plugin.RULESET.id: getattr(plugin, "SCREEN", Screen()) for plugin in games},
+    )
+    for ruleset in registry.rulesets:
+        _check(registry.commands_of(ruleset))
+    return registry
 
 
 @cache
 def load_registry() -> Registry:
-    plugins = [importlib.import_module(name) for name in plugin_names()]
-    return Registry(
-        CommandTable(command for plugin in plugins for command in getattr(plugin, "COMMANDS", ())),
-        {plugin.RULESET.id: plugin.RULESET for plugin in plugins if hasattr(plugin, "RULESET")},
-        {plugin.RULESET.id: plugin.SCREEN for plugin in plugins if hasattr(plugin, "SCREEN")},
-    )
+    return gather(own_plugins())

@@ -1,16 +1,19 @@
 """Deciding which game a command is for, and whether its sender may use it there."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.chat import Incoming
-from bot.commands.call import Call
-from bot.commands.table import Command, Typed, Where, Who
+from bot.commands.call import Call, Command, HostOptions, NotOurs
+from bot.commands.result import Reply, Result
+from bot.commands.table import Typed
 from bot.delivery.writer import reply_address
 from bot.games.session import Session
-from bot.messages import render, split_number
+from bot.messages import split_number
 from bot.store import games, members, users
+from bot.store.games import Game
 from bot.store.members import Member, Membership
+from rules.core.syntax import Where, Who
 from rules.core.text.notices import GM, Fact, Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt
 
@@ -20,107 +23,10 @@ class WhichGame(Exception):
         self.fitting = fitting
 
 
-def route(session: Session, message: Incoming, commands: Sequence[Typed]) -> None:
-    for index, typed in enumerate(commands):
-        call = None
-        try:
-            call = _in_private(session, message, typed) if message.private else _in_group(session, message, typed)
-            if call:
-                call.run()
-        except Refusal as refusal:
-            if call:
-                call.reply(refusal.text)
-            else:
-                _answer(session, message, refusal.text, private=message.private)
-        except WhichGame as question:
-            _hold(session, message, commands[index:], question.fitting)
-            return
-
-
-def _answer(session: Session, message: Incoming, text: Text, *, private: bool) -> None:
-    session.outbox.send(reply_address(message, privately=private), render(text))
-
-
 def may_use(command: Command, member: Member | None) -> bool:
     if command.who is Who.GM:
         return member is not None and member.seat == GM
     return command.who is not Who.PLAYER or (member is not None and member.plays)
-
-
-def _has_gm_form(session: Session, command: Command, seat: str, ruleset: str) -> bool:
-    """Whether a GM who typed a player's command has one of the same name."""
-    return seat == GM and any(
-        f"gm {command.name}" in row.names and row.ruleset == ruleset for row in session.host.registry.table.commands
-    )
-
-
-def _in_group(session: Session, message: Incoming, typed: Typed) -> Call | None:
-    if not typed.rows:
-        return None
-    game_id = games.latest_in_group(session.db, str(message.group_id))
-    game = None if game_id is None else session.game(game_id)
-    live = game is not None and game.stage != "ended"
-    if game and live and game.account != message.account:
-        # Another of the host's accounts is in this group, and answers for its game.
-        return None
-    rows = [row for row in typed.rows if game is None or row.ruleset in (None, game.ruleset.id) or not live]
-    command = next((row for row in rows if row.where is not Where.PRIVATE), None)
-    if command is None:
-        if rows and (live or any(one.stage != "ended" for one in members.of_user(session.db, message.user_id))):
-            _answer(session, message, say("host.secret_in_group", command=rows[0].name), private=True)
-        return None
-    if not (live or command.after_end):
-        game = None
-    if game is None:
-        if command.who is Who.ANYONE:
-            return Call(session, message, command, typed.argument)
-        if command.ruleset:
-            # Most likely meant for another bot.
-            return None
-        raise Refusal("host.no_game_here")
-    member = next((one for one in members.of_game(session.db, game.id) if one.user_id == message.user_id), None)
-    if not may_use(command, member):
-        gm_form = member is not None and _has_gm_form(session, command, member.seat, game.ruleset.id)
-        raise Refusal("host.not_allowed", command=command.name, who=command.who.value, gm_form=gm_form)
-    return Call(session, message, command, typed.argument, game, member)
-
-
-def _in_private(session: Session, message: Incoming, typed: Typed) -> Call:
-    if not typed.rows:
-        # A bare number may as well answer a list of games or of mail, so it is not taken for a choice.
-        cursor = Cursor(typed.argument)
-        number = cursor.number()
-        raise Refusal("host.unknown_command", typed=excerpt(typed.argument), number=number if cursor.done else None)
-    rows = [row for row in typed.rows if row.where is not Where.GROUP]
-    if not rows:
-        raise Refusal("host.group_only", command=typed.rows[0].name, example=typed.rows[0].example)
-    if rows[0].who is Who.ANYONE:
-        return Call(session, message, rows[0], typed.argument)
-    memberships = [
-        one for one in members.of_user(session.db, message.user_id) if message.game_id in (None, one.game_id)
-    ]
-    fitting = {
-        one: row
-        for one in memberships
-        for row in reversed(rows)
-        if row.ruleset in (None, one.ruleset) and may_use(row, one) and (one.stage != "ended" or row.after_end)
-    }
-    if not fitting:
-        if live := [one for one in memberships if one.stage != "ended"]:
-            raise Refusal(
-                "host.not_yours",
-                command=rows[0].name,
-                who=rows[0].who.value,
-                games=[one.game_name for one in live],
-                other_rules=not any(row.ruleset in (None, one.ruleset) for row in rows for one in live),
-                gm_form=any(_has_gm_form(session, rows[0], one.seat, one.ruleset) for one in live),
-            )
-        raise Refusal("host.no_game", over=[one.game_name for one in memberships[-1:]])
-    candidates, argument = list(fitting), typed.argument
-    if rows[0].verb == "choose":
-        candidates, argument = _by_choice_number(candidates, argument)
-    member = _pick_game(session, message, candidates)
-    return Call(session, message, fitting[member], argument, session.game(member.game_id), member)
 
 
 def _by_choice_number(candidates: list[Membership], argument: str) -> tuple[list[Membership], str]:
@@ -134,20 +40,134 @@ def _by_choice_number(candidates: list[Membership], argument: str) -> tuple[list
     return (asking, str(number)) if asking else (candidates, "")
 
 
-def _pick_game(session: Session, message: Incoming, fitting: list[Membership]) -> Membership:
-    if len(fitting) == 1:
-        return fitting[0]
-    current = users.load(session.db, message.user_id).current_game
-    live = [one for one in fitting if one.stage != "ended"] or fitting[-1:]
-    chosen = [one for one in live if one.game_id == current] or live
-    if len(chosen) > 1:
-        raise WhichGame(chosen)
-    return chosen[0]
+def route(host: HostOptions, session: Session, message: Incoming, commands: Sequence[Typed[Command]]) -> Result:
+    """Carries out a message's commands. The replies are returned, not sent."""
+    router, recorded = _Router(host, session, message, Result()), session.recorded
+    router.run(commands)
+    router.result.recorded = session.recorded > recorded
+    return router.result
 
 
-def _hold(session: Session, message: Incoming, commands: Sequence[Typed], fitting: Sequence[Membership]) -> None:
-    user = users.load(session.db, message.user_id)
-    held = "\n".join(typed.source for typed in commands)
-    users.save(session.db, replace(user, held=held, held_at=session.now.timestamp()))
-    listed: list[Fact] = [[one.lane + 1, one.game_name] for one in fitting]
-    _answer(session, message, say("host.which_game", games=listed), private=True)
+@dataclass
+class _Router:
+    host: HostOptions
+    session: Session
+    message: Incoming
+    result: Result
+
+    def run(self, commands: Sequence[Typed[Command]]) -> None:
+        for index, typed in enumerate(commands):
+            call = None
+            try:
+                call = self._in_private(typed) if self.message.private else self._in_group(typed)
+                call.run()
+                self.result.accepted = True
+            except NotOurs:
+                continue
+            except Refusal as refusal:
+                (call.reply if call else self._answer)(refusal.text)
+            except WhichGame as question:
+                self._hold(commands[index:], question.fitting)
+                return
+
+    def _answer(self, text: Text, *, privately: bool = False) -> None:
+        self.result.replies.append(Reply(reply_address(self.message, privately=privately), text))
+
+    def _call(self, command: Command, argument: str, game: Game | None = None, member: Member | None = None) -> Call:
+        return Call(self.host, self.session, self.message, self.result, command, argument, game, member)
+
+    def _has_gm_form(self, command: Command, seat: str, ruleset: str) -> bool:
+        """Whether a GM who typed a player's command has one of the same name."""
+        return seat == GM and any(
+            f"gm {command.name}" in row.names and row.ruleset == ruleset for row in self.host.registry.table.commands
+        )
+
+    def _in_group(self, typed: Typed[Command]) -> Call:
+        if not typed.rows:
+            raise NotOurs
+        game_id = games.latest_in_group(self.session.db, str(self.message.group_id))
+        game = None if game_id is None else self.session.game(game_id)
+        live = game is not None and game.stage != "ended"
+        if game and live and game.account != self.message.account:
+            # Another of the host's accounts is in this group, and answers for its game.
+            raise NotOurs
+        rows = [row for row in typed.rows if game is None or row.ruleset in (None, game.ruleset.id) or not live]
+        command = next((row for row in rows if row.where is not Where.PRIVATE), None)
+        if command is None:
+            if rows and (
+                live or any(one.stage != "ended" for one in members.of_user(self.session.db, self.message.user_id))
+            ):
+                self._answer(say("host.secret_in_group", command=rows[0].name), privately=True)
+            raise NotOurs
+        if not (live or command.after_end):
+            game = None
+        if game is None:
+            if command.who is Who.ANYONE:
+                return self._call(command, typed.argument)
+            if command.ruleset:
+                # Most likely meant for another bot.
+                raise NotOurs
+            raise Refusal("host.no_game_here")
+        member = next(
+            (one for one in members.of_game(self.session.db, game.id) if one.user_id == self.message.user_id), None
+        )
+        if not may_use(command, member):
+            gm_form = member is not None and self._has_gm_form(command, member.seat, game.ruleset.id)
+            raise Refusal("host.not_allowed", command=command.name, who=command.who.value, gm_form=gm_form)
+        return self._call(command, typed.argument, game, member)
+
+    def _in_private(self, typed: Typed[Command]) -> Call:
+        if not typed.rows:
+            # A bare number may as well answer a list of games or of mail, so it is not taken for a choice.
+            cursor = Cursor(typed.argument)
+            number = cursor.number()
+            raise Refusal("host.unknown_command", typed=excerpt(typed.argument), number=number if cursor.done else None)
+        rows = [row for row in typed.rows if row.where is not Where.GROUP]
+        if not rows:
+            raise Refusal("host.group_only", command=typed.rows[0].name, example=typed.rows[0].example)
+        if rows[0].who is Who.ANYONE:
+            return self._call(rows[0], typed.argument)
+        memberships = [
+            one
+            for one in members.of_user(self.session.db, self.message.user_id)
+            if self.message.game_id in (None, one.game_id)
+        ]
+        fitting = {
+            one: row
+            for one in memberships
+            for row in reversed(rows)
+            if row.ruleset in (None, one.ruleset) and may_use(row, one) and (one.stage != "ended" or row.after_end)
+        }
+        if not fitting:
+            if live := [one for one in memberships if one.stage != "ended"]:
+                raise Refusal(
+                    "host.not_yours",
+                    command=rows[0].name,
+                    who=rows[0].who.value,
+                    games=[one.game_name for one in live],
+                    other_rules=not any(row.ruleset in (None, one.ruleset) for row in rows for one in live),
+                    gm_form=any(self._has_gm_form(rows[0], one.seat, one.ruleset) for one in live),
+                )
+            raise Refusal("host.no_game", over=[one.game_name for one in memberships[-1:]])
+        candidates, argument = list(fitting), typed.argument
+        if rows[0].verb == "choose":
+            candidates, argument = _by_choice_number(candidates, argument)
+        member = self._pick_game(candidates)
+        return self._call(fitting[member], argument, self.session.game(member.game_id), member)
+
+    def _pick_game(self, fitting: list[Membership]) -> Membership:
+        if len(fitting) == 1:
+            return fitting[0]
+        current = users.load(self.session.db, self.message.user_id).current_game
+        live = [one for one in fitting if one.stage != "ended"] or fitting[-1:]
+        chosen = [one for one in live if one.game_id == current] or live
+        if len(chosen) > 1:
+            raise WhichGame(chosen)
+        return chosen[0]
+
+    def _hold(self, commands: Sequence[Typed[Command]], fitting: Sequence[Membership]) -> None:
+        user = users.load(self.session.db, self.message.user_id)
+        held = "\n".join(typed.source for typed in commands)
+        users.save(self.session.db, replace(user, held=held, held_at=self.session.now.timestamp()))
+        listed: list[Fact] = [[one.lane + 1, one.game_name] for one in fitting]
+        self._answer(say("host.which_game", games=listed), privately=True)

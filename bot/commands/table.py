@@ -1,94 +1,44 @@
-"""The command table. Routing, `.帮助` and the command reference all come from it."""
-
-from __future__ import annotations
+"""Finding the commands in a message."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
+from rules.core.syntax import Syntax
 from rules.core.text.typed import SEPARATORS, Cursor, fold
 
-if TYPE_CHECKING:
-    from bot.commands.call import Call
+C = TypeVar("C", bound=Syntax)
 
 PREFIXES = ".。/"
 _WORD = re.compile(r"\w")
 
 
-class Where(Enum):
-    GROUP = "群里"
-    PRIVATE = "私聊"
-    ANYWHERE = "群里或私聊"
-
-
-class Who(Enum):
-    # Needs no game.
-    ANYONE = "任何人"
-    # Anyone in the game's group, or any of its members in private.
-    TABLE = "团内所有人"
-    PLAYER = "玩家"
-    GM = "GM"
-
-
-@dataclass(frozen=True)
-class Command:
-    # The first is the standard form. A space in a name is optional when typed.
-    names: tuple[str, ...]
-    where: Where
-    who: Who
-    # The arguments, as `.帮助` shows them; empty if it takes none.
-    usage: str
-    help: str
-    example: str
-    # The heading that it stands under in `.帮助`.
-    topic: str
-    # The verb of the rules that carries it out, unless `run` is given.
-    verb: str = ""
-    run: Callable[[Call], None] | None = None
-    # The one rule set that has it.
-    ruleset: str | None = None
-    # `.gm 撤销` can take it back.
-    override: bool = False
-    # It still answers once the game is over.
-    after_end: bool = False
-    # What must follow the name, in folded text, for the name to count.
-    followed_by: str = ""
-
-    @property
-    def name(self) -> str:
-        return self.names[0]
-
-
 @dataclass
-class Typed:
+class Typed(Generic[C]):
     """One command in a message. No rows means that it is not in the table."""
 
-    rows: Sequence[Command]
+    rows: Sequence[C]
     argument: str
     source: str = field(repr=False)
 
 
-class CommandTable:
-    def __init__(self, commands: Iterable[Command]) -> None:
+class CommandTable(Generic[C]):
+    def __init__(self, commands: Iterable[C]) -> None:
         self.commands = list(commands)
-        self._by_name: dict[str, list[Command]] = {}
+        self._by_name: dict[str, list[C]] = {}
         for command in self.commands:
             for name in command.names:
                 self._by_name.setdefault(name, []).append(command)
 
-    def for_verb(self, verb: str, ruleset: str) -> Command:
-        return next(row for row in self.commands if row.verb == verb and row.ruleset in (None, ruleset))
-
-    def look_up(self, text: str, *, prefixed: bool = True) -> Typed:
+    def look_up(self, text: str, *, prefixed: bool = True) -> Typed[C]:
         """Reads one command whose prefix is already taken off."""
         cursor = Cursor(text)
         rows = cursor.take(self._by_name) or []
         after = cursor.folded[cursor.position :]
         glued = bool(after) and after[0] not in SEPARATORS and not cursor.done
 
-        def fits(row: Command) -> bool:
+        def fits(row: C) -> bool:
             if row.followed_by:
                 return re.match(row.followed_by, after) is not None
             # "问题是…" is a sentence, not 问 with an argument; "就绪了吗" is not 就绪.
@@ -98,7 +48,7 @@ class CommandTable:
         rows = [row for row in rows if fits(row)]
         return Typed(rows, cursor.rest() if rows else text.strip(), "." + text)
 
-    def read(self, text: str, *, private: bool) -> list[Typed]:
+    def read(self, text: str, *, private: bool) -> list[Typed[C]]:
         """The commands in a message. A later line without a prefix continues the one before."""
         first, *later = text.strip().splitlines() or [""]
         opening = _without_prefix(first)

@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
-from bot.delivery.writer import Address, headed
+from bot.delivery.parts import headed
+from bot.delivery.writer import Address
 from bot.games.session import Session
 from bot.store import games, members, schema
 from rules.core.model.state import Input

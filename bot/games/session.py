@@ -1,15 +1,13 @@
 """One transaction: the games that it touches, their history, and the messages that it sends."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
 from bot.chronicle import sealing
 from bot.delivery.writer import OutboxWriter
+from bot.games.library import Library
 from bot.history import catching_up, steps
 from bot.history.wording import Wording
 from bot.store import games, history
@@ -18,33 +16,32 @@ from rules.core import engine, ruleset
 from rules.core.model.state import GameState, Input
 from rules.core.text.notices import CLOCK, GROUP, Notice, Text, say
 
-if TYPE_CHECKING:
-    from bot.host import Host
-
 # Far above any real batch of due timers; reaching it is a bug, which must not hang the host.
 MOST_ALARMS = 1000
 
 
 class Session:
-    def __init__(self, host: Host, db: Connection, now: datetime) -> None:
-        self.host = host
+    def __init__(self, library: Library, db: Connection, now: datetime) -> None:
+        self._library = library
         self.db = db
         self.now = now
         self.outbox = OutboxWriter(db, now)
+        # How many inputs have changed a game.
+        self.recorded = 0
         self._games: dict[int, Game] = {}
 
     def game(self, game_id: int) -> Game:
         """Claims a game for this transaction."""
         if game_id not in self._games:
             row = games.claim(self.db, game_id)
-            ruleset = self.host.registry.rulesets[row.ruleset]
+            ruleset = self._library.rulesets[row.ruleset]
             game = self._games[game_id] = Game(
                 id=row.id,
                 name=row.name,
                 account=row.account,
                 group_id=row.group_id,
                 ruleset=ruleset,
-                pack=self.host.stored_pack(self.db, ruleset, row.pack_digest),
+                pack=self._library.pack(self.db, ruleset, row.pack_digest),
                 pack_digest=row.pack_digest,
                 read_state=partial(self.read_state, ruleset, row.id, row.state),
                 stored_stage=row.stage,
@@ -72,14 +69,15 @@ class Session:
 
     def apply(self, game: Game, given: Input, *, override: bool = False) -> list[Text]:
         """Runs an input through the rules and returns the replies to its sender. Raises Refusal."""
-        wording = Wording(game.name)
+        wording, before = Wording(game.name), game.document
         step = steps.take(game, given, override=override)
         if game.catching_up:
-            pushes = catching_up.after(self.db, self.host.registry.table, game, step, wording)
+            pushes = catching_up.after(self.db, game, step, wording)
         else:
             pushes = step.pushes
             if steps.keep(game, step, wording):
                 history.add(self.db, game, step, undoable=override)
+        self.recorded += step.acted or game.document != before
         for notice in pushes:
             self.outbox.push(game, notice)
         return step.replies
@@ -98,7 +96,7 @@ class Session:
     def _conclude(self, game: Game) -> None:
         """The chronicle's digest joins the reveal, in the same message."""
         if game.stored_stage == "running" or game.state.day:
-            digest = sealing.seal(self.db, self.host.registry.table, game)
+            digest = sealing.seal(self.db, game)
             text = say("gm.digest", digest=digest, number=game.id)
             self.outbox.push(game, Notice(to=GROUP, text=text, day=game.state.day))
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from bot.commands.table import CommandTable
 from bot.history import steps
 from bot.history.journal import as_typed
 from bot.history.wording import Wording
@@ -14,6 +13,7 @@ from bot.store.leftovers import Kept
 from rules.core import characters, rewinds
 from rules.core.model.state import Input
 from rules.core.text.notices import CLOCK, GM, Notice, Refusal, Text, say
+from rules.core.verbs import DATED
 
 
 def is_own_doing(record: Record) -> bool:
@@ -25,7 +25,7 @@ def is_own_doing(record: Record) -> bool:
 
 def belongs_to_its_day(game: Game, record: Record) -> bool:
     """It would mean something else on any other day."""
-    return bool(record.settled or record.scenes) or record.input.verb in game.ruleset.dated_verbs
+    return bool(record.settled or record.scenes) or game.ruleset.rewind_policy(record.input.verb) in DATED
 
 
 def by_key(record: Record, keys: Iterable[str]) -> Record:
@@ -42,7 +42,7 @@ def echo(game: Game, record: Record, waiting: Iterable[Kept]) -> list[Kept]:
     older = [
         one.record for one in waiting if (one.record.input.actor, one.record.input.verb) == (given.actor, given.verb)
     ]
-    if not older or given.verb not in game.ruleset.standing_verbs:
+    if not older or game.ruleset.rewind_policy(given.verb) != "standing":
         return []
     return [Kept(record.model_copy(update={"position": max(one.position for one in older), "notices": []}))]
 
@@ -50,8 +50,8 @@ def echo(game: Game, record: Record, waiting: Iterable[Kept]) -> list[Kept]:
 class Backlog:
     """Changes `game` in memory only. `steps` are what to store."""
 
-    def __init__(self, game: Game, table: CommandTable, wording: Wording) -> None:
-        self.game, self._table, self._wording = game, table, wording
+    def __init__(self, game: Game, wording: Wording) -> None:
+        self.game, self._wording = game, wording
         self.waiting: list[Kept] = []
         self.steps: list[Step] = []
 
@@ -140,7 +140,7 @@ class Backlog:
         seated = given.actor in (GM, CLOCK) or given.actor in characters.seat_names(game.ruleset, game.state)
         if not seated and (given.proxy or game.state.stage != "lobby") and given.verb != "look":
             raise Refusal("gm.seat_is_gone")
-        if record.punctual and given.verb in game.ruleset.dated_verbs and game.state.stage == "running":
+        if record.punctual and game.ruleset.rewind_policy(given.verb) in DATED and game.state.stage == "running":
             # It was in time, and stays so, though the deadline is now an earlier one.
             now = min([now, *(alarm.at - timedelta(seconds=1) for alarm in game.ruleset.alarms(game.state))])
         return steps.take(game, given.model_copy(update={"at": now}), override=record.override)
@@ -175,7 +175,7 @@ class Backlog:
 
     def _described(self, record: Record) -> Text | None:
         """A choice's number would mean nothing by now."""
-        return record.receipts[0] if record.settled and record.receipts else as_typed(self._table, self.game, record)
+        return record.receipts[0] if record.settled and record.receipts else as_typed(self.game, record)
 
     def _note(self, record: Record, text: Text) -> list[Notice]:
         notice = Notice(to=record.input.actor, text=text, day=self.game.state.day, passing=True)

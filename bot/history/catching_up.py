@@ -4,7 +4,6 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from bot.commands.table import CommandTable
 from bot.history import steps
 from bot.history.backlog import Backlog, echo
 from bot.history.corrections import Corrections
@@ -16,7 +15,7 @@ from rules.core.ruleset import Turn
 from rules.core.text.notices import GROUP, Notice, say
 
 
-def after(db: Connection, table: CommandTable, game: Game, step: Step, wording: Wording) -> list[Notice]:
+def after(db: Connection, game: Game, step: Step, wording: Wording) -> list[Notice]:
     """Records a step that has just been taken, and returns what to send."""
     given, loaded_until = step.record.input, game.state.day
     # First, so that what is said again is said in the words in which it was read.
@@ -24,11 +23,11 @@ def after(db: Connection, table: CommandTable, game: Game, step: Step, wording: 
     if not steps.keep(game, step, wording):
         return []
     origin = Origin(history.add(db, game, step, undoable=step.record.override), given.at)
-    if given.verb in game.ruleset.standing_verbs:
+    if game.ruleset.rewind_policy(given.verb) == "standing":
         older = leftovers.kept_by(db, game.id, given.actor, given.verb)
         leftovers.save_kept(db, game.id, [], echo(game, step.record.model_copy(update={"origin": origin}), older))
 
-    backlog, pushes = Backlog(game, table, wording), list(step.pushes)
+    backlog, pushes = Backlog(game, wording), list(step.pushes)
     while True:
         backlog.waiting = list(loaded := leftovers.kept_until(db, game.id, loaded_until))
         backlog.play_due(given.at)
@@ -61,7 +60,6 @@ def _corrected(game: Game, corrections: Corrections, pushes: list[Notice], now: 
 def _carrying_on(game: Game, now: datetime) -> Notice:
     """The group's report did not change, so nothing else would tell it that the next day is open again."""
     turn = Turn(game.ruleset, game.state, game.pack, now, GROUP)
-    if progress := game.ruleset.verbs.get("progress"):
-        progress(turn, "")
+    game.ruleset.verbs["progress"](turn)
     text = say("gm.carrying_on", progress=[notice.text for notice in turn.notices])
     return Notice(to=GROUP, text=text, day=game.state.day)

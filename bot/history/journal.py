@@ -1,6 +1,5 @@
 """A game's past in words."""
 
-from bot.commands.table import CommandTable
 from bot.store.games import Game
 from bot.store.history import Line, Record
 from rules.core import characters
@@ -15,15 +14,15 @@ def line_text(line: Line) -> Text:
     return say("gm.roll", number=line.number, label=line.entry.text, **roll.model_dump(exclude={"key"}))
 
 
-def as_typed(table: CommandTable, game: Game, record: Record) -> Text | None:
+def as_typed(game: Game, record: Record) -> Text | None:
     """The command behind a record, in its standard form. None where nobody typed one."""
     given = record.input
     if given.verb == "rewound":
         return Resumption.model_validate_json(given.text).note
     if given.verb == "end_soon":
         return say("gm.typed", name="gm 结束", text="", behalf="")
-    rows = [row for row in table.commands if row.verb == given.verb and row.ruleset in (None, game.ruleset.id)]
-    if not rows:
+    declared = game.ruleset.verbs.get(given.verb)
+    if declared is None or declared.syntax is None:
         return None
     behalf = characters.seat_names(game.ruleset, game.state).get(given.actor, "") if given.proxy else ""
-    return say("gm.typed", name=rows[0].name, text=given.text, behalf=behalf)
+    return say("gm.typed", name=declared.syntax.name, text=given.text, behalf=behalf)

@@ -14,7 +14,7 @@ from bot.messages import render
 from bot.store import history
 from bot.store.games import Game
 from bot.store.history import Line, Record, Stored
-from rules.core import engine, rewinds
+from rules.core import rewinds
 from rules.core.dice import Forced
 from rules.core.model.state import Input
 from rules.core.text.notices import GM, Refusal, Text
@@ -88,7 +88,7 @@ def amending(db: Connection, game: Game, verb: str, text: str, note: Text, dropp
 
 
 def is_cleared_afresh(game: Game, record: Record) -> bool:
-    return belongs_to_its_day(game, record) and not engine.is_timeless(game.ruleset, record.input.verb)
+    return belongs_to_its_day(game, record) and game.ruleset.rewind_policy(record.input.verb) != "timeless"
 
 
 def rolling_back(db: Connection, game: Game, day: int, note: Text, *, afresh: bool) -> Plan:
@@ -99,7 +99,7 @@ def rolling_back(db: Connection, game: Game, day: int, note: Text, *, afresh: bo
     start, tail = _from_checkpoint(db, game, closes[day])
 
     def is_kept(record: Record) -> bool:
-        if engine.is_timeless(game.ruleset, record.input.verb):
+        if game.ruleset.rewind_policy(record.input.verb) == "timeless":
             return record.input.verb not in ("pause", "resume")
         if afresh and is_cleared_afresh(game, record):
             return False
@@ -162,7 +162,7 @@ def _is_undisturbed(db: Connection, game: Game, edit: Stored, since: Sequence[St
         given = one.record.input
         if one.record.settled or one.record.override or one.record.lapsed or any(map(is_lasting, one.record.notices)):
             return False
-        if engine.is_timeless(game.ruleset, given.verb):
+        if game.ruleset.rewind_policy(given.verb) == "timeless":
             return given.verb in _INERT
         return given.actor not in concerned and one.id not in logged
 

@@ -8,7 +8,6 @@ from bot.history import steps
 from bot.history.backlog import Backlog
 from bot.store.games import Game
 from bot.store.history import Line, Record, Step, Stored
-from rules.core import engine
 from rules.core.dice import Entry
 from rules.core.text.notices import CLOCK, Notice, Refusal
 
@@ -93,7 +92,7 @@ class Replay:
         in_step = record.position == game.position
         if in_step and not self.new_prompts:
             self.in_step_at = given.at
-        if engine.is_timeless(game.ruleset, given.verb):
+        if game.ruleset.rewind_policy(given.verb) == "timeless":
             self._try(record)
         elif record.settled or not record.pace:
             (backlog.hold if game.state.stage == "ended" else backlog.offer)(record)
@@ -109,7 +108,7 @@ class Replay:
             step = self._backlog.attempt(record, record.input.at)
         except Refusal:
             return
-        if step.record.settled and not engine.is_timeless(game.ruleset, record.input.verb):
+        if step.record.settled and game.ruleset.rewind_policy(record.input.verb) != "timeless":
             # It would sweep away a question that was not open the first time round.
             game.restore(game.document)
         else:

@@ -6,7 +6,8 @@ The inputs that it leaves behind are only marked, so undoing a forced roll or a 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from bot.games.session import Session
+from sqlalchemy import Connection
+
 from bot.history import replay, steps
 from bot.history.backlog import Backlog, is_own_doing
 from bot.history.plans import Plan, is_cleared_afresh, standing
@@ -17,7 +18,7 @@ from bot.store import history, leftovers
 from bot.store.games import Game
 from bot.store.history import Line, Record, Rewind, Step, Stored
 from bot.store.leftovers import Kept
-from rules.core import characters, engine
+from rules.core import characters
 from rules.core.dice import Entry
 from rules.core.model.state import Input, Prompt
 from rules.core.rewinds import Carried, Resumption
@@ -27,14 +28,14 @@ from rules.core.text.notices import GM, Refusal, Text
 class Rewinding:
     """Making one leaves `game` as it would be, and the tables untouched. Raises Refusal, with `game` as it was."""
 
-    def __init__(self, session: Session, game: Game, plan: Plan, openly: Text) -> None:
-        self._session, self._db, self._game, self.plan = session, session.db, game, plan
+    def __init__(self, db: Connection, now: datetime, game: Game, plan: Plan, openly: Text) -> None:
+        self._db, self._now, self._game, self.plan = db, now, game, plan
         self.old, self._old_document = game.state, game.document
         self.competing = game.ruleset.gm_competes(game.state)
         self.old_journal: list[Line] = []
         self._wording = Wording(game.name)
         self._wording.learn(texts_in(self.old))
-        self._backlog = Backlog(game, session.host.registry.table, self._wording)
+        self._backlog = Backlog(game, self._wording)
         self._was_waiting = leftovers.kept_until(self._db, game.id)
         try:
             played = self._roll_back() if plan.kind == "rollback" else self._replay()
@@ -61,7 +62,7 @@ class Rewinding:
         newly_waiting = [one.record for one in self._backlog.waiting]
         self._backlog.waiting += self._still_waiting()
         self._joining = self._join_the_present(played)
-        self._backlog.play_due(session.now)
+        self._backlog.play_due(self._now)
 
         self.telling = Telling(game, plan, self.old, self._wording, leftovers.told_of(self._db, game.id))
         self.telling.announce(openly, self.in_the_open)
@@ -75,6 +76,7 @@ class Rewinding:
         self._game.restore(self._old_document)
 
     def store(self) -> None:
+        """The caller then sends `telling.pushes`."""
         db, game, plan = self._db, self._game, self.plan
         history.set_live(db, [one.id for one in plan.retire], False)
         history.set_live(db, [one.id for one in plan.revive], True)
@@ -85,8 +87,6 @@ class Rewinding:
         leftovers.save_kept(db, game.id, self._was_waiting, self._backlog.waiting)
         leftovers.save_told(db, game.id, self.telling.told)
         game.catching_up = leftovers.any_left(db, game.id)
-        for notice in self.telling.pushes:
-            self._session.outbox.push(game, notice)
 
     def _replay(self) -> Replay:
         game, plan, checked = self._game, self.plan, replay.Checked()
@@ -132,10 +132,14 @@ class Rewinding:
         played = Replay(self._backlog, ())
         for stored in plan.replay:
             record = self._copy(stored, stored.record)
-            if engine.is_timeless(game.ruleset, record.input.verb):
+            if game.ruleset.rewind_policy(record.input.verb) == "timeless":
                 entries_of(stored)
                 played.play(record)
-            elif record.input.verb in game.ruleset.late_verbs and record.position[0] == plan.day and not record.settled:
+            elif (
+                game.ruleset.rewind_policy(record.input.verb) == "late"
+                and record.position[0] == plan.day
+                and not record.settled
+            ):
                 self._backlog.play(record, record.input.at)
             else:
                 self._backlog.hold(record)
@@ -146,7 +150,7 @@ class Rewinding:
         game.restore(plan.start)
         lasting = self.old.model_dump(mode="json", include=set(game.ruleset.lasting_fields))
         carried = Carried(forced=plan.forced, lasting=lasting).model_dump_json()
-        step = steps.take(game, Input(verb="carry_over", actor=GM, text=carried, at=self._session.now))
+        step = steps.take(game, Input(verb="carry_over", actor=GM, text=carried, at=self._now))
         if steps.keep(game, step, self._wording):
             self._backlog.steps.append(step)
 
@@ -187,7 +191,7 @@ class Rewinding:
             attendance=old.attendance,
             cleared=sorted(plan.cleared - {GM}),
         )
-        given = Input(verb="rewound", actor=GM, text=resumption.model_dump_json(), at=self._session.now)
+        given = Input(verb="rewound", actor=GM, text=resumption.model_dump_json(), at=self._now)
         step = steps.take(game, given, override=plan.kind != "undo")
         steps.keep(game, step, self._wording)
         if plan.kind != "undo":
@@ -198,7 +202,7 @@ class Rewinding:
 
     def _standing_prompts(self) -> list[Prompt]:
         """As their readers have them, except that an undo takes back an extension if that leaves any time."""
-        now, again = self._session.now, {(one.key, one.send_at): one.due for one in self._game.state.prompts}
+        now, again = self._now, {(one.key, one.send_at): one.due for one in self._game.state.prompts}
         return [
             one.model_copy(update={"due": due}) if self.plan.kind == "undo" and due > now else one
             for one in self.old.prompts
@@ -207,7 +211,7 @@ class Rewinding:
 
     def _stood_still_since(self, played: Replay) -> datetime | None:
         """None if the game's timers are good as they are."""
-        game, now, undone = self._game, self._session.now, self.plan.undoes
+        game, now, undone = self._game, self._now, self.plan.undoes
         if game.state.stage != "running":
             return None
         overdue = [alarm.at - timedelta(seconds=1) for alarm in game.ruleset.alarms(game.state) if alarm.at <= now]

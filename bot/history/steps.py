@@ -9,14 +9,14 @@ from bot.store.history import Record, Step
 from rules.core import engine, rewinds
 from rules.core.model.state import Checkpoint, Input
 from rules.core.text.notices import CLOCK, GM, SENDER, Notice, Refusal, say
-from rules.core.verbs import NOTHING_MEANT
+from rules.core.verbs import DATED, NOTHING_MEANT
 
 
 def take(game: Game, given: Input, *, override: bool = False) -> Step:
     """Changes `game.state` but not yet its document. Raises Refusal, with the state as it was."""
     ruleset, state, position = game.ruleset, game.state, game.position
-    scenes = list(ruleset.scenes(state, given.actor)) if given.verb in ruleset.scene_verbs else []
-    dated = given.verb in ruleset.dated_verbs and state.stage == "running"
+    scenes = list(ruleset.scenes(state, given.actor)) if ruleset.rewind_policy(given.verb) == "scene" else []
+    dated = ruleset.rewind_policy(given.verb) in DATED and state.stage == "running"
     punctual = not dated or all(alarm.at > given.at for alarm in ruleset.alarms(state))
     was_missed = given.actor in state.attendance and state.attendance[given.actor].misses > 0
     try:
@@ -25,7 +25,7 @@ def take(game: Game, given: Input, *, override: bool = False) -> Step:
         game.restore(game.document)
         raise
     replies = [notice.text for notice in turn.notices if notice.to == SENDER]
-    an_order = dated or given.verb in ruleset.standing_verbs
+    an_order = dated or ruleset.rewind_policy(given.verb) == "standing"
     record = Record(
         input=given.model_copy(update={"meaning": turn.meaning}),
         override=override,

@@ -11,7 +11,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from bot.commands.registry import load_registry
 from bot.messages import render
 from bot.packs.faults import field_faults, format_fault, place, syntax_fault
 from rules.core.model.pack import Location, Pack
@@ -47,25 +46,27 @@ def starter_path(ruleset: AnyRuleset) -> Path:
 
 @cache
 def starter_pack(ruleset: AnyRuleset) -> Pack:
-    return load_pack(ruleset, starter_path(ruleset))
+    """A game with no content of its own needs no folder."""
+    path = starter_path(ruleset)
+    return load_pack(ruleset, path) if path.is_dir() else ruleset.pack_type(name=ruleset.title)
 
 
-def load_pack(ruleset: AnyRuleset, path: Path) -> Pack:
+def load_pack(ruleset: AnyRuleset, path: Path, others: Collection[AnyRuleset] = ()) -> Pack:
     """Raises PackError."""
-    return parse_pack(ruleset, read_sources(path))
+    return parse_pack(ruleset, read_sources(path), others)
 
 
-def parse_pack(ruleset: AnyRuleset, sources: Sources) -> Pack:
-    """Raises PackError."""
+def parse_pack(ruleset: AnyRuleset, sources: Sources, others: Collection[AnyRuleset] = ()) -> Pack:
+    """Raises PackError, which says so if the pack is rather for one of the `others`."""
     document = _merge(sources)
     try:
         pack: Pack = ruleset.pack_type.model_validate(document.tables)
     except ValidationError as error:
-        if ruleset not in (likely := _likeliest(document, [ruleset, *load_registry().rulesets.values()])):
+        if ruleset not in (likely := _likeliest(document, [ruleset, *others])):
             raise PackError(say("pack.other_game", file=document.whole(), title=likely[0].title)) from None
         faults = list(field_faults(ruleset.pack_type, document.tables, error))
     else:
-        faults = list(pack.problems())
+        faults = list(ruleset.pack_problems(pack))
         if not faults:
             return pack
     raise PackError(*(document.fault(location, cause) for location, cause in faults))
@@ -135,14 +136,14 @@ def host_pack_names(home: Path | None, ruleset: AnyRuleset, rulesets: Collection
     return [name for name, path in host_packs(home).items() if fits(path)]
 
 
-def load_host_pack(home: Path | None, ruleset: AnyRuleset, name: str) -> Pack:
+def load_host_pack(home: Path | None, ruleset: AnyRuleset, name: str, others: Collection[AnyRuleset]) -> Pack:
     """`name` is only compared with the folder's listing, never made into a path. Raises Refusal."""
     packs = host_packs(home)
     found = [packs[name]] if name in packs else [path for one, path in packs.items() if squash(one) == squash(name)]
     if len(found) != 1:
         raise Refusal("pack.no_such_pack", typed=excerpt(name))
     try:
-        return parse_pack(ruleset, read_sources(found[0], named_from=found[0].parent))
+        return parse_pack(ruleset, read_sources(found[0], named_from=found[0].parent), others)
     except PackError as error:
         raise Refusal("pack.refused", name=excerpt(name), faults=error.text) from None
 

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 from rules.core.model.pack import Content
+from rules.core.ruleset import AnyRuleset
 
 
 class Topic(Content):
@@ -23,6 +24,8 @@ class Rulebook(Content):
 
 
 @cache
-def rulebook(ruleset_id: str) -> Rulebook:
-    path = files("data") / "rules" / f"{ruleset_id}.toml"
+def rulebook(ruleset: AnyRuleset) -> Rulebook:
+    path = files("data") / "rules" / f"{ruleset.id}.toml"
+    if not path.is_file():
+        return Rulebook(title=ruleset.title, credit="", topics=[])
     return Rulebook.model_validate(tomllib.loads(path.read_text("utf-8")))

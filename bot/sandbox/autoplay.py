@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from bot.commands.table import Command, CommandTable, Where, Who
+from bot.commands.call import Command, Registry
 from bot.messages import shown_number
 from bot.sandbox.chat import Line, Sandbox
 from bot.store.games import Game
 from bot.store.members import Member
 from rules.core.ruleset import AnyRuleset
+from rules.core.syntax import Where, Who
 from rules.core.text.notices import GROUP
 
 NICKNAMES = ("阿青", "小满", "老白", "团子", "阿柚", "橙子", "木木", "小舟", "阿岚", "年糕", "星野", "豆包")
@@ -33,13 +34,13 @@ def _is_for_the_group(row: Command) -> bool:
     return row.where is Where.GROUP or (row.where is Where.ANYWHERE and row.who is Who.PLAYER)
 
 
-def commands_for(table: CommandTable, game: Game, member: Member) -> list[ChatCommand]:
+def commands_for(registry: Registry, game: Game, member: Member) -> list[ChatCommand]:
     """What a simulated player in this member's seat would type now. It answers no question before it is sent."""
     if not all(prompt.announced for prompt in game.state.prompts_for(member.seat)):
         return []
     commands = []
     for verb, text in game.ruleset.moves(game.state, game.pack, member.seat):
-        row = table.for_verb(verb, game.ruleset.id)
+        row = registry.command_for(verb, game.ruleset.id)
         argument = shown_number(int(text), member.lane) if verb == "choose" else text
         commands.append(ChatCommand(f".{row.name} {argument}".rstrip(), _is_for_the_group(row)))
     return commands
@@ -82,9 +83,7 @@ class Autoplay:
                 break
             if member.user_id not in self.simulated or member.seat in (GROUP, *game.state.automated):
                 continue
-            if game.state.stage != "ended" and (
-                commands := commands_for(self.sandbox.host.registry.table, game, member)
-            ):
+            if game.state.stage != "ended" and (commands := commands_for(self.sandbox.host.registry, game, member)):
                 for command in commands:
                     self.sandbox.say(member.user_id, command.text, self.group if command.in_group else None)
                 self.sandbox.run_until(self.sandbox.now + TYPING_TIME)

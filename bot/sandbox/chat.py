@@ -11,6 +11,9 @@ from sqlalchemy import delete
 
 from bot import identity
 from bot.chat import Incoming
+from bot.commands.call import Registry
+from bot.commands.registry import load_registry
+from bot.commands.result import Result
 from bot.host import Host, start_prompt_timers
 from bot.store import games, members
 from bot.store.database import MEMORY, open_database
@@ -41,11 +44,16 @@ class Line:
 
 
 class Sandbox:
-    def __init__(self, now: datetime, seed: str, database_url: str = MEMORY) -> None:
+    def __init__(self, now: datetime, seed: str, database_url: str = MEMORY, registry: Registry | None = None) -> None:
         serials = count(1)
-        self.host = Host(open_database(database_url), new_seed=lambda: f"{seed}-{next(serials)}")
+        self.host = Host(
+            open_database(database_url),
+            registry=registry or load_registry(),
+            new_seed=lambda: f"{seed}-{next(serials)}",
+        )
         self.now = now
         self.transcript: list[Line] = []
+        self.last_result = Result()
 
     def say(
         self, user: str, text: str, group: str | None = None, *, mentioned: bool = False, admin: bool = False
@@ -53,7 +61,7 @@ class Sandbox:
         """Types a message and returns all that the bot sends because of it."""
         self.transcript.append(Line(self.now, group is None, group or user, user, text))
         user_id, group_id = qualified(user), None if group is None else qualified(group)
-        self.host.receive(
+        self.last_result = self.host.receive(
             Incoming(ACCOUNT, user_id, group_id, text, self.now, nickname=user, mentioned=mentioned, group_admin=admin)
         )
         return self.deliver() + self.run_until(self.now)

@@ -98,4 +98,6 @@ def open_host(settings: Settings) -> Host:
             settings.database_url, lambda old: backup.keep_aside(old, settings.home / "backups", "before-upgrade")
         )
     end_grace = END_GRACE if settings.send_interval else timedelta()
-    return Host(engine, settings.home, settings.superusers, settings.public_url, end_grace)
+    return Host(
+        engine, home=settings.home, superusers=settings.superusers, public_url=settings.public_url, end_grace=end_grace
+    )

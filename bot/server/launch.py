@@ -72,7 +72,7 @@ def _add_health_route(runtime: Runtime) -> None:
     async def health() -> JSONResponse:
         """Anyone may ask, so it names no account and no game."""
         try:
-            await asyncio.wait_for(runtime.run(lambda session: links.heard_at(session.db, "")), HEALTH_PATIENCE)
+            await asyncio.wait_for(runtime.jobs.run(lambda session: links.heard_at(session.db, "")), HEALTH_PATIENCE)
             storing = all(link.hears for link in runtime.links.values())
         except Exception:
             storing = False

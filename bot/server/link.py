@@ -1,12 +1,10 @@
 """One connected bot account: its pulse, its due games and the record of its deliveries."""
 
-from __future__ import annotations
-
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from loguru import logger
 
@@ -16,13 +14,11 @@ from bot.delivery.transport import SendResult, Transport, Unattended
 from bot.games import undelivered
 from bot.games.session import Session
 from bot.host import start_prompt_timers
+from bot.server.jobs import Jobs
 from bot.server.worker import Job
 from bot.store import games, links, outbox
 from bot.store.migrations.format1.identities import confirm_platform
 from bot.store.outbox import Outgoing
-
-if TYPE_CHECKING:
-    from bot.server.runtime import Runtime
 
 MARK_EVERY = 10.0
 # Results are stored together this long after the first, to spare the disk a sync for each.
@@ -45,12 +41,19 @@ class _Round:
 
 
 class Link:
-    def __init__(self, runtime: Runtime, account: str, transport: Transport) -> None:
-        self._runtime = runtime
+    def __init__(
+        self,
+        jobs: Jobs,
+        account: str,
+        transport: Transport,
+        send_interval: float,
+        picture_for: Callable[[Outgoing], Awaitable[bytes | None]],
+    ) -> None:
+        self._jobs, self._picture_for = jobs, picture_for
         self.account = account
         self.transport = transport
         self.chat = not isinstance(transport, Unattended)
-        self.queue = SendQueue(self._send, runtime.settings.send_interval if self.chat else 0, self._note_result)
+        self.queue = SendQueue(self._send, send_interval if self.chat else 0, self._note_result)
         self._results: list[tuple[Outgoing, str]] = []
         self._pulse = _uptime()
         self._marked_at = 0.0
@@ -93,7 +96,7 @@ class Link:
             pending = outbox.pending_ids(db, self.account)
             return _Round(outage, games.due(db, now, [self.account]), pending, outbox.load(db, pending - known))
 
-        self._runtime.submit(look, self._went_round)
+        self._jobs.submit(look, self._went_round)
 
     def _went_round(self, job: Job) -> None:
         self._rounds_open -= 1
@@ -107,7 +110,7 @@ class Link:
                 logger.info("账号 {} 中断了 {:.0f} 分钟，各团按掉线规则处理", name, found.outage / 60)
             self.queue.keep_only(found.pending)
             self.queue.add(found.new)
-            self._runtime.wake(found.due, self)
+            self._jobs.wake(found.due, lambda: self.hears)
 
     @property
     def hears(self) -> bool:
@@ -118,13 +121,13 @@ class Link:
         self.queue.close()
         self._settle()
         if self.hears:
-            self._runtime.submit(lambda session: links.mark_heard(session.db, self.account, session.now.timestamp()))
+            self._jobs.submit(lambda session: links.mark_heard(session.db, self.account, session.now.timestamp()))
         self._closed = True
 
     async def _send(self, message: Outgoing) -> SendResult:
         # Pictures are what QQ blocks first, so a retry goes without.
         plain = message.attempts or not self.chat
-        picture = None if plain else message.picture or await self._runtime.picture_for(message)
+        picture = None if plain else message.picture or await self._picture_for(message)
         return await self.transport.send(message, picture)
 
     def _note_result(self, message: Outgoing, status: str) -> None:
@@ -136,7 +139,7 @@ class Link:
     def _settle(self) -> None:
         results, self._results = self._results, []
         if results:
-            self._runtime.submit(partial(_store_results, results), partial(self._settled, results))
+            self._jobs.submit(partial(_store_results, results), partial(self._settled, results))
 
     def _settled(self, results: list[tuple[Outgoing, str]], job: Job) -> None:
         if job.error:
@@ -149,7 +152,7 @@ class Link:
                 prompts.setdefault(message.game_id, []).append(message.prompts)
         # If a crash comes first, these timers start by themselves a little later.
         for game_id, keys in prompts.items():
-            self._runtime.submit_for_game(partial(start_prompt_timers, game_id=game_id, keys="\n".join(keys)))
+            self._jobs.submit_for_game(partial(start_prompt_timers, game_id=game_id, keys="\n".join(keys)))
 
 
 def _store_results(results: list[tuple[Outgoing, str]], session: Session) -> None:

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from bot.games.library import Library
 from bot.games.session import Session
-from bot.host import Host
 from rules.core.model.state import GameState
 from rules.core.ruleset import AnyRuleset
 
@@ -22,8 +22,8 @@ class WarmSession(Session):
     A state is taken out while in use and put back only by a flush, so one that a fault left half changed is dropped.
     """
 
-    def __init__(self, host: Host, db: Connection, now: datetime, parsed: ParsedStates) -> None:
-        super().__init__(host, db, now)
+    def __init__(self, library: Library, db: Connection, now: datetime, parsed: ParsedStates) -> None:
+        super().__init__(library, db, now)
         self._parsed = parsed
 
     def read_state(self, ruleset: AnyRuleset, game_id: int, document: str) -> GameState:

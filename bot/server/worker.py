@@ -131,7 +131,8 @@ class Worker:
             raise
 
     def _run(self, db: Connection, job: Job) -> None:
-        session = WarmSession(self._host, db, job.now, self._parsed) if job.warm else Session(self._host, db, job.now)
+        library = self._host.library
+        session = WarmSession(library, db, job.now, self._parsed) if job.warm else Session(library, db, job.now)
         try:
             job.result = job.work(session)
             session.flush()

@@ -45,7 +45,7 @@ def attach(runtime: Runtime) -> None:
             return
         if path:
             logger.info("已备份到 {}", path)
-            runtime.submit(_forget_old)
+            runtime.jobs.submit(_forget_old)
 
     # By default APScheduler skips a run that is over a second late.
     always = {"misfire_grace_time": None, "coalesce": True, "max_instances": 2}

@@ -1,7 +1,12 @@
 """The GM's view of the post: what has not arrived, and moving a game to another bot account."""
 
-from bot.commands.table import Command, Where, Who
+from nonebot.plugin import PluginMetadata
+
+from bot.commands.call import Command
 from plugins.delivery import commands
+from rules.core.syntax import Where, Who
+
+__plugin_meta__ = PluginMetadata("子时·投递", "查看没送到的消息，把团迁到新账号", ".gm 投递", type="application")
 
 COMMANDS = [
     Command(("gm 投递",), Where.PRIVATE, Who.GM, "[重发]", "哪些消息没有送到；加上「重发」就再发一次", ".gm 投递",

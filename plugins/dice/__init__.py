@@ -2,13 +2,17 @@
 
 from itertools import count
 
+from nonebot.plugin import PluginMetadata
+
 from bot import identity
-from bot.commands.call import Call
-from bot.commands.table import Command, Where, Who
+from bot.commands.call import Call, Command, NotOurs
 from plugins.dice import notation
 from rules.core.dice import derive
+from rules.core.syntax import Where, Who
 from rules.core.text.notices import Fact, Text, say
 from rules.core.text.typed import excerpt
+
+__plugin_meta__ = PluginMetadata("子时·骰子", "明骰和暗骰", ".r 3d6", type="application")
 
 # With the longest expression and reason, a result still fits one message.
 LONGEST_WORKING = 240
@@ -17,10 +21,11 @@ LONGEST_WORKING = 240
 _NOTATION_OR_REASON = r"(?![a-z])|d(?:kh|kl|[dkqx])*(?![a-z])"
 
 
-def _is_for_us(call: Call) -> bool:
+def _require_ours(call: Call) -> None:
     """A group usually has a dice bot of its own, which answers the same commands."""
     game = call.found_game
-    return call.message.private or call.message.mentioned or (game is not None and game.state.house.group_dice)
+    if not (call.message.private or call.message.mentioned or (game and game.state.house.group_dice)):
+        raise NotOurs
 
 
 def _roller(call: Call) -> str:
@@ -29,7 +34,7 @@ def _roller(call: Call) -> str:
 
 
 def _result(call: Call, *, hidden: bool) -> Text:
-    seed, serials = call.session.host.new_seed(), count()
+    seed, serials = call.host.new_seed(), count()
     rolled = notation.roll(call.argument, lambda sides: derive(seed, str(next(serials)), sides))
     fits = sum(len(value.working) for value in rolled.values) <= LONGEST_WORKING
     rolls: list[Fact] = [
@@ -47,15 +52,15 @@ def _result(call: Call, *, hidden: bool) -> Text:
 
 
 def roll_openly(call: Call) -> None:
-    if _is_for_us(call):
-        call.reply(_result(call, hidden=False))
+    _require_ours(call)
+    call.reply(_result(call, hidden=False))
 
 
 def roll_secretly(call: Call) -> None:
-    if _is_for_us(call):
-        call.reply(_result(call, hidden=True), privately=True)
-        if not call.message.private:
-            call.reply(say("dice.rolled_secretly", roller=_roller(call)))
+    _require_ours(call)
+    call.reply(_result(call, hidden=True), privately=True)
+    if not call.message.private:
+        call.reply(say("dice.rolled_secretly", roller=_roller(call)))
 
 
 COMMANDS = [

@@ -1,27 +1,30 @@
 """The GM's commands that every game has."""
 
-from bot.commands.table import Command, Where, Who
+from nonebot.plugin import PluginMetadata
+
+from bot.commands.call import Command
 from plugins.gm import confirming, ending, handover, journal, rewinding, stand_ins
 from plugins.lobby import guide
+from rules.core import lifecycle
+from rules.core.gm import announcing, editing, house_rules, pausing
+from rules.core.syntax import Where, Who
+from rules.core.ui import views
+
+__plugin_meta__ = PluginMetadata("子时·主持", "所有游戏通用的 GM 指令", ".gm", type="application")
 
 COMMANDS = [
-    Command(("gm 开始",), Where.PRIVATE, Who.GM, "", "开始游戏；有人没准备好会告诉你缺什么", ".gm 开始", "主持",
-            verb="start"),
-    Command(("gm 房规",), Where.PRIVATE, Who.GM, "<名> <值>", "修改一条房规", ".gm 房规 回应时限 1小时", "主持",
-            verb="set_house"),
-    Command(("gm 总览",), Where.PRIVATE, Who.GM, "", "所有人的状态", ".gm 总览", "主持", verb="overview",
-            after_end=True),
+    Command.of(lifecycle.start),
+    Command.of(house_rules.set_house),
+    Command.of(views.overview),
     Command(("gm 待办",), Where.PRIVATE, Who.GM, "", "在等什么、等谁、等到何时", ".gm 待办", "主持", verb="todo"),
-    Command(("gm 暂停",), Where.PRIVATE, Who.GM, "", "停下所有计时", ".gm 暂停", "主持", verb="pause"),
-    Command(("gm 继续",), Where.PRIVATE, Who.GM, "", "恢复计时", ".gm 继续", "主持", verb="resume"),
+    Command.of(pausing.pause),
+    Command.of(pausing.resume),
     Command(("gm 结束",), Where.PRIVATE, Who.GM, "[确认]", "结束整局游戏，向群里揭晓所有秘密", ".gm 结束", "主持",
             run=ending.end, override=True),
-    Command(("gm 查",), Where.PRIVATE, Who.GM, "<角色> [字段]", "查看一个角色，或其中一项", ".gm 查 林秋 生命", "查看",
-            verb="inspect", after_end=True),
+    Command.of(views.inspect),
     Command(("gm 日志",), Where.PRIVATE, Who.GM, "[天]", "一天的每个步骤和带编号的判定", ".gm 日志 1", "查看",
             run=journal.show, after_end=True),
-    Command(("gm 改",), Where.PRIVATE, Who.GM, "<角色> <字段> <值|+N|-N|无> [理由]", "修改角色的任何一项",
-            ".gm 改 林秋 生命 -20 踩中陷阱", "改动", verb="edit", override=True),
+    Command.of(editing.edit),
     Command(("gm 改判",), Where.PRIVATE, Who.GM, "<判定编号> 成功|失败|<点数>|原样 [理由]",
             "改掉日志里的一个判定，从那里重新结算", ".gm 改判 12 成功", "改动", run=rewinding.force),
     Command(("gm 撤销", "gm 撤消"), Where.PRIVATE, Who.GM, "[确认]", "收回最近一次改动；之后收到的指令都保留",
@@ -30,10 +33,8 @@ COMMANDS = [
             ".gm 回档 2", "改动", run=rewinding.roll_back),
     Command(("gm 确认", "确认", "gm 确定", "确定"), Where.PRIVATE, Who.GM, "", "执行刚才请你确认的改判、撤销或回档",
             ".gm 确认", "改动", run=confirming.confirm),
-    Command(("gm 公告",), Where.PRIVATE, Who.GM, "<内容>", "由我在群里发一条公告", ".gm 公告 今夜全城停电", "布置",
-            verb="proclaim"),
-    Command(("gm 私信",), Where.PRIVATE, Who.GM, "<角色> <内容>", "给一个角色写一段只有他能看到的话",
-            ".gm 私信 林秋 你听见门外有脚步声", "布置", verb="whisper"),
+    Command.of(announcing.proclaim),
+    Command.of(announcing.whisper),
     Command(("gm 代",), Where.PRIVATE, Who.GM, "<角色> <指令>", "替一个角色发指令；玩家会收到回执",
             ".gm 代 林秋 行动 码头 侦察", "座位", run=stand_ins.act_for, override=True),
     Command(("gm 换人",), Where.PRIVATE, Who.GM, "<角色> <账号>|取消", "请另一个账号接手角色；对方接受后生效",

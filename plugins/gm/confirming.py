@@ -37,7 +37,7 @@ def unconfirmed(argument: str) -> str:
 
 def confirm(call: Call) -> None:
     awaited = confirmations.awaited(call.db, call.game.id, call.message.user_id, call.now)
-    rows = call.session.host.registry.table.look_up(awaited.command).rows if awaited else []
+    rows = call.host.registry.table.look_up(awaited.command).rows if awaited else []
     if not (awaited and rows and rows[0].run):
         raise Refusal("gm.nothing_to_confirm")
     rows[0].run(replace(call, command=rows[0], argument=f"{awaited.argument} {CONFIRM[0]}"))
@@ -46,7 +46,7 @@ def confirm(call: Call) -> None:
 def carry_out(call: Call, plan: Plan, openly: Text | None = None, dropped: Sequence[Text] = ()) -> None:
     """`openly` is what the group may hear of it, and `dropped` the overrides that a rollback cancels."""
     game, user_id, argument = call.game, call.message.user_id, unconfirmed(call.argument)
-    rewinding = Rewinding(call.session, game, plan, openly or say("gm.amended_openly"))
+    rewinding = Rewinding(call.db, call.now, game, plan, openly or say("gm.amended_openly"))
     preview = _preview(call, rewinding, dropped)
     asking = Confirmation(game.id, user_id, call.command.name, argument, render(preview), call.now.timestamp())
     asked = confirmations.awaited(call.db, game.id, user_id, call.now)
@@ -58,6 +58,8 @@ def carry_out(call: Call, plan: Plan, openly: Text | None = None, dropped: Seque
         return
     confirmations.drop(call.db, game.id, user_id)
     rewinding.store()
+    for notice in rewinding.telling.pushes:
+        call.session.outbox.push(game, notice)
     call.reply(say("gm.rollback_done", day=plan.day) if plan.kind == "rollback" else _report(call, rewinding))
 
 

@@ -13,7 +13,7 @@ def end(call: Call) -> None:
     if not cursor.done:
         # ".gm 结束 战斗" and ".gm 结束今天" mean something far smaller.
         raise Refusal("gm.end_what", typed=excerpt(call.argument))
-    grace = call.session.host.end_grace
+    grace = call.host.end_grace
     if confirmed or not grace or call.game.state.stage == "lobby":
         call.apply("end", "")
     elif call.game.state.ending_at:

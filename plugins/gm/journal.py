@@ -7,14 +7,8 @@ from plugins.lobby.rereading import optional_number
 from rules.core.text.notices import Refusal, say
 
 
-def require_visible(call: Call) -> None:
-    if not call.game.ruleset.journal_visible(call.game.state):
-        raise Refusal("gm.journal_sealed")
-
-
 def show(call: Call) -> None:
     game = call.game
-    require_visible(call)
     day = optional_number(call)
     if day is None:
         # While orders are open, the day worth reading is the one just resolved.

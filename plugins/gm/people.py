@@ -4,7 +4,8 @@ import unicodedata
 
 from bot import identity
 from bot.commands.call import Call
-from bot.delivery.writer import Address, headed
+from bot.delivery.parts import headed
+from bot.delivery.writer import Address
 from bot.store import members
 from bot.store.members import Member
 from rules.core import characters

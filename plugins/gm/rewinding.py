@@ -6,7 +6,6 @@ from bot.history.journal import as_typed, line_text
 from bot.store import history
 from bot.store.history import Line, Stored
 from plugins.gm.confirming import carry_out, unconfirmed
-from plugins.gm.journal import require_visible
 from rules.core.dice import Forced, Roll
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
@@ -15,7 +14,6 @@ _OUTCOMES: dict[str, Forced] = {"成功": "success", "通过": "success", "失�
 
 
 def force(call: Call) -> None:
-    require_visible(call)
     game, cursor = call.game, Cursor(unconfirmed(call.argument))
     number = cursor.number()
     line = history.numbered_roll(call.db, game.id, number) if number else None
@@ -57,7 +55,7 @@ def undo(call: Call) -> None:
 
 
 def _described(call: Call, override: Stored) -> Text:
-    return as_typed(call.session.host.registry.table, call.game, override.record) or say("gm.some_override")
+    return as_typed(call.game, override.record) or say("gm.some_override")
 
 
 def roll_back(call: Call) -> None:

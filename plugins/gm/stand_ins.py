@@ -1,9 +1,10 @@
 """Playing a seat for its player: the GM for one command, or a simulated player."""
 
 from bot.commands.call import Call
-from bot.commands.table import PREFIXES, Who
+from bot.commands.table import PREFIXES
 from bot.messages import split_number
 from plugins.gm.people import at_table, character_name, is_cancelled, take_seat, tell
+from rules.core.syntax import Who
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import Cursor, excerpt, fold
 
@@ -12,13 +13,13 @@ def act_for(call: Call) -> None:
     game, cursor = call.game, Cursor(call.argument)
     seat = take_seat(call, cursor)
     order = cursor.rest()
-    typed = call.session.host.registry.table.look_up(order[1:] if fold(order[:1]) in PREFIXES else order)
+    typed = call.host.registry.table.look_up(order[1:] if fold(order[:1]) in PREFIXES else order)
     rows = [row for row in typed.rows if row.ruleset in (None, game.ruleset.id) and row.who in (Who.PLAYER, Who.TABLE)]
     # A command without a verb acts on the account, as a personal link does, and not on the character.
     verb = next((row.verb for row in rows if row.verb), None)
     if verb is None:
         raise Refusal("gm.cannot_act", typed=excerpt(order), name=character_name(call, seat))
-    if game.ruleset.gm_competes(game.state) and verb in game.ruleset.guarded_verbs:
+    if game.ruleset.gm_competes(game.state) and game.ruleset.verbs[verb].guarded:
         raise Refusal("gm.not_for_an_opponent")
     text = typed.argument
     if verb == "choose" and (number := Cursor(text).number()) is not None:

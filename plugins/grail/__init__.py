@@ -1,9 +1,21 @@
-"""The Holy Grail War's commands."""
+"""The Holy Grail War. Its verbs declare their own commands."""
 
-from plugins.grail import gm, player
+from nonebot.plugin import PluginMetadata
+
+from bot.commands.call import Command
+from plugins.grail import amending
+from rules.core.syntax import Where, Who
+from rules.grail.gm import amendments
 from rules.grail.ruleset import GrailWar
 from rules.grail.ui.screen import GrailScreen
 
+__plugin_meta__ = PluginMetadata("子时·圣杯小游戏", "主持圣杯小游戏 0.4", ".开团 圣杯", type="application")
+
 RULESET = GrailWar()
 SCREEN = GrailScreen()
-COMMANDS = [*player.COMMANDS, *gm.COMMANDS]
+HANDLERS = {amendments.reorder: amending.reorder}
+COMMANDS = [
+    Command(("gm 补交",), Where.PRIVATE, Who.GM, "<角色> [行动]",
+            "采纳截止后才交的行动，或替他写一条，再从截止处重新结算", ".gm 补交 林秋", "改动",
+            place=370, run=amending.admit, ruleset=RULESET.id),
+]  # fmt: skip

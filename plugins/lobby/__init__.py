@@ -1,7 +1,15 @@
 """Opening and joining games, and the commands that every game has."""
 
-from bot.commands.table import Command, Where, Who
+from nonebot.plugin import PluginMetadata
+
+from bot.commands.call import Command
 from plugins.lobby import guide, rereading, seating
+from rules.core import prompts
+from rules.core.gm import house_rules
+from rules.core.syntax import Where, Who
+from rules.core.ui import views
+
+__plugin_meta__ = PluginMetadata("子时·开团", "开团、报名、帮助和收件箱", ".帮助", type="application")
 
 _LOBBY, _LOOK = "开团", "查询"
 
@@ -16,15 +24,14 @@ COMMANDS = [
             ".散团", _LOBBY, run=seating.disband),
     Command(("切换",), Where.PRIVATE, Who.ANYONE, "[团]", "同时在几个团里时，选择指令发给哪一个",
             ".切换 冬木", _LOBBY, run=seating.switch),
-    Command(("进度",), Where.ANYWHERE, Who.TABLE, "", "第几天、何时截止、几人已提交", ".进度", _LOOK,
-            verb="progress", after_end=True),
+    Command.of(views.progress),
     Command(("日报",), Where.ANYWHERE, Who.TABLE, "[天]", "重看公开的日报", ".日报 1", _LOOK,
             run=rereading.public_report, after_end=True),
-    Command(("房规",), Where.ANYWHERE, Who.TABLE, "", "本团的房规", ".房规", _LOOK, verb="house", after_end=True),
+    Command.of(house_rules.show_house),
     Command(("收件箱",), Where.PRIVATE, Who.TABLE, "[编号]", "列出或重看发给你的消息", ".收件箱 3", _LOOK,
             run=rereading.show_inbox, after_end=True),
-    Command(("待办",), Where.PRIVATE, Who.TABLE, "", "现在有什么在等你", ".待办", _LOOK, verb="todo"),
-    Command(("选", "选择"), Where.PRIVATE, Who.TABLE, "<编号>", "回答带编号的问题", ".选 2", _LOOK, verb="choose"),
+    Command.of(views.todo),
+    Command.of(prompts.choose),
     Command(("帮助", "help", "指令"), Where.ANYWHERE, Who.ANYONE, "[指令]", "指令一览，或某条指令的用法",
             ".帮助 行动", _LOOK, run=guide.show_help),
     Command(("规则",), Where.ANYWHERE, Who.ANYONE, "[词条]", "查规则", ".规则 侦察", _LOOK, run=guide.show_rule),

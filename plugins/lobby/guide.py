@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.commands.call import Call
-from bot.commands.table import PREFIXES, Command, Who
+from bot.commands.call import Call, Command
+from bot.commands.table import PREFIXES
 from bot.packs.rulebook import rulebook
 from bot.store import members
+from rules.core.syntax import Who
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import CLOSING, excerpt, squash
 
@@ -23,7 +24,7 @@ def _rulesets_in_play(call: Call) -> list[str]:
         playing = [one.ruleset for one in _own_games(call)]
     else:
         playing = [call.found_game.ruleset.id] if call.found_game else []
-    return list(dict.fromkeys(playing or call.session.host.registry.rulesets))
+    return list(dict.fromkeys(playing or call.host.registry.rulesets))
 
 
 def _detail(command: Command) -> Text:
@@ -47,7 +48,7 @@ def command_list(offered: Sequence[Command], *, gm: bool) -> Text:
 
 
 def show_help(call: Call) -> None:
-    table = call.session.host.registry.table
+    table = call.host.registry.table
     rulesets = [None, *_rulesets_in_play(call)]
     offered = [row for row in table.commands if row.ruleset in rulesets]
     wanted = squash(call.argument).lstrip(PREFIXES).rstrip(CLOSING)
@@ -66,14 +67,14 @@ def show_help(call: Call) -> None:
 
 def show_gm_commands(call: Call) -> None:
     """`.gm` alone, or with a word that is no command."""
-    offered = [row for row in call.session.host.registry.table.commands if row.ruleset in (None, call.game.ruleset.id)]
+    offered = call.host.registry.commands_of(call.game.ruleset.id)
     if squash(call.argument).rstrip(CLOSING) not in ("", "帮助", "help", "?"):
         call.reply(say("gm.no_such_command", typed=excerpt(call.argument)))
     call.reply(command_list(offered, gm=True))
 
 
 def show_rule(call: Call) -> None:
-    books = [rulebook(ruleset) for ruleset in _rulesets_in_play(call)]
+    books = [rulebook(call.host.registry.rulesets[ruleset]) for ruleset in _rulesets_in_play(call)]
     wanted = squash(call.argument).rstrip(CLOSING)
     topics = [topic for book in books for topic in book.topics]
     found = [topic for topic in topics if wanted in map(squash, [topic.name, *topic.aliases])]
@@ -83,4 +84,12 @@ def show_rule(call: Call) -> None:
         return
     near = [topic.name for topic in topics if wanted and wanted in squash(topic.name + topic.book + topic.ours)]
     contents = [[book.title, book.credit, [topic.name for topic in book.topics]] for book in books]
-    call.reply(say("lobby.rule_index", typed=excerpt(call.argument), near=near, books=contents, first=topics[0].name))
+    call.reply(
+        say(
+            "lobby.rule_index",
+            typed=excerpt(call.argument),
+            near=near,
+            books=contents,
+            first=topics[0].name if topics else None,
+        )
+    )

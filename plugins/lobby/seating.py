@@ -23,7 +23,7 @@ def take_seat(call: Call, game_id: int, seat: str) -> Member:
 def open_game(call: Call) -> None:
     if call.found_game:
         raise Refusal("lobby.already_open")
-    host, message = call.session.host, call.message
+    host, message = call.host, call.message
     rulesets = host.registry.rulesets.values()
     cursor = Cursor(call.argument)
     ruleset = cursor.take({name: ruleset for ruleset in rulesets for name in ruleset.names})
@@ -83,7 +83,7 @@ def watch(call: Call) -> None:
 def disband(call: Call) -> None:
     started = call.game.state.stage != "lobby"
     if call.member is None or call.member.seat != GM:
-        moderator = call.message.group_admin or identity.is_listed(call.message.user_id, call.session.host.superusers)
+        moderator = call.message.group_admin or identity.is_listed(call.message.user_id, call.host.superusers)
         abandoned = call.now.timestamp() - call.game.tended_at >= ABANDONED_AFTER.total_seconds()
         if not moderator or (started and not abandoned):
             raise Refusal("lobby.cannot_disband", days=ABANDONED_AFTER.days)
@@ -115,4 +115,5 @@ def switch(call: Call) -> None:
         if call.now.timestamp() - user.held_at > HELD_FOR.total_seconds():
             call.reply(say("lobby.held_too_long", text=user.held))
         else:
-            route(call.session, message, call.session.host.registry.table.read(user.held, private=True))
+            held = call.host.registry.table.read(user.held, private=True)
+            call.result.replies += route(call.host, call.session, message, held).replies

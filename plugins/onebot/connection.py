@@ -17,10 +17,10 @@ from nonebot.drivers import Request, Response, WebSocket
 
 from bot import identity
 from bot.chat import Incoming
+from bot.delivery.parts import worded
 from bot.delivery.writer import Address
 from bot.games.session import Session
 from bot.host import first_sighting
-from bot.messages import render
 from bot.server.runtime import Runtime
 from bot.store import members
 from rules.core.text.notices import say
@@ -133,10 +133,10 @@ class Account:
 
         def explain(session: Session) -> None:
             if is_in_a_game(session, user_id) and first_sighting(session, key):
-                session.outbox.send(Address(self.id, True, user_id), render(say("host.recall_keeps_order")))
+                session.outbox.send(Address(self.id, True, user_id), worded(say("host.recall_keeps_order")))
 
         if user_id != self.id and self.runtime.rate_limit.judge(user_id, True) == "allow":
-            self.runtime.submit(explain)
+            self.runtime.jobs.submit(explain)
 
 
 def is_in_a_game(session: Session, user_id: str) -> bool:

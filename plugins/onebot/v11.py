@@ -105,7 +105,7 @@ class QQAccount(Account):
             invited = session.db.scalar(select(exists().where(offers.c.user_id == user_id)))
             return invited or is_in_a_game(session, user_id), list(session.db.scalars(live.order_by(games.c.id.desc())))
 
-        welcome, groups = await self.runtime.run(look)
+        welcome, groups = await self.runtime.jobs.run(look)
         while groups and not welcome:
             answer = await self.call("get_group_member_info", group_id=_number(groups.pop(0)), user_id=_number(user_id))
             if answer is None:

@@ -1,8 +1,13 @@
 """The web table: one more way into the same router, for people with a browser and no chat bot."""
 
-from bot.commands.table import Command, Where, Who
+from nonebot.plugin import PluginMetadata
+
+from bot.commands.call import Command
 from bot.games import seats
 from plugins.web import commands, links
+from rules.core.syntax import Where, Who
+
+__plugin_meta__ = PluginMetadata("子时·网页", "个人页面、练习桌和配图", ".链接", type="application")
 
 seats.ON_VACATED.append(links.revoke_all)
 

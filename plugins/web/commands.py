@@ -6,7 +6,6 @@ from sqlalchemy.exc import NoResultFound
 from bot.commands.call import Call
 from bot.store import games
 from plugins.web import links
-from plugins.web.screens import screen_of
 from rules.core import characters
 from rules.core.text.notices import GM, GROUP, Refusal, say
 from rules.core.text.typed import Cursor, excerpt, whole
@@ -20,7 +19,7 @@ _PLACES = {"玩家": links.NEW_PLAYER, "旁观": GROUP, "协管": GM}
 def give_link(call: Call) -> None:
     assert call.member is not None
     closing = False if Cursor(call.argument).done else whole(call.argument, _CLOSING | _RENEWING)
-    base, on_a_page = call.session.host.public_url, call.message.game_id is not None
+    base, on_a_page = call.host.public_url, call.message.game_id is not None
     if closing is None:
         raise Refusal("web.link_how", typed=excerpt(call.argument))
     if closing and call.game.account == links.ACCOUNT:
@@ -29,7 +28,8 @@ def give_link(call: Call) -> None:
         links.revoke(call.db, call.member)
         call.reply(say("web.link_closed"))
     elif base or on_a_page:
-        call.reply(say("web.link", address=links.address(base, links.issue(call.db, call.member))))
+        token = links.issue(call.db, call.member)
+        call.reply(say("web.link", address=links.address(base, token)), link=token)
     else:
         raise Refusal("web.no_public_url")
 
@@ -77,7 +77,7 @@ def adopt_pack(call: Call) -> None:
         pack = game.ruleset.pack_type.model_validate_json(document)
     except (NoResultFound, ValidationError):
         raise Refusal("web.upload.use_the_page") from None
-    if verb := screen_of(game.ruleset).pack_verb:
+    if verb := call.host.registry.screens[game.ruleset.id].pack_verb:
         call.apply(verb, document)
     else:
         game.pack, game.pack_digest, game.changed = pack, call.argument, True

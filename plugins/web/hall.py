@@ -6,24 +6,22 @@ from sqlalchemy import select
 from bot import identity
 from bot.chat import Incoming
 from bot.games.session import Session
-from bot.host import handle
+from bot.host import Host
 from bot.messages import render
 from bot.server.runtime import Runtime
 from bot.store import games, members, schema
 from plugins.web import links, pages
 from plugins.web.pages import Feedback
 from plugins.web.practice import Practices
-from plugins.web.screens import screen_of
 from rules.core.text.notices import GM, GROUP, Notice, say
 
 HOST_SECRET = "web-token"
 
 
-def _open_game(session: Session, base: str, command: str, nickname: str) -> Feedback:
+def _open_game(host: Host, session: Session, base: str, command: str, nickname: str) -> Feedback:
     group_id, user_id = (identity.beside(links.ACCOUNT, links.new_id()) for _ in range(2))
     message = Incoming(links.ACCOUNT, user_id, group_id, command, session.now, nickname=nickname)
-    handle(session, message, session.host.read(message)[:1])
-    replies = [message.text for message in session.outbox.take_replies()]
+    replies = host.carry_out(session, message, host.read(message)[:1]).words
     if (game_id := games.latest_in_group(session.db, group_id)) is None:
         return Feedback(replies)
     (gm,) = members.of_game(session.db, game_id)
@@ -65,12 +63,18 @@ async def answer(runtime: Runtime, practices: Practices, request: Request) -> Re
             return pages.redirect(await practices.open(ruleset))
         if wanted == "open" and ruleset:
             command = f".开团 {ruleset.names[0]} {name}"
-            feedback = await runtime.run(lambda session: _open_game(session, base, command, nickname or "GM"))
+            feedback = await runtime.jobs.run(
+                lambda session: _open_game(runtime.host, session, base, command, nickname or "GM")
+            )
         elif wanted == "reissue":
-            feedback = await runtime.run(lambda session: _reissue(session, base, game_id, bare_id))
+            feedback = await runtime.jobs.run(lambda session: _reissue(session, base, game_id, bare_id))
         else:
             feedback = pages.refused(say("web.bad_form"))
-    facts = {"rulesets": list(rulesets.values()), "gms": await runtime.run(_gms), "public_url": settings.public_url}
-    facts["blurbs"] = {name: screen_of(one).blurb for name, one in rulesets.items()}
+    facts = {
+        "rulesets": list(rulesets.values()),
+        "gms": await runtime.jobs.run(_gms),
+        "public_url": settings.public_url,
+    }
+    facts["blurbs"] = {name: screen.blurb for name, screen in runtime.host.registry.screens.items()}
     facts["bare"] = identity.bare
     return pages.page("hall", facts, feedback)

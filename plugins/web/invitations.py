@@ -10,7 +10,7 @@ from fastapi import Request, Response
 from bot import identity
 from bot.chat import Incoming
 from bot.games.session import Session
-from bot.host import handle
+from bot.host import Host
 from bot.server.runtime import Runtime
 from bot.store import members
 from plugins.web import links, pages
@@ -33,7 +33,7 @@ def remembered(request: Request, token: str) -> str | None:
     return request.cookies.get(_cookie(token))
 
 
-def _claim(session: Session, invitation: Link, nickname: str) -> str | Feedback:
+def _claim(host: Host, session: Session, invitation: Link, nickname: str) -> str | Feedback:
     """The newcomer's token, or why there is none. The commands are those that a group would have typed."""
     game, bare_id = session.game(invitation.game_id), links.new_id()
     user_id = identity.beside(game.account, bare_id)
@@ -51,8 +51,7 @@ def _claim(session: Session, invitation: Link, nickname: str) -> str | Feedback:
     replies: list[str] = []
     for sender, text in script:
         message = replace(sender, text=text)
-        handle(session, message, session.host.read(message))
-        replies = [message.text for message in session.outbox.take_replies()]
+        replies = host.carry_out(session, message, host.read(message)).words
     member = next((one for one in members.of_game(session.db, game.id) if one.user_id == user_id), None)
     if member is None:
         # The last command is always the newcomer's own, if it can fail.
@@ -68,7 +67,10 @@ async def answer(runtime: Runtime, request: Request, invitation: Link) -> Respon
             nickname = " ".join(pages.text_of(form, "nickname").split())
         if not 0 < len(nickname) <= MAX_NAME:
             feedback = pages.refused(say("web.needs_nickname", most=MAX_NAME))
-        elif isinstance(claimed := await runtime.run(lambda session: _claim(session, invitation, nickname)), Feedback):
+        elif isinstance(
+            claimed := await runtime.jobs.run(lambda session: _claim(runtime.host, session, invitation, nickname)),
+            Feedback,
+        ):
             feedback = claimed
         else:
             response = pages.redirect(f"{claimed}?new")
@@ -84,6 +86,6 @@ async def answer(runtime: Runtime, request: Request, invitation: Link) -> Respon
         place = {links.NEW_PLAYER: "入座", GROUP: "旁观", GM: "协管"}.get(str(invitation.place), "接手角色")
         return None if game.state.stage == "ended" else facts | {"place": place}
 
-    if (facts := await runtime.run(describe)) is None:
+    if (facts := await runtime.jobs.run(describe)) is None:
         raise NoSuchSeat
     return pages.page("invitation", facts, feedback)

@@ -5,10 +5,12 @@ from datetime import datetime
 from starlette.datastructures import FormData
 
 from bot.chat import Incoming
-from bot.commands.table import Typed, Where
+from bot.commands.call import Command
+from bot.commands.table import Typed
 from bot.messages import render
 from plugins.web.pages import Feedback, number_in
 from plugins.web.reader import Reader
+from rules.core.syntax import Where
 from rules.core.text.notices import say
 
 
@@ -22,15 +24,15 @@ def is_stale(reader: Reader, form: FormData) -> bool:
 def message_for(reader: Reader, text: str, now: datetime) -> Incoming:
     """Commands that belong in the group are said there, but not after the end, when it may have another game."""
 
-    def aloud(typed: Typed) -> bool:
+    def aloud(typed: Typed[Command]) -> bool:
         rows = [row for row in typed.rows if row.ruleset in (None, reader.game.ruleset.id)]
         return bool(rows) and all(row.where is Where.GROUP for row in rows)
 
     private = reader.message(text, now)
-    commands = reader.session.host.read(private)
+    commands = reader.host.read(private)
     if commands and all(map(aloud, commands)) and reader.game.state.stage != "ended":
         # A group needs the prefix that the command box lets one leave out.
-        prefixed = reader.session.host.registry.table.read(text, private=False)
+        prefixed = reader.host.registry.table.read(text, private=False)
         return reader.message(text if prefixed else f".{text}", now, aloud=True)
     return private
 

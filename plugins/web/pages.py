@@ -19,6 +19,7 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.types import Message
 
+from bot.commands.call import Command
 from bot.commands.table import CommandTable
 from bot.messages import render
 from rules.core.text.notices import Text, say
@@ -154,7 +155,7 @@ def text_of(form: FormData, name: str) -> str:
     return value.replace("\r\n", "\n").strip() if isinstance(value, str) else ""
 
 
-def typed_by(form: FormData, table: CommandTable) -> str:
+def typed_by(form: FormData, table: CommandTable[Command]) -> str:
     """The command box as it is, or a form's command followed by its words."""
     if "command" not in form:
         return text_of(form, "text")

@@ -4,14 +4,14 @@ import asyncio
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from bot.commands.call import Call
 from plugins.web.canvas import CARD, DIM, GOLD, JADE, LINE, PAPER, RAISED, SKY_HEIGHT, WIDTH, Box, Canvas, wrap
 from plugins.web.fonts import Face
-from plugins.web.screens import screen_of
 from rules.core.ruleset import AnyTurn, Turn
 from rules.core.text.notices import GM, GROUP
-from rules.core.ui.screen import Figure, Spot
+from rules.core.ui.screen import Figure, Screen, Spot
 
 MARGIN, GAP, PADDING = 32, 40, 22
 COLUMN = (WIDTH - 2 * MARGIN - GAP) // 2
@@ -41,8 +41,7 @@ class Painter:
     def has_font(self) -> bool:
         return self._face is not None
 
-    def chart(self, turn: AnyTurn, game: str) -> Chart:
-        screen = screen_of(turn.ruleset)
+    def chart(self, screen: Screen[Any, Any], turn: AnyTurn, game: str) -> Chart:
         regions = screen.regions(turn)
         whose = {GM: "GM 所见，请勿转发", GROUP: "公开"}.get(turn.actor, "你所知道的，请勿转发") if regions else "公开"
         return Chart(
@@ -54,7 +53,8 @@ class Painter:
         game = call.game
         if call.argument or call.message.game_id is not None:
             return None
-        return self.draw_chart(self.chart(Turn(game.ruleset, game.state, game.pack, call.now, call.actor), game.name))
+        turn = Turn(game.ruleset, game.state, game.pack, call.now, call.actor)
+        return self.draw_chart(self.chart(call.host.registry.screens[game.ruleset.id], turn, game.name))
 
     def draw_chart(self, chart: Chart) -> bytes | None:
         if self._face is None or not (chart.regions or chart.figures):

@@ -15,7 +15,6 @@ from bot.store.games import Game
 from plugins.web import links, moves, pages, tabs
 from plugins.web.pages import Feedback
 from plugins.web.reader import Reader, reading
-from plugins.web.screens import screen_of
 from plugins.web.tabs import Facts
 from rules.core.ruleset import AnyRuleset, Turn
 from rules.core.text.notices import say
@@ -31,6 +30,7 @@ MOST_TIMERS_A_JUMP = 200
 class Practice:
     def __init__(self, ruleset: AnyRuleset, now: datetime, seed: str) -> None:
         self._sandbox = Sandbox(now, seed)
+        self._screen = self._sandbox.host.registry.screens[ruleset.id]
         self._table = table = Autoplay(self._sandbox, ruleset)
         table.open("练习")
         table.start()
@@ -46,12 +46,12 @@ class Practice:
 
     def _race(self, game: Game) -> str:
         turn = Turn(game.ruleset, game.state, game.pack, self._sandbox.now, members.seat_for(qualified(self._me)))
-        return screen_of(game.ruleset).race(turn)
+        return self._screen.race(turn)
 
     def _read(self, user_id: str, look: Callable[[Reader], T]) -> T:
         with (
             self._sandbox.host.session(self._sandbox.now) as session,
-            reading(session, self._game_id, qualified(user_id)) as reader,
+            reading(self._sandbox.host, session, self._game_id, qualified(user_id)) as reader,
         ):
             return look(reader)
 
@@ -85,17 +85,17 @@ class Practice:
         if self._read(user_id, lambda reader: moves.is_stale(reader, form)):
             return pages.refused(say("web.stale"), text)
         message = self._read(user_id, lambda reader: moves.message_for(reader, text, self._sandbox.now))
-        before, race = self._read(user_id, Reader.revision), self._race(self._table.game)
+        race = self._race(self._table.game)
         in_group = form.get("as") == "group"
         lines = self._sandbox.say(user_id, message.text, self._table.group if in_group or not message.private else None)
-        accepted = self._read(user_id, Reader.revision) != before
-        if accepted and user_id == self._me:
+        result = self._sandbox.last_result
+        if result.recorded and user_id == self._me:
             self._conceded = race
         self._table.settle()
         replies = [line.text for line in lines if line.kind == "reply"]
         if not (replies or in_group):
             replies = [line.text for line in lines if line.chat == self._table.group and not line.speaker]
-        return moves.feedback_of(text, replies, accepted) if replies or not in_group else Feedback()
+        return moves.feedback_of(text, replies, result.accepted) if replies or not in_group else Feedback()
 
     def act(self, form: FormData, view: str) -> Feedback | None:
         table, wanted = self._table, form.get("do")
@@ -140,7 +140,7 @@ class Practice:
             "players": self._players,
             "me": self._me,
             "racing": table.held(table.game),
-            "day_name": screen_of(table.ruleset).day_name,
+            "day_name": self._screen.day_name,
             "own_gm": table.gm not in table.simulated,
             "column": query.get("column", "mine"),
         }

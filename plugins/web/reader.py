@@ -4,24 +4,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-
-from sqlalchemy import func, select
+from functools import cached_property
 
 from bot import identity
 from bot.chat import Incoming
+from bot.commands.call import Command
 from bot.commands.router import may_use, route
-from bot.commands.table import Command, Where
 from bot.games.session import Session
+from bot.host import Host
 from bot.messages import render, shown_number
 from bot.store import confirmations, inbox, members
 from bot.store.games import Game
 from bot.store.members import Member
-from bot.store.schema import inputs
-from plugins.web.screens import screen_of
 from rules.core import characters, prompts, ruleset
 from rules.core.forms import Form
 from rules.core.model.state import Prompt
 from rules.core.ruleset import Turn
+from rules.core.syntax import Where
 from rules.core.text.notices import GM, GROUP, Fact, Text
 from rules.core.ui.screen import Status
 
@@ -35,6 +34,7 @@ class NoSuchSeat(Exception):
 @dataclass(frozen=True)
 class ShownForm:
     form: Form
+    verb: str
     command: str
     note: str
     # Keeps what is typed into it apart from other forms and other days.
@@ -62,9 +62,9 @@ class ShownEntry:
 
 
 class Reader:
-    def __init__(self, session: Session, game: Game, member: Member) -> None:
-        self.session, self.game, self.member = session, game, member
-        self.screen = screen_of(game.ruleset)
+    def __init__(self, host: Host, session: Session, game: Game, member: Member) -> None:
+        self.host, self.session, self.game, self.member = host, session, game, member
+        self.screen = host.registry.screens[game.ruleset.id]
         self._document = game.document
 
     @property
@@ -79,11 +79,6 @@ class Reader:
     def name(self) -> str:
         own = characters.seat_names(self.game.ruleset, self.game.state).get(self.member.seat)
         return own or self.member.nickname
-
-    def revision(self) -> int | None:
-        """It changes with every input that was carried out, even one that only sent a message."""
-        newest: int | None = self.session.db.scalar(select(func.max(inputs.c.id)).filter_by(game_id=self.game.id))
-        return newest
 
     def unconfirmed_rewind(self) -> str:
         """The command that this GM has just been asked to confirm. Declining is doing nothing, so it goes by itself."""
@@ -104,30 +99,23 @@ class Reader:
         return Incoming(game.account, member.user_id, group, text, now, nickname=member.nickname, game_id=game.id)
 
     def look(self, command: str) -> str:
-        """What the router would answer. Nothing that it does is kept."""
+        """What the router would answer, without the game's name before it. Nothing that it does is kept."""
         message = self.message(command, self.session.now)
-        route(self.session, message, self.session.host.read(message))
+        result = route(self.host, self.session, message, self.host.read(message))
         if self.game.document != self._document:
             self.game.restore(self._document)
-        answer = "\n\n".join(message.text for message in self.session.outbox.take_replies())
-        return answer.removeprefix(f"【{self.game.name}】")
+        return "\n\n".join(self.words(reply.text) for reply in result.replies)
 
-    def row_for(self, verb: str) -> Command | None:
-        """The command behind a verb, if this member may use it now."""
-        rows = [
-            row
-            for row in self.session.host.registry.table.commands
-            if row.verb == verb and row.ruleset in (None, self.game.ruleset.id) and may_use(row, self.member)
-        ]
-        return next((row for row in rows if row.after_end or self.game.state.stage != "ended"), None)
+    def _verb_rows(self) -> dict[str, Command]:
+        """By verb: the commands that this member may use now."""
+        over = self.game.state.stage == "ended"
+        rows = self.host.registry.commands_of(self.game.ruleset.id)
+        usable = [row for row in rows if row.verb and may_use(row, self.member) and (row.after_end or not over)]
+        return {row.verb: row for row in usable}
 
     def look_up(self, verb: str) -> str:
-        row = self.row_for(verb)
-        return self.look(f".{row.name}") if row and row.where is not Where.GROUP and verb in self._verbs else ""
-
-    @property
-    def _verbs(self) -> set[str]:
-        return {*self.game.ruleset.verbs, "house"}
+        row = self._verb_rows().get(verb)
+        return self.look(f".{row.name}") if row and row.where is not Where.GROUP else ""
 
     def status(self) -> Status:
         state = self.game.state
@@ -140,13 +128,22 @@ class Reader:
         number = prompt.choices[0].number if prompt and prompt.choices else None
         day = self.game.state.day
         key = f"{identity.bare(self.member.user_id)}/{day}/{number or ''}/{form.title}"
-        return ShownForm(form, row.name, self.words(form.note), key, day, number)
+        return ShownForm(form, row.verb, row.name, self.words(form.note), key, day, number)
+
+    @cached_property
+    def _offered(self) -> list[tuple[Form, Command]]:
+        game, seat = self.game, self.member.seat
+        # A rewind may have taken a member's character away.
+        if game.state.stage == "ended" or seat not in (GM, *game.ruleset.players(game.state)):
+            return []
+        rows = self._verb_rows().items()
+        offered = [(form, row) for verb, row in rows for form in game.ruleset.verbs[verb].forms(self.turn)]
+        return sorted(offered, key=lambda pair: pair[0].place)
 
     def forms(self, prompt: Prompt | None = None) -> list[ShownForm]:
         """Those that answer this prompt, or else those that answer none."""
-        offered = [] if self.game.state.stage == "ended" else self.screen.forms(self.turn)
-        wanted = [form for form in offered if form.answers == (prompt.purpose if prompt else "")]
-        return [self._shown(form, row, prompt) for form in wanted if (row := self.row_for(form.verb))]
+        purpose = prompt.purpose if prompt else ""
+        return [self._shown(form, row, prompt) for form, row in self._offered if form.answers == purpose]
 
     def open_prompts(self) -> list[Prompt]:
         return self.game.state.prompts_for(self.member.seat)
@@ -175,12 +172,12 @@ class Reader:
 
 
 @contextmanager
-def reading(session: Session, game_id: int, user_id: str) -> Iterator[Reader]:
+def reading(host: Host, session: Session, game_id: int, user_id: str) -> Iterator[Reader]:
     """All of it is rolled back, so that no look at a page, a previewer's included, changes a game."""
     with session.db.begin_nested() as savepoint:
         member = next((one for one in members.of_game(session.db, game_id) if one.user_id == user_id), None)
         if member is None:
             raise NoSuchSeat
-        scratch = Session(session.host, session.db, session.now)
-        yield Reader(scratch, scratch.game(game_id), member)
+        scratch = Session(host.library, session.db, session.now)
+        yield Reader(host, scratch, scratch.game(game_id), member)
         savepoint.rollback()

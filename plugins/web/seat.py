@@ -1,7 +1,6 @@
 """The page behind a personal link: a player's, a spectator's or the GM's desk."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,7 +19,6 @@ from plugins.web import links, moves, pages, tabs, uploads, workbooks
 from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
 from plugins.web.reader import NoSuchSeat, Reader, reading
-from plugins.web.screens import screen_of
 from rules.core.text.notices import GROUP, say
 
 T = TypeVar("T")
@@ -28,12 +26,13 @@ T = TypeVar("T")
 # An upload is read and checked whole, which is the work of many commands.
 UPLOAD_COUNTS_AS = 5
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_NEW_LINK = re.compile(f"{links.PREFIX}/({links.TOKEN})")
 
 
 class Seat:
     def __init__(self, runtime: Runtime, painter: Painter, request: Request, token: str) -> None:
         self._runtime, self._painter, self._request, self._token = runtime, painter, request, token
+        # The token that a command has just put in this one's place.
+        self._renewed = ""
 
     async def _read(self, look: Callable[[Reader], T]) -> T:
         """The link is checked each time, so that one revoked in mid-request shows nothing more."""
@@ -42,10 +41,10 @@ class Seat:
             link = links.find(session.db, self._token)
             if link is None or link.place is not None:
                 return None
-            with reading(session, link.game_id, link.user_id) as reader:
+            with reading(self._runtime.host, session, link.game_id, link.user_id) as reader:
                 return (look(reader),)
 
-        if (seen := await self._runtime.run(work)) is None:
+        if (seen := await self._runtime.jobs.run(work)) is None:
             raise NoSuchSeat
         return seen[0]
 
@@ -81,8 +80,8 @@ class Seat:
             return await self._show(feedback)
         except NoSuchSeat:
             # The command itself ended this link.
-            if renewed := _NEW_LINK.search("\n".join(feedback.replies)):
-                return pages.redirect(f"{renewed[1]}?new")
+            if self._renewed:
+                return pages.redirect(f"{self._renewed}?new")
             return pages.notice(200, say("core.lines", lines=feedback.replies))
 
     async def _type(self, form: FormData) -> Feedback:
@@ -93,19 +92,17 @@ class Seat:
 
     async def _say(self, text: str) -> Feedback:
         now = datetime.now(UTC)
-        message, before, heard = await self._read(
-            lambda reader: (moves.message_for(reader, text, now), reader.revision(), reader.inbox(1, public=True))
+        message, heard = await self._read(
+            lambda reader: (moves.message_for(reader, text, now), reader.inbox(1, public=True))
         )
         # Its time is that of joining the queue, as a chat message's is.
-        replies = [message.text for message in await self._runtime.ask(replace(message, received_at=datetime.now(UTC)))]
-        try:
-            accepted, news = await self._read(
-                lambda reader: (reader.revision() != before, reader.inbox(1, public=True))
-            )
-            replies = replies or [entry.text for entry in news if entry not in heard]
-        except NoSuchSeat:
-            accepted = True
-        return moves.feedback_of(text, replies, accepted)
+        result = await self._runtime.ask(replace(message, received_at=datetime.now(UTC)))
+        self._renewed = next((reply.link for reply in reversed(result.replies) if reply.link), "")
+        replies = result.words
+        if not replies:
+            news = await self._read(lambda reader: reader.inbox(1, public=True))
+            replies = [entry.text for entry in news if entry not in heard]
+        return moves.feedback_of(text, replies, result.accepted)
 
     async def _upload(self, form: FormData) -> Feedback:
         ruleset, user_id, in_lobby = await self._read(
@@ -116,17 +113,17 @@ class Seat:
             return pages.refused(say("host.too_fast", most=limit.per_minute))
         received = [(one.filename or "", await one.read()) for one in form.getlist("files") if not isinstance(one, str)]
         try:
-            pack = await asyncio.to_thread(uploads.read_pack, ruleset, received)
+            pack = await asyncio.to_thread(uploads.read_pack, self._runtime.host.registry, ruleset, received)
         except PackError as error:
             return pages.refused(say("web.upload.refused", faults=error.text))
         if not in_lobby:
             return pages.refused(say("web.upload.only_checked", name=pack.name))
-        digest = await self._runtime.run(lambda session: games.keep_pack(session.db, pack))
+        digest = await self._runtime.jobs.run(lambda session: games.keep_pack(session.db, pack))
         return replace(await self._say(f".gm 导入 {digest}"), typed="", accepted=True)
 
     async def _fetch(self, wanted: str, serial: int | None) -> Response:
         if wanted == "map":
-            chart = await self._read(lambda reader: self._painter.chart(reader.turn, reader.game.name))
+            chart = await self._read(lambda reader: self._painter.chart(reader.screen, reader.turn, reader.game.name))
             return self._png(await asyncio.to_thread(self._painter.draw_chart, chart))
         if wanted == "report" and serial:
             entries = await self._read(
@@ -134,9 +131,7 @@ class Seat:
             )
             return self._png(await self._painter.report(entries[0].text) if entries else None)
         if wanted == "template":
-            if workbook := await self._read(
-                lambda reader: screen_of(reader.game.ruleset).workbook if reader.is_gm else None
-            ):
+            if workbook := await self._read(lambda reader: reader.screen.workbook if reader.is_gm else None):
                 return pages.download(workbooks.template(workbook), _XLSX, f"{workbook.title}.xlsx")
         elif wanted in ("chronicle.html", "chronicle.txt"):
             sealed = await self._read(

@@ -41,7 +41,7 @@ class Site:
             return await self._practices.answer(request, token)
         if not re.fullmatch(links.TOKEN, token):
             raise NoSuchSeat
-        link = await runtime.run(lambda session: links.find(session.db, token))
+        link = await runtime.jobs.run(lambda session: links.find(session.db, token))
         if link is None:
             own = invitations.remembered(request, token) or ""
             if request.method == "GET" and re.fullmatch(links.TOKEN, own):

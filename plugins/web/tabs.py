@@ -8,7 +8,6 @@ from bot.packs.loading import MOST_BYTES
 from bot.store import members
 from plugins.web import links
 from plugins.web.reader import Reader
-from plugins.web.screens import screen_of
 from rules.core import characters
 from rules.core.text.notices import GM, GROUP
 from rules.core.ui.screen import Draft
@@ -105,7 +104,7 @@ def _setup(reader: Reader, _: int | None) -> Facts:
         "house_remark": reader.words(game.ruleset.house_remark(game.state)),
         "delivery": reader.look(".gm 投递"),
         "largest": MOST_BYTES,
-        "workbook": screen_of(game.ruleset).workbook,
+        "workbook": reader.screen.workbook,
     }
 
 

@@ -6,9 +6,9 @@ import zlib
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from bot.commands.call import Registry
 from bot.packs.loading import MOST_BYTES, MOST_FILES, PackError, parse_pack
 from plugins.web import workbooks
-from plugins.web.screens import screen_of
 from rules.core.model.pack import Pack
 from rules.core.ruleset import AnyRuleset
 from rules.core.text.notices import say
@@ -44,11 +44,11 @@ def _is_source(name: str) -> bool:
     return path.suffix.lower() == ".toml" and not path.name.startswith((".", "~"))
 
 
-def read_pack(ruleset: AnyRuleset, files: Sequence[tuple[str, bytes]]) -> Pack:
+def read_pack(registry: Registry, ruleset: AnyRuleset, files: Sequence[tuple[str, bytes]]) -> Pack:
     """Raises PackError. Nothing is written to disk, and names serve only to word errors."""
     named = {name[-80:]: content for name, content in files if name}
     name, content = next(iter(named.items()), ("", b""))
-    suffix, workbook = PurePosixPath(name).suffix.lower(), screen_of(ruleset).workbook
+    suffix, workbook = PurePosixPath(name).suffix.lower(), registry.screens[ruleset.id].workbook
     if len(named) == 1 and suffix == ".xlsx" and workbook:
         _unpack(name, content, MOST_UNPACKED_WORKBOOK)
         return workbooks.read(ruleset, workbook, name, content)
@@ -56,4 +56,4 @@ def read_pack(ruleset: AnyRuleset, files: Sequence[tuple[str, bytes]]) -> Pack:
         named = {inner: text for inner, text in sorted(_unpack(name, content, MOST_BYTES).items()) if _is_source(inner)}
     if not named or not all(map(_is_source, named)):
         raise PackError(say("web.upload.what_to_send"))
-    return parse_pack(ruleset, named)
+    return parse_pack(ruleset, named, registry.rulesets.values())

@@ -171,6 +171,6 @@ def read(ruleset: AnyRuleset, workbook: Workbook, name: str, content: bytes) -> 
         pack: Pack = ruleset.pack_type.model_validate(tables)
     except ValidationError as error:
         raise PackError(*(located(*fault) for fault in field_faults(ruleset.pack_type, tables, error))) from None
-    if problems := [located(*problem) for problem in pack.problems()]:
+    if problems := [located(*problem) for problem in ruleset.pack_problems(pack)]:
         raise PackError(*problems)
     return pack

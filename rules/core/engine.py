@@ -1,52 +1,15 @@
 """(state, input) → (state, notices, journal): the one way in which a game changes."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from rules.core import lifecycle, prompts, rewinds
-from rules.core.gm import announcing, house_rules, pausing, seats
+from rules.core import prompts
+from rules.core.gm import seats
 from rules.core.model.state import Alarm, Input
-from rules.core.ruleset import AnyRuleset, AnyTurn, Halted, P, Ruleset, S, Turn
+from rules.core.ruleset import AnyTurn, Halted, P, Ruleset, S, Turn
 from rules.core.text.notices import SENDER, Refusal
-from rules.core.verbs import Verb
-
-Verbs = Mapping[str, Callable[[AnyTurn, str], object]]
 
 # Far above any real game; reaching it is a bug, which must not hang the host.
 MOST_AUTOMATED_ROUNDS = 2000
-
-# These belong to the table, not to a point of the game: a rewind neither takes them back nor holds them up.
-_TIMELESS_VERBS: Verbs = {
-    "proclaim": announcing.proclaim,
-    "whisper": announcing.whisper,
-    "automate": seats.automate,
-    "take_back": seats.take_back,
-    "take_over": seats.take_over,
-    "set_house": house_rules.set_house,
-    "pause": pausing.pause,
-    "resume": pausing.resume,
-    "carry_over": rewinds.carry_over,
-    "revert": rewinds.revert,
-    "rewound": rewinds.rewound,
-}
-COMMON_VERBS: Verbs = {
-    "choose": prompts.choose,
-    "settle": rewinds.settle,
-    # Stands in the record for a command that only showed its author to be present.
-    "look": lambda turn, text: None,
-    "announce": lambda turn, text: None,
-    "delivered": prompts.delivered,
-    "expire": prompts.expire,
-    "house": house_rules.show_house,
-    "outage": pausing.outage,
-    "end_soon": lifecycle.end_soon,
-    "end": lifecycle.end,
-    **_TIMELESS_VERBS,
-}
-
-
-def is_timeless(ruleset: AnyRuleset, verb: str) -> bool:
-    return verb in _TIMELESS_VERBS or verb in ruleset.timeless_verbs
 
 
 def apply(ruleset: Ruleset[S, P], state: S, pack: P, given: Input) -> Turn[S, P]:
@@ -54,7 +17,7 @@ def apply(ruleset: Ruleset[S, P], state: S, pack: P, given: Input) -> Turn[S, P]
     turn = Turn(ruleset, state, pack, given.at, given.actor, meaning=given.meaning, halt=given.halt)
 
     def carry_out() -> None:
-        turn.meaning = perform(turn, given.verb, given.text, given.meaning)
+        turn.meaning = ruleset.verbs[given.verb](turn, given.text, given.meaning)
 
     try:
         if given.proxy:
@@ -64,7 +27,7 @@ def apply(ruleset: Ruleset[S, P], state: S, pack: P, given: Input) -> Turn[S, P]
                 state.attendance[given.actor].misses = 0
             carry_out()
         turn.rolled = any(entry.roll for entry in turn.journal)
-        for notice in turn.notices if is_timeless(ruleset, given.verb) else ():
+        for notice in turn.notices if ruleset.rewind_policy(given.verb) == "timeless" else ():
             notice.passing = True
         # Until a rewind has joined the present, the game stands where it was put.
         if given.verb not in ("carry_over", "revert"):
@@ -72,15 +35,6 @@ def apply(ruleset: Ruleset[S, P], state: S, pack: P, given: Input) -> Turn[S, P]
     except Halted:
         state.paused_at = turn.now
     return turn
-
-
-def perform(turn: AnyTurn, verb: str, text: str, meaning: str | None = None) -> str | None:
-    """Returns the meaning, if the verb has one apart from its text."""
-    handler = turn.ruleset.verbs.get(verb) or COMMON_VERBS[verb]
-    if isinstance(handler, Verb):
-        return handler(turn, text, meaning)
-    handler(turn, text)
-    return None
 
 
 def carry_on(turn: AnyTurn) -> None:
@@ -101,7 +55,7 @@ def _play_automated_seats(turn: AnyTurn) -> bool:
         own = replace(turn, actor=seat, notices=[], settled={})
         for move in turn.ruleset.moves(turn.state, turn.pack, seat):
             try:
-                perform(own, move.verb, move.text)
+                turn.ruleset.verbs[move.verb](own, move.text)
                 played = True
             except Refusal:
                 # The GM may have changed anything; the seat then falls back on its defaults.

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.core.text.notices import Text
+from rules.core.syntax import Syntax
+from rules.core.text.notices import Text, say
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,6 @@ class Form:
     """Its verb's command, followed by its fields in order. The rules judge it like any typed command."""
 
     title: str
-    verb: str
     fields: Sequence[Field] = ()
     button: str = "提交"
     shape: Literal["open", "folded", "button"] = "open"
@@ -56,11 +56,22 @@ class Form:
     # The purpose of the prompt that it answers.
     answers: str = ""
     cards: Sequence[Option] = ()
+    # Among the forms of its shape, from 0 to 100.
+    place: int = 50
 
 
-def button(title: str, verb: str, text: str = "", confirm: str = "") -> Form:
-    return Form(title, verb, [fixed(text)], shape="button", confirm=confirm)
+def button(title: str, text: str = "", *, confirm: str = "", place: int = Form.place) -> Form:
+    return Form(title, [fixed(text)], shape="button", confirm=confirm, place=place)
 
 
-def note_form(title: str, verb: str, hint: str = "", value: str = "", *before: Field) -> Form:
-    return Form(title, verb, [*before, Field("内容", "text", value=value, hint=hint)], shape="folded")
+def note_form(title: str, hint: str = "", value: str = "", *before: Field, place: int = Form.place) -> Form:
+    return Form(title, [*before, Field("内容", "text", value=value, hint=hint)], shape="folded", place=place)
+
+
+def plain_form(syntax: Syntax, fields: Sequence[Field]) -> Form:
+    """With no fields of its own: one line for the arguments, or a button if there are none."""
+    title, example = syntax.name.removeprefix("gm "), syntax.example.removeprefix(f".{syntax.name}").strip()
+    if not (fields or syntax.usage):
+        return button(title)
+    line = Field(syntax.usage, "line", hint=example, required=not syntax.usage.startswith("["))
+    return Form(title, fields or [line], shape="folded", note=say("core.text", text=syntax.help))

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from rules.core.model.state import Choice, Prompt
 from rules.core.ruleset import AnyTurn
+from rules.core.syntax import for_table
 from rules.core.text.notices import GM, GROUP, Notice, Refusal, Text, say
 from rules.core.text.typed import Cursor
 from rules.core.time.words import show_duration
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 
 DELIVERY_GRACE = timedelta(minutes=10)
 NUMBERS_REST = timedelta(hours=24)
@@ -148,6 +149,12 @@ def announce(turn: AnyTurn) -> None:
             prompt.announced = True
 
 
+@verb("announce")
+def announce_due(turn: AnyTurn, text: str) -> None:
+    """Only wakes the game: the engine announces whatever is due after every input."""
+
+
+@verb("delivered")
 def delivered(turn: AnyTurn, keys: str) -> None:
     for prompt in turn.state.prompts:
         if prompt.key in keys.split("\n") and not prompt.delivered and turn.now < prompt.send_at + DELIVERY_GRACE:
@@ -155,6 +162,7 @@ def delivered(turn: AnyTurn, keys: str) -> None:
             prompt.due = min(prompt.due, turn.clock.add_waking(turn.now, _limit_of(turn, prompt)))
 
 
+@verb("expire")
 def expire(turn: AnyTurn, key: str) -> None:
     if prompt := find(turn, key):
         if prompt.seat != GM:
@@ -193,6 +201,9 @@ def _read_choice(turn: AnyTurn, text: str) -> Chosen:
     raise _no_such_choice(turn)
 
 
+@verb(
+    "choose", for_table("选", "选择", usage="<编号>", help="回答带编号的问题", example=".选 2", topic="查询"), form=None
+)
 @reads(_read_choice)
 def choose(turn: AnyTurn, chosen: Chosen) -> None:
     if (prompt := find(turn, chosen.key)) is None:

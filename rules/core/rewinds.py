@@ -11,6 +11,7 @@ from rules.core.dice import Forced
 from rules.core.model.state import Attendance, GameState, Prompt
 from rules.core.ruleset import AnyTurn
 from rules.core.text.notices import Text, say
+from rules.core.verbs import verb
 
 
 def _replace(state: GameState, document: dict[str, Any]) -> None:
@@ -32,6 +33,7 @@ def _merged(earlier: Any, later: Any) -> Any:
     return later
 
 
+@verb("carry_over", rewind="timeless")
 def carry_over(turn: AnyTurn, text: str) -> None:
     carried = Carried.model_validate_json(text)
     _replace(turn.state, _merged(turn.state.model_dump(mode="json"), carried.lasting))
@@ -79,6 +81,7 @@ def stands(document: dict[str, Any], change: Change) -> bool:
     return bool(_unworded(_held(_parent(document, change), change.path[-1])) == _unworded(change.after))
 
 
+@verb("revert", rewind="timeless")
 def revert(turn: AnyTurn, text: str) -> None:
     document = turn.state.model_dump(mode="json")
     for change in CHANGES.validate_json(text):
@@ -94,6 +97,7 @@ def revert(turn: AnyTurn, text: str) -> None:
 SETTLED = TypeAdapter(dict[str, str | None])
 
 
+@verb("settle")
 def settle(turn: AnyTurn, text: str) -> None:
     """Answers given before a rewind, by prompt key."""
     for key, value in SETTLED.validate_json(text).items():
@@ -120,6 +124,7 @@ class Resumption(BaseModel):
     cleared: list[str] = []
 
 
+@verb("rewound", rewind="timeless")
 def rewound(turn: AnyTurn, text: str) -> None:
     resumption, state = Resumption.model_validate_json(text), turn.state
     state.salt = resumption.salt
@@ -141,3 +146,8 @@ def rewound(turn: AnyTurn, text: str) -> None:
             prompts.reopen(turn, prompt)
     if resumption.since and not state.paused_at:
         turn.ruleset.rewound(turn, resumption.since)
+
+
+@verb("look")
+def look(turn: AnyTurn, text: str) -> None:
+    """Stands in the record for a command that only showed its author to be present."""

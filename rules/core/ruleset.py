@@ -1,19 +1,22 @@
-"""The interface that a game implements. The host knows nothing else about it."""
+"""What the engine and a game know of each other: the `Ruleset` that it implements, and the `Turn` that it is given."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 from rules.core.dice import Entry, Roll, throw
-from rules.core.model.house import HouseRule
-from rules.core.model.pack import Pack
+from rules.core.model.house import COMMON_HOUSE_RULES, HouseRule
+from rules.core.model.pack import Location, Pack
 from rules.core.model.state import Alarm, Checkpoint, GameState, Move, Prompt, Reversal
-from rules.core.text.notices import SENDER, Notice, NoticeKind, Text
+from rules.core.text.notices import GM, SENDER, Notice, NoticeKind, Refusal, Text, say
 from rules.core.time.clock import WallClock
+from rules.core.time.words import show_duration
+from rules.core.verbs import RewindPolicy, Verb, collect
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Halted(Exception):
 
 @dataclass
 class Turn(Generic[S, P]):
+    """The working context of one input: the state being changed, and all that comes out."""
+
     ruleset: Ruleset[S, P]
     state: S
     pack: P
@@ -60,6 +65,15 @@ class Turn(Generic[S, P]):
 
     def tell(self, audience: str, text: Text, kind: NoticeKind = "notice") -> None:
         self.notices.append(Notice(to=audience, text=text, kind=kind, day=self.state.day))
+
+    def wording(self, key: str) -> str:
+        """The key to use for a shared message, which a game may have its own words for."""
+        return self.ruleset.own_messages.get(key, key)
+
+    def acknowledge(self, text: Text) -> None:
+        """A receipt that the journal keeps too."""
+        self.reply(text)
+        self.log(text)
 
     def log(self, text: Text) -> None:
         self.journal.append(Entry(day=self.state.day, text=text))
@@ -94,25 +108,37 @@ class Ruleset(ABC, Generic[S, P]):
     names: tuple[str, ...]
     state_type: type[S]
     pack_type: type[P]
-    house_rules: Sequence[HouseRule]
-    # A verb either raises Refusal before changing anything, or is carried out whole. Every game has
-    # "join", "leave" and "start".
-    verbs: Mapping[str, Callable[[Turn[S, P], str], object]]
+    # The package, or the one module, in which its verbs are declared.
+    package: str
     simulated_seats: int
-    # Players' verbs that are meant for one day, such as its orders. A rewind never applies them to another.
-    dated_verbs: Collection[str] = ()
-    # Those of them that decide nothing once their day has closed. A rollback to that close has the GM see them at once.
-    late_verbs: Collection[str] = ()
-    # Players' verbs that set something until further notice, such as a preset. The newest stands through any rewind.
-    standing_verbs: Collection[str] = ()
-    # Players' verbs that, if used during a scene, are meant for that scene alone. See `scenes`.
-    scene_verbs: Collection[str] = ()
-    # The GM's verbs that are about the table and not the story, such as a day off. No rewind takes them back.
-    timeless_verbs: Collection[str] = ()
-    # Players' verbs that a GM who competes may not use for them, since even a refusal would tell a secret.
-    guarded_verbs: Collection[str] = ()
+    house_rules: Sequence[HouseRule] = COMMON_HOUSE_RULES
+    # By a shared message's key: this game's own way of saying it.
+    own_messages: Mapping[str, str] = {}
     # Dictionaries in the state whose entries no rewind takes back, such as numbers that people have seen.
     lasting_fields: Collection[str] = ()
+
+    @cached_property
+    def verbs(self) -> Mapping[str, Verb[Turn[S, P]]]:
+        """The shared ones and its own."""
+        return collect(__package__, self.package)
+
+    def rewind_policy(self, verb: str) -> RewindPolicy:
+        """A stored input may name a verb that is gone. The replay's check then refuses it."""
+        return self.verbs[verb].rewind if verb in self.verbs else "in_place"
+
+    # What a game must supply
+
+    @abstractmethod
+    def join(self, turn: Turn[S, P], nickname: str) -> None:
+        """Seats the actor, in the lobby."""
+
+    @abstractmethod
+    def leave(self, turn: Turn[S, P]) -> None:
+        """Takes the actor out again, in the lobby."""
+
+    @abstractmethod
+    def start(self, turn: Turn[S, P]) -> None:
+        """Sets the stage to "running" and opens the first day, or raises Refusal."""
 
     @abstractmethod
     def advance(self, turn: Turn[S, P]) -> None:
@@ -145,6 +171,50 @@ class Ruleset(ABC, Generic[S, P]):
     @abstractmethod
     def result(self, state: S) -> Result: ...
 
+    # What has a default. For a shared verb such as `.进度`, see `verbs.instead_of`.
+
+    def players(self, state: S) -> Mapping[str, str]:
+        """By seat: what to call it, even before its character has a name."""
+        names = self.characters(state)
+        return {seat: next(name for name in names if names[name] == seat) for seat in names.values()}
+
+    def pack_problems(self, pack: P) -> Iterable[tuple[Location, Text]]:
+        """Faults that field types cannot catch, such as a wrong reference, and where each is."""
+        return ()
+
+    def deadline(self, state: S) -> datetime | None:
+        """The timer that ends the present stage, which the GM may move."""
+        return None
+
+    def move_deadline(self, turn: Turn[S, P], moment: datetime) -> None:
+        """And says so."""
+        raise Refusal("core.no_deadline")
+
+    def closing_minutes(self, state: S) -> int:
+        """The time of day that a deadline takes when only its date is given."""
+        return 24 * 60
+
+    def stop_waiting(self, turn: Turn[S, P]) -> None:
+        """The GM ends the present stage now."""
+        self.move_deadline(turn, turn.now)
+
+    def extend_prompts(self, turn: Turn[S, P], span: timedelta) -> None:
+        """After the deadline has moved, if there is one."""
+        for prompt in turn.state.prompts:
+            prompt.due += span
+        if turn.state.prompts:
+            turn.acknowledge(say("core.prompts_extended", span=show_duration(span)))
+
+    def reminders(self, turn: Turn[S, P]) -> Iterable[tuple[str, Text]]:
+        """What `.gm 催` sends, and to whom. An open question is sent again to any seat that gets nothing here."""
+        return ()
+
+    def hear_question(self, turn: Turn[S, P], text: str) -> None:
+        """Passes on what the actor asks the GM."""
+        question = say("core.question", name=self.players(turn.state).get(turn.actor, ""), text=text)
+        turn.tell(GM, question)
+        turn.log(question)
+
     def waits_for(self, turn: Turn[S, P], seat: str) -> bool:
         """Whether a question to this seat is worth asking now."""
         return True
@@ -167,10 +237,6 @@ class Ruleset(ABC, Generic[S, P]):
     def house_remark(self, state: S) -> Text | None:
         """A public line to end the list of house rules."""
         return None
-
-    def journal_visible(self, state: S) -> bool:
-        """Whether the GM may read the journal now."""
-        return True
 
     def gm_competes(self, state: S) -> bool:
         """Whether the GM now plays against the players, and so may not see their secrets or meddle unseen."""

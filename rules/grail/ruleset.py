@@ -6,20 +6,22 @@ from typing import Literal
 
 from rules.core import prompts
 from rules.core.model.house import HouseRule
+from rules.core.model.pack import Location
 from rules.core.model.state import Alarm, Move, Prompt
 from rules.core.ruleset import Result, Ruleset
 from rules.core.text.notices import GM, Notice, Text, say
 from rules.grail import simulated
-from rules.grail.battle import asking, declare, seals
+from rules.grail.battle import asking
+from rules.grail.content import pack_checks
 from rules.grail.content.pack import GrailPack
-from rules.grail.day import agenda, reports, schedule, victory
-from rules.grail.gm import amendments, drafts, editing, effects, granting, overview, rulings, staging, timing
+from rules.grail.day import agenda, schedule, victory
+from rules.grail.gm import timing
 from rules.grail.gm.names import unit_words
-from rules.grail.intel import dossiers, letters, sheets, to_gm
+from rules.grail.intel import to_gm
 from rules.grail.model.house import HOUSE_RULES
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import take_digest, take_untold
-from rules.grail.orders import daily, presets, tactics, using
+from rules.grail.orders import daily
 from rules.grail.setup import creation, summoning
 from rules.grail.ui import views
 
@@ -31,72 +33,21 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     id = "grail"
     title = "圣杯小游戏 0.4"
     names = ("圣杯", "圣杯战争", "圣杯小游戏", "grail")
+    package = "rules.grail"
     state_type = GrailState
     pack_type = GrailPack
     house_rules = HOUSE_RULES
     simulated_seats = summoning.SERVANT_SEATS
-    dated_verbs = ("order", "withdraw", "ready", "take_hits")
-    late_verbs = ("order",)
-    standing_verbs = ("preset", "tactics", "background")
-    scene_verbs = ("declare", "seal")
-    timeless_verbs = ("rest", "put_back")
     lasting_fields = ("case_numbers",)
-    verbs = {
-        "join": creation.join,
-        "leave": creation.leave,
-        "create": creation.create,
-        "identity": creation.set_identity,
-        "assign": creation.assign,
-        "background": creation.set_background,
-        "appearance": creation.set_appearance,
-        "sheet": sheets.show,
-        "preset": presets.set_preset,
-        "order": daily.give,
-        "withdraw": daily.withdraw,
-        "ready": daily.set_ready,
-        "take_hits": daily.set_taking_hits,
-        "declare": declare.declare,
-        "tactics": tactics.set_tactics,
-        "use": using.use_card,
-        "seal": seals.use_seal,
-        "intel": dossiers.show_intel,
-        "letter": letters.send_letter,
-        "pass_on": letters.pass_on,
-        "disclose": to_gm.disclose,
-        "ask_gm": to_gm.ask_gm,
-        "progress": views.progress,
-        "todo": views.todo,
-        "map": views.show_map,
-        # The clock's.
-        "remind": schedule.remind,
-        "close": schedule.close,
-        "rush": schedule.rush,
-        "release": reports.publish,
-        # The GM's.
-        "start": summoning.start,
-        "overview": overview.overview,
-        "inspect": editing.inspect,
-        "edit": editing.edit,
-        "put_back": editing.put_back,
-        "grant_knowledge": granting.grant_knowledge,
-        "deadline": timing.set_deadline,
-        "extend": timing.extend,
-        "rest": timing.rest,
-        "nudge": timing.chase,
-        "admit": amendments.admit,
-        "reorder": amendments.reorder,
-        "rule": rulings.rule,
-        "preview": drafts.preview,
-        "rewrite": drafts.rewrite,
-        "append": drafts.append,
-        "publish": drafts.publish,
-        "start_battle": staging.start_battle,
-        "stop_battle": staging.stop_battle,
-        "prolong_battle": staging.prolong_battle,
-        "effect": effects.place_effect,
-        "fill_seats": staging.fill_seats,
-        "add_character": staging.add_character,
-    }
+
+    def join(self, turn: GrailTurn, nickname: str) -> None:
+        creation.join(turn, nickname)
+
+    def leave(self, turn: GrailTurn) -> None:
+        creation.leave(turn)
+
+    def start(self, turn: GrailTurn) -> None:
+        summoning.start(turn)
 
     def advance(self, turn: GrailTurn) -> None:
         agenda.advance(turn)
@@ -141,6 +92,33 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     def result(self, state: GrailState) -> Result:
         winners = [str(servant.servant_class).lower() for servant in state.servants() if servant.side == state.winner]
         return Result(state.ended_by_rules, state.day, winners)
+
+    def players(self, state: GrailState) -> Mapping[str, str]:
+        return {seat: state.units[seat].name or side.nickname for seat, side in state.sides.items()}
+
+    def pack_problems(self, pack: GrailPack) -> Iterable[tuple[Location, Text]]:
+        return pack_checks.problems(pack)
+
+    def deadline(self, state: GrailState) -> datetime | None:
+        return state.stage_ends or state.times.deadline
+
+    def move_deadline(self, turn: GrailTurn, moment: datetime) -> None:
+        timing.move_deadline(turn, moment)
+
+    def closing_minutes(self, state: GrailState) -> int:
+        return state.house.closing_minutes
+
+    def stop_waiting(self, turn: GrailTurn) -> None:
+        timing.stop_waiting(turn)
+
+    def extend_prompts(self, turn: GrailTurn, span: timedelta) -> None:
+        timing.extend_prompts(turn, span)
+
+    def reminders(self, turn: GrailTurn) -> Iterable[tuple[str, Text]]:
+        return timing.reminders(turn)
+
+    def hear_question(self, turn: GrailTurn, text: str) -> None:
+        to_gm.hear_question(turn, text)
 
     def waits_for(self, turn: GrailTurn, seat: str) -> bool:
         state = turn.state

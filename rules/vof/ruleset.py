@@ -6,18 +6,19 @@ from datetime import datetime, timedelta
 from typing import Literal, get_args
 
 from rules.core.model.house import HouseRule
+from rules.core.model.pack import Location
 from rules.core.model.state import Alarm, Move
 from rules.core.ruleset import Result, Ruleset
 from rules.core.text.notices import Text, say
 from rules.vof import simulated
-from rules.vof.battle import orders, turns
-from rules.vof.gm import deadlines, edits
+from rules.vof.battle import turns
+from rules.vof.gm import deadlines
 from rules.vof.model import flow
 from rules.vof.model.house import HOUSE_RULES
 from rules.vof.model.pack import Scenario
 from rules.vof.model.state import FateState, FateTurn, Phase
 from rules.vof.riddles import guess, posing, replies
-from rules.vof.setup import abilities, guards, script, seals, sheets
+from rules.vof.setup import script, seals, sheets
 from rules.vof.ui import views
 
 # Each says whether it moved the game on.
@@ -29,85 +30,31 @@ _STEPS: Mapping[Phase, Callable[[FateTurn], bool]] = {
     "battle": turns.fight,
 }
 
-_BATTLE_VERBS: Mapping[str, Callable[[FateTurn, str], object]] = {
-    "attack": orders.attack,
-    "ability": orders.use_ability,
-    "stand_by": orders.stand_by,
-    "queue": orders.queue,
-    "tactic": orders.set_tactic,
-}
-
 
 class VariationOfFate(Ruleset[FateState, Scenario]):
     id = "vof"
     title = "Variation of Fate"
     names = ("命运", "命运变奏", "Variation of Fate", "vof")
+    package = "rules.vof"
     state_type = FateState
     pack_type = Scenario
     house_rules = HOUSE_RULES
     simulated_seats = 5
-    dated_verbs = (
-        "answer",
-        "discuss",
-        "assist",
-        "agree",
-        "decline",
-        "give_up",
-        "guess",
-        "pose",
-        "st_queue",
-        *_BATTLE_VERBS.keys() - {"tactic"},
-    )
-    standing_verbs = ("tactic", "st_tactic")
-    # A change to the sealed script is announced with its hash, and so cannot quietly cease to have been made.
-    timeless_verbs = ("target", "riddle", "clock")
     lasting_fields = ("posted_seals", "given_clues")
-    guarded_verbs = ("queue", "tactic")
-    verbs = {
-        "join": sheets.join,
-        "leave": sheets.leave,
-        "create": sheets.create,
-        "keep": sheets.keep,
-        "sheet": sheets.show,
-        "request_ability": abilities.request,
-        "retract_ability": abilities.retract,
-        "approve": abilities.approve,
-        "reject": abilities.reject,
-        "scenario": script.choose_scenario,
-        "load_scenario": script.load_scenario,
-        "draw": script.set_draw,
-        "clock": script.set_clock,
-        "target": script.set_target,
-        "riddle": script.write_riddle,
-        "guards": guards.plan,
-        "start": script.start,
-        "pose": posing.choose_pose,
-        "answer": replies.answer,
-        "discuss": replies.discuss,
-        "assist": replies.offer_assist,
-        "agree": replies.agree,
-        "decline": replies.decline,
-        "give_up": replies.give_up,
-        "accept": replies.accept,
-        "guess": guess.vote,
-        "penalty": guess.decide_penalty,
-        **_BATTLE_VERBS,
-        **{f"st_{verb}": perform for verb, perform in _BATTLE_VERBS.items()},
-        "direct": orders.direct,
-        "inspect": edits.inspect,
-        "edit": edits.edit,
-        "close": deadlines.close,
-        "extend": deadlines.extend,
-        "deadline": lambda turn, text: flow.stop_clock(turn.state),
-        "remind": views.remind,
-        "progress": views.progress,
-        "todo": views.todo,
-        "overview": views.overview,
-        "map": views.standing,
-        "clues": views.show_clues,
-        "nudge": views.nudge,
-        "ask_gm": views.ask_gm,
+    own_messages = {
+        "core.nudged": "vof.view.nudged",
+        "core.needs_text": "vof.needs_text",
+        "core.question_sent": "vof.view.question_sent",
     }
+
+    def join(self, turn: FateTurn, nickname: str) -> None:
+        sheets.join(turn, nickname)
+
+    def leave(self, turn: FateTurn) -> None:
+        sheets.leave(turn)
+
+    def start(self, turn: FateTurn) -> None:
+        script.start(turn)
 
     def advance(self, turn: FateTurn) -> None:
         while turn.state.stage == "running" and _STEPS[turn.state.phase](turn):
@@ -115,7 +62,7 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
 
     def alarms(self, state: FateState) -> Iterable[Alarm]:
         if state.deadline:
-            yield Alarm(state.deadline, "deadline")
+            yield Alarm(state.deadline, "close")
         if state.remind_at:
             yield Alarm(state.remind_at, "remind")
 
@@ -144,6 +91,27 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         length = state.ended_at - state.started_at if state.ended_at and state.started_at else timedelta()
         winners = [] if state.ending is None else ["pc" if state.ending in flow.PC_ENDINGS else "st"]
         return Result(state.ending is not None, max(state.day, math.ceil(length / timedelta(days=1))), winners)
+
+    def players(self, state: FateState) -> Mapping[str, str]:
+        return state.nicknames | {sheet.seat: sheet.name for sheet in state.pcs}
+
+    def pack_problems(self, pack: Scenario) -> Iterable[tuple[Location, Text]]:
+        return pack.problems()
+
+    def deadline(self, state: FateState) -> datetime | None:
+        return state.deadline
+
+    def move_deadline(self, turn: FateTurn, moment: datetime) -> None:
+        deadlines.move_deadline(turn, moment)
+
+    def stop_waiting(self, turn: FateTurn) -> None:
+        deadlines.stop_waiting(turn)
+
+    def extend_prompts(self, turn: FateTurn, span: timedelta) -> None:
+        deadlines.extend_prompts(turn, span)
+
+    def reminders(self, turn: FateTurn) -> Iterable[tuple[str, Text]]:
+        return views.reminders(turn)
 
     def house_changed(self, turn: FateTurn, rule: HouseRule) -> None:
         if turn.state.stage == "lobby" and rule.field not in turn.state.draft.house_set:

@@ -5,13 +5,15 @@ Each day everyone names a house. At the close each tries its lock (50%), and who
 
 from datetime import datetime, timedelta
 
-from bot.commands.registry import Registry, load_registry
-from bot.commands.table import Command, CommandTable, Where, Who
+from bot.commands.call import Command, Registry
+from bot.commands.registry import load_registry
+from bot.commands.table import CommandTable
 from rules.core import lifecycle, prompts
 from rules.core.model.house import COMMON_HOUSE_RULES
 from rules.core.model.pack import Pack
 from rules.core.model.state import Alarm, Choice, GameState, Move
 from rules.core.ruleset import Result, Ruleset
+from rules.core.syntax import Where, Who
 from rules.core.text.notices import GROUP, Refusal, say
 from tests.support.chat import Chat
 

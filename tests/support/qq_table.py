@@ -55,7 +55,7 @@ class Table:
         for member in bot.members_of(game):
             if game.state.stage == "ended" or member.seat in (GROUP, *game.state.automated):
                 continue
-            if commands := commands_for(bot.host.registry.table, game, member):
+            if commands := commands_for(bot.host.registry, game, member):
                 for command in commands:
                     user = int(identity.bare(member.user_id))
                     self.type(user, command.text, self.group if command.in_group else None)

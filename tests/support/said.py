@@ -9,10 +9,7 @@ very words are in it. A key or a fact that no template has is an error, so `not 
 import os
 import re
 from collections import defaultdict
-from functools import cache
 from pathlib import Path
-
-from jinja2 import meta
 
 from bot import messages
 from rules.core.text.notices import Text
@@ -24,6 +21,7 @@ SPOOL, REWORDED = "SAID_SPOOL", "SAID_REWORDED"
 # By key, then by words: each different set of facts that gave them.
 _noted = defaultdict(lambda: defaultdict(list))
 _spool_read = 0
+_HOLDERS = ("core.lines", "core.text")
 
 
 def _note(text, words):
@@ -78,17 +76,14 @@ def _catch_up():
         _note(text, text.words)
 
 
-@cache
-def _facts_used_by(key):
-    return meta.find_undeclared_variables(messages.environment.parse(messages.sources()[key]))
-
-
 class Like:
     """Equal to a message with this key and at least these facts. It stands for one that is a fact of another."""
 
     def __init__(self, key, /, **facts):
-        if unknown := facts.keys() - _facts_used_by(key):
-            raise LookupError(f"{key} has no {unknown}, only {_facts_used_by(key)}")
+        if key not in messages.sources():
+            raise LookupError(f"no message is called {key}")
+        if unknown := facts.keys() - messages.facts_shown_by(key):
+            raise LookupError(f"{key} has no {unknown}, only {messages.facts_shown_by(key)}")
         self.key, self.facts = key, facts
 
     def fits(self, facts):
@@ -105,12 +100,12 @@ def _plain(fact):
     return list(map(_plain, fact)) if isinstance(fact, list | tuple) else fact
 
 
-def _places(words, text):
+def _spans(words, text):
     """Line breaks may differ, as on a page. 10 is not found in 100."""
     if not words or not all(piece in text for piece in words.split()):
         return []
     pattern = r"(?<!\d)" * words[0].isdigit() + r"\s*".join(map(re.escape, words.split()))
-    return [found.start() for found in re.finditer(pattern + r"(?!\d)" * words[-1].isdigit(), text)]
+    return [(found.start(), len(found[0])) for found in re.finditer(pattern + r"(?!\d)" * words[-1].isdigit(), text)]
 
 
 def _rejoined(text):
@@ -123,12 +118,19 @@ def _rejoined(text):
 
 def _found(text, wanted):
     """By where it starts: the facts of each message that is like this one."""
-    found = {}
-    # Of two that start together, the shorter is only a part of the longer.
-    for words, known in sorted(_noted[wanted.key].items(), key=lambda pair: len(pair[0])):
-        for place in _places(words, text):
-            found[place] = next(filter(wanted.fits, reversed(known)), None)
-    return {place: facts for place, facts in sorted(found.items()) if facts is not None}
+    spans = [
+        (start, start + length, known)
+        for words, known in _noted[wanted.key].items()
+        for start, length in _spans(words, text)
+    ]
+    found, reached = {}, 0
+    for start, end, known in sorted(spans, key=lambda span: (span[0], -span[1])):
+        facts = next(filter(wanted.fits, reversed(known)), None)
+        # Words within a longer message of the same key are only a part of it, unless it is one that holds others.
+        if facts is not None and (end > reached or wanted.key in _HOLDERS):
+            found[start] = facts
+        reached = max(reached, end)
+    return found
 
 
 def said(text, key, /, **facts):
@@ -145,7 +147,7 @@ def says_in_order(text, *parts):
     """Each part is a `Like`, or a user's own words."""
     text, after = _rejoined(text), -1
     for part in parts:
-        places = _places(part, text) if isinstance(part, str) else _found(text, part)
+        places = dict(_spans(part, text)) if isinstance(part, str) else _found(text, part)
         if (after := next((place for place in places if place > after), None)) is None:
             return False
     return True

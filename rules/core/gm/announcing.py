@@ -2,13 +2,21 @@
 
 from typing import NamedTuple
 
-from rules.core.characters import name_of, take_character
+from rules.core.characters import name_of, seat_names, take_character
+from rules.core.forms import Field, Form, note_form, options
 from rules.core.ruleset import AnyTurn
+from rules.core.syntax import for_gm
 from rules.core.text.notices import GROUP, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 
 
+@verb(
+    "proclaim",
+    for_gm("公告", usage="<内容>", help="由我在群里发一条公告", example=".gm 公告 今夜全城停电", topic="布置"),
+    rewind="timeless",
+    form=lambda turn: [note_form("发公告", "所有人都看得到", place=90)],
+)
 def proclaim(turn: AnyTurn, text: str) -> None:
     if not text:
         raise Refusal("gm.nothing_to_say", example=".gm 公告 今晚的截止照旧")
@@ -31,13 +39,29 @@ def _read_whisper(turn: AnyTurn, text: str) -> Whisper:
     return Whisper(seat, words)
 
 
+def _whisper_form(turn: AnyTurn) -> list[Form]:
+    names = options(*seat_names(turn.ruleset, turn.state).values())
+    return [note_form("写私信", "只有这个角色看得到", "", Field("写给", "menu", names), place=91)] if names else []
+
+
+@verb(
+    "whisper",
+    for_gm(
+        "私信",
+        usage="<角色> <内容>",
+        help="给一个角色写一段只有他能看到的话",
+        example=".gm 私信 林秋 你听见门外有脚步声",
+        topic="布置",
+    ),
+    rewind="timeless",
+    form=_whisper_form,
+)
 @reads(_read_whisper)
 def whisper(turn: AnyTurn, meant: Whisper) -> None:
     seat, words = meant
     turn.tell(seat, say("gm.whispered", text=words))
     sent = say("gm.whisper_sent", name=name_of(turn, seat), text=words)
-    turn.log(sent)
-    turn.reply(sent)
+    turn.acknowledge(sent)
 
 
 def publish_to_all(turn: AnyTurn, text: Text) -> None:

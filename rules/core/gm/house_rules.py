@@ -6,11 +6,13 @@ from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
 from rules.core.ruleset import AnyTurn
+from rules.core.syntax import Where, for_gm, for_table
 from rules.core.text.notices import GROUP, Refusal, say
 from rules.core.text.typed import Cursor, excerpt
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 
 
+@verb("house", for_table("房规", where=Where.ANYWHERE, help="本团的房规", topic="查询", after_end=True), form=None)
 def show_house(turn: AnyTurn, text: str) -> None:
     rules = [[rule.name, rule.show(getattr(turn.state.house, rule.field))] for rule in turn.ruleset.house_rules]
     turn.reply(say("core.house", rules=rules, remark=turn.ruleset.house_remark(turn.state)))
@@ -40,6 +42,12 @@ def _read_house_change(turn: AnyTurn, text: str) -> HouseChange | None:
     return HouseChange(rule.field, to_jsonable_python(value))
 
 
+@verb(
+    "set_house",
+    for_gm("房规", usage="<名> <值>", help="修改一条房规", example=".gm 房规 回应时限 1小时", topic="主持"),
+    rewind="timeless",
+    form=None,
+)
 @reads(_read_house_change)
 def set_house(turn: AnyTurn, change: HouseChange | None) -> None:
     if change is None:
@@ -50,8 +58,7 @@ def set_house(turn: AnyTurn, change: HouseChange | None) -> None:
     value = getattr(house.model_validate({rule.field: change.value}), rule.field)
     setattr(house, rule.field, value)
     changed = say("core.house_changed", name=rule.name, value=rule.show(value))
-    turn.reply(changed)
-    turn.log(changed)
+    turn.acknowledge(changed)
     if turn.state.stage == "running":
         turn.tell(GROUP, changed)
     turn.ruleset.house_changed(turn, rule)

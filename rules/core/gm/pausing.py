@@ -3,12 +3,20 @@
 from datetime import datetime
 
 from rules.core import prompts
+from rules.core.forms import Form, button
 from rules.core.gm.announcing import publish_to_all
 from rules.core.lifecycle import require_running
 from rules.core.ruleset import AnyTurn
+from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
+from rules.core.verbs import verb
 
 
+def _pause_button(turn: AnyTurn) -> list[Form]:
+    return [button("暂停", place=90)] if turn.state.stage == "running" and not turn.state.paused_at else []
+
+
+@verb("pause", for_gm("暂停", help="停下所有计时", topic="主持"), rewind="timeless", form=_pause_button)
 def pause(turn: AnyTurn, text: str) -> None:
     require_running(turn)
     if turn.state.paused_at:
@@ -17,6 +25,12 @@ def pause(turn: AnyTurn, text: str) -> None:
     publish_to_all(turn, say("core.paused"))
 
 
+@verb(
+    "resume",
+    for_gm("继续", help="恢复计时", topic="主持"),
+    rewind="timeless",
+    form=lambda turn: [button("继续", place=90)] if turn.state.paused_at else [],
+)
 def resume(turn: AnyTurn, text: str) -> None:
     since = turn.state.paused_at
     if since is None:
@@ -27,6 +41,7 @@ def resume(turn: AnyTurn, text: str) -> None:
     turn.ruleset.thaw(turn, since, "pause")
 
 
+@verb("outage")
 def outage(turn: AnyTurn, since: str) -> None:
     """The bot could not hear this game's players from `since` until now."""
     if turn.state.stage == "running" and not turn.state.paused_at:

@@ -6,6 +6,7 @@ from rules.core import prompts
 from rules.core.characters import name_of
 from rules.core.ruleset import AnyTurn
 from rules.core.text.notices import GROUP, SENDER, Refusal, Text, say
+from rules.core.verbs import verb
 
 
 def _seat_changed(turn: AnyTurn, text: Text) -> None:
@@ -14,6 +15,7 @@ def _seat_changed(turn: AnyTurn, text: Text) -> None:
         turn.tell(GROUP, text)
 
 
+@verb("automate", rewind="timeless")
 def automate(turn: AnyTurn, seat: str) -> None:
     if seat not in turn.ruleset.characters(turn.state).values() or seat in turn.state.automated:
         raise Refusal("gm.already_automated", name=name_of(turn, seat))
@@ -30,6 +32,7 @@ def _hand_to_a_person(turn: AnyTurn, seat: str) -> None:
         prompts.reopen(turn, prompt)
 
 
+@verb("take_back", rewind="timeless")
 def take_back(turn: AnyTurn, seat: str) -> None:
     if seat not in turn.state.automated:
         raise Refusal("gm.not_automated", name=name_of(turn, seat))
@@ -39,6 +42,7 @@ def take_back(turn: AnyTurn, seat: str) -> None:
     turn.reply(ended)
 
 
+@verb("take_over", rewind="timeless")
 def take_over(turn: AnyTurn, nickname: str) -> None:
     _hand_to_a_person(turn, turn.actor)
     _seat_changed(turn, say("gm.taken_over", name=name_of(turn, turn.actor), player=nickname))

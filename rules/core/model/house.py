@@ -32,6 +32,8 @@ class HouseRules(BaseModel):
 class HouseRule:
     name: str
     field: str
+    # For the reference page.
+    meaning: str
     # Raises ValueError for a value that is not allowed.
     parse: Callable[[str], Any]
     show: Callable[[Any], str]
@@ -39,7 +41,9 @@ class HouseRule:
     example: str
 
 
-def one_of(name: str, field: str, words: Mapping[str, Any], also: Mapping[str, Any] | None = None) -> HouseRule:
+def one_of(
+    name: str, field: str, meaning: str, words: Mapping[str, Any], also: Mapping[str, Any] | None = None
+) -> HouseRule:
     def parse(text: str) -> Any:
         value = whole(text, {**(also or {}), **words})
         if value is None:
@@ -47,14 +51,14 @@ def one_of(name: str, field: str, words: Mapping[str, Any], also: Mapping[str, A
         return value
 
     shown = {value: word for word, value in words.items()}
-    return HouseRule(name, field, parse, shown.__getitem__, "、".join(words), list(words)[-1])
+    return HouseRule(name, field, meaning, parse, shown.__getitem__, "、".join(words), list(words)[-1])
 
 
-def switch(name: str, field: str) -> HouseRule:
-    return one_of(name, field, {"开": True, "关": False}, SWITCH)
+def switch(name: str, field: str, meaning: str) -> HouseRule:
+    return one_of(name, field, meaning, {"开": True, "关": False}, SWITCH)
 
 
-def count(name: str, field: str, least: int, most: int, *, optional: bool = False) -> HouseRule:
+def count(name: str, field: str, meaning: str, least: int, most: int, *, optional: bool = False) -> HouseRule:
     def parse(text: str) -> int | None:
         if optional and squash(text) == "无":
             return None
@@ -64,11 +68,11 @@ def count(name: str, field: str, least: int, most: int, *, optional: bool = Fals
         return value
 
     allowed = f"{least}–{most}" + ("、无" if optional else "")
-    return HouseRule(name, field, parse, lambda n: "无" if n is None else str(n), allowed, str(min(3, most)))
+    return HouseRule(name, field, meaning, parse, lambda n: "无" if n is None else str(n), allowed, str(min(3, most)))
 
 
-def duration(name: str, field: str) -> HouseRule:
-    return HouseRule(name, field, parse_duration, show_duration, "一段时长", "30分钟")
+def duration(name: str, field: str, meaning: str) -> HouseRule:
+    return HouseRule(name, field, meaning, parse_duration, show_duration, "一段时长", "30分钟")
 
 
 @cache
@@ -98,9 +102,17 @@ def _show_quiet(span: tuple[int, int] | None) -> str:
 
 
 COMMON_HOUSE_RULES = (
-    HouseRule("时区", "zone", _parse_zone, str, "IANA 时区名", "Asia/Tokyo"),
-    duration("回应时限", "reply_limit"),
-    HouseRule("静默时段", "quiet", _parse_quiet, _show_quiet, "16 小时以内的时段、无", "23:00-07:00"),
-    switch("掉线顺延", "outage_extends"),
-    switch("群骰", "group_dice"),
+    HouseRule("时区", "zone", "所有时间按哪里的钟算，与机器的时区无关", _parse_zone, str, "IANA 时区名", "Asia/Tokyo"),
+    duration("回应时限", "reply_limit", "每个问题等多久，超时按默认处理；0 是不等"),
+    HouseRule(
+        "静默时段",
+        "quiet",
+        "这段时间不提问、不提醒，回应的计时也暂停",
+        _parse_quiet,
+        _show_quiet,
+        "16 小时以内的时段、无",
+        "23:00-07:00",
+    ),
+    switch("掉线顺延", "outage_extends", "机器人在截止前掉线，是否顺延截止时间"),
+    switch("群骰", "group_dice", "群里不 @ 机器人也能掷骰"),
 )

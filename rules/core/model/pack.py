@@ -1,11 +1,8 @@
 """What every game's pack has in common."""
 
-from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
-
-from rules.core.text.notices import Text
 
 Location = tuple[str | int, ...]
 
@@ -24,7 +21,3 @@ class Pack(Content):
     # Checked where files are read and not here, since a game's stored copy must open whatever it says.
     format: int = PACK_FORMAT
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
-
-    def problems(self) -> Iterable[tuple[Location, Text]]:
-        """Faults that field types cannot catch, such as a wrong reference, and where each is."""
-        return ()

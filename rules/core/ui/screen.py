@@ -1,4 +1,4 @@
-"""What a game offers to someone at a screen: forms that spell commands, and data that is better drawn than read.
+"""What a game shows to someone at a screen: data that is better drawn than read.
 
 A `Screen` only looks. Its turn's actor is the viewer, and it returns nothing that the viewer's commands would not tell.
 """
@@ -8,10 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal
 
-from rules.core.characters import seat_names
-from rules.core.forms import Field, Form, button, note_form, options
 from rules.core.ruleset import P, S, Turn
-from rules.core.text.notices import GM, Text
+from rules.core.text.notices import Text
 from rules.core.ui.workbook import Workbook
 
 
@@ -83,7 +81,7 @@ class Draft:
 
 
 class Screen(Generic[S, P]):
-    """A game that has none of its own gets this one: prompts, mail and the command box."""
+    """A game that has none of its own gets this one: prompts, mail, its verbs' forms and the command box."""
 
     # What the game is, for a newcomer.
     blurb = ""
@@ -101,18 +99,6 @@ class Screen(Generic[S, P]):
     def status(self, turn: Turn[S, P]) -> Status:
         """Of a running game."""
         return Status(f"第{turn.state.day}天")
-
-    def forms(self, turn: Turn[S, P]) -> list[Form]:
-        state = turn.state
-        if turn.actor != GM:
-            return []
-        names = options(*seat_names(turn.ruleset, state).values())
-        forms = [note_form("发公告", "proclaim", "所有人都看得到")]
-        if names:
-            forms.append(note_form("写私信", "whisper", "只有这个角色看得到", "", Field("写给", "menu", names)))
-        if state.stage == "lobby":
-            return [button("开始游戏", "start", confirm="开始之后就不能再报名了。现在开始？"), *forms]
-        return [button("继续", "resume") if state.paused_at else button("暂停", "pause"), *forms]
 
     def story(self, turn: Turn[S, P]) -> Sequence[Text]:
         """What led up to the viewer's open prompts."""

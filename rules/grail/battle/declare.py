@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.core import prompts
+from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.battle import field
 from rules.grail.battle.asking import example_for, must_aim, own_units, purpose, spell_out, standing_plan
 from rules.grail.battle.hand import RECOVERED, WAIT, Hand, show_play
+from rules.grail.battle.picker import pickers
 from rules.grail.effects import cards
 from rules.grail.effects.checks import champion
 from rules.grail.model.scenes import Battle, Plan, Tactic, Team
@@ -160,6 +162,19 @@ def _read_declaration(turn: GrailTurn, text: str) -> Declaration:
     return Declaration(purpose(battle, turn.actor), _Reader(turn, battle, team, text).read())
 
 
+@verb(
+    "declare",
+    for_player(
+        "出招",
+        usage="<一> <二> <三> [御主 <行动>] [目标 <对象>] [继续|撤退|求援|停手]",
+        help="宣言一个回合的三轮：每轮一张牌，或 防御、恢复、恢复牌、反击:<牌>、护卫:<对象>",
+        example=".出招 迅击 反击:技击 力击",
+        topic="战斗",
+        place=130,
+    ),
+    rewind="scene",
+    form=pickers,
+)
 @reads(_read_declaration)
 def declare(turn: GrailTurn, declaration: Declaration) -> None:
     """The latest declaration stands until the 回合 is played."""

@@ -65,7 +65,7 @@ def _picker(turn: GrailTurn, battle: Battle, team: Team) -> Form:
         fields.append(Field("目标", "chips", [Option("", "默认"), *targets], prefix="目标", required=False))
     if battle.round:
         fields.append(Field("这一回合之后", "chips", options(*Tactic), Tactic.FIGHT))
-    return Form("自己出招", "declare", fields, "出招", answers=asking.purpose(battle, team.side), cards=held)
+    return Form("自己出招", fields, "出招", answers=asking.purpose(battle, team.side), cards=held)
 
 
 def pickers(turn: GrailTurn) -> list[Form]:

@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
-from rules.core.lifecycle import require_running
+from rules.core.forms import Field, Form, options
+from rules.core.syntax import for_player
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import Cursor, excerpt, limited
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.battle import field
 from rules.grail.effects import life
 from rules.grail.intel.knowledge import Trigger
 from rules.grail.model.cases import put_to_gm
 from rules.grail.model.scenes import Battle, Team
+from rules.grail.model.seats import is_playing, living_side
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import about, narrate, take_digest
 from rules.grail.model.units import Unit
@@ -125,13 +127,26 @@ def _read_use(turn: GrailTurn, text: str) -> SealUse:
     return SealUse(use, limited(cursor.rest()))
 
 
-def _require_master(turn: GrailTurn) -> None:
-    require_running(turn)
-    if not turn.state.in_play(turn.actor):
-        raise Refusal("grail.out")
+def _form(turn: GrailTurn) -> list[Form]:
+    fields = [Field("用途", "chips", options(*USES)), Field("命令", "line", only_with=[COMPEL])]
+    confirm = "用掉一划令咒？立即生效，不能收回。"
+    return [Form("令咒", fields, "使用令咒", "folded", confirm=confirm, place=20)] * is_playing(turn)
 
 
-@reads(_read_use, needs=_require_master)
+@verb(
+    "seal",
+    for_player(
+        "令咒",
+        usage="召回|强化|回魔|强制 [内容]",
+        help="用掉一划令咒，立即生效",
+        example=".令咒 强化",
+        topic="战斗",
+        place=150,
+    ),
+    rewind="scene",
+    form=_form,
+)
+@reads(_read_use, needs=living_side)
 def use_seal(turn: GrailTurn, meant: SealUse) -> None:
     state, (use, command) = turn.state, meant
     master, servant = state.units[turn.actor], state.servant_of(turn.actor)

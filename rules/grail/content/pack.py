@@ -1,14 +1,12 @@
 """A Grail pack: the servants, spells, places and numbers that the rulebook leaves to the GM."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from rules.core.model.pack import Content, Location, Pack
-from rules.core.text.notices import Text
+from rules.core.model.pack import Content, Pack
 from rules.core.text.typed import whole
 from rules.grail.content.abilities import BASIC_CARDS, Ability, Amount, Change, Name, Percent, Prose, Small, Stat
 from rules.grail.content.board import Action
@@ -219,8 +217,3 @@ class GrailPack(Pack):
 
     def place(self, name: str) -> Place:
         return next((place for place in self.places if place.name == name), None) or Place(name=name)
-
-    def problems(self) -> Iterable[tuple[Location, Text]]:
-        from rules.grail.content.pack_checks import problems
-
-        return problems(self)

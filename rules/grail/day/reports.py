@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from rules.core import lifecycle
 from rules.core.text.notices import GM, GROUP, Fact, Text, say
+from rules.core.verbs import verb
 from rules.grail.content.abilities import Stat
 from rules.grail.day import contracts, schedule, victory
 from rules.grail.effects import life, modifiers
@@ -96,7 +97,8 @@ def _clear_day(state: GrailState) -> None:
         attendance.misses = 0
 
 
-def publish(turn: GrailTurn, text: str = "") -> None:
+@verb("release")
+def publish(turn: GrailTurn, text: str) -> None:
     state, calendar = turn.state, turn.state.calendar
     if state.period != "review" or state.battles:
         return

@@ -6,13 +6,13 @@ from datetime import date, datetime, timedelta
 from rules.core import prompts
 from rules.core.model.state import Alarm
 from rules.core.text.notices import GROUP, Text, say
+from rules.core.time.deadlines import TOLERATED_OUTAGE, reminder_before
+from rules.core.verbs import verb
 from rules.grail.model.scenes import Step
 from rules.grail.model.state import GrailState, GrailTurn, Schedule
 from rules.grail.model.units import Side
 
-REMINDER_LEAD = timedelta(hours=3)
 CRITICAL_WINDOW = timedelta(hours=2)
-TOLERATED_OUTAGE = timedelta(minutes=10)
 
 
 def open_orders(turn: GrailTurn, order_day: date) -> None:
@@ -24,9 +24,8 @@ def open_orders(turn: GrailTurn, order_day: date) -> None:
 
 def set_deadline(turn: GrailTurn, deadline: datetime) -> None:
     times = turn.state.times
-    reminder = turn.clock.next_waking(deadline - REMINDER_LEAD)
     times.deadline, times.deaf_for = deadline, timedelta()
-    times.reminder = reminder if turn.now < reminder < deadline else None
+    times.reminder = reminder_before(deadline, turn.clock, turn.now)
 
 
 def deadline_moved(turn: GrailTurn) -> Text:
@@ -71,26 +70,28 @@ def submitted_count(state: GrailState) -> list[int]:
     return [sum(map(has_submitted, players(state))), len(players(state))]
 
 
+@verb("remind")
 def remind(turn: GrailTurn, text: str) -> None:
     state = turn.state
     state.times.reminder = None
     if state.period == "orders" and turn.now < state.times.deadline:
-        nudge(turn)
+        for audience, reminder in reminders(turn):
+            turn.tell(audience, reminder, "reminder")
 
 
-def nudge(turn: GrailTurn) -> list[Side]:
+def reminders(turn: GrailTurn) -> Iterator[tuple[str, Text]]:
+    """To each who has given no order, and the count to the group."""
     state = turn.state
     deadline = turn.clock.stamp(state.times.deadline)
     silent = [side for side in awaited(state) if not has_submitted(side)]
     for side in silent:
-        turn.tell(side.seat, say("grail.reminder", day=state.day, deadline=deadline), "reminder")
+        yield side.seat, say("grail.reminder", day=state.day, deadline=deadline)
     if silent:
-        count = say("grail.reminder_public", day=state.day, deadline=deadline, count=submitted_count(state))
-        turn.tell(GROUP, count, "reminder")
-    return silent
+        yield GROUP, say("grail.reminder_public", day=state.day, deadline=deadline, count=submitted_count(state))
 
 
-def close(turn: GrailTurn, text: str = "") -> None:
+@verb("close")
+def close(turn: GrailTurn, text: str) -> None:
     state, times = turn.state, turn.state.times
     if state.period != "orders":
         return
@@ -109,7 +110,8 @@ def close_if_all_ready(turn: GrailTurn) -> None:
             close(turn)
 
 
-def rush(turn: GrailTurn, text: str = "") -> None:
+@verb("rush")
+def rush(turn: GrailTurn, text: str) -> None:
     """The cut-off: every prompt takes its default, now and for the rest of the day."""
     turn.state.times.rushed = True
     for prompt in list(turn.state.prompts):

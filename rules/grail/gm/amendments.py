@@ -3,9 +3,10 @@
 from pydantic import BaseModel
 
 from rules.core.lifecycle import require_running
+from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, whole
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.gm.names import take_unit
 from rules.grail.model.plans import describe_order
 from rules.grail.model.state import GrailTurn
@@ -35,6 +36,7 @@ def read_admission(turn: GrailTurn, text: str) -> tuple[Admission, Text]:
     return Admission(seat=side.seat, orders=orders), say("grail.desk.admitted", who=who, orders=described)
 
 
+@verb("admit")
 def admit(turn: GrailTurn, text: str) -> None:
     admission = Admission.model_validate_json(text)
     if not admission.orders.keys() <= turn.state.units.keys():
@@ -56,6 +58,19 @@ def describe_precedence(turn: GrailTurn, units: list[str]) -> Text:
     return say("grail.desk.reordered", names=[turn.state.named(unit).name for unit in units])
 
 
+@verb(
+    "reorder",
+    for_gm(
+        "排序",
+        usage="<角色> <角色>…|无",
+        help="同一阶段里让这些角色依次先动",
+        example=".gm 排序 苏白 林秋",
+        topic="改动",
+        place=380,
+        override=True,
+    ),
+    form=None,
+)
 @reads(read_precedence, needs=require_running)
 def reorder(turn: GrailTurn, units: list[str]) -> None:
     turn.reply(say("grail.desk.done", note=describe_precedence(turn, units)))

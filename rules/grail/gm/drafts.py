@@ -5,9 +5,10 @@ from typing import NamedTuple
 from rules.core import prompts
 from rules.core.lifecycle import require_running
 from rules.core.ruleset import Turn
+from rules.core.syntax import for_gm
 from rules.core.text.notices import GM, GROUP, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
-from rules.core.verbs import looks, reads
+from rules.core.verbs import looks, reads, verb
 from rules.grail.day import agenda, reports, schedule
 from rules.grail.gm.names import no_such_character
 from rules.grail.gm.rulings import accept_proposals
@@ -53,6 +54,11 @@ def rehearse(turn: GrailTurn) -> dict[str, Text]:
     return {audience: say("core.lines", lines=lines) for audience, lines in texts.items()}
 
 
+@verb(
+    "preview",
+    for_gm("预览", usage="[角色|群]", help="每个人将收到的报告", example=".gm 预览 林秋", topic="查看", place=270),
+    form=None,
+)
 @looks
 def preview(turn: GrailTurn, text: str) -> None:
     require_running(turn)
@@ -93,8 +99,7 @@ def _read_passage(turn: GrailTurn, text: str, example: str) -> Passage:
 def _drafted(turn: GrailTurn, passage: Passage, how: str) -> None:
     to = _audience_name(turn, passage.audience)
     done = say("grail.desk.drafted", to=to, day=turn.state.day, how=how, text=passage.words)
-    turn.reply(done)
-    turn.log(done)
+    turn.acknowledge(done)
 
 
 def _read_rewriting(turn: GrailTurn, text: str) -> Passage:
@@ -102,6 +107,19 @@ def _read_rewriting(turn: GrailTurn, text: str) -> Passage:
     return passage._replace(restoring=passage.words in ("无", "还原"))
 
 
+@verb(
+    "rewrite",
+    for_gm(
+        "改稿",
+        usage="<角色|群> <内容|还原>",
+        help="换掉报告的正文",
+        example=".gm 改稿 林秋 今夜的码头只有潮声。",
+        topic="改动",
+        place=290,
+        override=True,
+    ),
+    form=None,
+)
 @reads(_read_rewriting, needs=require_running)
 def rewrite(turn: GrailTurn, passage: Passage) -> None:
     turn.state.drafts[passage.audience] = Draft(rewritten=None if passage.restoring else passage.words)
@@ -112,6 +130,19 @@ def _read_addition(turn: GrailTurn, text: str) -> Passage:
     return _read_passage(turn, text, ".gm 追加 群 教堂的钟今夜敲了十三下。")
 
 
+@verb(
+    "append",
+    for_gm(
+        "追加",
+        usage="<角色|群> <内容>",
+        help="在报告正文后加一段",
+        example=".gm 追加 群 教堂的钟敲了十三下。",
+        topic="改动",
+        place=300,
+        override=True,
+    ),
+    form=None,
+)
 @reads(_read_addition, needs=require_running)
 def append(turn: GrailTurn, passage: Passage) -> None:
     draft = turn.state.drafts.setdefault(passage.audience, Draft())
@@ -121,6 +152,7 @@ def append(turn: GrailTurn, passage: Passage) -> None:
     _drafted(turn, passage, "added")
 
 
+@verb("publish", for_gm("发布", help="发出当天的报告；还没裁定的照建议处理", topic="主持", place=260), form=None)
 def publish(turn: GrailTurn, text: str) -> None:
     """Rulings still open take their proposals, so one command ends a day that waits only for the GM."""
     require_running(turn)

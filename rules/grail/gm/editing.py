@@ -4,15 +4,18 @@ from collections.abc import Callable
 
 from pydantic import BaseModel, ValidationError
 
+from rules.core.gm.editing import edit as shared_edit
 from rules.core.model.state import Reversal
+from rules.core.text.amounts import Amount
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
-from rules.core.verbs import looks, reads
+from rules.core.ui.views import inspect as shared_inspect
+from rules.core.verbs import instead_of, looks, reads, verb
 from rules.grail.content.abilities import Ability, Card, Stat
 from rules.grail.effects import life, modifiers
-from rules.grail.gm.fields import FIELDS, Field
+from rules.grail.gm.fields import FIELDS, SheetField
 from rules.grail.gm.names import no_such_character, unit_words
-from rules.grail.gm.values import NOTHING, Amount, BadValue, Value, take_amount, take_modifiers, take_text
+from rules.grail.gm.values import LARGEST, NOTHING, BadValue, Value, take_amount, take_modifiers, take_text
 from rules.grail.intel import dossiers, sheets
 from rules.grail.model import plans
 from rules.grail.model.state import GrailTurn
@@ -47,7 +50,7 @@ def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Unit | Abili
     return subject
 
 
-def _fields_of(unit: Unit) -> dict[str, Field]:
+def _fields_of(unit: Unit) -> dict[str, SheetField]:
     return {name: field for field in FIELDS if unit.kind in field.kinds for name in field.names}
 
 
@@ -71,6 +74,7 @@ def _read(turn: GrailTurn, subject: Unit | Ability, name: str) -> str:
     return str(value) or NOTHING
 
 
+@instead_of(shared_inspect)
 @looks
 def inspect(turn: GrailTurn, text: str) -> None:
     cursor, example = Cursor(text), ".gm 查 林秋 生命"
@@ -144,20 +148,23 @@ def _edit_ability(turn: GrailTurn, ability: Ability, name: str, value: Value) ->
         change = {"text" if name == "说明" else "modifiers": value}
     elif name in _CARD_NUMBERS:
         card = ability.card or Card()
-        numbers = card.model_dump() | {_CARD_NUMBERS[name]: value.applied(getattr(card, _CARD_NUMBERS[name]))}
+        numbers = card.model_dump() | {
+            _CARD_NUMBERS[name]: value.applied(getattr(card, _CARD_NUMBERS[name]), 0, LARGEST)
+        }
         numbers["hits"] = numbers["hits"] or int(name in ("倍率", "威力"))
         try:
             change = {"card": Card.model_validate(numbers)}
         except ValidationError:
             raise BadValue(["0–99"]) from None
     else:
-        change = {"mana": value.applied(ability.mana)}
+        change = {"mana": value.applied(ability.mana, 0, LARGEST)}
     changed = turn.state.custom[ability.name] = Ability(
         **{key: getattr(ability, key) for key in Ability.model_fields} | change
     )
     return changed
 
 
+@instead_of(shared_edit)
 @reads(_read_edit)
 def edit(turn: GrailTurn, meant: Edit) -> None:
     state = turn.state
@@ -179,8 +186,7 @@ def edit(turn: GrailTurn, meant: Edit) -> None:
     after = _read(turn, subject, meant.field)
     change = say("grail.desk.change", who=who, field=meant.called, before=before, after=after)
     done = say("grail.desk.edited", change=change, reason=meant.reason)
-    turn.reply(done)
-    turn.log(done)
+    turn.acknowledge(done)
     if isinstance(subject, Unit) and state.stage == "running" and after != before:
         # Ahead of what it caused, such as a death. The reason is the GM's own note, and may hold a secret.
         state.sides[subject.side].report.insert(told[subject.side], say("grail.adjusted", change=change))
@@ -199,6 +205,7 @@ class Rewording(BaseModel):
     after: str
 
 
+@verb("put_back", rewind="timeless")
 def put_back(turn: GrailTurn, text: str) -> None:
     """Undoes an edit of words that no rule reads. Whatever has been written there since stands."""
     edited = Rewording.model_validate_json(text)

@@ -2,10 +2,11 @@
 
 from pydantic import BaseModel
 
+from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import MAX_NAME, WHOLE, Cursor, limited
 from rules.core.time.words import NUMERAL, amount
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.content.abilities import Ability, Modifier, Stat
 from rules.grail.content.board import show_spot
 from rules.grail.content.pack import Status
@@ -101,8 +102,7 @@ def _remove_effect(turn: GrailTurn, removal: Removal) -> None:
         raise Refusal("grail.desk.bad_effect", typed=str(number or ""))
     turn.state.marks.remove(mark)
     done = say("grail.desk.mark_removed", number=number, name=mark.ability)
-    turn.reply(done)
-    turn.log(done)
+    turn.acknowledge(done)
 
 
 def _mark_for(turn: GrailTurn, effect: Effect) -> Mark:
@@ -119,6 +119,19 @@ def _mark_for(turn: GrailTurn, effect: Effect) -> Mark:
     return Mark(number=0, kind="效果", ability=effect.name, first_day=first_day, last_day=last_day, **terms)
 
 
+@verb(
+    "effect",
+    for_gm(
+        "效果",
+        usage="<角色|地点> <名称> [修正…] [生命±N] [N天后] [持续N天] [说明]",
+        help="放置持续或延时的效果；不带参数是查看，“移除 <编号>”是拿掉",
+        example=".gm 效果 码头 浓雾 被发现-20 持续2天 海雾吞没了码头。",
+        topic="布置",
+        place=340,
+        override=True,
+    ),
+    form=None,
+)
 @reads(_read_effect)
 def place_effect(turn: GrailTurn, effect: Effect | Removal | None) -> None:
     state = turn.state

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from rules.core.text.amounts import Amount
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import MAX_NAME, SWITCH, Cursor, limited
 from rules.grail.content.abilities import ATTRIBUTES
@@ -17,7 +18,6 @@ from rules.grail.gm.names import take_unit
 from rules.grail.gm.values import (
     LARGEST,
     NOTHING,
-    Amount,
     BadValue,
     Entries,
     Value,
@@ -33,7 +33,7 @@ from rules.grail.setup import creation
 
 
 @dataclass(frozen=True)
-class Field:
+class SheetField:
     names: tuple[str, ...]
     show: Callable[[GrailTurn, Unit], object]
     # Takes the new value off the cursor, and leaves the reason.
@@ -49,25 +49,25 @@ def _take_amount(turn: GrailTurn, unit: Unit, cursor: Cursor) -> Amount:
     return take_amount(cursor)
 
 
-def _number(names: tuple[str, ...], attribute: str, kinds: tuple[str, ...] = _ALL, least: int = 0) -> Field:
-    return Field(
+def _number(names: tuple[str, ...], attribute: str, kinds: tuple[str, ...] = _ALL, least: int = 0) -> SheetField:
+    return SheetField(
         names,
         lambda turn, unit: getattr(unit, attribute),
         lambda turn, unit, cursor: take_amount(cursor, least),
-        lambda turn, unit, amount: setattr(unit, attribute, amount.applied(getattr(unit, attribute), least)),
+        lambda turn, unit, amount: setattr(unit, attribute, amount.applied(getattr(unit, attribute), least, LARGEST)),
         kinds,
     )
 
 
-def _attribute(stat: str) -> Field:
+def _attribute(stat: str) -> SheetField:
     def put(turn: GrailTurn, unit: Unit, amount: Amount) -> None:
-        unit.attributes[stat] = amount.applied(unit.attributes.get(stat, 0))
+        unit.attributes[stat] = amount.applied(unit.attributes.get(stat, 0), 0, LARGEST)
 
-    return Field((stat,), lambda turn, unit: unit.attributes.get(stat, 0), _take_amount, put)
+    return SheetField((stat,), lambda turn, unit: unit.attributes.get(stat, 0), _take_amount, put)
 
 
-def _text(name: str, attribute: str) -> Field:
-    return Field(
+def _text(name: str, attribute: str) -> SheetField:
+    return SheetField(
         (name,),
         lambda turn, unit: getattr(unit, attribute),
         lambda turn, unit, cursor: take_text(cursor),
@@ -75,8 +75,10 @@ def _text(name: str, attribute: str) -> Field:
     )
 
 
-def _one_of(name: str, attribute: str, kind: type[StrEnum], words: Mapping[str, str], kinds: tuple[str, ...]) -> Field:
-    return Field(
+def _one_of(
+    name: str, attribute: str, kind: type[StrEnum], words: Mapping[str, str], kinds: tuple[str, ...]
+) -> SheetField:
+    return SheetField(
         (name,),
         lambda turn, unit: getattr(unit, attribute),
         lambda turn, unit, cursor: take_one(cursor, words),
@@ -85,8 +87,8 @@ def _one_of(name: str, attribute: str, kind: type[StrEnum], words: Mapping[str, 
     )
 
 
-def _list(names: tuple[str, ...], attribute: str) -> Field:
-    return Field(
+def _list(names: tuple[str, ...], attribute: str) -> SheetField:
+    return SheetField(
         names,
         lambda turn, unit: "、".join(getattr(unit, attribute)),
         lambda turn, unit, cursor: take_entries(turn, cursor, getattr(unit, attribute), getattr(turn.pack, attribute)),
@@ -94,9 +96,9 @@ def _list(names: tuple[str, ...], attribute: str) -> Field:
     )
 
 
-def _side_field(name: str, attribute: str, words: Mapping[str, bool | None]) -> Field:
+def _side_field(name: str, attribute: str, words: Mapping[str, bool | None]) -> SheetField:
     shown = {value: word for word, value in reversed(list(words.items()))}
-    return Field(
+    return SheetField(
         (name,),
         lambda turn, unit: shown[getattr(turn.state.sides[unit.side], attribute)],
         lambda turn, unit, cursor: take_one(cursor, words),
@@ -118,7 +120,7 @@ def _set_name(turn: GrailTurn, unit: Unit, name: str) -> None:
 
 def _set_life(turn: GrailTurn, unit: Unit, amount: Amount) -> None:
     """A value given outright raises the maximum to hold it. Zero kills, and more than zero revives."""
-    value = amount.applied(unit.life)
+    value = amount.applied(unit.life, 0, LARGEST)
     while amount.outright and value > modifiers.max_life(turn, unit) and unit.max_life < LARGEST:
         unit.max_life += value - modifiers.max_life(turn, unit)
     if not value and turn.state.stage == "lobby":
@@ -131,7 +133,7 @@ def _set_life(turn: GrailTurn, unit: Unit, amount: Amount) -> None:
 
 
 def _set_mana(turn: GrailTurn, unit: Unit, amount: Amount) -> None:
-    unit.mana = amount.applied(unit.mana)
+    unit.mana = amount.applied(unit.mana, 0, LARGEST)
     if amount.outright and unit.mana:
         unit.max_mana = max(unit.max_mana, unit.mana + modifiers.upkeep(turn, unit))
 
@@ -200,10 +202,10 @@ def _set_spot(turn: GrailTurn, unit: Unit, spot: str | None) -> None:
 
 
 FIELDS = [
-    Field(("名字", "真名", "姓名"), lambda turn, unit: unit.name, _take_name, _set_name),
-    Field(("生命", "生命值", "hp"), lambda turn, unit: unit.life, _take_amount, _set_life),
+    SheetField(("名字", "真名", "姓名"), lambda turn, unit: unit.name, _take_name, _set_name),
+    SheetField(("生命", "生命值", "hp"), lambda turn, unit: unit.life, _take_amount, _set_life),
     _number(("生命上限",), "max_life", least=1),
-    Field(("魔力", "mp"), lambda turn, unit: unit.mana, _take_amount, _set_mana),
+    SheetField(("魔力", "mp"), lambda turn, unit: unit.mana, _take_amount, _set_mana),
     _number(("魔力上限",), "max_mana"),
     _number(("魔术回路", "回路"), "circuits", _PEOPLE),
     _number(("令咒",), "seals", ("master",)),
@@ -213,15 +215,15 @@ FIELDS = [
     _one_of("职阶", "servant_class", ServantClass, CLASS_WORDS, _SERVANTS),
     _one_of("身份", "identity", Identity, {one.value: one for one in Identity}, _PEOPLE),
     _list(("技能",), "skills"),
-    Field(("宝具",), lambda turn, unit: unit.phantasm, _take_phantasm, _set_phantasm, _SERVANTS),
+    SheetField(("宝具",), lambda turn, unit: unit.phantasm, _take_phantasm, _set_phantasm, _SERVANTS),
     _list(("魔术",), "spells"),
     _list(("物品", "礼装", "圣遗物"), "items"),
-    Field(("状态",), lambda turn, unit: "、".join(_conditions(unit)), _take_conditions, _set_conditions),
+    SheetField(("状态",), lambda turn, unit: "、".join(_conditions(unit)), _take_conditions, _set_conditions),
     _text("外貌", "appearance"),
     _text("背景", "background"),
-    Field(("御主",), lambda turn, unit: turn.state.units[unit.master].name, _take_master, _set_master, _SERVANTS),
-    Field(("位置", "地点"), _show_spot, lambda turn, unit, cursor: cursor.take(SPOT_WORDS), _set_spot),
-    Field(
+    SheetField(("御主",), lambda turn, unit: turn.state.units[unit.master].name, _take_master, _set_master, _SERVANTS),
+    SheetField(("位置", "地点"), _show_spot, lambda turn, unit, cursor: cursor.take(SPOT_WORDS), _set_spot),
+    SheetField(
         ("额外胜利条件", "胜利条件"),
         lambda turn, unit: sheets.goal_text(turn, turn.state.sides[unit.side]),
         _take_goal,

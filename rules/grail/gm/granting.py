@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from rules.core.lifecycle import require_running
+from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.gm.names import no_such_character, take_unit, unit_words
 from rules.grail.gm.values import NOTHING
 from rules.grail.intel import dossiers, knowledge
@@ -40,6 +41,19 @@ def _read_grant(turn: GrailTurn, text: str) -> Grant:
     return Grant(seat, unit.id, extent)
 
 
+@verb(
+    "grant_knowledge",
+    for_gm(
+        "情报",
+        usage="<角色> [对象] [字段|全部|联络|无]",
+        help="让一方确认某人，或收回",
+        example=".gm 情报 林秋 苏白",
+        topic="布置",
+        place=350,
+        override=True,
+    ),
+    form=None,
+)
 @reads(_read_grant, needs=require_running)
 def grant_knowledge(turn: GrailTurn, grant: Grant) -> None:
     state, (seat, about, extent) = turn.state, grant
@@ -71,5 +85,4 @@ def grant_knowledge(turn: GrailTurn, grant: Grant) -> None:
     if state.period == "orders":
         tell_now(turn, seat)
     done = say("grail.desk.knowledge", who=who, dossier=dossiers.dossier(turn, seat, unit), whom=unit.name)
-    turn.reply(done)
-    turn.log(done)
+    turn.acknowledge(done)

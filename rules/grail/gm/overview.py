@@ -2,6 +2,8 @@
 
 from rules.core import prompts
 from rules.core.text.notices import GM, Text, say
+from rules.core.ui.views import overview as shared_overview
+from rules.core.verbs import instead_of
 from rules.grail.content.board import show_spot
 from rules.grail.day import schedule, victory
 from rules.grail.intel import sheets
@@ -31,6 +33,7 @@ def _side_lines(turn: GrailTurn, side: Side) -> Text:
     )
 
 
+@instead_of(shared_overview)
 def overview(turn: GrailTurn, text: str) -> None:
     state = turn.state
     sides = [_side_lines(turn, side) for side in state.sides.values()]
@@ -41,14 +44,12 @@ def _status(turn: GrailTurn) -> Text:
     state = turn.state
     if state.stage != "running":
         return say("grail.desk.status", period=state.stage, day=state.day, until="", paused=False)
-    times = state.times
-    until = {"orders": times.deadline, "resolving": times.cut_off, "review": times.hold_until}[state.period]
     paused = state.paused_at is not None
     return say(
         "grail.desk.status",
         period=state.period,
         day=state.day,
-        until=turn.clock.stamp(until or turn.now),
+        until=turn.clock.stamp(state.stage_ends or turn.now),
         paused=paused,
     )
 

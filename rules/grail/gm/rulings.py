@@ -3,11 +3,13 @@
 from typing import Literal, NamedTuple
 
 from rules.core import prompts
+from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import WHOLE, Cursor, limited
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.content.board import ACTION_WORDS, Action
 from rules.grail.content.pack import Outcome
+from rules.grail.gm.ruling_form import ruling_form
 from rules.grail.gm.values import take_prose
 from rules.grail.model import cases
 from rules.grail.model.scenes import Case, Ruling
@@ -114,10 +116,23 @@ def _rule_on_action(turn: GrailTurn, case: Case, ruling: Ruling, typed: str) -> 
     # "全城停电了" is only a text, so the GM is told how far it was taken to reach.
     reach = ruling.reach if interferes and not ruling.fails else ""
     done = say("grail.desk.ruled", number=case.number, who=state.units[case.party].name, ruling=typed, reach=reach)
-    turn.reply(done)
-    turn.log(done)
+    turn.acknowledge(done)
 
 
+@verb(
+    "rule",
+    for_gm(
+        "裁定",
+        usage="<编号>|全部 [失败] [邻区|全城] [改为 <行动>] [冲突 <编号>] [生命±N] "
+        "[效果 <状态>] [物品 <名>] [破坏N] [结果]",
+        help="裁定自定义行动，或回答提问；只写编号就是同意建议",
+        example=".gm 裁定 1 全城 整座城市停电了",
+        topic="改动",
+        place=280,
+        override=True,
+    ),
+    form=lambda turn: [ruling_form(turn, case) for case in turn.state.cases],
+)
 @reads(_read_verdict)
 def rule(turn: GrailTurn, verdict: Verdict | Literal["all"]) -> None:
     state = turn.state
@@ -136,5 +151,4 @@ def rule(turn: GrailTurn, verdict: Verdict | Literal["all"]) -> None:
     if answer and case.side in state.sides:
         turn.tell(case.side, say("grail.case.answered", text=answer))
     done = say("grail.desk.answered", number=case.number, text=answer)
-    turn.reply(done)
-    turn.log(done)
+    turn.acknowledge(done)

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rules.core.characters import seat_names
+from rules.core.forms import Field, Form, button, options
 from rules.core.lifecycle import require_running
+from rules.core.syntax import for_gm
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import SEPARATORS, Cursor, limited
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.battle import field, flow
 from rules.grail.content.board import PLACES, Action
 from rules.grail.gm.names import no_such_character, spots_and_units, take_unit, unit_words
@@ -18,11 +21,6 @@ from rules.grail.model.units import Order, Unit
 from rules.grail.setup import creation, summoning
 
 MOST_CHARACTERS = 60
-
-
-def _done(turn: GrailTurn, key: str, **facts: str | int | list[str] | None) -> None:
-    turn.reply(say(key, **facts))
-    turn.log(say(key, **facts))
 
 
 def _with_company(turn: GrailTurn, unit: Unit) -> list[Unit]:
@@ -52,6 +50,27 @@ def _read_bout(turn: GrailTurn, text: str) -> Bout:
     return Bout(units, spot)
 
 
+def _bout_form(turn: GrailTurn) -> list[Form]:
+    if turn.state.stage == "lobby":
+        return []
+    names = options(*seat_names(turn.ruleset, turn.state).values())
+    rivals = [Field("一方", "menu", names), Field("另一方", "menu", names, names[-1].value)]
+    return [Form("开战", rivals, "立刻开战", "folded")]
+
+
+@verb(
+    "start_battle",
+    for_gm(
+        "开战",
+        usage="<角色> <角色>… [地点]",
+        help="立刻开战，或把人加进正在打的战斗",
+        example=".gm 开战 林秋 苏白",
+        topic="布置",
+        place=310,
+        override=True,
+    ),
+    form=_bout_form,
+)
 @reads(_read_bout, needs=require_running)
 def start_battle(turn: GrailTurn, bout: Bout) -> None:
     state = turn.state
@@ -70,7 +89,7 @@ def start_battle(turn: GrailTurn, bout: Bout) -> None:
         flow.join(turn, under_way[0], free)
     else:
         flow.start(turn, free, bout.spot or state.spot_of(free[0].id))
-    _done(turn, "grail.desk.battle_started", who=labels(state, GM, free), joined=bool(under_way))
+    turn.acknowledge(say("grail.desk.battle_started", who=labels(state, GM, free), joined=bool(under_way)))
 
 
 def _side_reader(example: str) -> Callable[[GrailTurn, str], str]:
@@ -89,18 +108,28 @@ def _battles(turn: GrailTurn, side: str) -> list[Battle]:
     return battles
 
 
+@verb("stop_battle", for_gm("停战", usage="[角色]", help="结束战斗", topic="布置", place=320, override=True), form=None)
 @reads(_side_reader(".gm 停战 林秋"))
 def stop_battle(turn: GrailTurn, side: str) -> None:
     for battle in _battles(turn, side):
-        _done(turn, "grail.desk.battle_stopped", who=labels(turn.state, GM, field.fighters(turn.state, battle)))
+        turn.acknowledge(
+            say("grail.desk.battle_stopped", who=labels(turn.state, GM, field.fighters(turn.state, battle)))
+        )
         flow.finish(turn, battle, "stopped")
 
 
+@verb(
+    "prolong_battle",
+    for_gm("续战", usage="[角色]", help="让战斗打过回合上限", topic="布置", place=330, override=True),
+    form=None,
+)
 @reads(_side_reader(".gm 续战 林秋"))
 def prolong_battle(turn: GrailTurn, side: str) -> None:
     for battle in _battles(turn, side):
         battle.unlimited = True
-        _done(turn, "grail.desk.battle_prolonged", who=labels(turn.state, GM, field.fighters(turn.state, battle)))
+        turn.acknowledge(
+            say("grail.desk.battle_prolonged", who=labels(turn.state, GM, field.fighters(turn.state, battle)))
+        )
 
 
 def _seat_npc(turn: GrailTurn, name: str) -> Unit:
@@ -118,6 +147,13 @@ def _seat_npc(turn: GrailTurn, name: str) -> Unit:
     return master
 
 
+def _fill_button(turn: GrailTurn) -> list[Form]:
+    return [button("NPC 补位", confirm="用 NPC 御主补满七人？")] if turn.state.stage == "lobby" else []
+
+
+@verb(
+    "fill_seats", for_gm("补位", help="用 NPC 御主补满七人", topic="座位", place=390, override=True), form=_fill_button
+)
 def fill_seats(turn: GrailTurn, text: str) -> None:
     state = turn.state
     taken = len(state.sides) if state.stage == "lobby" else sum(unit.is_servant for unit in state.units.values())
@@ -127,7 +163,7 @@ def fill_seats(turn: GrailTurn, text: str) -> None:
         raise Refusal("grail.desk.no_empty_seats")
     if state.stage == "running":
         summoning.deal_servants(turn, masters)
-    _done(turn, "grail.desk.filled", names=[master.name for master in masters])
+    turn.acknowledge(say("grail.desk.filled", names=[master.name for master in masters]))
 
 
 class Newcomer(NamedTuple):
@@ -145,6 +181,19 @@ def _read_newcomer(turn: GrailTurn, text: str) -> Newcomer:
     return Newcomer(name, owner, limited(cursor.rest(), creation.LONGEST_APPEARANCE))
 
 
+@verb(
+    "add_character",
+    for_gm(
+        "加人",
+        usage="<名字> [跟随 <角色>] [外貌]",
+        help="加一个没有从者的 NPC，可以交给某位玩家指挥",
+        example=".gm 加人 老周 跟随 林秋",
+        topic="布置",
+        place=360,
+        override=True,
+    ),
+    form=None,
+)
 @reads(_read_newcomer, needs=require_running)
 def add_character(turn: GrailTurn, newcomer: Newcomer) -> None:
     """A helper for a side, or someone with no servant who goes their own way."""
@@ -166,4 +215,4 @@ def add_character(turn: GrailTurn, newcomer: Newcomer) -> None:
     unit.appearance = newcomer.appearance or unit.appearance
     if owner:
         turn.tell(owner.side, say("grail.helper_joins", unit=sheets.describe_unit(turn, unit), name=name))
-    _done(turn, "grail.desk.added", name=name, owner=state.units[owner.side].name if owner else None)
+    turn.acknowledge(say("grail.desk.added", name=name, owner=state.units[owner.side].name if owner else None))

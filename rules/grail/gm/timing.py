@@ -1,25 +1,31 @@
 """The GM and the clock: closing, extending, resting and chasing."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, timedelta
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rules.core import prompts
+from rules.core.forms import Field, Form, button
 from rules.core.gm.announcing import publish_to_all
-from rules.core.lifecycle import require_running
-from rules.core.text.notices import GM, Refusal, say
+from rules.core.gm.timing import extend as shared_extend
+from rules.core.gm.timing import nudge as shared_nudge
+from rules.core.gm.timing import require_in_range
+from rules.core.gm.timing import set_deadline as shared_set_deadline
+from rules.core.syntax import for_gm
+from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt
 from rules.core.time.calendar import LEAST_RESOLUTION
-from rules.core.time.words import LONGEST_DURATION, parse_duration, show_duration, take_date
-from rules.core.verbs import reads
+from rules.core.time.words import show_duration, take_date
+from rules.core.verbs import reads, verb
 from rules.grail.day import schedule
 from rules.grail.model.state import GrailTurn
 
 
-def _move(turn: GrailTurn, moment: datetime) -> None:
+def move_deadline(turn: GrailTurn, moment: datetime) -> None:
     """Moves whichever timer ends the present stage."""
     state, times = turn.state, turn.state.times
-    if not turn.now <= moment <= turn.now + LONGEST_DURATION:
-        raise Refusal("core.time_out_of_range", moment=turn.clock.stamp(moment), days=LONGEST_DURATION.days)
+    require_in_range(turn, moment)
     if state.period == "orders":
         schedule.set_deadline(turn, moment)
         publish_to_all(turn, schedule.deadline_moved(turn))
@@ -29,44 +35,23 @@ def _move(turn: GrailTurn, moment: datetime) -> None:
     else:
         times.hold_until = moment
     moved = say("grail.desk.timer_moved", period=state.period, until=turn.clock.stamp(moment))
-    turn.reply(moved)
-    turn.log(moved)
+    turn.acknowledge(moved)
 
 
-def _read_deadline(turn: GrailTurn, text: str) -> datetime | Literal["now"]:
-    if Cursor(text).done or text in ("现在", "立刻"):
-        return "now"
-    return turn.clock.parse_moment(text, turn.now, turn.state.house.closing_minutes)
-
-
-@reads(_read_deadline, needs=require_running)
-def set_deadline(turn: GrailTurn, moment: datetime | Literal["now"]) -> None:
+def stop_waiting(turn: GrailTurn) -> None:
     state = turn.state
-    if moment != "now":
-        _move(turn, moment)
-        return
     if state.period == "review":
         raise Refusal("grail.desk.already_resolved")
-    done = say(
-        "grail.desk.closed", day=state.day, rushed=state.period == "resolving", paused=state.paused_at is not None
-    )
-    turn.reply(done)
-    turn.log(done)
+    paused = state.paused_at is not None
+    turn.acknowledge(say("grail.desk.closed", day=state.day, rushed=state.period == "resolving", paused=paused))
     if state.period == "orders":
         schedule.close(turn)
     else:
         schedule.rush(turn)
 
 
-def _read_span(turn: GrailTurn, text: str) -> timedelta:
-    return parse_duration(text)
-
-
-@reads(_read_span, needs=require_running)
-def extend(turn: GrailTurn, span: timedelta) -> None:
-    state, times = turn.state, turn.state.times
-    current = {"orders": times.deadline, "resolving": times.cut_off, "review": times.hold_until}[state.period]
-    _move(turn, max(current or turn.now, turn.now) + span)
+def extend_prompts(turn: GrailTurn, span: timedelta) -> None:
+    state = turn.state
     waiting = [prompt for prompt in state.prompts if prompt.announced and state.period != "orders"]
     for prompt in waiting:
         prompt.due, prompt.delivered = prompt.due + span, True
@@ -91,6 +76,14 @@ def _read_day_off(turn: GrailTurn, text: str) -> DayOff | None:
     return DayOff(day, bool(cancelling))
 
 
+@verb(
+    "rest",
+    for_gm(
+        "休息", usage="<日期> [取消]", help="这一天休息，不计入周期", example=".gm 休息 1月8日", topic="主持", place=250
+    ),
+    rewind="timeless",
+    form=None,
+)
 @reads(_read_day_off)
 def rest(turn: GrailTurn, day_off: DayOff | None) -> None:
     """Marks a date as no playing day, or as one again."""
@@ -108,23 +101,20 @@ def rest(turn: GrailTurn, day_off: DayOff | None) -> None:
         next_day = state.calendar.with_notice(turn.now, day)
         # A deadline that was extended onto the day off moves too, but later days keep to the calendar.
         times.order_day = next_day if times.order_day == day else times.order_day
-        _move(turn, state.calendar.closing(next_day))
+        move_deadline(turn, state.calendar.closing(next_day))
 
 
-def chase(turn: GrailTurn, text: str) -> None:
+def reminders(turn: GrailTurn) -> Iterator[tuple[str, Text]]:
     state = turn.state
     if state.stage == "lobby":
-        chased = [side for side in schedule.players(state) if side.seat not in side.presets]
-        for side in chased:
-            turn.tell(side.seat, say("grail.todo.lobby", named=bool(side.dice), preset=False), "reminder")
-    else:
-        chased = schedule.nudge(turn) if state.period == "orders" else []
-        for prompt in state.prompts:
-            if prompt.seat != GM and prompt.announced:
-                turn.tell(prompt.seat, prompts.describe(turn, prompt), "reminder")
-                chased.append(state.sides[prompt.seat])
-    names = dict.fromkeys(state.units[side.seat].name or side.nickname for side in chased)
-    turn.reply(say("grail.desk.chased", names=list(names)))
+        for side in schedule.players(state):
+            if side.seat not in side.presets:
+                yield side.seat, say("grail.todo.lobby", named=bool(side.dice), preset=False)
+    elif state.period == "orders":
+        yield from schedule.reminders(turn)
+    for prompt in state.prompts:
+        if prompt.seat != GM and prompt.announced:
+            yield prompt.seat, prompts.describe(turn, prompt)
 
 
 def allow_time_again(turn: GrailTurn, since: datetime) -> None:
@@ -137,3 +127,47 @@ def allow_time_again(turn: GrailTurn, since: datetime) -> None:
         times.cut_off = max(times.cut_off or least, least)
     elif times.hold_until:
         times.hold_until = max(times.hold_until, turn.clock.add_waking(turn.now, state.house.reply_limit))
+
+
+def _closing_button(turn: GrailTurn) -> list[Form]:
+    if turn.state.stage == "lobby" or turn.state.period == "review":
+        return []
+    if turn.state.period == "orders":
+        return [button("现在截止", confirm="现在就截止今天的行动？没交的人按预设行动。", place=40)]
+    return [button("不再等待", confirm="还没回答的问题都按默认处理？", place=40)]
+
+
+def _extension_form(turn: GrailTurn) -> list[Form]:
+    form = Form("延期", [Field("推迟多久", "line", hint="2小时")], "延期", "folded")
+    return [form] if turn.state.stage == "running" else []
+
+
+nudge = replace(shared_nudge, syntax=for_gm("催", help="提醒还没交行动、还没回答的人", topic="主持", place=220))
+
+
+set_deadline = replace(
+    shared_set_deadline,
+    syntax=for_gm(
+        "截止",
+        usage="[时间]",
+        help="改截止时间；不写时间就是现在。结算中再发，则不再等任何回答",
+        example=".gm 截止 明天 22:00",
+        topic="主持",
+        place=230,
+    ),
+    form=_closing_button,
+)
+
+
+extend = replace(
+    shared_extend,
+    syntax=for_gm(
+        "延期",
+        usage="<时长>",
+        help="推迟截止；结算中则推迟所有回应时限",
+        example=".gm 延期 2小时",
+        topic="主持",
+        place=240,
+    ),
+    form=_extension_form,
+)

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
+from rules.core.text import amounts
+from rules.core.text.amounts import Amount
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import WHOLE, Cursor, excerpt, limited
 from rules.grail.content.abilities import Ability, Modifier, Stat
@@ -24,15 +26,6 @@ _SIGNS = {"+": "+", "-": "-", "−": "-"}
 class BadValue(Exception):
     def __init__(self, allowed: Sequence[str]) -> None:
         self.allowed = allowed
-
-
-class Amount(BaseModel):
-    number: int
-    # Given as the value itself, rather than as a change.
-    outright: bool
-
-    def applied(self, now: int, least: int = 0) -> int:
-        return min(LARGEST, max(least, self.number if self.outright else now + self.number))
 
 
 class Entry(BaseModel):
@@ -65,13 +58,12 @@ Value = Amount | Entries | list[Modifier] | str | bool | None
 
 
 def take_amount(cursor: Cursor, least: int = 0, *, percent: bool = False) -> Amount:
-    found = cursor.match(rf"([-+−]?)\s*([0-9]{{1,5}}){'%?' if percent else ''}{WHOLE}|无")
-    if found is None:
+    amount = Amount(number=0, outright=True) if cursor.match(NOTHING) else amounts.take_amount(cursor, percent=percent)
+    if amount is None:
         raise BadValue([f"{least}–{LARGEST}", "+N", "-N"])
-    number = int(found[2] or 0)
-    if not found[1] and number < least:
+    if amount.outright and amount.number < least:
         raise BadValue([f"{least}–{LARGEST}"])
-    return Amount(number=-number if found[1] in ("-", "−") else number, outright=not found[1])
+    return amount
 
 
 def take_text(cursor: Cursor) -> str:

@@ -1,9 +1,10 @@
 """`.情报`: what a side knows of others."""
 
 from rules.core.lifecycle import require_running
+from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt, whole
-from rules.core.verbs import looks
+from rules.core.verbs import looks, verb
 from rules.grail.intel import knowledge
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import names_known
@@ -35,6 +36,7 @@ def describe_intel(turn: GrailTurn, seat: str) -> Text:
     return say("grail.intel.list", subjects=[dossier(turn, seat, unit) for unit in subjects(turn, seat)])
 
 
+@verb("intel", for_player("情报", usage="[对象]", help="你见过谁、确认了什么", topic="情报往来", place=160), form=None)
 @looks
 def show_intel(turn: GrailTurn, text: str) -> None:
     require_running(turn)

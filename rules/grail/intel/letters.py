@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from rules.core.forms import Field, Form, Option, note_form
+from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.intel import knowledge
 from rules.grail.intel.dossiers import subjects
-from rules.grail.model.seats import living_side
+from rules.grail.model.seats import is_playing, living_side
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import CLASS, brief_gm, label, names_known
 from rules.grail.model.units import Side, Unit
@@ -70,6 +72,25 @@ def _read_letter(turn: GrailTurn, text: str) -> Letter:
     return Letter(to, limited(cursor.rest()))
 
 
+def _letter_form(turn: GrailTurn) -> list[Form]:
+    state, known = turn.state, turn.state.sides[turn.actor].known
+    contacts = [Option(f"{known[unit.id].number}号", label(state, turn.actor, unit)) for unit in _contacts(turn)]
+    form = note_form("传信", "GM 也看得到", "", Field("写给", "menu", contacts), place=10)
+    return [form] if contacts and is_playing(turn) else []
+
+
+@verb(
+    "letter",
+    for_player(
+        "传信",
+        usage="<对象> <内容>",
+        help="给交谈过的人写信，GM 看得到",
+        example=".传信 1号 今晚联手如何？",
+        topic="情报往来",
+        place=170,
+    ),
+    form=_letter_form,
+)
 @reads(_read_letter, needs=living_side)
 def send_letter(turn: GrailTurn, letter: Letter) -> None:
     state, side, to = turn.state, turn.state.sides[turn.actor], _contact(turn, letter.to)
@@ -121,6 +142,18 @@ def _read_telling(turn: GrailTurn, text: str) -> Telling:
     return Telling(to, unit.id, [field for field in facts if wanted in (field, "全部")])
 
 
+@verb(
+    "pass_on",
+    for_player(
+        "告知",
+        usage="<对象> <谁> [字段|全部]",
+        help="把你确认过的身份或真名告诉别人，对方也算确认",
+        example=".告知 1号 自己",
+        topic="情报往来",
+        place=180,
+    ),
+    form=None,
+)
 @reads(_read_telling, needs=living_side)
 def pass_on(turn: GrailTurn, telling: Telling) -> None:
     """Passes on who someone is, with one further field or all of them."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from rules.core.syntax import for_player
 from rules.core.text.notices import Text, say
+from rules.core.verbs import verb
 from rules.grail.content.abilities import ATTRIBUTES, Ability, Stat
 from rules.grail.content.board import show_spot
 from rules.grail.effects import cards, modifiers
@@ -91,6 +93,11 @@ def describe_side(turn: GrailTurn, seat: str) -> Text:
     )
 
 
+@verb(
+    "sheet",
+    for_player("角色", "角色卡", help="你的角色、从者和物品", topic="查询", place=70, after_end=True),
+    form=None,
+)
 def show(turn: GrailTurn, text: str) -> None:
     own_master(turn)
     turn.reply(say("grail.sheet", side=describe_side(turn, turn.actor)))

@@ -18,3 +18,16 @@ def living_side(turn: GrailTurn) -> Side:
     if not turn.state.in_play(turn.actor):
         raise Refusal("grail.out")
     return turn.state.sides[turn.actor]
+
+
+def is_making_sheet(turn: GrailTurn) -> bool:
+    """It has rolled a character, which it may still change."""
+    return turn.state.stage == "lobby" and bool(turn.state.sides[turn.actor].dice)
+
+
+def is_playing(turn: GrailTurn) -> bool:
+    return turn.state.stage == "running" and turn.state.in_play(turn.actor)
+
+
+def is_giving_orders(turn: GrailTurn) -> bool:
+    return is_playing(turn) and turn.state.period == "orders"

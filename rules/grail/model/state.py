@@ -73,6 +73,12 @@ class GrailState(GameState):
         return self.schedule
 
     @property
+    def stage_ends(self) -> datetime | None:
+        """Whichever timer ends the present period."""
+        times = self.times
+        return {"orders": times.deadline, "resolving": times.cut_off, "review": times.hold_until}[self.period]
+
+    @property
     def calendar(self) -> Calendar:
         house = self.house
         return Calendar(

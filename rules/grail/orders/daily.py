@@ -1,14 +1,17 @@
 """Giving, viewing and withdrawing the day's orders."""
 
+from rules.core.forms import Form, button
+from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import SWITCH, Cursor, excerpt, whole
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.day import changes, schedule
 from rules.grail.model.plans import TypedOrder, describe_order, describe_plans
-from rules.grail.model.seats import living_side
+from rules.grail.model.seats import is_giving_orders, living_side
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import brief_gm
 from rules.grail.model.units import Side
+from rules.grail.orders.order_form import order_fields
 from rules.grail.orders.order_words import own_characters, read_order, warn_of_second_order, whose
 
 
@@ -39,6 +42,31 @@ def _read_order(turn: GrailTurn, text: str) -> TypedOrder | None:
     return None if Cursor(text).done else read_order(turn, turn.actor, text, "行动")
 
 
+def _order_forms(turn: GrailTurn) -> list[Form]:
+    state = turn.state
+    if is_giving_orders(turn):
+        fields = order_fields(turn, state.sides[turn.actor].orders.get(turn.actor))
+        return [Form("今天的行动", fields, "提交行动", place=10)]
+    offers = [prompt for prompt in state.prompts_for(turn.actor) if prompt.purpose.startswith(f"{changes.CHANGE}/")]
+    return [
+        Form("改做别的", order_fields(turn, None, scouting=False), "更改行动", "folded", answers=prompt.purpose)
+        for prompt in offers
+    ]
+
+
+@verb(
+    "order",
+    for_player(
+        "行动",
+        usage="[从者|角色] <地点> <行动> [描述]",
+        help="提交今天的行动，以最后一条为准；只发 .行动 是查看",
+        example=".行动 码头 部署 在三号仓库布下警戒结界",
+        topic="每日行动",
+        place=80,
+    ),
+    rewind="late",
+    form=_order_forms,
+)
 @reads(_read_order, needs=living_side)
 def give(turn: GrailTurn, typed: TypedOrder | None) -> None:
     if typed is None:
@@ -67,6 +95,16 @@ def _read_withdrawal(turn: GrailTurn, text: str) -> str:
     return unit_id or ""
 
 
+def _withdraw_button(turn: GrailTurn) -> list[Form]:
+    return [button("撤回行动")] if is_giving_orders(turn) and turn.state.sides[turn.actor].orders else []
+
+
+@verb(
+    "withdraw",
+    for_player("撤回", usage="[从者|角色]", help="撤回今天的行动，改回预设", topic="每日行动", place=90),
+    rewind="dated",
+    form=_withdraw_button,
+)
 @reads(_read_withdrawal, needs=open_side)
 def withdraw(turn: GrailTurn, unit_id: str) -> None:
     side = turn.state.sides[turn.actor]
@@ -82,6 +120,19 @@ def _read_ready(turn: GrailTurn, text: str) -> bool:
     return ready
 
 
+def _ready_button(turn: GrailTurn) -> list[Form]:
+    words = ("取消就绪", "取消") if turn.state.sides[turn.actor].ready else ("就绪", "")
+    return [button(*words, place=40)] * is_giving_orders(turn)
+
+
+@verb(
+    "ready",
+    for_player(
+        "就绪", usage="[取消]", help="表示今天不再改了；房规允许时，全员就绪就提前结算", topic="每日行动", place=100
+    ),
+    rewind="dated",
+    form=_ready_button,
+)
 @reads(_read_ready, needs=open_side)
 def set_ready(turn: GrailTurn, ready: bool) -> None:
     turn.state.sides[turn.actor].ready = ready
@@ -95,6 +146,24 @@ def _read_taking_hits(turn: GrailTurn, text: str) -> bool:
     return takes_hits
 
 
+def _taking_hits_button(turn: GrailTurn) -> list[Form]:
+    words = ("今天不让从者承伤", "关") if turn.state.sides[turn.actor].takes_hits else ("让从者承伤", "开")
+    return [button(*words)] * is_giving_orders(turn)
+
+
+@verb(
+    "take_hits",
+    for_player(
+        "承伤",
+        usage="开|关",
+        help="今天是否由从者替你承受攻击，每天恢复为开",
+        example=".承伤 关",
+        topic="每日行动",
+        place=110,
+    ),
+    rewind="dated",
+    form=_taking_hits_button,
+)
 @reads(_read_taking_hits, needs=living_side)
 def set_taking_hits(turn: GrailTurn, takes_hits: bool) -> None:
     side = turn.state.sides[turn.actor]

@@ -1,11 +1,16 @@
 """`.预设`: what a side does on a day without an order."""
 
+from typing import Literal
+
+from rules.core.forms import Form
+from rules.core.syntax import for_player
 from rules.core.text.notices import say
 from rules.core.text.typed import Cursor
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.model.plans import TypedOrder, describe_presets
-from rules.grail.model.seats import own_master
+from rules.grail.model.seats import is_making_sheet, is_playing, own_master
 from rules.grail.model.state import GrailTurn
+from rules.grail.orders.order_form import order_fields
 from rules.grail.orders.order_words import read_order, warn_of_second_order, whose
 
 
@@ -13,6 +18,29 @@ def _read_preset(turn: GrailTurn, text: str) -> TypedOrder | None:
     return None if Cursor(text).done else read_order(turn, turn.actor, text, "预设")
 
 
+def _form(turn: GrailTurn) -> list[Form]:
+    if not (is_making_sheet(turn) or is_playing(turn)):
+        return []
+    presets, own = describe_presets(turn, turn.actor), turn.state.sides[turn.actor].presets
+    fields = order_fields(turn, own.get(turn.actor))
+    note = say("core.lines", lines=presets) if presets else None
+    shape: Literal["open", "folded"] = "folded" if turn.actor in own else "open"
+    return [Form("预设：没交行动时照这个做", fields, "保存预设", shape, note, place=40)]
+
+
+@verb(
+    "preset",
+    for_player(
+        "预设",
+        usage="[从者] <地点> <行动> [描述]",
+        help="哪天没交行动就照这个做，随时可改",
+        example=".预设 图书馆 侦察",
+        topic="建卡",
+        place=60,
+    ),
+    rewind="standing",
+    form=_form,
+)
 @reads(_read_preset, needs=own_master)
 def set_preset(turn: GrailTurn, typed: TypedOrder | None) -> None:
     side = turn.state.sides[turn.actor]

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
+from rules.core.forms import Field, Form
+from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import SWITCH, Cursor
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.battle.declare import take_play
 from rules.grail.battle.hand import show_play
 from rules.grail.content.abilities import BASIC_CARDS
 from rules.grail.effects import cards
-from rules.grail.model.seats import own_master
+from rules.grail.model.seats import is_playing, own_master
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Play, Stance, Tactics, Unit
 
@@ -83,6 +85,24 @@ def _read_revision(turn: GrailTurn, text: str) -> Revision | None:
     return Revision(tactics, sorted(tactics.model_fields_set)) if tactics.model_fields_set else None
 
 
+def _form(turn: GrailTurn) -> list[Form]:
+    standing = Field("你不在线时照着做", "line", hint="出牌 技击 迅击 力击 撤退 40")
+    return [Form("战术", [standing], "保存战术", "folded", place=30)] * is_playing(turn)
+
+
+@verb(
+    "tactics",
+    for_player(
+        "战术",
+        usage="[出牌 <牌…>] [御主 <行动>] [撤退 <百分比>] [救援 开|关] [遭遇 交谈|离开|战斗]",
+        help="你不在线时照着做的常备指令",
+        example=".战术 出牌 技击 迅击 力击 撤退 40",
+        topic="战斗",
+        place=140,
+    ),
+    rewind="standing",
+    form=_form,
+)
 @reads(_read_revision, needs=own_master)
 def set_tactics(turn: GrailTurn, revision: Revision | None) -> None:
     tactics = turn.state.sides[turn.actor].tactics

@@ -1,8 +1,9 @@
 """`.使用`: a card played outside battle."""
 
+from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import whole
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.content.abilities import Ability
 from rules.grail.effects import cards
 from rules.grail.model.seats import living_side
@@ -24,6 +25,18 @@ def _read_card(turn: GrailTurn, text: str) -> str:
     return whole(text, {name: name for name in _peaceful_cards(turn)}) or ""
 
 
+@verb(
+    "use",
+    for_player(
+        "使用",
+        usage="<魔术|物品|技能>",
+        help="在战斗之外治疗或加持，每样每天一次",
+        example=".使用 治愈术",
+        topic="每日行动",
+        place=120,
+    ),
+    form=None,
+)
 @reads(_read_card, needs=living_side)
 def use_card(turn: GrailTurn, name: str) -> None:
     state, side, peaceful = turn.state, turn.state.sides[turn.actor], _peaceful_cards(turn)
@@ -42,5 +55,4 @@ def use_card(turn: GrailTurn, name: str) -> None:
     side.used_today.append(name)
     cards.pay(turn, unit, ability)
     used = say("grail.use.done", who=unit.name, name=name, gains=cards.benefit(turn, unit, ability))
-    turn.log(used)
-    turn.reply(used)
+    turn.acknowledge(used)

@@ -2,15 +2,17 @@
 
 import re
 
+from rules.core.forms import Field, Form, note_form, options
 from rules.core.lifecycle import require_lobby
+from rules.core.syntax import for_player
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import MAX_NAME, Cursor, excerpt, limited, squash, whole
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.grail.content.abilities import ATTRIBUTES
 from rules.grail.content.board import ACTION_WORDS, SPOT_WORDS
 from rules.grail.content.pack import Identity
 from rules.grail.intel.sheets import show_attributes
-from rules.grail.model.seats import own_master
+from rules.grail.model.seats import is_making_sheet, own_master
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Side, Unit
 
@@ -27,7 +29,6 @@ def seat_side(turn: GrailTurn, seat: str, nickname: str, *, npc: bool = False) -
 
 
 def join(turn: GrailTurn, nickname: str) -> None:
-    require_lobby(turn)
     if len(turn.state.sides) >= MOST_PLAYERS:
         raise Refusal("grail.full", most=MOST_PLAYERS)
     seat_side(turn, turn.actor, nickname)
@@ -35,8 +36,7 @@ def join(turn: GrailTurn, nickname: str) -> None:
     turn.reply(say("grail.joined", name=nickname, players=players))
 
 
-def leave(turn: GrailTurn, text: str) -> None:
-    require_lobby(turn)
+def leave(turn: GrailTurn) -> None:
     state = turn.state
     del state.sides[turn.actor]
     state.units = {key: unit for key, unit in state.units.items() if unit.side != turn.actor}
@@ -66,6 +66,25 @@ def _read_name(turn: GrailTurn, text: str) -> str:
     return valid_name(turn, text, ".建卡 林秋")
 
 
+def _name_form(turn: GrailTurn) -> list[Form]:
+    name = [Field("角色名", "line", value=turn.state.units[turn.actor].name, hint="林秋")]
+    if is_making_sheet(turn):
+        return [Form("改名", name, shape="folded", place=70)]
+    return [Form("建立角色", name, "建卡")] if turn.state.stage == "lobby" else []
+
+
+@verb(
+    "create",
+    for_player(
+        "建卡",
+        usage="<名字>",
+        help="建立角色并投五项属性；再发一次只改名，不重投",
+        example=".建卡 林秋",
+        topic="建卡",
+        place=10,
+    ),
+    form=_name_form,
+)
 @reads(_read_name, needs=require_lobby)
 def create(turn: GrailTurn, name: str) -> None:
     side, master = turn.state.sides[turn.actor], turn.state.units[turn.actor]
@@ -84,6 +103,23 @@ def _read_identity(turn: GrailTurn, text: str) -> Identity:
     return identity
 
 
+def _identity_form(turn: GrailTurn) -> list[Form]:
+    identities = Field("身份", "chips", options(*Identity), turn.state.units[turn.actor].identity)
+    return [Form("身份", [identities], shape="folded")] * is_making_sheet(turn)
+
+
+@verb(
+    "identity",
+    for_player(
+        "身份",
+        usage="魔术师|普通人|神职人员",
+        help="决定从哪张表抽起始包，默认魔术师",
+        example=".身份 普通人",
+        topic="建卡",
+        place=20,
+    ),
+    form=_identity_form,
+)
 @reads(_read_identity, needs=require_lobby)
 def set_identity(turn: GrailTurn, identity: Identity) -> None:
     own_master(turn).identity = identity
@@ -110,6 +146,23 @@ def _read_assignment(turn: GrailTurn, text: str) -> dict[str, int]:
     return chosen
 
 
+def _assignment_form(turn: GrailTurn) -> list[Form]:
+    spread = Field("把五个点数换个位置", "line", value=show_attributes(turn.state.units[turn.actor]))
+    return [Form("分配属性", [spread], shape="folded")] * is_making_sheet(turn)
+
+
+@verb(
+    "assign",
+    for_player(
+        "分配",
+        usage="力量N 敏捷N …",
+        help="把投出的五个点数重新分给属性",
+        example=".分配 力量3 敏捷5",
+        topic="建卡",
+        place=30,
+    ),
+    form=_assignment_form,
+)
 @reads(_read_assignment, needs=require_lobby)
 def assign(turn: GrailTurn, chosen: dict[str, int]) -> None:
     """Attributes that are not named take the dice left over, keeping their own where they can."""
@@ -126,6 +179,19 @@ def assign(turn: GrailTurn, chosen: dict[str, int]) -> None:
     turn.reply(say("grail.noted", name="属性", value=show_attributes(master)))
 
 
+def _background_form(turn: GrailTurn) -> list[Form]:
+    written = turn.state.units[turn.actor].background
+    return [note_form("背景", "只有 GM 看得到", written, place=60)] * is_making_sheet(turn)
+
+
+@verb(
+    "background",
+    for_player(
+        "背景", usage="<内容>", help="写角色背景，只有 GM 看得到", example=".背景 旧书店的店主", topic="建卡", place=40
+    ),
+    rewind="standing",
+    form=_background_form,
+)
 def set_background(turn: GrailTurn, text: str) -> None:
     master = own_master(turn)
     if not text:
@@ -134,6 +200,23 @@ def set_background(turn: GrailTurn, text: str) -> None:
     turn.reply(say("grail.noted", name="背景", value=text))
 
 
+def _appearance_form(turn: GrailTurn) -> list[Form]:
+    written = turn.state.units[turn.actor].appearance
+    return [note_form("外貌", "别人还不知道你是谁时看到的样子", written)] * is_making_sheet(turn)
+
+
+@verb(
+    "appearance",
+    for_player(
+        "外貌",
+        usage="<内容>",
+        help="别人还不知道你是谁时看到的样子",
+        example=".外貌 戴圆框眼镜的青年",
+        topic="建卡",
+        place=50,
+    ),
+    form=_appearance_form,
+)
 def set_appearance(turn: GrailTurn, text: str) -> None:
     require_lobby(turn)
     master = own_master(turn)

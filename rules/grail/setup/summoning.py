@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from rules.core.dice import derive, seed_hash
-from rules.core.lifecycle import require_lobby
 from rules.core.text.notices import GROUP, Refusal, say
 from rules.core.text.typed import squash
 from rules.grail.content.abilities import Stat
@@ -133,8 +132,7 @@ def _require_ready(turn: GrailTurn) -> None:
         raise Refusal("grail.not_ready", lacking=lacking)
 
 
-def start(turn: GrailTurn, text: str) -> None:
-    require_lobby(turn)
+def start(turn: GrailTurn) -> None:
     _require_ready(turn)
     state = turn.state
     masters = [state.units[seat] for seat in sorted(state.sides)]

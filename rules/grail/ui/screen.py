@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from rules.core.forms import Form
 from rules.core.text.notices import GM, Text
 from rules.core.ui.screen import Draft, Figure, Grid, Screen, Spot, Status
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import schedule
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.ui import desk, player, sights
+from rules.grail.ui import report_drafts, sights
 from rules.grail.ui.workbook import WORKBOOK
 
 
@@ -29,11 +28,6 @@ class GrailScreen(Screen[GrailState, GrailPack]):
             return Status(day, "等待发布", times.hold_until)
         return Status(day, "结算中", times.cut_off)
 
-    def forms(self, turn: GrailTurn) -> list[Form]:
-        if turn.actor == GM:
-            return [*desk.forms(turn), *super().forms(turn)]
-        return player.forms(turn) if turn.actor in turn.state.sides else []
-
     def story(self, turn: GrailTurn) -> Sequence[Text]:
         # `.待办` too tells the untold part only to someone who is being asked.
         side = turn.state.sides.get(turn.actor)
@@ -49,4 +43,4 @@ class GrailScreen(Screen[GrailState, GrailPack]):
         return sights.acquaintances(turn) if turn.actor == GM and turn.state.day else None
 
     def drafts(self, turn: GrailTurn) -> Sequence[Draft]:
-        return desk.reports(turn) if turn.actor == GM and turn.state.stage == "running" else ()
+        return report_drafts.reports(turn) if turn.actor == GM and turn.state.stage == "running" else ()

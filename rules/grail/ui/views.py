@@ -1,9 +1,12 @@
 """Where the game stands, for each audience: `.进度`, `.待办` and `.地图`."""
 
 from rules.core import prompts
+from rules.core.syntax import Where, for_table
 from rules.core.text.notices import GM, Fact, say
 from rules.core.text.typed import whole
-from rules.core.verbs import looks
+from rules.core.ui.views import progress as shared_progress
+from rules.core.ui.views import todo as shared_todo
+from rules.core.verbs import instead_of, looks, verb
 from rules.grail.content.board import CODES, REGIONS, SPOT_WORDS
 from rules.grail.day import schedule
 from rules.grail.gm import overview
@@ -13,6 +16,7 @@ from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import label, take_untold
 
 
+@instead_of(shared_progress)
 def progress(turn: GrailTurn, text: str) -> None:
     state = turn.state
     if state.stage == "lobby":
@@ -34,6 +38,7 @@ def progress(turn: GrailTurn, text: str) -> None:
     )
 
 
+@instead_of(shared_todo)
 def todo(turn: GrailTurn, text: str) -> None:
     state = turn.state
     side = state.sides.get(turn.actor)
@@ -81,6 +86,20 @@ def map_notes(turn: GrailTurn, viewer: str) -> dict[str, list[str]]:
     return {spot: [note for at, note in notes if at == spot] for spot, _ in notes}
 
 
+@verb(
+    "map",
+    for_table(
+        "地图",
+        where=Where.ANYWHERE,
+        usage="[地点]",
+        help="地图，或一个地点能做什么；私聊时标出你知道的",
+        example=".地图 图书馆",
+        topic="查询",
+        place=210,
+        after_end=True,
+    ),
+    form=None,
+)
 @looks
 def show_map(turn: GrailTurn, text: str) -> None:
     notes = map_notes(turn, turn.actor)

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from rules.core import prompts
+from rules.core.forms import Field, Form, Option, options
 from rules.core.model.state import Prompt
+from rules.core.syntax import Where, for_gm, for_player
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt, limited, whole
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.vof.battle import tactics, turns
 from rules.vof.battle.combat import HARMFUL, Arena
 from rules.vof.model import flow
@@ -168,15 +170,108 @@ def _read_use(turn: FateTurn, text: str) -> Action:
     return action
 
 
-attack = reads(_read_attack, needs=_require_turn)(_submit)
-use_ability = reads(_read_use, needs=_require_turn)(_submit)
+def _attack_form(turn: FateTurn) -> list[Form]:
+    state, purpose = turn.state, turns.turn_purpose(turn.state)
+    if not any(prompt.purpose == purpose for prompt in state.prompts_for(turn.actor)):
+        return []
+    arena, side = turns.view(state), state.side(turn.actor)
+    attacks = [
+        Option(f"{own.name} {enemy.name} {target.name}", f"{enemy.name}的{target.name}", group=own.name)
+        for own, enemy, target in arena.attacks(side, arena.ready(side))
+    ]
+    return [Form("自己选攻击", [Field("攻击", "chips", attacks)], "攻击", "folded", answers=purpose)] if attacks else []
 
 
+@verb(
+    "attack",
+    for_player(
+        "攻击",
+        where=Where.ANYWHERE,
+        usage="<己方使魔> <对象> <对方使魔>",
+        help="轮到你时发动攻击",
+        example=".攻击 力量 ST 月",
+        topic="里世界",
+        place=160,
+        receipt="vof.orders.made",
+    ),
+    rewind="dated",
+    form=_attack_form,
+)
+@reads(_read_attack, needs=_require_turn)
+def attack(turn: FateTurn, action: Action) -> None:
+    _submit(turn, action)
+
+
+st_attack = verb(
+    "st_attack",
+    for_gm(
+        "攻击",
+        usage="<己方使魔> <对象> <对方使魔>",
+        help="围攻中用你的使魔攻击",
+        example=".gm 攻击 死神 林秋 月",
+        topic="里世界",
+        place=320,
+        receipt="vof.orders.made",
+    ),
+    form=_attack_form,
+)(attack.handler)
+
+
+@verb(
+    "ability",
+    for_player(
+        "能力",
+        where=Where.ANYWHERE,
+        usage="<名> [对象]",
+        help="轮到你时使用主动能力，每场一次",
+        example=".能力 重击 ST 月",
+        topic="里世界",
+        place=170,
+        receipt="vof.orders.made",
+    ),
+    rewind="dated",
+    form=None,
+)
+@reads(_read_use, needs=_require_turn)
+def use_ability(turn: FateTurn, action: Action) -> None:
+    _submit(turn, action)
+
+
+st_ability = verb(
+    "st_ability",
+    for_gm(
+        "能力",
+        usage="<名> [对象]",
+        help="围攻中使用你的使魔的能力",
+        example=".gm 能力 重击 林秋 月",
+        topic="里世界",
+        place=330,
+        receipt="vof.orders.made",
+    ),
+    form=None,
+)(use_ability.handler)
+
+
+@verb(
+    "stand_by",
+    for_player(
+        "待机", where=Where.ANYWHERE, help="围攻时放弃这次行动", topic="里世界", place=180, receipt="vof.orders.made"
+    ),
+    rewind="dated",
+    form=None,
+)
 def stand_by(turn: FateTurn, text: str) -> None:
     _require_turn(turn)
     if not turn.state.battle.siege:
         raise Refusal("vof.orders.compulsory")
     _submit(turn, None)
+
+
+st_stand_by = verb(
+    "st_stand_by",
+    for_gm("待机", help="放弃本回合剩下的行动", topic="里世界", place=340, receipt="vof.orders.made"),
+    form=None,
+)(stand_by.handler)
 
 
 def _direction_prompt(turn: FateTurn) -> Prompt:
@@ -198,6 +293,18 @@ def _read_direction(turn: FateTurn, text: str) -> Direction | Literal["nobody"]:
     return Direction(side.seat, action)
 
 
+@verb(
+    "direct",
+    for_gm(
+        "操纵",
+        usage="<角色> <其使魔> <对象> <对方使魔>|跳过",
+        help="房规「混战操纵」开启时，指定一名 PC 的攻击",
+        example=".gm 操纵 林秋 力量 苏晚 月",
+        topic="里世界",
+        place=370,
+    ),
+    form=None,
+)
 @reads(_read_direction, needs=_direction_prompt)
 def direct(turn: FateTurn, direction: Direction | Literal["nobody"]) -> None:
     state, prompt = turn.state, _direction_prompt(turn)
@@ -249,6 +356,20 @@ def _read_queue(turn: FateTurn, text: str) -> list[Action] | Literal["clear"] | 
     return _queueable(state, side, _take_actions(state, side, limited(text))) or None
 
 
+@verb(
+    "queue",
+    for_player(
+        "排队",
+        usage="<行动>[；<行动>…]|清空",
+        help="预先排好行动，轮到你就自动打出；ST 看不到",
+        example=".排队 力量 ST 月；能力 重击 ST 塔",
+        topic="里世界",
+        place=190,
+    ),
+    rewind="dated",
+    guarded=True,
+    form=None,
+)
 @reads(_read_queue, needs=_require_fighting)
 def queue(turn: FateTurn, actions: list[Action] | Literal["clear"] | None) -> None:
     state, side = turn.state, _own_side(turn)
@@ -257,6 +378,21 @@ def queue(turn: FateTurn, actions: list[Action] | Literal["clear"] | None) -> No
     elif actions:
         side.queue += _queueable(state, side, actions)
     turn.reply(describe_queue(state, side))
+
+
+st_queue = verb(
+    "st_queue",
+    for_gm(
+        "排队",
+        usage="<行动>[；<行动>…]|清空",
+        help="预先排好你的使魔的行动",
+        example=".gm 排队 死神 林秋 月",
+        topic="里世界",
+        place=350,
+    ),
+    rewind="dated",
+    form=None,
+)(queue.handler)
 
 
 def describe_tactic(state: FateState, side: Side) -> Text:
@@ -299,6 +435,25 @@ def _read_tactic(turn: FateTurn, text: str) -> Tactic | Literal["off"] | None:
     return tactic
 
 
+def _tactic_form(turn: FateTurn) -> list[Form]:
+    styles = Field("轮到你时自动行动", "chips", options(*_STYLES, "关"))
+    return [Form("战术", [styles], "保存战术", "folded", place=60)] if turn.state.stage == "running" else []
+
+
+@verb(
+    "tactic",
+    for_player(
+        "战术",
+        usage="强攻|集火|压制|留手 [避开 <角色>…] [不用能力] [超时]|关",
+        help="留下战术，没有排队时按它自动行动；ST 看不到",
+        example=".战术 集火 避开 林秋",
+        topic="里世界",
+        place=200,
+    ),
+    rewind="standing",
+    guarded=True,
+    form=_tactic_form,
+)
 @reads(_read_tactic, needs=_own_side)
 def set_tactic(turn: FateTurn, tactic: Tactic | Literal["off"] | None) -> None:
     side = _own_side(turn)
@@ -309,3 +464,18 @@ def set_tactic(turn: FateTurn, tactic: Tactic | Literal["off"] | None) -> None:
             sheet_at(turn.state, seat)
         side.tactic = tactic
     turn.reply(describe_tactic(turn.state, side))
+
+
+st_tactic = verb(
+    "st_tactic",
+    for_gm(
+        "战术",
+        usage="强攻|集火|压制|留手 [避开 <角色>…] [不用能力] [超时]|关",
+        help="让你的使魔自动行动",
+        example=".gm 战术 压制",
+        topic="里世界",
+        place=360,
+    ),
+    rewind="standing",
+    form=_tactic_form,
+)(set_tactic.handler)

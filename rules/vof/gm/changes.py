@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from rules.core import prompts
+from rules.core.text.amounts import Amount
 from rules.core.text.notices import Fact, Refusal, say
 from rules.vof.battle.combat import ability_named
 from rules.vof.model import flow
@@ -19,11 +20,6 @@ EXAMPLE = ".gm 改 林秋 DT -2"
 
 # A field of the sheet by its name, or a henchman by its arcanum.
 Field = str | int
-
-
-class Number(NamedTuple):
-    value: int
-    relative: bool
 
 
 class SetName(BaseModel):
@@ -43,7 +39,7 @@ class SetAssist(BaseModel):
 
 class SetNumber(BaseModel):
     field: Literal["行动顺序", "DT", "HP"]
-    number: Number
+    number: Amount
 
 
 class SetRoster(BaseModel):
@@ -57,13 +53,13 @@ class SetAbility(BaseModel):
     arcanum: int
     name: str
     # A number is its threshold.
-    to: Number | Literal["removed", "used", "unused"]
+    to: Amount | Literal["removed", "used", "unused"]
 
 
 class SetHenchman(BaseModel):
     field: int
     # A number is its HP.
-    to: Number | Kind
+    to: Amount | Kind
 
 
 Change = SetName | SetCamp | SetAssist | SetNumber | SetRoster | SetAbility | SetHenchman
@@ -88,15 +84,13 @@ class Scale(NamedTuple):
     least: int
     most: int
 
-    def checked(self, number: Number | None) -> Number:
-        if number is None or not (number.relative or self.least <= number.value <= self.most):
+    def checked(self, number: Amount | None) -> Amount:
+        if number is None or (number.outright and not self.least <= number.number <= self.most):
             raise bad_value(self.name, f"{self.least}–{self.most}、+N、-N", "-2")
         return number
 
-    def moved(self, old: int, number: Number) -> int:
-        """A relative change stops at the ends of the range."""
-        value, relative = self.checked(number)
-        return max(self.least, min(self.most, old + value)) if relative else value
+    def moved(self, old: int, number: Amount) -> int:
+        return self.checked(number).applied(old, self.least, self.most)
 
 
 def scale_of(state: FateState, field: Field) -> Scale:
@@ -138,7 +132,7 @@ def _report(turn: FateTurn, side: Side, field: str, old: Fact, new: Fact, reason
         turn.tell(side.seat, say("vof.edit.announced", change=change))
 
 
-def _set_order(turn: FateTurn, sheet: Sheet, number: Number) -> None:
+def _set_order(turn: FateTurn, sheet: Sheet, number: Amount) -> None:
     order = scale_of(turn.state, "行动顺序").moved(sheet.order, number)
     for other in turn.state.pcs:
         if other.order == order and other is not sheet:
@@ -147,12 +141,12 @@ def _set_order(turn: FateTurn, sheet: Sheet, number: Number) -> None:
     sheet.order = order
 
 
-def _set_dt(state: FateState, sheet: Sheet, number: Number) -> None:
+def _set_dt(state: FateState, sheet: Sheet, number: Amount) -> None:
     sheet.dt = scale_of(state, "DT").moved(sheet.dt, number)
     sheet.starting_dt = sheet.dt if state.stage == "lobby" else sheet.starting_dt
 
 
-def _set_hp(state: FateState, henchmen: list[Henchman], field: Field, number: Number) -> None:
+def _set_hp(state: FateState, henchmen: list[Henchman], field: Field, number: Amount) -> None:
     for henchman in henchmen:
         henchman.hp = scale_of(state, field).moved(henchman.hp, number)
         henchman.max_hp = henchman.hp if state.stage == "lobby" else max(henchman.max_hp, henchman.hp)
@@ -182,7 +176,7 @@ def _set_ability(side: Side, change: SetAbility) -> None:
     ability = ability_named(own, change.name)
     if ability is None:
         raise no_such_ability()
-    if isinstance(change.to, Number):
+    if isinstance(change.to, Amount):
         ability.threshold = threshold_scale(ability.name).moved(ability.threshold, change.to)
     elif change.to == "removed":
         own.abilities.remove(ability)
@@ -212,7 +206,7 @@ def _set(turn: FateTurn, side: Side, change: Change) -> None:
             _set_ability(side, change)
         case SetHenchman(field=arcanum, to=to):
             henchman = held_henchman(side, arcanum, EXAMPLE)
-            if isinstance(to, Number):
+            if isinstance(to, Amount):
                 _set_hp(state, [henchman], arcanum, to)
             else:
                 henchman.kind = to

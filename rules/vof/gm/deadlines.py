@@ -1,83 +1,104 @@
 """Moving deadlines: by the ST's hand, and after a pause or an outage."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Literal
 
 from rules.core import prompts
-from rules.core.lifecycle import require_running
+from rules.core.gm.timing import extend as shared_extend
+from rules.core.gm.timing import nudge as shared_nudge
+from rules.core.gm.timing import set_deadline as shared_set_deadline
+from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, Text, say
-from rules.core.text.typed import Cursor
-from rules.core.time.words import LONGEST_DURATION, parse_duration
-from rules.core.verbs import reads
+from rules.core.time.deadlines import TOLERATED_OUTAGE
+from rules.core.time.words import LONGEST_DURATION
+from rules.core.verbs import verb
 from rules.vof.model import flow
-from rules.vof.model.state import FateState, FateTurn
-
-# A shorter outage moves no deadline unless the deadline fell within it.
-BRIEF_OUTAGE = timedelta(minutes=10)
+from rules.vof.model.state import FateTurn
 
 
-def _move_deadline(turn: FateTurn, moment: datetime) -> Text:
+def _set(turn: FateTurn, moment: datetime) -> Text:
     turn.state.deadline = moment
     flow.plan_reminder(turn)
     return say("vof.edit.deadline", deadline=turn.clock.stamp(moment))
 
 
-def _require_timer(turn: FateTurn) -> None:
-    require_running(turn)
+def _require_unpaused(turn: FateTurn) -> None:
     if turn.state.paused_at:
         raise Refusal("core.already_paused")
 
 
-def _require_deadline(state: FateState) -> None:
-    if state.deadline is None:
+def move_deadline(turn: FateTurn, moment: datetime) -> None:
+    """The riddle's or the vote's."""
+    _require_unpaused(turn)
+    if turn.state.deadline is None:
         raise Refusal("vof.edit.no_deadline")
+    flow.announce(turn, _set(turn, min(moment, turn.now + LONGEST_DURATION)))
 
 
-def _read_closing(turn: FateTurn, text: str) -> datetime | Literal["now"]:
-    if Cursor(text).done:
-        return "now"
-    _require_deadline(turn.state)
-    return turn.clock.parse_moment(text, turn.now, 24 * 60)
-
-
-@reads(_read_closing, needs=_require_timer)
-def close(turn: FateTurn, moment: datetime | Literal["now"]) -> None:
-    """Moves the riddle's or the vote's deadline. Bare, whatever the game waits for times out now."""
-    state = turn.state
-    if moment != "now":
-        _require_deadline(state)
-        if moment <= turn.now:
-            raise Refusal("core.time_out_of_range", moment=turn.clock.stamp(moment), days=LONGEST_DURATION.days)
-        flow.announce(turn, _move_deadline(turn, moment))
-        return
+def stop_waiting(turn: FateTurn) -> None:
+    _require_unpaused(turn)
     flow.announce(turn, say("vof.edit.closed"))
-    flow.stop_clock(state)
-    for prompt in list(state.prompts):
+    flow.stop_clock(turn.state)
+    for prompt in list(turn.state.prompts):
         prompts.play_default(turn, prompt)
 
 
-def _read_span(turn: FateTurn, text: str) -> timedelta:
-    return parse_duration(text)
-
-
-@reads(_read_span, needs=_require_timer)
-def extend(turn: FateTurn, span: timedelta) -> None:
+def extend_prompts(turn: FateTurn, span: timedelta) -> None:
+    _require_unpaused(turn)
     state = turn.state
-    if not state.prompts:
-        _require_deadline(state)
     for prompt in state.prompts:
         prompt.due = min(prompt.due + span, turn.now + LONGEST_DURATION)
-    moment = state.deadline + span if state.deadline else max(prompt.due for prompt in state.prompts)
-    moment = min(moment, turn.now + LONGEST_DURATION)
-    stamp = turn.clock.stamp(moment)
-    flow.announce(turn, _move_deadline(turn, moment) if state.deadline else say("vof.edit.deadline", deadline=stamp))
+    if state.deadline is None:
+        latest = max(prompt.due for prompt in state.prompts)
+        flow.announce(turn, say("vof.edit.deadline", deadline=turn.clock.stamp(latest)))
+
+
+@verb("close")
+def close(turn: FateTurn, text: str) -> None:
+    flow.stop_clock(turn.state)
 
 
 def thaw(turn: FateTurn, since: datetime, cause: Literal["pause", "outage"]) -> None:
     state, lost = turn.state, turn.now - since
     if state.deadline is None or state.deadline <= since:
         return
-    if cause == "outage" and not (state.house.outage_extends and (lost > BRIEF_OUTAGE or state.deadline <= turn.now)):
+    if cause == "outage" and not (
+        state.house.outage_extends and (lost > TOLERATED_OUTAGE or state.deadline <= turn.now)
+    ):
         return
-    moved = _move_deadline(turn, turn.clock.next_waking(state.deadline + lost))
+    moved = _set(turn, turn.clock.next_waking(state.deadline + lost))
     flow.publish(turn, say("vof.edit.thawed", outage=cause == "outage", moved=moved))
+
+
+nudge = replace(shared_nudge, syntax=for_gm("催", help="私聊提醒正在等的人", topic="主持", place=380))
+
+
+set_deadline = replace(
+    shared_set_deadline,
+    syntax=for_gm(
+        "截止",
+        usage="[时间]",
+        help="改谜题或投票的截止时间；不带时间就立刻按超时处理",
+        example=".gm 截止 明天 22:00",
+        topic="主持",
+        place=390,
+        override=True,
+    ),
+    form=None,
+)
+
+
+extend = replace(
+    shared_extend,
+    syntax=for_gm(
+        "延期",
+        usage="<时长>",
+        help="延长谜题、投票或当前行动的时间",
+        example=".gm 延期 6小时",
+        topic="主持",
+        place=400,
+        override=True,
+    ),
+    form=None,
+)

@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from rules.core.gm.editing import edit as shared_edit
+from rules.core.text.amounts import take_amount
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import Cursor, limited
-from rules.core.verbs import looks, reads
+from rules.core.ui.views import inspect as shared_inspect
+from rules.core.verbs import instead_of, looks, reads
 from rules.vof.gm import changes
-from rules.vof.gm.changes import EXAMPLE, Change, Edit, Field, Number, Scale
+from rules.vof.gm.changes import EXAMPLE, Change, Edit, Field
 from rules.vof.model.naming import Words, take_henchman, take_side
 from rules.vof.model.state import FateState, FateTurn, Sheet, Side
 from rules.vof.model.tables import ARCANUM_WORDS, CAMP_NAMES, CAMP_WORDS, KIND_WORDS
@@ -42,6 +45,7 @@ def _take_field(side: Side, cursor: Cursor) -> Field:
         raise Refusal("vof.edit.no_such_field", fields=names, example=EXAMPLE) from None
 
 
+@instead_of(shared_inspect)
 @looks
 def inspect(turn: FateTurn, text: str) -> None:
     cursor = Words(text)
@@ -53,12 +57,6 @@ def inspect(turn: FateTurn, text: str) -> None:
         turn.reply(sheets.describe(side))
     else:
         turn.reply(say("vof.guards.own", henchmen=sheets.describe_henchmen(side)))
-
-
-def _take_number(cursor: Cursor, scale: Scale) -> Number:
-    found = cursor.match(r"([-+−]?)\s*([0-9]{1,4})(?![0-9]|\.[0-9])")
-    number = Number(int(found[2]) * (1 if found[1] in ("", "+") else -1), bool(found[1])) if found else None
-    return scale.checked(number)
 
 
 def _take_name(turn: FateTurn, side: Side, cursor: Cursor) -> Change:
@@ -94,14 +92,14 @@ def _take_ability(side: Side, cursor: Cursor) -> Change:
     if found is None:
         raise changes.no_such_ability()
     arcanum, name = found
-    to = cursor.take(_ABILITY_STATES) or _take_number(cursor, changes.threshold_scale(name))
+    to = cursor.take(_ABILITY_STATES) or changes.threshold_scale(name).checked(take_amount(cursor))
     return changes.SetAbility(arcanum=arcanum, name=name, to=to)
 
 
 def _take_henchman_change(state: FateState, arcanum: int, cursor: Cursor) -> Change:
     cursor.take_word(["的"])
     cursor.take_word(["HP", "生命", "类型", "种类"])
-    to = cursor.take(KIND_WORDS) or _take_number(cursor, changes.scale_of(state, arcanum))
+    to = cursor.take(KIND_WORDS) or changes.scale_of(state, arcanum).checked(take_amount(cursor))
     return changes.SetHenchman(field=arcanum, to=to)
 
 
@@ -121,7 +119,7 @@ def _take_change(turn: FateTurn, side: Side, cursor: Cursor) -> Change:
         case "能力":
             return _take_ability(side, cursor)
         case _:
-            return changes.SetNumber(field=field, number=_take_number(cursor, changes.scale_of(state, field)))
+            return changes.SetNumber(field=field, number=changes.scale_of(state, field).checked(take_amount(cursor)))
 
 
 def _read_edit(turn: FateTurn, text: str) -> Edit:
@@ -130,4 +128,7 @@ def _read_edit(turn: FateTurn, text: str) -> Edit:
     return Edit(side.seat, _take_change(turn, side, cursor), limited(cursor.rest(), 200))
 
 
-edit = reads(_read_edit)(changes.carry_out)
+@instead_of(shared_edit)
+@reads(_read_edit)
+def edit(turn: FateTurn, meant: Edit) -> None:
+    changes.carry_out(turn, meant)

@@ -1,15 +1,14 @@
 """Moving from one stage of the story to the next, and what every stage shares."""
 
 from collections.abc import Callable, Iterable
-from datetime import timedelta
 
 from rules.core import lifecycle, prompts
 from rules.core.model.state import Prompt
 from rules.core.text.notices import CLOCK, GM, GROUP, Fact, Refusal, Text, say
+from rules.core.time.deadlines import REMINDER_LEAD, reminder_before
 from rules.vof.model.state import Battle, Ending, FateState, FateTurn, Phase, Posed
 
 PC_ENDINGS = ("st_beaten", "target_survived")
-REMINDER = timedelta(hours=3)
 
 
 def publish(turn: FateTurn, text: Text) -> None:
@@ -25,8 +24,7 @@ def chronicle(turn: FateTurn, text: Text) -> None:
 
 def announce(turn: FateTurn, change: Text) -> None:
     """The ST's hand on the game. Once the script is sealed, the group hears of it."""
-    turn.reply(change)
-    turn.log(change)
+    turn.acknowledge(change)
     if turn.state.stage == "running":
         publish(turn, say("vof.edit.announced", change=change))
 
@@ -76,9 +74,8 @@ def start_clock(turn: FateTurn) -> str:
 def plan_reminder(turn: FateTurn) -> None:
     state = turn.state
     state.remind_at = None
-    if state.deadline and state.deadline - turn.now >= 2 * REMINDER:
-        moment = turn.clock.next_waking(state.deadline - REMINDER)
-        state.remind_at = moment if moment < state.deadline else None
+    if state.deadline and state.deadline - turn.now >= 2 * REMINDER_LEAD:
+        state.remind_at = reminder_before(state.deadline, turn.clock, turn.now)
 
 
 def stop_clock(state: FateState) -> None:

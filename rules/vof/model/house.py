@@ -25,12 +25,16 @@ def _riddle_limit(text: str) -> timedelta:
 
 HOUSE_RULES = (
     *COMMON_HOUSE_RULES,
-    one_of("DT", "replies_cost_dt", {"限额": False, "消耗": True}),
-    count("失败扣时", "failure_penalty", 0, 40),
-    count("猜错扣时", "wrong_guess_penalty", 0, 40),
-    HouseRule("谜题时限", "riddle_limit", _riddle_limit, show_duration, "1 分钟以上的时长", "12小时"),
-    switch("公开谜题数", "riddle_count_public"),
-    one_of("围攻行动", "st_acts_once", {"每使魔": False, "一次": True}),
-    count("混战回合", "melee_rounds", 1, 100),
-    switch("混战操纵", "melee_directed"),
+    one_of("DT", "replies_cost_dt", "DT 是每道题的回应次数上限，还是每回应一次就扣掉", {"限额": False, "消耗": True}),
+    count("失败扣时", "failure_penalty", "一道题没解出，每人扣多少 DT", 0, 40),
+    count("猜错扣时", "wrong_guess_penalty", "猜错目标，每人扣多少 DT", 0, 40),
+    HouseRule(
+        "谜题时限", "riddle_limit", "一道题最多等多久", _riddle_limit, show_duration, "1 分钟以上的时长", "12小时"
+    ),
+    switch("公开谜题数", "riddle_count_public", "是否告诉 PC 一共有几道题"),
+    one_of(
+        "围攻行动", "st_acts_once", "围攻时 ST 每回合是每名使魔各动一次，还是总共一次", {"每使魔": False, "一次": True}
+    ),
+    count("混战回合", "melee_rounds", "混战打几回合", 1, 100),
+    switch("混战操纵", "melee_directed", "混战时 ST 每回合能否指定一名 PC 的攻击"),
 )

@@ -3,10 +3,12 @@
 from collections import Counter
 
 from rules.core import prompts
+from rules.core.forms import Field, Form, options
 from rules.core.model.state import Choice, Prompt
+from rules.core.syntax import Where, for_gm, for_player
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import SWITCH, whole
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.vof.model import flow
 from rules.vof.model.naming import Words, only_pc, sheet_at
 from rules.vof.model.state import FateState, FateTurn
@@ -64,6 +66,26 @@ def _read_suspect(turn: FateTurn, text: str) -> str:
     return only_pc(state, cursor, f".猜 {state.pcs[0].name} 或 .猜 跳过").seat
 
 
+def _ballot(turn: FateTurn) -> list[Form]:
+    names = [sheet.name for sheet in turn.state.pcs if sheet.seat not in turn.state.wrong_guesses]
+    return [Form("猜目标", [Field("你投给", "chips", options(*names, "跳过"))], "投票")] * turn.state.in_phase("guess")
+
+
+@verb(
+    "guess",
+    for_player(
+        "猜",
+        "猜测",
+        where=Where.GROUP,
+        usage="<角色>|跳过",
+        help="投票猜目标，截止前可以改",
+        example=".猜 林秋",
+        topic="解谜",
+        place=150,
+    ),
+    rewind="dated",
+    form=_ballot,
+)
 @reads(_read_suspect, needs=_require_voter)
 def vote(turn: FateTurn, seat: str) -> None:
     state = turn.state
@@ -137,6 +159,11 @@ def _read_penalty(turn: FateTurn, text: str) -> bool:
     return deducts
 
 
+@verb(
+    "penalty",
+    for_gm("扣时", usage="是|否", help="PC 猜错后，是否扣全员 DT", example=".gm 扣时 否", topic="解谜", place=310),
+    form=None,
+)
 @reads(_read_penalty, needs=_penalty_prompt)
 def decide_penalty(turn: FateTurn, deducts: bool) -> None:
     prompt = _penalty_prompt(turn)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from rules.core import prompts
 from rules.core.model.state import Choice
+from rules.core.syntax import for_gm
 from rules.core.text.notices import GM, Refusal, say
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.vof.model import flow
 from rules.vof.model.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.model.state import FateState, FateTurn, Posed
@@ -61,6 +62,19 @@ def _read_pose(turn: FateTurn, text: str) -> Pose:
     return Pose(mode, aim)
 
 
+@verb(
+    "pose",
+    for_gm(
+        "出题",
+        usage="绘本 <角色>|诗篇 <阵营>|小说",
+        help="选定模式并发出谜题；也可以提前定下一题的",
+        example=".gm 出题 诗篇 宝剑",
+        topic="解谜",
+        place=290,
+    ),
+    rewind="dated",
+    form=None,
+)
 @reads(_read_pose, needs=flow.require_riddles_left)
 def choose_pose(turn: FateTurn, wanted: Pose) -> None:
     """Answers the open question about the mode, or settles the next one ahead."""

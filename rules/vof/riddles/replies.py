@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from rules.core import prompts
+from rules.core.forms import Field, Form, button, note_form
 from rules.core.model.state import Choice
+from rules.core.syntax import Where, for_gm, for_player
 from rules.core.text.notices import GM, Fact, Refusal, Text, say
 from rules.core.text.typed import excerpt, limited
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.vof.model import flow
 from rules.vof.model.answers import LONGEST_ANSWER, is_near, matches, plain
 from rules.vof.model.naming import Words
@@ -101,6 +103,26 @@ def _one_line(text: str) -> str:
     return line if len(line) <= LONGEST_ANSWER else line[:LONGEST_ANSWER] + "…"
 
 
+def _answer_form(turn: FateTurn) -> list[Form]:
+    return [Form("回答谜题", [Field("答案，所有人都看得到", "line")], "回答")] * turn.state.in_phase("riddle")
+
+
+@verb(
+    "answer",
+    for_player(
+        "答",
+        "回答",
+        "答案",
+        where=Where.GROUP,
+        usage="<答案>",
+        help="回答谜题，算一次回应",
+        example=".答 镜子",
+        topic="解谜",
+        place=90,
+    ),
+    rewind="dated",
+    form=_answer_form,
+)
 def answer(turn: FateTurn, text: str) -> None:
     state, posed = turn.state, _require_open(turn)
     if not plain(limited(text, LONGEST_ANSWER)):
@@ -122,6 +144,21 @@ def answer(turn: FateTurn, text: str) -> None:
         posed.failure = "assist"
 
 
+@verb(
+    "discuss",
+    for_player(
+        "议",
+        "讨论",
+        where=Where.GROUP,
+        usage="<内容>",
+        help="讨论谜题，算一次回应",
+        example=".议 会不会和时间有关？",
+        topic="解谜",
+        place=100,
+    ),
+    rewind="dated",
+    form=lambda turn: [note_form("讨论", "所有人都看得到，算一次回应")] * turn.state.in_phase("riddle"),
+)
 def discuss(turn: FateTurn, text: str) -> None:
     _require_open(turn)
     if not limited(text):
@@ -131,6 +168,24 @@ def discuss(turn: FateTurn, text: str) -> None:
     flow.publish(turn, say("vof.riddle.discussed", number=number, name=name, text=echo, counter=counter(turn.state)))
 
 
+def _give_up_button(turn: FateTurn) -> list[Form]:
+    answering = turn.state.in_phase("riddle") and turn.actor in answerers(turn.state)
+    return [button("放弃", confirm="放弃这道题？")] * answering
+
+
+@verb(
+    "give_up",
+    for_player(
+        "放弃",
+        where=Where.GROUP,
+        help="放弃这道题；作答的人都放弃才算失败",
+        topic="解谜",
+        place=140,
+        followed_by=r"(了|作答)?(?!\w)",
+    ),
+    rewind="dated",
+    form=_give_up_button,
+)
 def give_up(turn: FateTurn, text: str) -> None:
     state, posed = turn.state, _require_open(turn)
     if turn.actor not in answerers(state):
@@ -158,6 +213,24 @@ def may_assist(state: FateState, seat: str) -> bool:
     return not _assist_fault(state, state.sheets[seat])
 
 
+def _assist_button(turn: FateTurn) -> list[Form]:
+    return [button("协助")] if turn.state.in_phase("riddle") and may_assist(turn.state, turn.actor) else []
+
+
+@verb(
+    "assist",
+    for_player(
+        "协助",
+        "assist",
+        where=Where.GROUP,
+        help="绘本：替同阵营的人答一次，全场限一次；答错两人都扣 DT",
+        topic="解谜",
+        place=110,
+        followed_by=r"(?![了吗])",
+    ),
+    rewind="dated",
+    form=_assist_button,
+)
 def offer_assist(turn: FateTurn, text: str) -> None:
     state, posed = turn.state, _require_open(turn)
     sheet, named = state.sheets[turn.actor], state.sheets[posed.named[0]]
@@ -179,10 +252,30 @@ def _consent(turn: FateTurn, value: str) -> None:
     _settle_offer(turn)
 
 
+@verb(
+    "agree",
+    for_player("同意", where=Where.GROUP, help="接受别人的协助", topic="解谜", place=120, followed_by=r"(协助)?(?!\w)"),
+    rewind="dated",
+    form=None,
+)
 def agree(turn: FateTurn, text: str) -> None:
     _consent(turn, "yes")
 
 
+@verb(
+    "decline",
+    for_player(
+        "不同意",
+        "谢绝",
+        where=Where.GROUP,
+        help="谢绝别人的协助",
+        topic="解谜",
+        place=130,
+        followed_by=r"(协助)?(?!\w)",
+    ),
+    rewind="dated",
+    form=None,
+)
 def decline(turn: FateTurn, text: str) -> None:
     _consent(turn, "no")
 
@@ -225,6 +318,19 @@ def _read_reply(turn: FateTurn, text: str) -> Reply:
     return Reply(state.riddle, reply.number, reply.seat, reply.text)
 
 
+@verb(
+    "accept",
+    for_gm(
+        "判对",
+        usage="<编号>",
+        help="把一条意思对了的回答算作正确",
+        example=".gm 判对 3",
+        topic="解谜",
+        place=300,
+        override=True,
+    ),
+    form=None,
+)
 @reads(_read_reply, needs=_require_unsolved)
 def accept(turn: FateTurn, meant: Reply) -> None:
     """The ST takes a wrong answer as right. During the vote that follows, this also gives back the penalty."""

@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from rules.core.forms import Field, Form, Option, button, options
 from rules.core.lifecycle import require_lobby
+from rules.core.syntax import for_gm, for_player
 from rules.core.text.notices import GM, Fact, Refusal, Text, say
 from rules.core.text.typed import MAX_NAME, SEPARATORS, Cursor, excerpt, limited, squash, whole
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.vof.model.chances import chance_above
 from rules.vof.model.naming import (
     Words,
@@ -133,6 +135,28 @@ def _read_wish(turn: FateTurn, text: str) -> Wish | None:
     return Wish(henchman.arcanum, read_ability(turn, cursor.rest()))
 
 
+def _wish_form(turn: FateTurn) -> list[Form]:
+    sheet = turn.state.sheets.get(turn.actor)
+    if turn.state.stage != "lobby" or sheet is None:
+        return []
+    henchmen = [Option(str(place), one.name) for place, one in enumerate(sheet.henchmen, 1)]
+    offered = dict.fromkeys(one.name for one in templates(turn).values())
+    wish = [Field("使魔", "chips", henchmen), Field("能力", "chips", options(*offered))]
+    return [Form("申请能力", wish, "申请", "folded", catalogue(turn))]
+
+
+@verb(
+    "request_ability",
+    for_player(
+        "申请能力",
+        usage="<使魔> [名字] [主动|被动] <模板或效果>",
+        help="为使魔申请能力，每名至多两项；不带内容时列出模板",
+        example=".申请能力 1 重击",
+        topic="角色",
+        place=30,
+    ),
+    form=_wish_form,
+)
 @reads(_read_wish)
 def request(turn: FateTurn, wish: Wish | None) -> None:
     if wish is None:
@@ -161,6 +185,11 @@ def _read_own_ability(turn: FateTurn, text: str) -> str:
     return _own_ability(turn, text, squash(text).strip("「」")).ability.name
 
 
+@verb(
+    "retract_ability",
+    for_player("撤销能力", usage="<名>", help="开始前去掉一项能力", example=".撤销能力 重击", topic="角色", place=40),
+    form=None,
+)
 @reads(_read_own_ability, needs=_lobby_sheet)
 def retract(turn: FateTurn, name: str) -> None:
     _, henchman, ability = _own_ability(turn, name)
@@ -240,6 +269,18 @@ def _read_approval(turn: FateTurn, text: str) -> Approval | None:
     return Approval(chosen, threshold, power)
 
 
+@verb(
+    "approve",
+    for_gm(
+        "批准",
+        usage="<编号>|<角色> [能力]|全部 [判定值] [强度 <值>]",
+        help="批准能力并定下判定值；不带内容时列出申请和成功率",
+        example=".gm 批准 1 35",
+        topic="备团",
+        place=270,
+    ),
+    form=lambda turn: [button("批准全部能力", "全部", place=40)] if pending(turn.state) else [],
+)
 @reads(_read_approval, needs=require_lobby)
 def approve(turn: FateTurn, approval: Approval | None) -> None:
     if approval is None:
@@ -266,6 +307,18 @@ def _read_rejection(turn: FateTurn, text: str) -> Rejection:
     return Rejection(_take_requests(turn.state, cursor), limited(cursor.rest(), LONGEST_TEXT))
 
 
+@verb(
+    "reject",
+    for_gm(
+        "驳回",
+        usage="<编号>|<角色> [能力] [理由]",
+        help="驳回能力申请",
+        example=".gm 驳回 1 太强了",
+        topic="备团",
+        place=280,
+    ),
+    form=None,
+)
 @reads(_read_rejection, needs=require_lobby)
 def reject(turn: FateTurn, rejection: Rejection) -> None:
     chosen, reason = rejection

@@ -5,9 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from rules.core.syntax import for_gm
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import fold
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.vof.battle import odds
 from rules.vof.model.naming import Words, describe_ability, require_done
 from rules.vof.model.state import Ability, FateState, FateTurn, Henchman
@@ -134,6 +135,18 @@ def _set_strength(state: FateState, count: int | None, hp: int | None) -> None:
     state.draft.henchmen, state.draft.hp = count or state.draft.henchmen, hp or state.draft.hp
 
 
+@verb(
+    "guards",
+    for_gm(
+        "使魔",
+        usage="[数量] [HP <值>]｜能力 <序号> <能力> [判定值 <值>]｜重置",
+        help="安排你在围攻中的使魔，并看模拟胜率",
+        example=".gm 使魔 3 HP 14",
+        topic="备团",
+        place=260,
+    ),
+    form=None,
+)
 @reads(_read_plan)
 def plan(turn: FateTurn, change: Plan | None) -> None:
     state, draft = turn.state, turn.state.draft

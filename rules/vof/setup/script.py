@@ -4,10 +4,12 @@ import re
 from typing import Literal, NamedTuple
 
 from rules.core.dice import seed_hash
+from rules.core.forms import Field, Form, button, options
 from rules.core.lifecycle import require_lobby
+from rules.core.syntax import for_gm
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt, limited, squash, whole
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.vof.model import flow
 from rules.vof.model.answers import LONGEST_ANSWER, plain
 from rules.vof.model.house import FateHouse
@@ -108,6 +110,18 @@ def _read_scenario(turn: FateTurn, text: str) -> Literal["own", "none"] | None:
     return "own"
 
 
+@verb(
+    "scenario",
+    for_gm(
+        "剧本",
+        usage="[名]|无",
+        help="选用一份剧本；不带名字时查看当前剧本和围攻胜率",
+        example=".gm 剧本 子夜图书馆",
+        topic="备团",
+        place=210,
+    ),
+    form=lambda turn: [button("选用自带的剧本", turn.pack.name)] if turn.state.stage == "lobby" else [],
+)
 @reads(_read_scenario)
 def choose_scenario(turn: FateTurn, choice: Literal["own", "none"] | None) -> None:
     """Shows the script, or picks the game's own scenario. The plugin loads any other from its file."""
@@ -121,6 +135,7 @@ def names_own_scenario(pack: Scenario, text: str) -> bool:
     return squash(text).strip("《》") in (squash(pack.name), *_BUILT_IN)
 
 
+@verb("load_scenario")
 def load_scenario(turn: FateTurn, document: str) -> None:
     require_lobby(turn)
     turn.state.draft.scenario = Scenario.model_validate_json(document)
@@ -134,12 +149,25 @@ def _read_draw(turn: FateTurn, text: str) -> int | Literal["auto"]:
     return count or "auto"
 
 
+@verb(
+    "draw",
+    for_gm("题数", usage="<数量>|自动", help="从剧本的题库里抽几道", example=".gm 题数 3", topic="备团", place=240),
+    form=None,
+)
 @reads(_read_draw, needs=require_lobby)
 def set_draw(turn: FateTurn, count: int | Literal["auto"]) -> None:
     turn.state.draft.draw = None if count == "auto" else count
     turn.reply(describe(turn))
 
 
+@verb(
+    "clock",
+    for_gm(
+        "时钟", usage="<描述>", help="DT 在故事里的样子", example=".gm 时钟 一块倒着走的怀表", topic="备团", place=250
+    ),
+    rewind="timeless",
+    form=None,
+)
 def set_clock(turn: FateTurn, text: str) -> None:
     if not text:
         raise Refusal("vof.needs_text", example=".gm 时钟 一块倒着走的怀表")
@@ -152,6 +180,21 @@ def _read_target(turn: FateTurn, text: str) -> str:
     return "" if whole(text, {"随机": True}) else only_pc(turn.state, Words(text), ".gm 目标 随机").seat
 
 
+def _target_form(turn: FateTurn) -> list[Form]:
+    targets = Field("目标", "chips", options("随机", *(sheet.name for sheet in turn.state.pcs)))
+    return [Form("指定目标", [targets], shape="folded")] if turn.state.stage == "lobby" else []
+
+
+# A change to the sealed script is announced with its hash, so no rewind takes it back. Nor is it an override: an
+# undo is announced as it was typed, which would give the script away.
+@verb(
+    "target",
+    for_gm(
+        "目标", usage="<角色>|随机", help="指定目标；封存后再改会公告", example=".gm 目标 随机", topic="备团", place=220
+    ),
+    rewind="timeless",
+    form=_target_form,
+)
 @reads(_read_target)
 def set_target(turn: FateTurn, seat: str) -> None:
     state = turn.state
@@ -209,6 +252,28 @@ def _read_writing(turn: FateTurn, text: str) -> Writing | None:
     return Writing(number, _read_riddle(cursor.rest() if found else text))
 
 
+def _riddle_form(turn: FateTurn) -> list[Form]:
+    fields = [
+        Field("题面", "text"),
+        Field("答案，有几个就用 / 隔开", "line", prefix="|"),
+        Field("线索", "line", prefix="|", hint="不写就按目标的角色卡生成", required=False),
+    ]
+    return [Form("写一道谜题", fields, shape="folded")] if turn.state.stage == "lobby" else []
+
+
+@verb(
+    "riddle",
+    for_gm(
+        "谜题",
+        usage="[替换 <序号>] <题面> | <答案>[/<答案>] | [线索]｜删除 <序号>",
+        help="写一道谜题；不写线索就按目标的角色卡生成",
+        example=".gm 谜题 你笑它也笑，却从不出声 | 镜子/倒影 | 目标惯用左手",
+        topic="备团",
+        place=230,
+    ),
+    rewind="timeless",
+    form=_riddle_form,
+)
 @reads(_read_writing)
 def write_riddle(turn: FateTurn, writing: Writing | None) -> None:
     if writing is None:
@@ -274,8 +339,7 @@ def _require_ready(state: FateState) -> None:
         )
 
 
-def start(turn: FateTurn, text: str) -> None:
-    require_lobby(turn)
+def start(turn: FateTurn) -> None:
     state, bank = turn.state, _bank(turn)
     _require_ready(state)
     state.script = Script(

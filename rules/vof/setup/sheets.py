@@ -5,10 +5,12 @@ from collections.abc import Collection
 from itertools import count
 
 from rules.core.dice import faces
+from rules.core.forms import Field, Form
 from rules.core.lifecycle import require_lobby
+from rules.core.syntax import for_player
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import MAX_NAME, limited, squash
-from rules.core.verbs import reads
+from rules.core.verbs import reads, verb
 from rules.vof.model.naming import Words, describe_ability, own_sheet, tag
 from rules.vof.model.state import FateState, FateTurn, Henchman, Sheet, Side
 from rules.vof.model.tables import (
@@ -30,15 +32,13 @@ RESERVED_NAMES = ("st", "gm", "群", "跳过", "随机", "全部")
 
 
 def join(turn: FateTurn, nickname: str) -> None:
-    require_lobby(turn)
     if len(turn.state.nicknames) >= MOST_PCS:
         raise Refusal("vof.sheet.full", most=MOST_PCS)
     turn.state.nicknames[turn.actor] = nickname
     turn.reply(say("vof.sheet.joined", nickname=nickname, count=len(turn.state.nicknames)))
 
 
-def leave(turn: FateTurn, text: str) -> None:
-    require_lobby(turn)
+def leave(turn: FateTurn) -> None:
     state = turn.state
     state.nicknames.pop(turn.actor, None)
     state.sheets.pop(turn.actor, None)
@@ -62,6 +62,25 @@ def require_unused_name(state: FateState, seat: str, name: str) -> None:
         raise Refusal("vof.sheet.name_taken", name=name)
 
 
+def _name_form(turn: FateTurn) -> list[Form]:
+    sheet = turn.state.sheets.get(turn.actor)
+    name = [Field("角色名", "line", value=sheet.name if sheet else "", hint="林秋")]
+    form = Form("改名", name, shape="folded", place=70) if sheet else Form("建立角色", name, "建卡")
+    return [form] if turn.state.stage == "lobby" else []
+
+
+@verb(
+    "create",
+    for_player(
+        "建卡",
+        usage="<名字>",
+        help="掷出阵营、行动顺序、DT 和三名使魔；再发一次只改名",
+        example=".建卡 林秋",
+        topic="角色",
+        place=10,
+    ),
+    form=_name_form,
+)
 @reads(read_name, needs=require_lobby)
 def create(turn: FateTurn, name: str) -> None:
     state = turn.state
@@ -162,6 +181,24 @@ def _read_kept(turn: FateTurn, text: str) -> list[int]:
     return sorted(chosen)
 
 
+def _keep_form(turn: FateTurn) -> list[Form]:
+    kept = Field("留下哪几名，每少一名 DT 多 1", "line", hint="1 2")
+    form = Form("只保留部分使魔", [kept], shape="folded", place=60)
+    return [form] if turn.state.stage == "lobby" and turn.actor in turn.state.sheets else []
+
+
+@verb(
+    "keep",
+    for_player(
+        "保留",
+        usage="<使魔>…",
+        help="只留下其中几名使魔；每少一名，DT 多 1",
+        example=".保留 1 2",
+        topic="角色",
+        place=20,
+    ),
+    form=_keep_form,
+)
 @reads(_read_kept, needs=require_lobby)
 def keep(turn: FateTurn, chosen: list[int]) -> None:
     sheet = own_sheet(turn.state, turn.actor)
@@ -217,6 +254,7 @@ def summary(sheet: Sheet) -> Text:
     )
 
 
+@verb("sheet", for_player("角色", "角色卡", help="看自己的角色卡", topic="角色", place=50, after_end=True), form=None)
 def show(turn: FateTurn, text: str) -> None:
     sheet = own_sheet(turn.state, turn.actor)
     turn.reply(say("core.lines", lines=[describe(sheet), _dice_shown(turn.state, sheet)]))

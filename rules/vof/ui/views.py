@@ -1,9 +1,16 @@
 """What each person may look up, and the reminders."""
 
+from dataclasses import replace
+
 from rules.core import prompts
-from rules.core.lifecycle import require_running
-from rules.core.text.notices import GM, GROUP, Refusal, Text, say
-from rules.core.text.typed import limited
+from rules.core.forms import note_form
+from rules.core.gm.questions import ask_gm as shared_ask_gm
+from rules.core.syntax import Where, for_player, for_table
+from rules.core.text.notices import GM, GROUP, Text, say
+from rules.core.ui.views import overview as shared_overview
+from rules.core.ui.views import progress as shared_progress
+from rules.core.ui.views import todo as shared_todo
+from rules.core.verbs import instead_of, verb
 from rules.vof.model import flow
 from rules.vof.model.state import FateState, FateTurn
 from rules.vof.riddles import clues, guess, replies
@@ -49,11 +56,25 @@ def _situation(turn: FateTurn) -> Text:
     )
 
 
+@instead_of(shared_progress)
 def progress(turn: FateTurn, text: str) -> None:
     state = turn.state
     turn.reply(say("vof.view.progress", day=state.day, paused=bool(state.paused_at), situation=_situation(turn)))
 
 
+@verb(
+    "map",
+    for_table(
+        "地图",
+        "局势",
+        where=Where.ANYWHERE,
+        help="每个人的阵营、行动顺序、DT 和使魔",
+        topic="查询",
+        place=70,
+        after_end=True,
+    ),
+    form=None,
+)
 def standing(turn: FateTurn, text: str) -> None:
     """The table as everyone knows it."""
     state = turn.state
@@ -70,6 +91,11 @@ def standing(turn: FateTurn, text: str) -> None:
     )
 
 
+@verb(
+    "clues",
+    for_table("线索", where=Where.ANYWHERE, help="已得到的线索和猜错过的人", topic="解谜", place=80, after_end=True),
+    form=None,
+)
 def show_clues(turn: FateTurn, text: str) -> None:
     turn.reply(clues.recap(turn.state))
 
@@ -102,11 +128,13 @@ def _task(turn: FateTurn, seat: str) -> list[Text]:
     return [say("vof.view.task", yours=seat in _awaited(state), phase=state.phase), _situation(turn)]
 
 
+@instead_of(shared_todo)
 def todo(turn: FateTurn, text: str) -> None:
     lines = [_situation(turn)] if turn.actor == GROUP else _task(turn, turn.actor)
     turn.reply(say("core.lines", lines=lines))
 
 
+@instead_of(shared_overview)
 def overview(turn: FateTurn, text: str) -> None:
     state = turn.state
     lines = [_situation(turn), *(sheets.summary(sheet) for sheet in state.pcs), script.describe(turn)]
@@ -117,17 +145,12 @@ def overview(turn: FateTurn, text: str) -> None:
     turn.reply(say("core.lines", lines=lines))
 
 
-def nudge(turn: FateTurn, text: str) -> None:
-    state = turn.state
-    if state.stage != "lobby":
-        require_running(turn)
-    seats = [seat for seat in _awaited(state) if seat != GM and seat not in state.automated]
-    for seat in seats:
-        turn.tell(seat, say("vof.view.nudge", lines=_task(turn, seat)), "reminder")
-    names = [state.sheets[seat].name if seat in state.sheets else state.nicknames[seat] for seat in seats]
-    turn.reply(say("vof.view.nudged", names=names))
+def reminders(turn: FateTurn) -> list[tuple[str, Text]]:
+    seats = [seat for seat in _awaited(turn.state) if seat != GM and seat not in turn.state.automated]
+    return [(seat, say("vof.view.nudge", lines=_task(turn, seat))) for seat in seats]
 
 
+@verb("remind")
 def remind(turn: FateTurn, text: str) -> None:
     state = turn.state
     state.remind_at = None
@@ -141,12 +164,10 @@ def remind(turn: FateTurn, text: str) -> None:
         turn.tell(GROUP, reminder, "reminder")
 
 
-def ask_gm(turn: FateTurn, text: str) -> None:
-    state = turn.state
-    if not limited(text):
-        raise Refusal("vof.needs_text", example=".问 能力可以对同伴用吗？")
-    name = state.sheets[turn.actor].name if turn.actor in state.sheets else state.nicknames[turn.actor]
-    question = say("vof.view.question", name=name, text=text, has_sheet=turn.actor in state.sheets)
-    turn.tell(GM, question)
-    turn.log(question)
-    turn.reply(say("vof.view.question_sent"))
+ask_gm = replace(
+    shared_ask_gm,
+    syntax=for_player(
+        "问", usage="<内容>", help="私下问 ST 一个问题", example=".问 能力可以对同伴用吗？", topic="查询", place=60
+    ),
+    form=lambda turn: [note_form("问 ST", place=99)],
+)

@@ -14,9 +14,9 @@ from hypothesis import Phase, given, note, settings
 from hypothesis import strategies as st
 
 from bot.commands.registry import load_registry
-from bot.commands.table import Where, Who
 from bot.packs.rulebook import rulebook
 from bot.sandbox.autoplay import Autoplay
+from rules.core.syntax import Where, Who
 from tests.support.chat import GROUP, Chat
 
 REGISTRY = load_registry()

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.commands.registry import load_registry
-from bot.commands.table import Where, Who
+from rules.core.syntax import Where, Who
 from tests.support.chat import GROUP
 from tests.support.fate import Table
 from tests.support.grail import war

@@ -18,7 +18,7 @@ def play(site, pages, check):
                 return game
             if member.plays:
                 check(game, member.seat, "".join(page.get(tab=tab).text for tab in PLAYER_TABS))
-            for command in commands_for(site.host.registry.table, game, member):
+            for command in commands_for(site.host.registry, game, member):
                 page.type(command.text)
         site.settle()
         if site.game_in(group).document == before:

@@ -15,6 +15,8 @@ _PASSING = {"core.paused", "core.resumed", "core.house_changed", "grail.rest_day
 _PASSING |= {"gm.proclaimed", "gm.whispered", "gm.automated", "gm.you_are_automated", "gm.taken_back", "gm.taken_over"}
 _PASSING |= {"gm.lapsed", "gm.receipt_changed", "gm.kept_input_applied"}
 _STANDING_VERBS = ("preset", "tactics", "background", "tactic")
+# By actor and verb. Fate had these two the other way round from the Grail.
+_RENAMED_VERBS = {("gm", "close"): "deadline", ("clock", "deadline"): "close"}
 _ST_ORDERS = ("pose", "st_queue", "st_tactic")
 
 
@@ -64,6 +66,7 @@ def _notice(old: Json, game: str) -> Json:
 def _given(old: Json, game: str) -> Json:
     """Its text has never been read as data, so it will be read when it is next played."""
     given: Json = old["input"] | {"halt": old["halted_at"]}
+    given["verb"] = _RENAMED_VERBS.get((given["actor"], given["verb"]), given["verb"])
     if given["verb"] == "rewound":
         resumption = worded(json.loads(given["text"]), game)
         numbers = resumption.pop("numbers")

@@ -54,4 +54,7 @@ def worded(value: Any, game: str) -> Any:
         except (TemplateError, LookupError, TypeError, ValueError):
             # Format 1 could not show this one either. What it was about is still worth keeping.
             copy["words"] = " ".join(_strings(list(facts.values())))
+        if copy["key"] == "vof.view.question":
+            # Every game asks this way now, and a replay compares keys and facts.
+            copy |= {"key": "core.question", "facts": {name: copy["facts"][name] for name in ("name", "text")}}
     return copy

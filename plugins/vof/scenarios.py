@@ -1,4 +1,4 @@
-"""The two things that the rules cannot do themselves: read a file, and know where a command was typed."""
+"""`.gm 剧本`, which may name one of the host's files."""
 
 from bot.commands.call import Call
 from bot.packs.loading import host_pack_names, load_host_pack
@@ -9,7 +9,7 @@ from rules.vof.setup.script import names_own_scenario
 
 
 def choose_scenario(call: Call) -> None:
-    host, game, wanted = call.session.host, call.game, squash(call.argument).strip("《》").removesuffix(".toml")
+    host, game, wanted = call.host, call.game, squash(call.argument).strip("《》").removesuffix(".toml")
     assert isinstance(game.pack, Scenario)
     if game.state.stage != "lobby":
         call.apply("scenario")
@@ -17,7 +17,10 @@ def choose_scenario(call: Call) -> None:
     names = host_pack_names(host.home, game.ruleset, host.registry.rulesets.values())
     if found := [name for name in names if squash(name) == wanted]:
         # The whole script is the input, so a replay does not depend on the file.
-        call.apply("load_scenario", load_host_pack(host.home, game.ruleset, found[0]).model_dump_json())
+        call.apply(
+            "load_scenario",
+            load_host_pack(host.home, game.ruleset, found[0], host.registry.rulesets.values()).model_dump_json(),
+        )
     elif wanted in ("", "无") or names_own_scenario(game.pack, wanted):
         call.apply("scenario", wanted)
     else:
@@ -25,10 +28,3 @@ def choose_scenario(call: Call) -> None:
     call.apply("guards", "")
     if not wanted:
         call.reply(say("vof.script.offered", names=[game.pack.name, *names]))
-
-
-def make_move(call: Call) -> None:
-    """A move's result goes to the group, so one typed in private needs a receipt."""
-    call.apply(call.command.verb)
-    if call.message.private and not call.game.state.paused_at:
-        call.reply(say("vof.orders.made"))

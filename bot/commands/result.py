@@ -1,0 +1,43 @@
+"""What came of a message."""
+
+from dataclasses import dataclass, field
+
+from bot.delivery.parts import Worded, headed, joined
+from bot.delivery.writer import Address
+from rules.core.text.notices import Text
+
+
+@dataclass(frozen=True)
+class Reply:
+    to: Address
+    text: Text
+    # The name of the game that it is about, and its reader's choice numbers there.
+    game: str = ""
+    lane: int = 0
+    picture: bytes | None = None
+    # The token of the personal link that it gives.
+    link: str = ""
+
+    @property
+    def message(self) -> Worded:
+        return headed(self.text, self.game, self.lane)
+
+
+@dataclass
+class Result:
+    replies: list[Reply] = field(default_factory=list)
+    # One of its commands, at least, was carried out and not refused.
+    accepted: bool = False
+    # And a game recorded it, as it does not a mere look.
+    recorded: bool = False
+
+    @property
+    def ignored(self) -> bool:
+        """It was meant for somebody else, such as another dice bot."""
+        return not (self.accepted or self.replies)
+
+    @property
+    def words(self) -> list[str]:
+        """A message for each chat that is answered."""
+        chats = dict.fromkeys(reply.to for reply in self.replies)
+        return [joined([reply.message for reply in self.replies if reply.to == to]).words for to in chats]

@@ -1,0 +1,56 @@
+"""A message's words, and cutting a long one into parts that a chat will take."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from bot.messages import facts_shown_by, questions_among, render
+from rules.core.text.notices import Text, say
+
+PART_LENGTH = 800
+
+
+@dataclass(frozen=True)
+class Worded:
+    words: str
+    # The words of each question in it, in order.
+    questions: Sequence[str] = ()
+
+
+def worded(text: Text, game: str = "", lane: int = 0) -> Worded:
+    return Worded(render(text, game, lane), [render(question, game, lane) for question in questions_among([text])])
+
+
+def headed(text: Text, game: str, lane: int = 0) -> Worded:
+    """Its reader may be in several games."""
+    plain = worded(text, game, lane)
+    return plain if not game or "game" in facts_shown_by(text.key) else replace(plain, words=f"【{game}】{plain.words}")
+
+
+def joined(messages: Sequence[Worded]) -> Worded:
+    questions = [question for one in messages for question in one.questions]
+    return Worded("\n\n".join(one.words for one in messages), questions)
+
+
+def _pieces(message: Worded) -> Iterator[str]:
+    """Lines, except that a question stays with its choices if they fit in one part."""
+    text, cuts = message.words, [-1]
+    for question in message.questions:
+        if (cut := text.find(f"\n{question}", cuts[-1] + 1)) >= 0:
+            cuts.append(cut)
+    for block in (text[start + 1 : end] for start, end in pairwise([*cuts, len(text)])):
+        for line in [block] if len(block) <= PART_LENGTH else block.split("\n"):
+            yield from (line[start : start + PART_LENGTH] for start in range(0, len(line) or 1, PART_LENGTH))
+
+
+def split_parts(message: Worded) -> list[str]:
+    """Cuts at line ends where it can. A later part opens with our own words, never a user's."""
+    parts = [""]
+    for piece in _pieces(message):
+        if parts[-1] and len(parts[-1]) + len(piece) > PART_LENGTH:
+            parts.append("")
+        parts[-1] += piece + "\n"
+    return [
+        render(say("host.continued", part=number, parts=len(parts), text=part)) if number > 1 else part.strip()
+        for number, part in enumerate(parts, 1)
+    ]
