@@ -27,6 +27,7 @@ SERVANTS = ("青龙", "白虎", "朱雀", "玄武", "麒麟", "貔貅", "饕餮"
 COLOURS = "红蓝黄绿紫灰黑白褐"
 NOW = shanghai("2027-01-04 10:00")
 SUCCEED, FAIL = 1, 100
+IDLE = "待机 待机 待机"
 
 _TABLE = CommandTable(COMMANDS)
 _COMMON_VERBS = {"gm 开始": "start", "gm 房规": "set_house", "gm 改": "edit", "gm 查": "inspect", "选": "choose"}
@@ -219,6 +220,10 @@ class War(Lobby):
 
 def approach(manner, whom, card=""):
     return Like("grail.approach.option", manner=manner, whom=whom, card=card)
+
+
+def blow(card, **facts):
+    return Like("grail.battle.blow", card=card, **facts)
 
 
 def stance(name):

@@ -1,15 +1,20 @@
 import pytest
 
 from bot.commands.registry import load_registry
-from bot.messages import render
 from rules.core.model.house import count
 from rules.core.text.notices import Refusal
 from tests.support.quiz import Quiz
+from tests.support.said import Like, said, says
+
+
+def rules_shown(quiz):
+    [house] = said(quiz.give("house"), "core.house")
+    return [f"{name}：{value}" for name, value in house["rules"]]
 
 
 def test_the_defaults():
-    shown = Quiz().give("house").splitlines()
-    assert shown[1:] == ["时区：Asia/Shanghai", "回应时限：2小时", "静默时段：00:00-08:00", "掉线顺延：开", "群骰：关"]
+    shown = rules_shown(Quiz())
+    assert shown == ["时区：Asia/Shanghai", "回应时限：2小时", "静默时段：00:00-08:00", "掉线顺延：开", "群骰：关"]
 
 
 @pytest.mark.parametrize(
@@ -29,7 +34,7 @@ def test_the_defaults():
 def test_a_rule_is_set_as_people_type_it(typed, shown):
     quiz = Quiz()
     quiz.give("set_house", typed)
-    assert shown in quiz.give("house").splitlines()
+    assert shown in rules_shown(quiz)
 
 
 @pytest.mark.parametrize(
@@ -50,8 +55,13 @@ def test_a_bad_value_changes_nothing_and_gets_an_example_that_works(typed):
     with pytest.raises(Refusal) as refused:
         quiz.give("set_house", typed)
     assert quiz.state.house == Quiz().state.house
-    example = render(refused.value.text).rpartition("例：.gm 房规 ")[2]
-    assert "房规已修改" in quiz.give("set_house", example)
+    refusal, name = refused.value.text, typed.split()[0]
+    if name == "骰群":
+        # This example is in the template, so tests/wording types it.
+        assert refusal == Like("core.no_such_house_rule", typed=name)
+    else:
+        assert refusal == Like("core.bad_house_value", name=name)
+        assert says(quiz.give("set_house", f"{name} {refusal.facts['example']}"), "core.house_changed", name=name)
 
 
 def test_a_count_keeps_to_its_range():

@@ -2,12 +2,14 @@ import pytest
 
 from rules.core.text.notices import CLOCK, Refusal
 from tests.support.quiz import Quiz
+from tests.support.said import Like, says
 
 
 def test_a_prompt_shows_its_choices_time_and_default_and_takes_an_answer():
     quiz = Quiz()
     asked = quiz.give("ask", "开门吗")
-    assert all(part in asked for part in ["开门吗", "1. 是", "2. 否", "2027-01-04 12:00", "默认：否"])
+    assert all(part in asked for part in ["开门吗", "1. 是", "2. 否", "2027-01-04 12:00"])
+    assert says(asked, "core.prompt", default=Like("core.text", text="否"))
     quiz.give("choose", "１", "甲")
     assert (quiz.state.answers, quiz.state.prompts) == ({"开门吗": "是"}, [])
 

@@ -1,9 +1,9 @@
 """What each reader is told of a battle: the arithmetic, and nothing that they could not know."""
 
+from rules.core.text.notices import Text
 from rules.grail.content.classes import ServantClass
-from tests.support.plain_war import War, in_order
-
-IDLE = "待机 待机 待机"
+from tests.support.plain_war import IDLE, War, approach, blow, stance
+from tests.support.said import Like, said, says, says_in_order
 
 
 def test_each_party_sees_its_own_terms_by_name_and_the_others_as_one_number(trio):
@@ -11,10 +11,12 @@ def test_each_party_sees_its_own_terms_by_name_and_the_others_as_one_number(trio
     trio.set("白虎", servant_class=ServantClass.LANCER, skills=["铁骨"]).battle("甲", "乙", "丙")
     trio.round(甲=f"技击 待机 待机 目标 {trio.number('甲', '白虎')}", 乙="防御 待机 待机", 丙=IDLE)
     # 100 × 1.2 × 1.2 × 1.3 × 0.5 × 0.9 = 84.24
-    assert "：84点\n　攻击100×120%×克制1.2×狂化1.3×防御0.5×对方0.9 ≈ 84\n" in trio.read("甲")
-    assert "：84点（余916）\n　威力130×120%×克制1.2×防御0.5×铁骨0.9 ≈ 84\n" in trio.read("乙")
+    dealt, taken = "攻击100×120%×克制1.2×狂化1.3×防御0.5×对方0.9 ≈ 84", "威力130×120%×克制1.2×防御0.5×铁骨0.9 ≈ 84"
+    assert says(trio.read("甲"), "grail.battle.blow", damage=84, life=None, sum=dealt)
+    assert says(trio.read("乙"), "grail.battle.blow", damage=84, life=916, sum=taken)
     onlooker = trio.read("丙")
-    assert "：84点\n" in onlooker and not any(secret in onlooker for secret in ("×", "916", "狂化", "铁骨"))
+    assert says(onlooker, "grail.battle.blow", damage=84, life=None, sum="")
+    assert not any(secret in onlooker for secret in ("×", "916", "狂化", "铁骨"))
 
 
 def test_the_victim_is_not_told_that_its_true_name_is_known(war):
@@ -30,36 +32,54 @@ def test_cards_that_never_came_out_are_not_named_to_the_enemy(war):
     assert "绝技" not in "".join(line.model_dump_json() for line in war.state.sides["乙"].report)
     war.exchange("迅击", "").read("乙")
     told = war.exchange("恢复", "").read("乙")
-    assert "调整了气息" in told and "恢复了" not in told
+    assert [(one["own"], one.get("card")) for one in said(told, "grail.battle.recovers")] == [(False, None)]
 
 
 def test_who_is_listed_first_says_nothing_about_seats():
     def first_to_speak_and_strike(seed):
-        war = War(seed=seed).day(甲="码头 区域互动", 乙="码头 区域互动").choose(甲="战斗", 乙="战斗")
+        war = War(seed=seed).day(甲="码头 区域互动", 乙="码头 区域互动").choose(甲=stance("战斗"), 乙=stance("战斗"))
         told = war.exchange("迅击", "迅击").read("甲")
-        return in_order(told, "青龙 动手了", "） 动手了"), in_order(told, "青龙「迅击」", "）「迅击」")
+        spoke = [Like("grail.meeting.chose", who=who, stance="战斗") for who in ("甲、青龙", "1号、2号（从者）")]
+        struck = [blow("迅击", who=who) for who in ("青龙", "2号（Shielder）")]
+        return says_in_order(told, *spoke), says_in_order(told, *struck)
 
     assert {first_to_speak_and_strike(f"seed {seed}") for seed in range(10)} == {(True, True), (False, False)}
 
 
 def test_a_figures_looks_are_given_once_a_day(war):
     for _ in range(2):
-        war.day(甲="港区 侦察", 乙="码头 挑衅").choose(甲="正面进攻 1号").finish_day()
+        war.day(甲="港区 侦察", 乙="码头 挑衅").choose(甲=approach("进攻", "1号")).finish_day()
         assert war.read("甲").count("蓝甲武士") == 1
 
 
+def messages_among(facts):
+    for fact in facts:
+        if isinstance(fact, Text):
+            yield fact
+            yield from messages_among(fact.facts.values())
+        elif isinstance(fact, list | tuple):
+            yield from messages_among(fact)
+
+
 def test_a_death_is_told_once_to_each_side_and_to_a_hidden_scout(trio):
-    trio.set("白虎", life=1).day(甲="码头 区域互动", 乙="码头 区域互动", 丙="港区 侦察").choose(甲="战斗", 乙="战斗")
-    trio.exchange("迅击", "").finish_day()
-    assert [trio.read(who).count("被消灭了") for who in "甲乙丙"] == [1, 1, 1]
+    trio.set("白虎", life=1).day(甲="码头 区域互动", 乙="码头 区域互动", 丙="港区 侦察")
+    trio.choose(甲=stance("战斗"), 乙=stance("战斗")).exchange("迅击", "").finish_day()
+    # The words of one of these may be a part of another's, so they are counted before they are worded.
+    deaths = [
+        Like("grail.battle.falls", servant=True),
+        Like("grail.own_loss", kind="servant", faded=False),
+        Like("grail.battle.seen_falling", servant=True),
+    ]
+    for who, death in zip("甲乙丙", deaths, strict=True):
+        assert [one for one in messages_among(trio.inbox[who]) if one in deaths] == [death]
 
 
 def test_an_unanswered_counter_looks_like_idling():
     stories = [War().exchange(plays, "防御").read("乙") for plays in ("反击:技击", "待机")]
-    assert "按兵不动" in stories[0] and stories[0] == stories[1]
+    assert says(stories[0], "grail.battle.waits", who="2号（Shielder）", own=False) and stories[0] == stories[1]
 
 
 def test_the_first_round_says_how_to_use_the_master_and_how_to_get_the_servant(war):
-    war.set("甲", spells=["火球"]).scouting(["码头 部署", "从者 学校 部署"]).choose(甲="正面进攻 乙")
-    assert in_order(war.asked("甲"), "反击:牌名", "御主 火球", "生命低于30%时撤退")
-    assert in_order(war.asked("乙"), ".令咒 召回", "不加就尝试撤退") and "反击" not in war.asked("乙")
+    war.set("甲", spells=["火球"]).scouting(["码头 部署", "从者 学校 部署"]).choose(甲=approach("进攻", "乙"))
+    assert says(war.asked("甲"), "grail.declare.hints", servant=True, card="火球", retreat=30)
+    assert says(war.asked("乙"), "grail.declare.hints", servant=False, recall=True, retreat=30)

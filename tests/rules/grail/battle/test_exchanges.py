@@ -5,8 +5,9 @@ from itertools import product
 import pytest
 
 from rules.grail.content.classes import ServantClass
-from tests.support.plain_war import FAIL, SUCCEED, in_order
+from tests.support.plain_war import FAIL, SUCCEED, blow
 from tests.support.rule_numbers import covers
+from tests.support.said import Like, says, says_in_order
 
 # Dealt/taken, in percent of attack.
 EXCHANGES = """
@@ -147,7 +148,8 @@ def test_a_counter_strikes_first_whatever_its_speed_and_takes_a_fifth_off(war):
     war.dice["/counter/"] = 50
     war.exchange("反击:力击", "迅击")
     assert war.lost("白虎", "青龙") == (140, 80)
-    assert in_order(war.read("甲"), "反击（敏捷判定）成功", "青龙「力击」", "「迅击」→ 青龙")
+    counters = Like("grail.battle.counters", own=True, attribute="敏捷", success=True)
+    assert says_in_order(war.read("甲"), counters, blow("力击", who="青龙"), blow("迅击", whom="青龙"))
 
 
 @covers("G88 R36 R38")
@@ -166,15 +168,15 @@ def test_a_swift_counter_gives_the_attacker_its_third_strike(war):
 def test_a_failed_counter_gives_nothing_and_spends_the_card(war):
     war.dice["/counter/"] = 51
     assert war.exchange("反击:技击", "迅击").lost("白虎", "青龙") == (0, 100)
-    assert "已经用掉了" in war.say("甲", ".出招 技击 待机 待机")
+    assert says(war.say("甲", ".出招 技击 待机 待机"), "grail.declare.objection", obstacle="spent")
 
 
 @covers("G89 R38")
 def test_two_counters_wait_for_each_other_in_vain(war):
     assert war.exchange("反击:技击", "反击:迅击").lost("白虎", "青龙") == (0, 0)
     assert war.chances("/counter/") == []
-    assert "反击用的「技击」浪费了" in war.read("甲")
-    assert "已经用掉了" in war.say("甲", ".出招 技击 待机 待机")
+    assert says(war.read("甲"), "grail.battle.waits", own=True, card="技击")
+    assert says(war.say("甲", ".出招 技击 待机 待机"), "grail.declare.objection", obstacle="spent")
 
 
 @covers("G78 R38")

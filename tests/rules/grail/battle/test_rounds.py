@@ -2,16 +2,17 @@
 
 import pytest
 
-from tests.support.plain_war import War, in_order
+from tests.support.plain_war import IDLE, War, blow
 from tests.support.rule_numbers import covers
+from tests.support.said import Like, says, says_in_order
 
 
 @covers("G76 G77 R33")
 @pytest.mark.parametrize("plays", ["迅击 技击", "迅击 技击 力击 防御", "迅击 技击 力击 御主 火球 火球"])
 def test_a_servant_declares_three_actions_and_a_master_one(war, plays):
     war.set("甲", spells=["火球"]).battle()
-    assert "要正好" in war.say("甲", f".出招 {plays}")
-    assert "请出招" in war.asked("甲")
+    assert says(war.say("甲", f".出招 {plays}"), "grail.declare.bad", problem="count")
+    assert says(war.asked("甲"), "grail.declare.question", round=1)
 
 
 @covers("G92 G98 R33")
@@ -20,7 +21,7 @@ def test_nothing_is_played_or_shown_until_all_have_declared_and_the_latest_stand
     war.round(甲="迅击 技击 力击").round(甲="待机 待机 力击")
     assert war.read("乙") == ""
     assert war.round(乙="待机 待机 待机").lost("白虎") == 140
-    assert "第2回合，请出招" in war.asked("甲")
+    assert says(war.asked("甲"), "grail.declare.question", round=2)
 
 
 @covers("R33")
@@ -35,26 +36,29 @@ def test_the_steps_of_a_round(war):
     war.say("甲", ".令咒 强化")
     war.round(甲="力击 点火 迅击 御主 火球 撤退", 乙="技击 待机 待机 御主 咒弹 停手")
     steps = [
-        "使用了令咒",
-        "「咒弹」",
-        "第1轮",
-        "「技击」",
-        "「力击」",
-        "第2轮",
-        "「点火」",
-        "第3轮",
-        "「迅击」",
-        "「火球」",
+        Like("grail.battle.round", round=1),
+        Like("grail.seal.own", who="甲", use="强化"),
+        blow("咒弹"),
+        Like("grail.battle.beat", number=1),
+        blow("技击"),
+        blow("力击"),
+        Like("grail.battle.beat", number=2),
+        blow("点火"),
+        Like("grail.battle.beat", number=3),
+        blow("迅击"),
+        blow("火球"),
+        Like("grail.battle.lingering", up=False),
+        Like("grail.battle.retreats", success=True),
     ]
-    assert in_order(war.read("甲"), "第1回合 —", *steps, "持续受损", "撤出了战场")
+    assert says_in_order(war.read("甲"), *steps)
 
 
 @covers("G80 R34")
 def test_a_card_stays_spent_between_rounds_and_comes_back_after_the_battle(war):
     war.battle()
-    assert "已经用掉了" in war.say("甲", ".出招 迅击 迅击 防御")
+    assert says(war.say("甲", ".出招 迅击 迅击 防御"), "grail.declare.objection", obstacle="spent")
     war.exchange("迅击", "")
-    assert "已经用掉了" in war.say("甲", ".出招 迅击 防御 防御")
+    assert says(war.say("甲", ".出招 迅击 防御 防御"), "grail.declare.objection", obstacle="spent")
     war.gm("停战")
     assert war.exchange("迅击", "").lost("白虎") == 200
 
@@ -62,10 +66,10 @@ def test_a_card_stays_spent_between_rounds_and_comes_back_after_the_battle(war):
 @covers("G81")
 def test_an_exhausted_servant_has_only_the_options_that_cost_no_card(war):
     war.exchange("迅击 技击 力击", "")
-    assert "力竭" in war.asked("甲")
-    for plays in ("力击 防御 防御", "反击:技击 防御 防御", "恢复牌 防御 防御"):
-        assert "没有记录" in war.say("甲", f".出招 {plays}")
-    assert "已出招" in war.say("甲", ".出招 防御 恢复 防御")
+    assert says(war.asked("甲"), "grail.declare.hand", servant=True, held=[])
+    for play in ("力击", "反击:技击", "恢复牌"):
+        assert says(war.say("甲", f".出招 {play} 防御 防御"), "grail.declare.bad", problem="impossible", typed=play)
+    assert says(war.say("甲", ".出招 防御 恢复 防御"), "grail.declare.recorded")
 
 
 @covers("G90 R34")
@@ -74,15 +78,15 @@ def test_recovery_returns_a_random_basic_card_which_can_be_declared_unseen(war, 
     war.dice["/recover/"] = face
     war.exchange("迅击 技击 力击", "").exchange("恢复 恢复牌", "")
     assert war.lost("白虎") == 360 + dealt
-    assert f"青龙 恢复了「{card}」" in war.read("甲")
+    assert says(war.read("甲"), "grail.battle.recovers", who="青龙", own=True, card=card)
 
 
 @covers("G90")
 def test_recovery_never_returns_a_servants_own_card(war):
     war.set("青龙", skills=["居合"]).battle()
-    assert "没有已用的基础牌" in war.say("甲", ".出招 居合 恢复 防御")
+    assert says(war.say("甲", ".出招 居合 恢复 防御"), "grail.declare.objection", obstacle="nothing_spent")
     war.exchange("居合 迅击 恢复", "")
-    assert "手牌：迅击 技击 力击\n　已用：居合" in war.asked("甲")
+    assert says(war.asked("甲"), "grail.declare.hand", held=[["迅击", 0], ["技击", 0], ["力击", 0]], spent=["居合"])
 
 
 @covers("R34")
@@ -95,7 +99,7 @@ def test_naming_a_card_that_recovery_does_not_return_wastes_the_beat(war):
     war.dice["/recover/"] = 1
     war.exchange("迅击 力击", "").exchange("恢复 力击", "")
     assert war.lost("白虎") == 240
-    assert "「力击」这时用不出来" in war.read("甲")
+    assert says(war.read("甲"), "grail.battle.wasted", card="力击", why="unavailable")
 
 
 @covers("R34")
@@ -105,14 +109,14 @@ def test_standing_orders_never_bet_on_what_recovery_returns(war, tactics):
     war.say("甲", f".战术 {tactics}")
     war.exchange("迅击 技击 力击", "").round(乙="待机 待机 待机").lapse()
     assert war.lost("白虎") == 360 + 100
-    assert "浪费" not in war.read("甲")
+    assert not says(war.read("甲"), "grail.battle.wasted")
 
 
 @covers("G78")
 def test_an_interrupted_card_is_wasted_with_its_mana_but_only_in_that_beat(war):
     war.set("青龙", skills=["断喝"]).set("白虎", phantasm="绝技").exchange("断喝", "绝技 迅击")
     assert (war.lost("青龙"), war["白虎"].mana) == (100, 40)
-    assert "「绝技」被打断" in war.read("乙")
+    assert says(war.read("乙"), "grail.battle.wasted", card="绝技", why="interrupted")
     assert "绝技" not in war.read("甲")
 
 
@@ -124,7 +128,7 @@ def test_an_interrupted_card_deals_nothing_but_its_reduction_covers_the_beat(tri
         乙=f"技击 待机 待机 目标 {trio.number('乙', '青龙')}",
         丙=f"力击 待机 待机 目标 {trio.number('丙', '白虎')}",
     )
-    assert "「技击」被打断" in trio.read("乙")
+    assert says(trio.read("乙"), "grail.battle.wasted", card="技击", why="interrupted")
     assert trio.lost("青龙", "白虎") == (0, 98)
 
 
@@ -139,17 +143,17 @@ def test_a_master_who_is_interrupted_loses_a_slow_spell(war):
 def test_a_noble_phantasm_is_a_card_that_costs_mana(war):
     war.set("青龙", phantasm="绝技").exchange("绝技", "")
     assert (war.lost("白虎"), war["青龙"].mana, war["甲"].mana) == (300, 40, 100)
-    assert "已经用掉了" in war.say("甲", ".出招 绝技 待机 待机")
+    assert says(war.say("甲", ".出招 绝技 待机 待机"), "grail.declare.objection", obstacle="spent")
     war.gm("停战")
-    assert "魔力不够，到时只有 40" in war.battle().say("甲", ".出招 绝技 待机 待机")
+    assert says(war.battle().say("甲", ".出招 绝技 待机 待机"), "grail.declare.objection", obstacle="mana", mana=40)
 
 
 @covers("G4 G5 G77")
 def test_a_master_casts_a_spell_each_round_while_mana_lasts(war):
     war.set("甲", spells=["火球"], mana=45).exchange("", "", "御主 火球").exchange("", "", "御主 火球")
     assert (war.lost("白虎"), war["甲"].mana) == (100, 5)
-    assert "魔力不够" in war.say("甲", ".出招 待机 待机 待机 御主 火球")
-    assert "看不懂「治愈」" in war.say("甲", ".出招 待机 待机 待机 御主 治愈")
+    assert says(war.say("甲", f".出招 {IDLE} 御主 火球"), "grail.declare.objection", obstacle="mana", mana=5)
+    assert says(war.say("甲", f".出招 {IDLE} 御主 治愈"), "grail.declare.bad", problem="word", typed="治愈")
 
 
 @covers("G95")
@@ -198,7 +202,7 @@ def test_a_status_can_kill_and_ends_with_the_battle(war):
 def test_an_ability_changes_the_rules_numbers(war):
     war.set("青龙", skills=["神速"]).exchange("力击", "迅击")
     assert war.lost("白虎") == 140
-    assert in_order(war.read("甲"), "青龙「力击」", "「迅击」→ 青龙")
+    assert says_in_order(war.read("甲"), blow("力击", who="青龙"), blow("迅击", whom="青龙"))
 
 
 @covers("G1")
@@ -212,16 +216,16 @@ def test_a_last_stand_works_once_a_battle(war):
 def test_an_ability_that_no_number_expresses_goes_to_the_gm(war):
     war.set("青龙", skills=["祈愿"]).exchange("祈愿", "")
     war.gm("停战")
-    assert "青龙 使用了「祈愿」：实现一个小愿望。" in war.day().read("GM")
+    assert says(war.day().read("GM"), "grail.case.ability", who="青龙", name="祈愿", text="实现一个小愿望。")
     assert "小愿望" not in war.read("乙")
 
 
 @covers("R45")
 def test_after_eight_rounds_the_sides_part(war):
     for _ in range(8):
-        assert "久战不下" not in war.read("甲")
+        assert not says(war.read("甲"), "grail.battle.ends")
         war.exchange("防御", "防御")
-    assert "久战不下" in war.read("甲")
+    assert says(war.read("甲"), "grail.battle.ends", why="weary")
     assert war.state.battles == []
 
 
@@ -229,7 +233,7 @@ def test_after_eight_rounds_the_sides_part(war):
 def test_the_gm_may_let_a_long_battle_run():
     war = War(most_rounds=2).battle()
     war.gm("续战")
-    assert "第3回合" in war.exchange("", "").exchange("", "").asked("甲")
+    assert says(war.exchange("", "").exchange("", "").asked("甲"), "grail.declare.question", round=3)
 
 
 @covers("R45")
@@ -237,4 +241,4 @@ def test_the_gm_is_told_while_the_last_round_is_being_declared():
     war = War(most_rounds=2).battle()
     war.gm("房规 审核 开")
     assert war.read("GM") == ""
-    assert ".gm 续战" in war.exchange("", "").read("GM")
+    assert says(war.exchange("", "").read("GM"), "grail.digest.long_battle")
