@@ -31,3 +31,29 @@ def choose(chat, player, key, /, **facts):
     """Answers with the number of the first choice, among those that the player is shown, whose label is like this."""
     (choice, *_) = said(chat.ask(player, ".待办"), "core.choice", label=Like(key, **facts))
     return chat.private(player, f".选 {choice['number']}")
+
+
+IDLE = "待机 待机 待机"
+
+
+def sets_out(who, spot, action):
+    return Like("grail.sets_out", who=who, spot=spot, action=action)
+
+
+def phase(name):
+    return Like("grail.log.phase", phase=name)
+
+
+def map_in(text):
+    """By code, in the map's order: each region or place, and what the reader knows to be there."""
+    (shown,) = said(text, "grail.map")
+    spots = {}
+    for number, (region, notes, places) in enumerate(shown["regions"], 1):
+        spots[str(number)] = region, notes
+        spots |= {code: (place, notes) for code, place, notes in places}
+    return spots
+
+
+def tells_of_a_preset(text):
+    marked = any(says(text, key, preset=True) for key in ("grail.order", "grail.log.order"))
+    return marked or says(text, "grail.preset_used")

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.chat import GROUP, Chat
 from tests.support.rule_numbers import covers
+from tests.support.said import Like, says
 
 
 def table(*house_rules, start="2027-01-04 10:00"):
@@ -22,29 +23,30 @@ def table(*house_rules, start="2027-01-04 10:00"):
 def test_orders_go_by_private_message():
     chat = table()
     heard = chat.private("小红", ".行动 码头 侦察")
-    assert heard.chats == {"小红"} and "港区·码头 侦察" in heard["小红"]
+    assert heard.chats == {"小红"} and says(heard["小红"], "grail.order", spot="港区·码头", action="侦察")
 
 
 @covers("G111")
 def test_a_game_day_is_two_calendar_days():
     reports = table("审核 关").until("2027-01-09 12:00")[GROUP]
-    assert all(f"第{day}天 截止：2027-01-{date} 24:00" in reports for day, date in ((2, "06"), (3, "08"), (4, "10")))
+    for day, date in ((1, "06"), (2, "08"), (3, "10")):
+        assert says(reports, "grail.public_report", day=day, deadline=f"2027-01-{date} 24:00")
 
 
 @covers("G112")
 @pytest.mark.parametrize(("weekends", "date"), [("算", "2027-01-09"), ("不算", "2027-01-11")])
 def test_weekends_count_or_not_as_agreed(weekends, date):
     chat = table("审核 关", f"周末 {weekends}", start="2027-01-07 10:00")
-    assert f"第2天 截止：{date} 24:00" in chat.until("2027-01-08 12:00")[GROUP]
+    assert says(chat.until("2027-01-08 12:00")[GROUP], "grail.public_report", day=1, deadline=f"{date} 24:00")
 
 
 @covers("G113")
 def test_orders_close_at_midnight():
     chat = table()
     chat.until("2027-01-04 23:59")
-    assert "已记录" in chat.ask("小红", ".行动 码头 侦察")
+    assert says(chat.ask("小红", ".行动 码头 侦察"), "grail.receipt", heading="recorded")
     chat.until("2027-01-04 24:00")
-    assert "已经截止" in chat.ask("小蓝", ".行动 码头 侦察")
+    assert says(chat.ask("小蓝", ".行动 码头 侦察"), "grail.late", day=1)
 
 
 @covers("G114 R20")
@@ -52,8 +54,8 @@ def test_a_silent_player_acts_by_the_preset_that_the_start_required():
     chat = table("审核 关")
     chat.private("小红", ".行动 码头 侦察")
     heard = chat.until("2027-01-05 09:00")
-    assert "按预设" in heard["小蓝"] and "文教区·学校 侦察" in heard["小蓝"]
-    assert "按预设进行" not in heard["小红"]
+    assert says(heard["小蓝"], "grail.preset_used", order=Like("grail.order", spot="文教区·学校", action="侦察"))
+    assert not says(heard["小红"], "grail.preset_used")
 
 
 @covers("G115")
@@ -61,6 +63,6 @@ def test_the_second_day_is_for_questions_and_the_gms_review():
     chat = table()
     for player in ("小红", "小蓝"):
         chat.private(player, ".行动 码头 区域互动")
-    assert "打了照面" in chat.until("2027-01-05 08:30")["小红"]
-    assert "日报" not in chat.until("2027-01-05 21:59")[GROUP]
-    assert "第1天日报" in chat.until("2027-01-05 22:00")[GROUP]
+    assert says(chat.until("2027-01-05 08:30")["小红"], "grail.meeting.question", called=False)
+    assert not says(chat.until("2027-01-05 21:59")[GROUP], "grail.public_report")
+    assert says(chat.until("2027-01-05 22:00")[GROUP], "grail.public_report", day=1)

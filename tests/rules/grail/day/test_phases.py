@@ -6,8 +6,10 @@ import pytest
 
 from rules.grail.content.board import Action
 from tests.support.chat import GROUP
-from tests.support.plain_war import COLOURS, FAIL, MASTERS, SUCCEED, War, in_order
+from tests.support.grail import phase, sets_out, tells_of_a_preset
+from tests.support.plain_war import COLOURS, FAIL, MASTERS, SUCCEED, War, approach
 from tests.support.rule_numbers import covers
+from tests.support.said import Like, said, says, says_in_order
 
 # 相遇 is face to face, with a choice to talk, leave or fight. 各半 is a 50% roll for each.
 PAIRS = """
@@ -29,6 +31,7 @@ PAIRS = """
 挑衅      挑衅      相遇      相遇      无
 """
 _ROWS = [line.split() for line in PAIRS.strip().splitlines()[1:]]
+TIDE = Like("grail.event.outcome", title="涨潮")
 _SIGHTS = {(True, True): "互见", (True, False): "前见后", (False, True): "后见前", (False, False): "无"}
 
 
@@ -38,7 +41,9 @@ def outcome(war, first, second, find_roll, orders):
     war.day(**dict(zip((first, second), orders, strict=True))).finish_day()
     told = war.read(first), war.read(second)
     sights = tuple(war[other].appearance in text for text, other in zip(told, (second, first), strict=True))
-    return "相遇" if all(sights) and all("你遇到了" in text for text in told) else _SIGHTS[sights]
+    return (
+        "相遇" if all(sights) and all(says(text, "grail.meeting.met", came=False) for text in told) else _SIGHTS[sights]
+    )
 
 
 def test_the_table_holds_every_pair():
@@ -100,14 +105,15 @@ def test_a_scout_finds_a_concealed_servant_four_times_in_five():
 )
 def test_how_often_an_action_brings_an_event(action, event, percent, seeds):
     days = reports(War(7), [f"码头 {action}"] * 7, seeds)
-    assert close_to([told.count(f"〔{event}〕") for day in days for told in day], percent)
+    assert close_to([told.count(event) for day in days for told in day], percent)
 
 
 @covers("G58")
 def test_the_phases_come_in_the_books_order_whoever_submitted_first():
     war = War(5).day(甲="机场 挑衅", 乙="学校 干涉", 丙="教堂 部署", 丁="码头 区域互动", 戊="公园 侦察").finish_day()
-    steps = [("侦察", "戊"), ("区域互动", "丁"), ("部署", "丙"), ("干涉", "乙"), ("挑衅", "甲")]
-    assert in_order(war.log, *(part for phase, who in steps for part in (f"【{phase}】", f"▷ {who}")))
+    steps = {"侦察": "戊、麒麟", "区域互动": "丁、玄武", "部署": "丙、朱雀", "干涉": "乙、白虎", "挑衅": "甲、青龙"}
+    parts = [part for name, who in steps.items() for part in (phase(name), Like("grail.sets_out", who=who))]
+    assert says_in_order(war.log, *parts)
 
 
 @covers("G59 R21")
@@ -118,7 +124,7 @@ def test_the_phases_come_in_the_books_order_whoever_submitted_first():
 def test_the_shorter_action_goes_first_and_otherwise_the_dice_decide(war, errands, lots, first):
     war.dice |= {"/lot/甲": lots[0], "/lot/乙": lots[1]}
     log = war.day(甲=f"码头 区域互动 {errands[0]}", 乙=f"码头 区域互动 {errands[1]}").log
-    assert log[log.index("▷ ") + 2] == first
+    assert said(log, "grail.sets_out")[0]["who"].startswith(first)
 
 
 @covers("G59 R21")
@@ -126,23 +132,31 @@ def test_the_shorter_action_goes_first_and_otherwise_the_dice_decide(war, errand
 def test_the_gm_may_put_someone_first(war, first):
     war.state.precedence = [first]
     log = war.day(甲="码头 区域互动 钓鱼", 乙="码头 区域互动 问路").log
-    assert log[log.index("▷ ") + 2] == first
+    assert said(log, "grail.sets_out")[0]["who"].startswith(first)
 
 
 @covers("G8 G66 R3")
-@pytest.mark.parametrize(("roll", "result"), [(70, "甲 获得物品「炸药」"), (71, "甲 生命-10")])
+@pytest.mark.parametrize(
+    ("roll", "result"),
+    [
+        (70, Like("grail.event.gain", who="甲", field="物品", name="炸药")),
+        (71, Like("grail.event.change", who="甲", field="生命", amount=-10)),
+    ],
+)
 def test_an_interaction_is_the_places_own_and_may_call_for_a_check(war, roll, result):
     war.dice["/check"] = roll
     told = war.set("甲", 力量=5).day(甲="码头 区域互动 搬货", 乙="学校 区域互动 搬货").read("甲")
-    assert in_order(told, "箱子很沉", "力量判定", result, "〔涨潮〕")
+    assert says_in_order(told, "箱子很沉", Like("grail.event.check", attribute="力量"), result, TIDE)
     assert "箱子" not in war.read("乙")
 
 
 @covers("G57 R19")
 def test_a_servant_follows_its_master_unless_it_has_its_own_order(trio):
     trio.day(甲="码头 部署", 乙=["码头 部署", "从者 学校 区域互动"], 丙="港区 侦察").finish_day()
-    assert "▷ 甲、青龙：港区·码头 部署" in trio.read("甲")
-    assert in_order(trio.read("乙"), "▷ 白虎：文教区·学校 区域互动", "▷ 乙：港区·码头 部署")
+    assert says(trio.read("甲"), "grail.sets_out", who="甲、青龙", spot="港区·码头", action="部署")
+    assert says_in_order(
+        trio.read("乙"), sets_out("白虎", "文教区·学校", "区域互动"), sets_out("乙", "港区·码头", "部署")
+    )
     seen = trio.read("丙")
     assert "红甲武士" in seen and "蓝衣人" in seen and "蓝甲武士" not in seen
     assert len(trio.chances("/event/甲")) == 1
@@ -152,9 +166,11 @@ def test_a_servant_follows_its_master_unless_it_has_its_own_order(trio):
 def test_a_preset_is_per_character_and_known_only_to_its_player_and_the_gm(war):
     war.say("乙", ".预设 从者 学校 部署")
     war.day(甲="文教区 侦察", 乙="码头 部署")
-    assert in_order(war.read("乙"), "按预设进行", "白虎（从者）：文教区·学校 部署", "▷ 乙：港区·码头")
-    assert "预设｜白虎" in war.log
-    assert "预设" not in war.read("甲") + war.read(GROUP)
+    servant = Like("grail.company", leader="白虎", servant=True, others=[])
+    order = Like("grail.order", who=servant, spot="文教区·学校", action="部署")
+    assert says_in_order(war.read("乙"), Like("grail.preset_used", order=order), sets_out("乙", "港区·码头", "部署"))
+    assert says(war.log, "grail.log.order", preset=True, order=order)
+    assert not tells_of_a_preset(war.read("甲") + war.read(GROUP))
 
 
 def ruled(war, **orders):
@@ -171,7 +187,7 @@ def test_a_custom_action_goes_to_the_gm_and_without_a_ruling_leaves_a_lasting_pr
     ruled(war, 甲="码头 部署 挖陷阱", 乙="学校 侦察")
     assert "挖陷阱" in war.asked("GM")
     war.lapse().gm("发布")
-    assert "你在港区·码头留下了准备" in war.read("甲")
+    assert says(war.read("甲"), "grail.deploy.prepared", spot="港区·码头")
     war.gm("房规 审核 关")
     war.day(甲="学校 侦察").day(甲="学校 侦察")
     assert war.battle("甲", "乙", "码头").exchange("反击:技击 迅击", "迅击 反击:技击").chances("/counter/") == [60, 50]
@@ -181,7 +197,7 @@ def test_a_custom_action_goes_to_the_gm_and_without_a_ruling_leaves_a_lasting_pr
 def test_deployers_meet_when_the_gm_says_that_they_clash(war):
     ruled(war, 甲="码头 部署 占仓库", 乙="码头 部署 也占仓库").gm("裁定 1 冲突 2")
     war.gm("裁定 2")
-    assert "打了照面" in war.asked("甲") and "打了照面" in war.asked("乙")
+    assert all(says(war.asked(who), "grail.meeting.question", called=False) for who in "甲乙")
 
 
 @covers("G39 R28")
@@ -190,9 +206,11 @@ def test_the_gm_may_reclassify_a_custom_action_or_make_it_fail(war):
     war.gm(f"裁定 {case(war, '甲')} 改为 干涉")
     war.gm(f"裁定 {case(war, '乙')} 失败")
     war.gm("发布")
-    assert in_order(war.read("甲"), "按「干涉」结算", "动静传遍了本区")
+    assert says_in_order(
+        war.read("甲"), Like("grail.reclassified", action="干涉"), Like("grail.interfere.done", reach="本区")
+    )
     assert war.chances("/event/甲") == [80]
-    assert "没有成功" in war.read("乙") and war.state.marks == []
+    assert says(war.read("乙"), "grail.action_failed") and war.state.marks == []
 
 
 @covers("G72 R10 R28 R29")
@@ -201,30 +219,38 @@ def test_an_interference_lets_the_unresolved_within_its_reach_change(reach, offe
     war = War(6)
     ruled(war, 甲="商业区 干涉", 乙="机场 挑衅", 丙="码头 挑衅", 丁="教堂 挑衅", 戊="学校 挑衅", 己="商业区 区域互动")
     war.gm(f"裁定 1 {reach}")
-    assert "".join(who for who in "甲乙丙丁戊己" if "可以改做别的" in war.asked(who)) == offered
+    assert "".join(who for who in "甲乙丙丁戊己" if says(war.asked(who), "grail.change.question")) == offered
 
 
 @covers("G75 R30")
 def test_an_unanswered_provoker_adds_an_interaction_that_meets_nobody(war):
-    war.day(甲="港区 挑衅", 乙="码头 区域互动").choose(乙="不予理会")
-    assert war.options("甲") == ["码头 钓鱼", "码头 问路", "码头 搬货", "写字楼区 闲逛", "不追加"]
-    told = war.choose(甲="码头 钓鱼").read("甲")
-    assert in_order(told, "你钓了一下午", "〔涨潮〕") and "你遇到了" not in told
+    war.day(甲="港区 挑衅", 乙="码头 区域互动").choose(乙=Like("grail.provoke.ignore"))
+    offered = [("码头", "钓鱼"), ("码头", "问路"), ("码头", "搬货"), ("写字楼区", "")]
+    errands = [Like("grail.provoke.interaction", place=place, option=option) for place, option in offered]
+    assert war.options("甲") == [*errands, Like("grail.provoke.rest")]
+    told = war.choose(甲=errands[0]).read("甲")
+    assert says_in_order(told, "你钓了一下午", TIDE) and not says(told, "grail.meeting.met")
 
 
 @covers("G75 R30")
-@pytest.mark.parametrize(("answer", "question"), [("接触 1号", "出现在你面前"), ("正面进攻 1号", "请出招")])
+@pytest.mark.parametrize(
+    ("answer", "question"),
+    [
+        (approach("接触", "1号"), Like("grail.meeting.question", called=True)),
+        (approach("进攻", "1号"), Like("grail.declare.question", round=1)),
+    ],
+)
 def test_a_provoker_who_is_answered_adds_nothing(war, answer, question):
     war.day(甲="港区 挑衅", 乙="码头 部署").choose(乙=answer)
-    assert question in war.asked("甲")
-    assert "追加" not in war.finish_day().read("甲")
+    assert says_in_order(war.asked("甲"), question)
+    assert not says(war.finish_day().read("甲"), "grail.provoke.unanswered")
 
 
 @covers("G74 R26 R30")
 def test_only_a_hidden_scout_can_answer_a_provocation_with_an_ambush(trio):
     trio.day(甲="港区 挑衅", 乙="码头 部署", 丙="港区 侦察")
-    assert not any("突袭" in option for option in trio.options("乙"))
-    trio.choose(乙="不予理会", 丙=f"突袭 {trio.number('丙', '甲')}号")
+    assert Like("grail.approach.option", manner="突袭") not in trio.options("乙")
+    trio.choose(乙=Like("grail.provoke.ignore"), 丙=approach("突袭", f"{trio.number('丙', '甲')}号"))
     assert trio.chances("/ambush/") == [50]
 
 
@@ -249,10 +275,7 @@ def test_the_public_report_holds_only_what_the_city_would_notice():
     war = War(4)
     war.dice["/event/"] = SUCCEED
     war.day(甲="码头 干涉 炸仓库", 乙="学校 挑衅", 丙="机场 部署", 丁="教堂 侦察").finish_day()
-    assert war.read(GROUP).splitlines()[1:] == [
-        "· 文教区有人叫阵。",
-        "· 港区·码头传出异响。",
-        "· 港区·码头被封锁了。",
-        "剩余从者：4 骑",
-        "第2天 截止：2027-01-06 24:00",
+    news = [
+        Like("grail.news", text=line) for line in ("文教区有人叫阵。", "港区·码头传出异响。", "港区·码头被封锁了。")
     ]
+    assert war.inbox[GROUP] == [Like("grail.public_report", day=1, lines=news, servants=4, deadline="2027-01-06 24:00")]

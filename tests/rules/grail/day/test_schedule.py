@@ -1,18 +1,17 @@
 """The calendar as players meet it. 2027-01-04 is a Monday."""
 
-import re
-
 import pytest
 
 from bot.sandbox.chat import ACCOUNT
 from tests.support.chat import GROUP, Heard, shanghai
 from tests.support.grail import GM, choose, war
+from tests.support.said import Like, said, says
 
 UNATTENDED = ["审核 关"]
 
 
 def deadline(chat):
-    return re.search(r"截止：(\S+ \S+)", chat.group("路人", ".进度")[GROUP])[1]
+    return said(chat.group("路人", ".进度")[GROUP], "grail.progress.running")[0]["deadline"]
 
 
 def outage(chat, since, until):
@@ -55,8 +54,8 @@ def test_deadlines(start, house, deadlines):
 def test_the_day_closes_at_midnight_in_the_games_own_zone():
     chat = war(house=[*UNATTENDED, "时区 Asia/Tokyo"])
     assert deadline(chat) == "2027-01-04 24:00"
-    assert "日报" not in chat.until("2027-01-04 22:59")[GROUP]
-    assert "第1天日报" in chat.until("2027-01-04 23:00")[GROUP]
+    assert not says(chat.until("2027-01-04 22:59")[GROUP], "grail.public_report")
+    assert says(chat.until("2027-01-04 23:00")[GROUP], "grail.public_report", day=1)
 
 
 def test_only_the_silent_are_reminded_three_hours_before_and_the_group_sees_a_count():
@@ -65,7 +64,7 @@ def test_only_the_silent_are_reminded_three_hours_before_and_the_group_sees_a_co
     assert not chat.until("2027-01-04 20:59").chats
     reminded = chat.until("2027-01-04 21:00")
     assert reminded.chats == {"乙", GROUP}
-    assert "1/2" in reminded[GROUP] and "乙" not in reminded[GROUP]
+    assert says(reminded[GROUP], "grail.reminder_public", count=[1, 2]) and "乙" not in reminded[GROUP]
     assert not chat.until("2027-01-04 23:59").chats
 
 
@@ -77,21 +76,22 @@ def test_a_quiet_day_costs_each_player_one_reminder_and_one_report():
 
 def test_a_prompt_waits_out_the_quiet_hours_then_takes_its_default():
     chat = provoking()
-    assert "追加" not in chat.until("2027-01-05 07:59")["甲"]
-    assert "2027-01-05 10:00 前不回应，默认：不追加" in chat.until("2027-01-05 08:00")["甲"]
+    rest = Like("grail.provoke.rest")
+    assert not says(chat.until("2027-01-05 07:59")["甲"], "grail.provoke.unanswered")
+    assert says(chat.until("2027-01-05 08:00")["甲"], "core.prompt", due="2027-01-05 10:00", default=rest)
     assert not chat.until("2027-01-05 09:59").chats
-    assert "按默认：不追加" in chat.until("2027-01-05 10:00")["甲"]
+    assert says(chat.until("2027-01-05 10:00")["甲"], "grail.defaulted", label=rest)
 
 
 def test_with_no_reply_time_defaults_are_played_at_once():
     chat = provoking([*UNATTENDED, "回应时限 0"])
-    assert "第1天日报" in chat.until("2027-01-04 24:00")[GROUP]
+    assert says(chat.until("2027-01-04 24:00")[GROUP], "grail.public_report", day=1)
 
 
 def test_the_cut_off_ends_the_waiting():
     chat = provoking([*UNATTENDED, "回应时限 3天"])
-    assert "2027-01-05 22:00 前不回应" in chat.until("2027-01-05 21:59")["甲"]
-    assert "第1天日报" in chat.until("2027-01-05 22:00")[GROUP]
+    assert says(chat.until("2027-01-05 21:59")["甲"], "core.prompt", due="2027-01-05 22:00")
+    assert says(chat.until("2027-01-05 22:00")[GROUP], "grail.public_report", day=1)
     assert deadline(chat) == "2027-01-06 24:00"
 
 
@@ -100,7 +100,7 @@ def test_a_late_choice_cannot_answer_a_later_question():
     chat.until("2027-01-05 10:00")
     chat.ask("甲", ".行动 学校 挑衅")
     chat.ask(GM, ".gm 截止")
-    assert "没有这个编号" in chat.ask("甲", ".选 1")
+    assert says(chat.ask("甲", ".选 1"), "core.no_such_choice")
 
 
 def test_reports_are_held_for_review_until_the_cut_off():
@@ -116,8 +116,8 @@ def test_a_day_resolved_at_the_cut_off_still_gives_the_gm_one_reply_time():
     chat.until("2027-01-05 21:00")
     assert chat.state.period == "review"
     # Three waking hours before midnight, and ten from 08:00.
-    assert "日报" not in chat.until("2027-01-06 17:59")[GROUP]
-    assert "第1天日报" in chat.until("2027-01-06 18:00")[GROUP]
+    assert not says(chat.until("2027-01-06 17:59")[GROUP], "grail.public_report")
+    assert says(chat.until("2027-01-06 18:00")[GROUP], "grail.public_report", day=1)
     assert deadline(chat) == "2027-01-07 24:00"
 
 
@@ -125,7 +125,7 @@ def test_an_extension_does_not_make_later_deadlines_drift():
     chat = war(house=UNATTENDED)
     assert "截止：2027-01-05 09:00" in chat.private(GM, ".gm 延期 9小时")[GROUP]
     chat.until("2027-01-05 08:59")
-    assert "已记录" in chat.ask("甲", ".行动 公园 侦察")
+    assert says(chat.ask("甲", ".行动 公园 侦察"), "grail.receipt", heading="recorded")
     chat.until("2027-01-05 09:00")
     assert deadline(chat) == "2027-01-06 24:00"
 
@@ -134,7 +134,7 @@ def test_an_early_close_counts_from_the_day_that_it_happened():
     chat = war(house=[*UNATTENDED, "提前结算 开"], start="2027-01-04 15:00")
     assert deadline(chat) == "2027-01-05 24:00"
     assert chat.private("甲", ".就绪").chats == {"甲"}
-    assert "第1天日报" in chat.private("乙", ".就绪")[GROUP]
+    assert says(chat.private("乙", ".就绪")[GROUP], "grail.public_report", day=1)
     assert deadline(chat) == "2027-01-06 24:00"
 
 
@@ -157,9 +157,9 @@ def test_a_pause_stops_the_deadline_and_takes_orders():
     chat = war(house=UNATTENDED)
     chat.ask(GM, ".gm 暂停")
     assert not chat.until("2027-01-09 15:00").chats
-    assert "已记录" in chat.ask("甲", ".行动 公园 侦察")
+    assert says(chat.ask("甲", ".行动 公园 侦察"), "grail.receipt", heading="recorded")
     assert "截止：2027-01-10 24:00" in chat.private(GM, ".gm 继续")[GROUP]
-    assert "公园 侦察" in chat.until("2027-01-10 24:00")["甲"]
+    assert says(chat.until("2027-01-10 24:00")["甲"], "grail.sets_out", spot="文教区·公园", action="侦察")
 
 
 def test_a_pause_well_before_the_deadline_leaves_it():
@@ -174,7 +174,9 @@ def test_a_long_outage_near_the_deadline_moves_it_two_waking_hours_past_the_retu
     chat = war(house=UNATTENDED)
     back = outage(chat, "2027-01-04 23:49", "2027-01-05 03:00")
     assert deadline(chat) == "2027-01-05 10:00"
-    assert "核对" in back["甲"] and "日报" not in back[GROUP]
+    assert says(back["甲"], "grail.outage", deadline="2027-01-05 10:00") and not says(
+        back[GROUP], "grail.public_report"
+    )
 
 
 def test_short_outages_add_up():
@@ -189,7 +191,7 @@ def test_short_outages_add_up():
 def test_otherwise_the_day_closes_once_on_return_however_long_that_took(since, house):
     chat = war(house=UNATTENDED + house)
     back = outage(chat, since, "2027-01-20 15:00")
-    assert back[GROUP].count("日报") == 1
+    assert len(said(back[GROUP], "grail.public_report")) == 1
     assert chat.state.day == 2 and deadline(chat) == "2027-01-21 24:00"
 
 
@@ -197,7 +199,7 @@ def test_a_prompts_timer_stands_still_during_an_outage():
     chat = provoking()
     outage(chat, "2027-01-05 09:00", "2027-01-05 15:00")
     assert not chat.until("2027-01-05 15:59").chats
-    assert "第1天日报" in choose(chat, "甲", "不追加")[GROUP]
+    assert says(choose(chat, "甲", "grail.provoke.rest")[GROUP], "grail.public_report", day=1)
 
 
 def test_after_two_misses_a_player_is_not_waited_for_until_they_write():

@@ -1,9 +1,8 @@
-import re
-
 import pytest
 
 from rules.grail.intel.letters import MOST_LETTERS
-from tests.support.grail import GM, choose, war
+from tests.support.grail import GM, choose, map_in, war
+from tests.support.said import Like, said, says
 
 
 def number_of(chat, player, name):
@@ -24,23 +23,24 @@ def chat():
         chat.ask(GM, f".gm 效果 {name} 面具 被确认-200")
     chat.ask(GM, ".gm 截止")
     for player in "甲乙":
-        choose(chat, player, "交谈")
+        choose(chat, player, "grail.meeting.stance", stance="交谈")
     return chat
 
 
 def test_a_letter_arrives_under_the_name_that_its_reader_knows(chat):
     sent = chat.private("甲", f".传信 {number_of(chat, '甲', '苏白')}号 今晚联手如何？")
-    assert f"{number_of(chat, '乙', '林秋')}号：今晚联手如何？" in sent["乙"]
+    assert says(sent["乙"], "grail.letter.received", who=f"{number_of(chat, '乙', '林秋')}号", content="今晚联手如何？")
     assert "林秋" not in sent["乙"] and "苏白" not in sent["甲"]
     assert sent.chats == {"甲", "乙"}
-    assert "林秋 → 苏白：今晚联手如何？" in chat.ask(GM, ".gm 日志 2")
+    assert says(chat.ask(GM, ".gm 日志 2"), "grail.log.letter", who="林秋", whom="苏白", text="今晚联手如何？")
 
 
 def test_a_stranger_reads_the_same_as_nobody(chat):
-    replies = [chat.private("甲", f".传信 {name} 你好") for name in ("苏白", "沈岚", "查无此人")]
-    assert all(reply.chats == {"甲"} for reply in replies)
-    assert len({re.sub("「.*」", "", reply["甲"]) for reply in replies}) == 1
-    assert len({re.sub("「.*」", "", chat.ask("甲", f".情报 {name}")) for name in ("苏白", "沈岚", "查无此人")}) == 1
+    names = "苏白", "沈岚", "查无此人"
+    replies = {name: chat.private("甲", f".传信 {name} 你好") for name in names}
+    assert all(reply.chats == {"甲"} for reply in replies.values())
+    assert len({reply["甲"].replace(name, "") for name, reply in replies.items()}) == 1
+    assert len({chat.ask("甲", f".情报 {name}").replace(name, "") for name in names}) == 1
 
 
 def test_a_longer_number_is_not_read_as_a_contact_and_a_letter(chat):
@@ -58,9 +58,10 @@ def test_a_letter_does_not_tell_whether_its_reader_is_alive(chat):
 def test_a_fact_passed_on_is_confirmed_dated_and_reported(chat):
     chat.ask(GM, ".gm 情报 林秋 沈岚 令咒")
     told = chat.private("甲", f".告知 {number_of(chat, '甲', '苏白')}号 沈岚 令咒")
-    assert "是参战者「沈岚」" in told["乙"] and "沈岚" not in told["丙"]
-    assert "令咒：3（第2天·告知）" in chat.ask("乙", ".情报 沈岚")
-    assert "林秋 向 苏白 告知了「沈岚」" in chat.ask(GM, ".gm 待办")
+    assert says(told["乙"], "grail.confirmed", role="参战者", name="沈岚") and "沈岚" not in told["丙"]
+    (dossier,) = said(chat.ask("乙", ".情报 沈岚"), "grail.intel.subject")
+    assert ["令咒", "3", 2, "告知"] in dossier["clues"]
+    assert says(chat.ask(GM, ".gm 待办"), "grail.digest.shared", who="林秋", whom="苏白", about="沈岚")
 
 
 def test_only_what_is_confirmed_can_be_passed_on(chat):
@@ -87,18 +88,20 @@ def test_letters_have_a_daily_limit(chat):
 
 def test_a_question_reaches_the_gm_and_its_answer_the_asker(chat):
     asked = chat.private("甲", ".问 结界能挡住使魔吗？")
-    number = re.search(r"#(\d+) 林秋 提问：结界能挡住使魔吗？", asked[GM])[1]
+    question = Like("grail.case.written", who="林秋", kind="提问", text="结界能挡住使魔吗？")
+    (case,) = said(asked[GM], "grail.case.line", summary=question)
     assert "#" not in asked["甲"]
-    answered = chat.private(GM, f".gm 裁定 {number} 能。")
+    answered = chat.private(GM, f".gm 裁定 {case['number']} 能。")
     assert "能。" in answered["甲"] and answered.chats == {GM, "甲"}
 
 
 def test_a_disclosure_waits_on_the_gms_list(chat):
     assert chat.private("甲", ".报备 我和苏白是旧识").chats == {"甲"}
-    assert "林秋 报备：我和苏白是旧识" in chat.ask(GM, ".gm 待办")
+    assert says(chat.ask(GM, ".gm 待办"), "grail.case.written", who="林秋", kind="报备", text="我和苏白是旧识")
 
 
 def test_a_map_shows_only_what_its_reader_knows(chat):
-    assert "3B 公园：" in chat.ask("甲", ".地图")
-    assert "3B 公园\n" in chat.ask("丙", ".地图")
-    assert "：" not in chat.group("甲", ".地图")["群"].split("四区")[0]
+    place, notes = map_in(chat.ask("甲", ".地图"))["3B"]
+    assert place == "公园" and notes
+    assert map_in(chat.ask("丙", ".地图"))["3B"] == ("公园", [])
+    assert not any(notes for _, notes in map_in(chat.group("甲", ".地图")["群"]).values())

@@ -6,10 +6,10 @@ from bot.packs.loading import starter_pack
 from plugins.grail import RULESET
 from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
 from tests.support.chat import GROUP
-from tests.support.plain_war import FAIL, MASTERS, SUCCEED, Lobby, War, in_order
+from tests.support.grail import IDLE, map_in, sets_out
+from tests.support.plain_war import FAIL, MASTERS, SUCCEED, Lobby, War, approach
 from tests.support.rule_numbers import covers
-
-IDLE = "待机 待机 待机"
+from tests.support.said import Like, said, says, says_in_order
 
 
 def started(lobby, seed="rules"):
@@ -27,9 +27,10 @@ def test_a_sheet_is_five_dice_to_assign_with_circuits_five_and_life_a_hundred():
     lobby = Lobby(1)
     lobby.dice |= {f"sheet/乙/{number}": number + 1 for number in range(1, 6)}
     lobby.apply("乙", "join", "玩家蓝")
-    assert in_order(lobby.say("乙", ".建卡 乙"), "5次1d6：2、3、4、5、6", "魔术回路5 生命100")
+    assert says(lobby.say("乙", ".建卡 乙"), "grail.created", dice=[2, 3, 4, 5, 6])
+    assert (lobby["乙"].circuits, lobby["乙"].life, lobby["乙"].max_life) == (5, 100, 100)
     assert "力量6 敏捷5 智力4 感知3 魅力2" in lobby.say("乙", ".分配 力量6 敏捷5 智力4 感知3 魅力2")
-    assert "分配不了" in lobby.say("乙", ".分配 力量6 敏捷6")
+    assert says(lobby.say("乙", ".分配 力量6 敏捷6"), "grail.bad_assignment")
     assert {entry.roll.sides for entry in lobby.journal if entry.roll} == {6}
 
 
@@ -47,7 +48,7 @@ def test_the_gm_reads_the_background_and_the_identity_picks_the_starting_pack():
         (["摩托", "炸药"], 0),
         (["圣水"], 0),
     ]
-    assert "起始包「背包」：临时收拾的。" in war.read("乙")
+    assert says(war.read("乙"), "grail.summoned", kit=["背包", "临时收拾的。"])
 
 
 @covers("G104 G107 R2")
@@ -68,8 +69,9 @@ def test_an_extra_condition_is_rolled_for_some():
     war = Lobby()
     war.dice |= {"start/甲/goal": SUCCEED, "start/乙/goal": FAIL, "start/甲/额外胜利条件": 3}
     war.gm("开始")
-    assert "额外胜利条件｜复仇" in war.read("甲")
-    assert "额外胜利" not in war.read("乙") + war.read(GROUP)
+    assert says(war.read("甲"), "grail.side", goal="复仇：向仇人讨回公道。")
+    others = war.read("乙") + war.read(GROUP)
+    assert [side["goal"] for side in said(others, "grail.side")] == [""] and "复仇" not in others
 
 
 @covers("G9 R9")
@@ -105,9 +107,9 @@ def test_players_beyond_seven_have_no_servant_and_no_seals_and_clergy_go_without
     war = started(lobby)
     assert len(summoned(war)) == 7 and "甲" not in summoned(war)
     assert [war[who].seals for who in MASTERS] == [3 * (who in summoned(war)) for who in MASTERS]
-    assert "没有从者回应你" in war.read("甲")
+    assert says(war.read("甲"), "grail.summoned", summoned=False)
     war.gm("情报 乙 甲")
-    assert "协力者「甲」" in war.read("乙")
+    assert says(war.read("乙"), "grail.confirmed", role="协力者", name="甲")
 
 
 def test_masters_who_wrote_no_looks_get_different_ones():
@@ -122,18 +124,17 @@ def test_masters_who_wrote_no_looks_get_different_ones():
 @pytest.mark.parametrize(("circuits", "attack", "life"), [(5, 100, 1000), (7, 110, 1100), (4, 95, 950)])
 def test_each_circuit_away_from_five_is_five_percent_of_attack_and_life(circuits, attack, life):
     war = started(Lobby().set("甲", circuits=circuits))
-    assert in_order(war.read("甲"), f"生命{life}/{life}", f"攻击{attack} ")
+    assert says(war.read("甲"), "grail.unit", servant=True, life=[life, life], attack=attack)
     assert War().set("甲", circuits=circuits).exchange("迅击", "").lost("白虎") == attack
 
 
 @covers("G109 R10")
 def test_the_map(war):
-    assert in_order(
-        war.say("甲", ".地图"),
+    assert [f"{code} {spot}" for code, (spot, _) in map_in(war.say("甲", ".地图")).items()] == [
         *("1 市中心", "1A 商业区", "1B 图书馆", "1C 机场", "2 港区", "2A 码头", "2B 写字楼区"),
         *("3 文教区", "3A 学校", "3B 公园", "4 城郊", "4A 工业区", "4B 教堂"),
-    )
-    assert "文教区·学校 部署" in war.day(甲="1A 部署").day(甲="3A 部署").read("甲")
+    ]
+    assert says(war.day(甲="1A 部署").day(甲="3A 部署").read("甲"), "grail.sets_out", spot="文教区·学校", action="部署")
 
 
 @covers("R1")
@@ -148,7 +149,8 @@ def test_the_starter_pack_supplies_what_the_book_leaves_out():
 @covers("G10 G11 R48")
 def test_each_dawn_refills_mana_and_mends_a_fifth_of_life(war):
     told = war.set("甲", life=50, mana=0).set("青龙", life=900, mana=0).set("白虎", life=1).day().read("甲")
-    assert "甲 生命70/100 魔力100/100" in told and "青龙 生命1000/1000 魔力100/100" in told
+    assert says(told, "grail.vitals", name="甲", life=[70, 100], mana=[100, 100])
+    assert says(told, "grail.vitals", name="青龙", life=[1000, 1000], mana=[100, 100])
     assert war["白虎"].life == 201
 
 
@@ -156,8 +158,9 @@ def test_each_dawn_refills_mana_and_mends_a_fifth_of_life(war):
 def test_a_master_whose_servant_falls_plays_on_and_keeps_the_seals(trio):
     trio.set("白虎", life=100).battle().round(甲="迅击 技击 力击", 乙=IDLE)
     assert (trio["白虎"].alive, trio.lost("乙"), trio.state.battles) == (False, 0, [])
-    assert in_order(trio.day(乙="码头 部署").read("乙"), "▷ 乙：港区·码头", "令咒3")
-    assert "剩余从者：2 骑" in trio.read(GROUP)
+    told = trio.day(乙="码头 部署").read("乙")
+    assert says_in_order(told, sets_out("乙", "港区·码头", "部署"), Like("grail.vitals", name="乙", seals=3))
+    assert says(trio.read(GROUP), "grail.public_report", servants=2)
 
 
 def orphaned(servant_class="Shielder", players=4):
@@ -165,14 +168,14 @@ def orphaned(servant_class="Shielder", players=4):
     war = War(players).set("白虎", servant_class=ServantClass(servant_class))
     war.gm("改 朱雀 生命 0")
     war.say("乙", ".承伤 关")
-    return war.scouting().choose(甲="用「迅击」试探 乙")
+    return war.scouting().choose(甲=approach("试探", "乙", "迅击"))
 
 
 @covers("G6 R49")
 @pytest.mark.parametrize(("servant_class", "days"), [("Saber", 1), ("Archer", 2)])
 def test_a_fallen_master_is_out_and_the_servant_lasts_a_day_or_an_archer_two(servant_class, days):
     war = orphaned(servant_class)
-    assert "已经退场" in war.say("乙", ".行动 码头 侦察")
+    assert says(war.say("乙", ".行动 码头 侦察"), "grail.out")
     for _ in range(days):
         assert war["白虎"].alive
         war.day()
@@ -182,11 +185,13 @@ def test_a_fallen_master_is_out_and_the_servant_lasts_a_day_or_an_archer_two(ser
 @covers("R49")
 def test_a_master_without_a_servant_may_go_to_a_stray_and_make_a_contract():
     war = orphaned()
-    assert "你感到港区有一名失去御主的从者" in war.read("丙")
-    assert "失去御主" not in war.read("丁")
+    assert says(war.read("丙"), "grail.report", strays=["港区"])
+    assert [report["strays"] for report in said(war.read("丁"), "grail.report")] == [[]]
     war.day(丙="写字楼区 部署", 丁="码头 部署")
     assert war.asked("丁") == ""
-    assert "白虎（Shielder）从此是你的从者" in war.choose(丙="缔结契约").read("丙")
+    assert says(
+        war.choose(丙=Like("grail.contract.accept")).read("丙"), "grail.contract.made", name="白虎", kind="Shielder"
+    )
     assert (war["丙"].mana, war["丙"].seals) == (100, 3)
     assert war.day().battle("丙", "甲").round(丙="迅击 待机 待机", 甲=IDLE).lost("青龙") == 100
 
@@ -197,9 +202,9 @@ def test_a_stray_with_two_offers_takes_one(face, chosen, other):
     war = orphaned(players=5)
     war.gm("改 玄武 生命 0")
     war.dice["/contract/"] = face
-    war.day(丙="码头 部署", 丁="码头 部署").choose(丙="缔结契约", 丁="缔结契约")
+    war.day(丙="码头 部署", 丁="码头 部署").choose(丙=Like("grail.contract.accept"), 丁=Like("grail.contract.accept"))
     assert (war["白虎"].master, war.state.servant_of(other)) == (chosen, None)
-    assert "选择了别人" in war.read(other)
+    assert says(war.read(other), "grail.contract.lost")
 
 
 @covers("G7 R49")
@@ -219,7 +224,7 @@ def test_the_last_side_with_a_servant_summons_the_grail(trio):
     trio.gm("改 朱雀 生命 0")
     assert trio.day().state.stage == "running"
     trio.set("白虎", life=1).battle().round(甲="迅击 待机 待机", 乙=IDLE).day()
-    assert "甲 与 青龙 召唤了大圣杯" in trio.read(GROUP)
+    assert says(trio.read(GROUP), "grail.reveal.winner", name="甲", servants=["青龙"])
     assert trio.state.stage == "ended"
 
 
@@ -228,36 +233,35 @@ def test_the_last_private_report_says_how_the_war_ended_for_its_reader(war):
     war.gm("改 白虎 生命 0")
     war.day()
     won, lost = war.read("甲"), war.read("乙")
-    assert "圣杯归你了" in won
-    assert "圣杯战争到此结束" in lost
-    assert "圣杯归你了" not in lost
+    assert said(won, "grail.war_over") == [{"won": True}]
+    assert said(lost, "grail.war_over") == [{"won": False}]
 
 
 @covers("R50")
 def test_only_the_last_day_of_a_drawn_war_is_reported_as_the_end(war):
     war.gm("房规 最终日 2")
-    assert "结束" not in war.day().read("甲")
-    assert "圣杯战争到此结束" in war.day().read("甲")
+    assert not says(war.day().read("甲"), "grail.war_over")
+    assert says(war.day().read("甲"), "grail.war_over", won=False)
 
 
 @covers("R50")
 def test_the_war_waits_while_a_new_contract_could_still_change_it():
     war = orphaned(players=3)
     assert war.state.stage == "running"
-    assert "甲 与 青龙 召唤了大圣杯" in war.day().read(GROUP)
+    assert says(war.day().read(GROUP), "grail.reveal.winner", name="甲", servants=["青龙"])
 
 
 @covers("R50")
 def test_with_no_servant_left_it_is_a_draw(war):
     war.set("青龙", life=1).set("白虎", life=1).battle().round(甲="迅击 待机 待机", 乙="迅击 待机 待机")
-    assert "从者全数消灭，没有人得到圣杯" in war.day().read(GROUP)
+    assert says(war.day().read(GROUP), "grail.reveal.draw", none_left=True)
 
 
 @covers("R50")
 def test_the_last_day_ends_the_war(war):
     war.gm("房规 最终日 2")
     assert war.day().state.stage == "running"
-    assert "\n没有人得到圣杯" in war.day().read(GROUP)
+    assert says(war.day().read(GROUP), "grail.reveal.draw", none_left=False)
 
 
 @covers("R50")
@@ -265,7 +269,7 @@ def test_on_the_last_day_a_stray_does_not_deny_the_last_side_its_win(trio):
     trio.gm("房规 最终日 1")
     trio.gm("改 朱雀 生命 0")
     trio.gm("改 乙 生命 0")
-    assert "甲 与 青龙 召唤了大圣杯" in trio.day().read(GROUP)
+    assert says(trio.day().read(GROUP), "grail.reveal.winner", name="甲", servants=["青龙"])
 
 
 @covers("G15 R50")
@@ -277,7 +281,5 @@ def test_extra_conditions_are_separate_wins_judged_by_the_engine_or_the_gm():
         war.gm(f"改 {edit}")
     war.gm("房规 最终日 1")
     war.set("白虎", life=1).battle().round(甲="迅击 待机 待机", 乙=IDLE).day()
-    verdicts = [
-        line.partition("〔")[2].partition("〕")[0] for line in war.read(GROUP).splitlines() if "额外胜利" in line
-    ]
-    assert verdicts == ["达成", "达成", "未达成", "未达成", "达成", "由 GM 判定"]
+    verdicts = [side["met"] for side in said(war.read(GROUP), "grail.reveal.side") if side["goal"]]
+    assert verdicts == [True, True, False, False, True, None]
