@@ -21,6 +21,12 @@ def journal(chat, day):
     return chat.ask(GM, f".gm 日志 {day}")
 
 
+def body(mail):
+    """A private message without its number in the inbox."""
+    (numbered,) = said(mail, "host.serial")
+    return numbered["text"]
+
+
 def rolls(chat, day):
     """The facts of each roll in a day's journal: its number, label, sides, value, chance, success and forced."""
     return said(journal(chat, day), "gm.roll")

@@ -102,7 +102,8 @@ def test_refusals_name_the_cause_and_show_an_example(text, key):
     with pytest.raises(Refusal) as refused:
         roll(text, lambda sides: 1)
     assert refused.value.text.key == f"dice.{key}"
-    assert "例：.r " in render(refused.value.text)
+    # The examples themselves are tried in tests/wording.
+    assert render(refused.value.text)
 
 
 def test_the_limits_themselves_are_allowed():

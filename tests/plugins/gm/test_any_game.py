@@ -7,12 +7,15 @@ from sqlalchemy import func, select
 
 from bot.chat import Incoming
 from bot.games import seats
+from bot.messages import render
 from bot.sandbox.chat import ACCOUNT, qualified
 from bot.store import schema
 from rules.core.dice import derive
+from rules.core.text.notices import say
 from tests.support.chat import GROUP
 from tests.support.databases import database_url  # noqa: F401
-from tests.support.heist import start_heist
+from tests.support.heist import start_heist, words
+from tests.support.said import Like, said, says
 
 GM = "主持"
 
@@ -53,13 +56,13 @@ def test_only_the_reader_whose_report_changed_is_corrected(chat):
     close_day(chat)
     forced = chat.private(GM, ".gm 改判 1 成功 确认")
     assert "拿什么" in forced["甲"]
-    assert "重新结算第1天" in forced[GROUP]
+    assert says(forced[GROUP], "gm.reopened", day=1)
     assert "乙" not in forced.chats
 
     answered = take(chat, "甲", "金币")
     assert answered.chats == {"甲", GROUP}
-    assert answered[GROUP] == "【夜】重新结算完成，游戏继续。"
-    assert "× 收获：空手" in answered["甲"]
+    assert answered[GROUP] == "【夜】" + render(say("gm.carrying_on", progress=[]))
+    assert "收获：空手" in said(answered["甲"], "gm.correction")[0]["lines"]
     assert "收获：金币" in answered["甲"]
     assert (chat.state.day, chat.game_in(GROUP).catching_up) == (2, False)
 
@@ -76,8 +79,8 @@ def test_an_order_for_the_next_day_outlives_the_reopened_one(chat):
 def test_a_new_question_gets_a_full_timer_however_old_the_day(chat):
     two_days(chat)
     chat.wait(hours=5)
-    assert "游戏会退回第1天" in chat.ask(GM, ".gm 改判 1 成功")
-    assert "2027-01-04 17:00 前不回应" in chat.private(GM, ".gm 改判 1 成功 确认")["甲"]
+    assert says(chat.ask(GM, ".gm 改判 1 成功"), "gm.would_reopen", day=1)
+    assert says(chat.private(GM, ".gm 改判 1 成功 确认")["甲"], "core.prompt", due="2027-01-04 17:00")
     assert chat.wait(minutes=119).chats == set()
     assert "收获：酒" in chat.wait(minutes=2)["甲"]
 
@@ -94,10 +97,10 @@ def test_a_question_that_no_longer_arises_is_withdrawn_and_the_other_keeps_its_n
     close_day(chat)
     close_day(chat)
     heard = chat.private(GM, ".gm 改判 3 失败")
-    assert "这个问题已作废" in heard["甲"]
+    assert says(heard["甲"], "gm.question_withdrawn", changed=False)
     assert "乙" not in heard.chats
-    assert "没有等你回答" in chat.ask("甲", ".选 1")
-    assert "已选择：金币" in chat.ask("乙", ".选 1")
+    assert says(chat.ask("甲", ".选 1"), "core.nothing_to_choose")
+    assert says(chat.ask("乙", ".选 1"), "core.chosen", label=words("金币"))
 
 
 def test_a_question_that_comes_back_has_new_numbers(chat):
@@ -105,7 +108,7 @@ def test_a_question_that_comes_back_has_new_numbers(chat):
     close_day(chat)
     chat.private(GM, ".gm 改判 3 失败")
     assert "3. 金币" in chat.private(GM, ".gm 撤销")["甲"]
-    assert "没有这个编号" in chat.ask("甲", ".选 1")
+    assert says(chat.ask("甲", ".选 1"), "core.no_such_choice")
 
 
 def test_forcing_a_roll_back_to_its_own_value_brings_back_the_answer(chat):
@@ -114,7 +117,7 @@ def test_forcing_a_roll_back_to_its_own_value_brings_back_the_answer(chat):
     assert gold(chat) == [0, 1]
     chat.private(GM, ".gm 改判 #3 原样 确认")
     assert gold(chat) == [1, 1]
-    assert "改判）" not in chat.ask(GM, ".gm 日志 2")
+    assert [roll["forced"] for roll in said(chat.ask(GM, ".gm 日志 2"), "gm.roll")] == [False, False]
 
 
 def test_undos_go_back_one_change_at_a_time_through_every_kind(chat):
@@ -127,15 +130,16 @@ def test_undos_go_back_one_change_at_a_time_through_every_kind(chat):
         chat.private(GM, ".gm 撤销 确认")
         seen.append(gold(chat))
     assert seen == [[0, 0], [0, 5], [1, 5], [1, 1]]
-    assert "没有可以撤销" in chat.ask(GM, ".gm 撤销")
+    assert says(chat.ask(GM, ".gm 撤销"), "gm.nothing_to_undo")
 
 
 def test_an_order_that_an_undo_makes_impossible_is_reported_to_its_author(chat):
     chat.private(GM, ".gm 改 甲 -1")
     chat.private(GM, ".gm 改 甲 0")
     chat.private("甲", ".行动 银行")
-    assert "不再生效：\n.行动 银行\n原因：现在不能行动" in chat.private(GM, ".gm 撤销")["甲"]
-    assert "重新生效了：\n.行动 银行" in chat.private(GM, ".gm 撤销")["甲"]
+    order = Like("gm.typed", name="行动", text="银行", behalf="")
+    assert says(chat.private(GM, ".gm 撤销")["甲"], "gm.lapsed", what=order, reason=words("现在不能行动"))
+    assert says(chat.private(GM, ".gm 撤销")["甲"], "gm.counts_again", what=order)
     assert list(chat.state.orders.values()) == ["银行"]
 
 
@@ -145,7 +149,7 @@ def test_undoing_a_rollback_repeats_nothing_and_misplaces_no_order(chat):
     chat.private(GM, ".gm 继续")
     chat.private("甲", ".行动 当铺")
     heard = chat.private(GM, ".gm 撤销 确认")
-    assert "它是为第2天写的" in heard["甲"]
+    assert says(heard["甲"], "gm.out_of_date", day=2)
     assert "乙" not in heard.chats
     assert "过去了" not in heard[GROUP]
     assert (chat.state.day, chat.state.orders) == (3, {})
@@ -172,7 +176,7 @@ def test_every_database_rewinds_reseats_and_writes_the_chronicle(monkeypatch, da
     chat.private(GM, ".gm 改判 3 失败 确认\n.gm 回档 1 确认\n.gm 撤销\n.gm 换人 甲 丙")
     assert gold(chat) == [0, 1]
     assert "第2天 银行\n收获：空手" in chat.ask("丙", ".接受")
-    assert "战记摘要" in chat.private(GM, ".gm 结束")[GROUP]
+    assert says(chat.private(GM, ".gm 结束")[GROUP], "gm.digest")
     chat.host.engine.dispose()
 
 
@@ -186,34 +190,34 @@ def test_a_rewind_deletes_nothing_and_keeps_house_rules_and_seats(chat):
     before = rows()
     chat.private(GM, ".gm 回档 1 确认")
     assert before < rows()
-    assert "回应时限：30分钟" in chat.ask("甲", ".房规")
+    assert ["回应时限", "30分钟"] in said(chat.ask("甲", ".房规"), "core.house")[0]["rules"]
     assert chat.state.automated == [chat.state.names["乙"]]
-    assert "没有第2天的日报" in chat.ask("甲", ".日报 2")
+    assert says(chat.ask("甲", ".日报 2"), "lobby.no_report", day=2)
 
 
 def test_a_rewind_that_would_end_the_game_asks_first(chat):
     chat.private(GM, ".gm 改 乙 10")
     chat.private(GM, ".gm 改 乙 0")
     close_day(chat)
-    assert "立刻结束" in chat.ask(GM, ".gm 撤销")
+    assert says(chat.ask(GM, ".gm 撤销"), "gm.would_end")
     assert chat.state.stage == "running"
-    assert "战记摘要" in chat.private(GM, ".gm 撤销 确认")[GROUP]
+    assert says(chat.private(GM, ".gm 撤销 确认")[GROUP], "gm.digest")
 
 
 def test_a_competing_gm_rewinds_in_the_open_and_later_dice_change(monkeypatch):
     chat = start_heist(monkeypatch, competing=True)
     close_day(chat)
     chat.private(GM, ".gm 改 甲 5")
-    assert "撤销了一次 .gm 改\n" in chat.private(GM, ".gm 撤销")[GROUP]
+    assert says(chat.private(GM, ".gm 撤销")[GROUP], "gm.rewound_openly", note=Like("gm.undone_openly", name="gm 改"))
     close_day(chat)
-    assert f"d100={derive('test-1', '2/甲~1', 100)}/50" in chat.ask(GM, ".gm 日志 2")
-    assert f"d100={derive('test-1', '1/甲', 100)}/50" in chat.ask(GM, ".gm 日志 1")
+    assert says(chat.ask(GM, ".gm 日志 2"), "gm.roll", sides=100, value=derive("test-1", "2/甲~1", 100), chance=50)
+    assert says(chat.ask(GM, ".gm 日志 1"), "gm.roll", sides=100, value=derive("test-1", "1/甲", 100), chance=50)
 
 
 def test_a_competing_gm_acts_for_a_player_in_the_open_and_sees_no_receipt(monkeypatch):
     chat = start_heist(monkeypatch, competing=True)
     heard = chat.private(GM, ".gm 代 甲 行动 银行")
-    assert "GM 代「甲」" in heard[GROUP]
+    assert says(heard[GROUP], "gm.acted_for", name="甲")
     assert "已记录" in heard["甲"]
     assert "已记录" not in heard[GM]
 
@@ -234,17 +238,17 @@ def test_the_end_waits_a_minute_for_a_change_of_mind(chat, paused):
     if paused:
         chat.private(GM, ".gm 暂停")
     assert chat.private(GM, ".gm 结束").chats == {GM}
-    assert "秒后结束" in chat.ask(GM, ".gm 结束")
+    assert says(chat.ask(GM, ".gm 结束"), "gm.ending", seconds=60)
     chat.private(GM, ".gm 撤销")
     assert chat.wait(minutes=5).chats == set()
 
     chat.private(GM, ".gm 结束")
-    assert "骰子种子：test-1" in chat.wait(seconds=60)[GROUP]
+    assert says(chat.wait(seconds=60)[GROUP], "core.reveal", seed="test-1")
 
 
 def test_the_end_can_be_had_at_once_and_is_written_down_once(chat):
     chat.host.end_grace = timedelta(minutes=1)
-    assert "战记摘要" in chat.private(GM, ".gm 结束 确认")[GROUP]
+    assert says(chat.private(GM, ".gm 结束 确认")[GROUP], "gm.digest")
     assert chat.private(GM, ".gm 日志").chats == {GM}
     with chat.host.engine.connect() as db:
         assert db.scalar(select(func.count()).select_from(schema.chronicles)) == 1
@@ -252,5 +256,5 @@ def test_the_end_can_be_had_at_once_and_is_written_down_once(chat):
 
 @pytest.mark.parametrize("slip", [".gm 结束 战斗", ".gm 结束今天", ".gm结束了吗"])
 def test_ending_something_smaller_does_not_end_the_game(chat, slip):
-    assert "什么也没有执行" in chat.ask(GM, slip)
+    assert says(chat.ask(GM, slip), "gm.end_what")
     assert chat.state.stage == "running"

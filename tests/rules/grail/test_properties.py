@@ -9,6 +9,7 @@ from bot.messages import render
 from rules.core.text.notices import GM, GROUP, SENDER
 from rules.grail.content.board import PLACES, REGIONS, region_of
 from tests.support.random_war import SEATS, Table
+from tests.support.said import says
 
 SEEDS = [f"property-{number}" for number in range(int(os.environ.get("ZISHI_PROPERTY_SEEDS", "2")))]
 DAYS = 8
@@ -53,7 +54,7 @@ def test_nobody_reads_a_secret_of_another_side_before_its_time(seed):
         table.play_day()
         for seat in SEATS:
             table.look_around(seat)
-    assert any("★ 确认" in text for seat in SEATS for text in table.heard[seat])
+    assert any(says("\n".join(table.heard[seat]), "grail.confirmed") for seat in SEATS)
 
 
 def _another_world(world, observer, neighbours, elsewhere, whim):

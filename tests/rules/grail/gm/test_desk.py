@@ -1,37 +1,40 @@
 """The Grail GM's commands for the clock, rulings, reports, fields and staging."""
 
-import re
+from unittest.mock import ANY
 
 import pytest
 
+from bot.messages import render
 from tests.support.chat import GROUP
-from tests.support.desk import case_number, field, gm, journal, play_day
+from tests.support.desk import body, case_number, field, gm, journal, play_day
 from tests.support.grail import GM, lobby, war
+from tests.support.said import Like, said, says, says_in_order
 
 
 def deadline(chat):
-    return re.search("截止：(.*)", chat.ask("甲", ".进度"))[1]
+    return said(chat.ask("甲", ".进度"), "grail.progress.running")[0]["deadline"]
 
 
 def test_the_lobby_says_who_lacks_what_and_chases_them():
     chat = lobby()
     chat.ask("甲", ".建卡 林秋\n.预设 码头 侦察\n.背景 旧书店主")
-    assert "〔还没交〕乙" in gm(chat, "待办")[GM]
-    assert "乙" in gm(chat, "开始")[GM]
+    assert says(gm(chat, "待办")[GM], "grail.desk.todo", silent=["乙"])
+    assert says(gm(chat, "开始")[GM], "grail.not_ready", lacking=[Like("grail.lacks", nickname="乙")])
     assert gm(chat, "催").chats == {GM, "乙"}
     assert field(chat, "林秋", "背景") == "旧书店主"
     chat.ask("乙", ".建卡 苏白\n.预设 学校 侦察")
-    assert ".gm 开始" in gm(chat, "待办")[GM]
+    assert says(gm(chat, "待办")[GM], "grail.desk.todo", stage="lobby", silent=[])
 
 
 def test_overview_todo_and_chasing_agree_on_who_is_missing():
     chat = war()
     chat.ask("甲", ".行动 公园 部署 埋下铜钱")
     overview = gm(chat, "总览")[GM]
-    assert "■ 林秋（甲）已交" in overview
-    assert "■ 苏白（乙）未交" in overview
+    assert says(overview, "grail.desk.side", name="林秋", nickname="甲", submitted=True)
+    assert says(overview, "grail.desk.side", name="苏白", nickname="乙", submitted=False)
     assert "埋下铜钱" in overview
-    assert "截止：2027-01-04 24:00\n〔还没交〕苏白" in gm(chat, "待办")[GM]
+    status = Like("grail.desk.status", period="orders", until="2027-01-04 24:00")
+    assert says(gm(chat, "待办")[GM], "grail.desk.todo", status=status, yours=[], silent=["苏白"])
     heard = gm(chat, "催")
     assert heard.chats == {GM, GROUP, "乙"}
     assert "苏白" not in heard[GROUP]
@@ -59,7 +62,7 @@ def test_the_deadline_moves(commands, expected):
 
 def test_a_pause_stops_the_clock():
     chat = war()
-    assert "已暂停" in gm(chat, "暂停")[GROUP]
+    assert says(gm(chat, "暂停")[GROUP], "core.paused")
     assert chat.wait(days=3).chats == set()
     assert "截止：2027-01-07 24:00" in gm(chat, "继续")[GROUP]
 
@@ -69,8 +72,8 @@ def test_repeated_absence_is_flagged():
     play_day(chat, 甲="图书馆 侦察")
     chat.ask("甲", ".行动 图书馆 侦察")
     told = gm(chat, "截止")[GM]
-    assert "苏白 已连续 2 天没交行动" in told
-    assert "林秋 已连续" not in told
+    assert says(told, "grail.digest.absent", who="苏白", days=2)
+    assert not says(told, "grail.digest.absent", who="林秋")
 
 
 @pytest.fixture
@@ -82,7 +85,7 @@ def customs():
     chat.ask("丙", ".行动 教堂 挑衅")
     told = gm(chat, "截止")
     assert "布下结界" in told[GM]
-    assert "默认：波及本区" in told[GM]
+    assert says(told[GM], "core.prompt", default=Like("grail.case.proposal", action="干涉"))
     assert len([line for line in told.lines if line.kind == "prompt"]) == 1
     return chat
 
@@ -91,24 +94,25 @@ def test_a_ruling_sets_the_outcome_the_reach_and_effects(customs):
     chat = customs
     gm(chat, f"裁定 {case_number(chat, '林秋')} 生命-15 物品 急救包 结界反噬了你")
     heard = gm(chat, f"裁定 {case_number(chat, '苏白')} 全城 整座城市停电了")
-    assert "异动" in heard["丙"]
+    assert says(heard["丙"], "grail.interfere.tremor")
     assert "急救包" in field(chat, "林秋", "物品")
-    assert "生命-15" in journal(chat, 1)
+    assert says(journal(chat, 1), "grail.event.change", who="林秋", field="生命", amount=-15)
     assert "结界反噬了你" in gm(chat, "预览 林秋")[GM]
     assert "整座城市停电了" in gm(chat, "预览 苏白")[GM]
 
 
 def test_the_proposals_stand_when_accepted_together(customs):
-    assert "已按建议裁定 2 项" in gm(customs, "裁定 全部")[GM]
-    assert "异动" not in gm(customs, "预览 沈岚")[GM]
+    assert says(gm(customs, "裁定 全部")[GM], "grail.desk.ruled_all", count=2)
+    assert not says(gm(customs, "预览 沈岚")[GM], "grail.interfere.tremor")
 
 
 def test_an_action_is_reclassified(customs):
     chat, number = customs, case_number(customs, "林秋")
-    assert f".gm 裁定 {number} 改为 干涉 全城" in gm(chat, f"裁定 {number} 全城")[GM]
+    assert says(gm(chat, f"裁定 {number} 全城")[GM], "grail.desk.reach_needs_interference", number=number, reach="全城")
     gm(chat, f"裁定 {number} 改为 干涉 全城")
     gm(chat, "裁定 全部")
-    assert re.search("【干涉】.*林秋｜▷.*公园 干涉", journal(chat, 1), re.DOTALL)
+    sets_out = Like("grail.log.told", who="林秋", text=Like("grail.sets_out", spot="文教区·公园", action="干涉"))
+    assert says_in_order(journal(chat, 1), Like("grail.log.phase", phase="干涉"), sets_out)
 
 
 def test_two_deployments_that_clash_meet():
@@ -118,36 +122,38 @@ def test_two_deployments_that_clash_meet():
     gm(chat, "截止")
     gm(chat, f"裁定 {case_number(chat, '林秋')} 冲突 {case_number(chat, '苏白')}")
     heard = gm(chat, "裁定 全部")
-    assert "交谈" in heard["甲"]
-    assert "交谈" in heard["乙"]
+    for player in "甲乙":
+        assert says(heard[player], "core.choice", label=Like("grail.meeting.stance", stance="交谈"))
 
 
 def test_an_undone_ruling_is_asked_for_again(customs):
     number = case_number(customs, "林秋")
     gm(customs, f"裁定 {number} 失败")
-    assert f"▶ #{number} 林秋" in gm(customs, "撤销")[GM]
+    (asked,) = said(gm(customs, "撤销")[GM], "core.prompt", question=Like("grail.case.line", number=number))
+    assert asked["question"].facts["summary"].facts["who"].startswith("林秋")
 
 
 def test_a_question_is_answered_by_its_number():
     chat = war()
     chat.ask("甲", ".问 结界挡得住使魔吗？")
-    assert "现在有：1" in gm(chat, "裁定 2 挡得住")[GM]
-    assert "GM 的答复：挡得住" in gm(chat, "裁定 1 挡得住")["甲"]
+    assert says(gm(chat, "裁定 2 挡得住")[GM], "grail.desk.bad_ruling", problem="number", numbers=[1])
+    assert says(gm(chat, "裁定 1 挡得住")["甲"], "grail.case.answered", text="挡得住")
     assert "结界" not in gm(chat, "待办")[GM]
 
 
 def test_what_is_previewed_is_what_is_published():
     chat = war()
-    assert "还没截止" in gm(chat, "发布")[GM]
+    assert says(gm(chat, "发布")[GM], "grail.desk.cannot_publish", why="orders")
     gm(chat, "截止")
     gm(chat, "改稿 林秋 图书馆里只有翻书声。")
     gm(chat, "追加 群 教堂的钟敲了十三下。")
     previews = {chat_: gm(chat, f"预览 {name}")[GM] for chat_, name in (("甲", "林秋"), ("乙", "苏白"), (GROUP, "群"))}
     heard = gm(chat, "发布")
     for reader, preview in previews.items():
-        assert preview.partition("━\n")[2] == heard[reader].partition("\n（收件箱")[0]
+        (draft,) = said(preview, "grail.desk.draft", sent=[])
+        assert render(draft["text"], "冬木") == (heard[GROUP] if reader == GROUP else body(heard[reader]))
     assert "只有翻书声" in heard["甲"]
-    assert "▷" not in heard["甲"]
+    assert not says(heard["甲"], "grail.sets_out")
     assert "十三下" in heard[GROUP]
 
 
@@ -165,15 +171,16 @@ def test_a_name_that_begins_like_a_keyword_is_still_the_name():
 def test_the_preview_marks_what_has_gone_out_with_a_prompt():
     chat = war()
     gm(chat, "开战 林秋 苏白")
-    sent, _, coming = gm(chat, "预览 林秋")[GM].partition("〔将发出〕")
-    assert "〔已发出，不能再改〕\n⚔ 战斗开始" in sent
-    assert "战斗开始" not in coming
+    (draft,) = said(gm(chat, "预览 林秋")[GM], "grail.desk.draft")
+    assert draft["sent"][0] == Like("grail.battle.begins", ambushed=False)
+    assert not says(render(draft["text"]), "grail.battle.begins")
 
 
 def test_the_journal_has_the_five_headings():
     chat = war()
     play_day(chat)
-    assert re.findall("^【(.*)】$", gm(chat, "日志")[GM], re.MULTILINE) == ["侦察", "区域互动", "部署", "干涉", "挑衅"]
+    headings = said(gm(chat, "日志")[GM], "grail.log.phase")
+    assert [heading["phase"] for heading in headings] == ["侦察", "区域互动", "部署", "干涉", "挑衅"]
 
 
 @pytest.mark.parametrize(
@@ -197,7 +204,7 @@ def test_the_journal_has_the_five_headings():
 def test_a_field_is_changed_and_changed_back(who, name, typed, expected):
     chat = war()
     before = field(chat, who, name)
-    assert "已修改" in gm(chat, f"改 {who} {name} {typed}")[GM]
+    assert says(gm(chat, f"改 {who} {name} {typed}")[GM], "grail.desk.edited")
     assert field(chat, who, name) == expected
     gm(chat, "撤销")
     assert field(chat, who, name) == before
@@ -208,37 +215,38 @@ def test_the_reason_for_an_edit_is_for_the_journal_and_not_the_player():
     gm(chat, "改 林秋 生命 -20 苏白的陷阱")
     assert "苏白的陷阱" in journal(chat, 1)
     report = play_day(chat)["甲"]
-    assert "100 → 80" in report
+    assert says(report, "grail.desk.change", who="林秋", field="生命", before="100", after="80")
     assert "陷阱" not in report
 
 
 @pytest.mark.parametrize(
-    ("typed", "valid"),
+    ("typed", "refusal", "valid"),
     [
-        ("改 无名 生命 1", "林秋、苏白"),
-        ("改 林秋 颜值 1", "生命、生命上限"),
-        ("改 林秋 生命 很多", "+N"),
-        ("改 林秋的从者 职阶 厨师", "Saber"),
-        ("改 林秋 物品 +光剑", "急救包"),
-        ("查 林秋 颜值", "生命、生命上限"),
-        ("房规 审核 也许", "开、关"),
-        ("情报 林秋 苏白 星座", "全部"),
-        ("私信 无名 你好", "林秋、苏白"),
-        ("私信 林秋", "请写上内容"),
-        ("公告", "请写上内容"),
-        ("开战 林秋", "至少要有两个阵营"),
-        ("停战", "没有这样的战斗"),
-        ("效果 月球 失重", "例："),
-        ("代 林秋 收件箱", "不是可以代发"),
-        ("代 林秋 gm 结束", "不是可以代发"),
-        ("飞", "〔主持〕"),
+        ("改 无名 生命 1", Like("grail.desk.no_such_character", names=["林秋", "苏白"]), ["林秋", "苏白"]),
+        ("改 林秋 颜值 1", Like("grail.desk.no_such_field", typed="颜值"), ["生命", "生命上限"]),
+        ("改 林秋 生命 很多", Like("grail.desk.bad_value", field="生命"), ["+N"]),
+        ("改 林秋的从者 职阶 厨师", Like("grail.desk.bad_value", field="职阶"), ["Saber"]),
+        ("改 林秋 物品 +光剑", Like("grail.desk.bad_value", field="物品"), ["急救包"]),
+        ("查 林秋 颜值", Like("grail.desk.no_such_field", typed="颜值"), ["生命", "生命上限"]),
+        ("房规 审核 也许", Like("core.bad_house_value", name="审核"), ["开、关"]),
+        ("情报 林秋 苏白 星座", Like("grail.desk.bad_extent", typed="星座"), ["属性", "令咒"]),
+        ("私信 无名 你好", Like("gm.no_such_character", names=["林秋", "苏白"]), ["林秋", "苏白"]),
+        ("私信 林秋", Like("gm.nothing_to_say"), []),
+        ("公告", Like("gm.nothing_to_say"), []),
+        ("开战 林秋", Like("grail.desk.cannot_fight", why="one_side"), []),
+        ("停战", Like("grail.desk.no_battle"), []),
+        ("效果 月球 失重", Like("grail.desk.bad_effect"), []),
+        ("代 林秋 收件箱", Like("gm.cannot_act", typed="收件箱"), []),
+        ("代 林秋 gm 结束", Like("gm.cannot_act", typed="gm 结束"), []),
+        ("飞", Like("lobby.help", gm=True), ["主持"]),
     ],
 )
-def test_a_wrong_word_is_refused_with_the_valid_ones_and_changes_nothing(typed, valid):
+def test_a_wrong_word_is_refused_with_the_valid_ones_and_changes_nothing(typed, refusal, valid):
     chat = war()
     before = chat.state
     heard = gm(chat, typed)
-    assert valid in heard[GM]
+    assert says_in_order(heard[GM], refusal)
+    assert says_in_order(heard[GM], *valid)
     assert (heard.chats, chat.state) == ({GM}, before)
 
 
@@ -246,12 +254,12 @@ def test_a_battle_is_started_prolonged_and_stopped():
     chat = war("甲乙丙")
     heard = gm(chat, "开战 林秋 苏白 码头")
     assert heard.chats == {GM, "甲", "乙"}
-    assert "第1回合，请出招" in heard["甲"]
-    assert "〔战斗〕港区·码头 第1回合" in gm(chat, "待办")[GM]
-    assert "请出招" in gm(chat, "开战 林秋 沈岚")["丙"]
+    assert says(heard["甲"], "grail.declare.question", round=1)
+    assert says(gm(chat, "待办")[GM], "grail.desk.todo", battles=[["港区·码头", 1, ANY]])
+    assert says(gm(chat, "开战 林秋 沈岚")["丙"], "grail.declare.question")
     gm(chat, "续战")
     assert chat.state.battles[0].unlimited
-    assert "战斗被 GM 中止" in gm(chat, "停战")["乙"]
+    assert says(gm(chat, "停战")["乙"], "grail.battle.ends", why="stopped")
     assert (chat.state.battles, chat.state.prompts) == ([], [])
 
 
@@ -263,7 +271,7 @@ def test_a_delayed_effect_strikes_on_its_day_and_a_lasting_one_ends():
     assert ("绞痛" in first["甲"], "海雾" in first["乙"]) == (False, True)
     assert ("绞痛" in second["甲"], "海雾" in second["乙"]) == (True, False)
     assert field(chat, "林秋", "生命") == "70"
-    assert "已移除 #1" in gm(chat, "效果 移除 1")[GM]
+    assert says(gm(chat, "效果 移除 1")[GM], "grail.desk.mark_removed", number=1)
 
 
 def test_knowledge_is_granted_to_one_side_and_taken_away():
@@ -280,11 +288,12 @@ def test_empty_seats_are_filled_and_characters_added():
     chat = war()
     gm(chat, "补位")
     assert len(chat.state.servants()) == 7
-    assert "都有人了" in gm(chat, "补位")[GM]
-    assert "老周 加入了你的阵营" in gm(chat, "加人 老周 跟随 林秋")["甲"]
-    assert "老周：文教区·公园 侦察" in chat.ask("甲", ".行动 老周 公园 侦察")
+    assert says(gm(chat, "补位")[GM], "grail.desk.no_empty_seats")
+    assert says(gm(chat, "加人 老周 跟随 林秋")["甲"], "grail.helper_joins", name="老周")
+    receipt = chat.ask("甲", ".行动 老周 公园 侦察")
+    assert says(receipt, "grail.order", who=Like("grail.company", leader="老周"), spot="文教区·公园", action="侦察")
     gm(chat, "加人 神父")
-    assert "■ 神父（NPC）" in gm(chat, "总览")[GM]
+    assert says(gm(chat, "总览")[GM], "grail.desk.side", name="神父", nickname="NPC")
 
 
 def test_an_announcement_and_a_private_word_reach_only_their_readers():
@@ -302,7 +311,9 @@ def test_the_reveal_names_everyone_with_the_seed_and_the_digest():
     gm(chat, "改 林秋 额外胜利条件 找到失踪的妹妹")
     servant = field(chat, "苏白的从者", "真名")
     reveal = gm(chat, "结束")[GROUP]
-    for secret in ("甲", "林秋", servant, "找到失踪的妹妹", "骰子种子：test-1", "战记摘要："):
+    for secret in ("甲", "林秋", servant, "找到失踪的妹妹"):
         assert secret in reveal
-    assert "生命" in gm(chat, "查 林秋")[GM]
-    assert "已经结束" in gm(chat, "撤销")[GM]
+    assert says(reveal, "core.reveal", seed="test-1")
+    assert says(reveal, "gm.digest")
+    assert says(gm(chat, "查 林秋")[GM], "grail.unit", name="林秋", life=[100, 100])
+    assert says(gm(chat, "撤销")[GM], "host.no_game", over=["冬木"])

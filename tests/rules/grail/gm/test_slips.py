@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.desk import case_number, field, gm, play_day
 from tests.support.grail import GM, war
+from tests.support.said import Like, said, says
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ def ruling():
 @pytest.mark.parametrize("value", ["-1d6", "50%", "-10%", "1.5", "2*3", "80/100"])
 def test_a_value_that_is_no_whole_number_is_refused(value):
     chat = war()
-    assert f"不能改成「{value}」" in gm(chat, f"改 林秋 生命 {value}")[GM]
+    assert says(gm(chat, f"改 林秋 生命 {value}")[GM], "grail.desk.bad_value", field="生命", typed=value)
     assert field(chat, "林秋", "生命") == "100"
 
 
@@ -32,7 +33,7 @@ def test_a_share_is_still_written_as_a_percentage():
 def test_a_ruling_does_not_pass_a_change_off_as_its_text(ruling, typed):
     chat, number = ruling
     before = chat.state
-    assert "不会生效" in gm(chat, f"裁定 {number} {typed}")[GM]
+    assert says(gm(chat, f"裁定 {number} {typed}")[GM], "grail.desk.change_in_prose")
     assert chat.state == before
 
 
@@ -40,19 +41,22 @@ def test_a_rulings_text_may_hold_a_number_when_marked_as_text(ruling):
     chat, number = ruling
     gm(chat, f"裁定 {number} 生命-15 结果：下次感知+1")
     report = gm(chat, "发布")["甲"]
-    assert "下次感知+1" in report and "林秋 生命-15" in report
+    assert "下次感知+1" in report
+    assert says(report, "grail.event.change", who="林秋", field="生命", amount=-15)
 
 
 @pytest.mark.parametrize("typed", ["强壮 伤害+20%", "中毒 生命-1d6", "浓雾 起雾了 被发现-20"])
 def test_nor_does_an_effect(typed):
     chat = war()
     heard = gm(chat, f"效果 林秋 {typed}")
-    assert "不会生效" in heard[GM] and "造成伤害" in heard[GM]
+    (refusal,) = said(heard[GM], "grail.desk.change_in_prose")
+    assert "造成伤害" in refusal["numbers"]
     assert heard.chats == {GM} and not chat.state.marks
 
 
 def test_an_effects_days_may_be_written_in_words():
-    assert "毒发 生命-30 第3天起 至第5天" in gm(war(), "效果 林秋 毒发 两天后 持续三天 生命-30")[GM]
+    reply = gm(war(), "效果 林秋 毒发 两天后 持续三天 生命-30")[GM]
+    assert says(reply, "grail.desk.mark", name="毒发", life=-30, first_day=3, last_day=5)
 
 
 def test_a_status_placed_as_an_effect_ends_when_its_description_says():
@@ -60,7 +64,8 @@ def test_a_status_placed_as_an_effect_ends_when_its_description_says():
     gm(chat, "效果 林秋 疲惫")
     for _ in range(2):
         play_day(chat)
-    assert "疲惫：两天内" in chat.ask("甲", ".角色")
+    (status,) = said(chat.ask("甲", ".角色"), "grail.ability", name="疲惫")
+    assert status["text"].startswith("两天内")
     play_day(chat)
     assert "疲惫" not in chat.ask("甲", ".角色")
 
@@ -79,16 +84,18 @@ def test_a_text_that_begins_with_the_word_servant_stays_whole():
 
 def test_a_character_is_added_without_spaces_and_a_slip_shows_that_command():
     chat = war()
-    assert "已加入 老周，由 林秋 指挥" in gm(chat, "加人老周跟随林秋")[GM]
-    assert "例：.gm 加人" in gm(chat, "加人")[GM]
-    assert "例：.gm 改" in gm(chat, "改 林秋 名字 码头")[GM]
+    assert says(gm(chat, "加人老周跟随林秋")[GM], "grail.desk.added", name="老周", owner="林秋")
+    for slip, command in (("加人", ".gm 加人"), ("改 林秋 名字 码头", ".gm 改")):
+        (refusal,) = said(gm(chat, slip)[GM], "grail.bad_name")
+        assert refusal["example"].startswith(command)
 
 
 def test_a_player_hears_of_an_edit_before_its_result_and_not_of_one_that_changed_nothing():
     chat = war()
     gm(chat, "改 林秋 令咒 3")
     told = gm(chat, "改 林秋 生命 0")["甲"]
-    assert told.splitlines()[1:3] == ["GM 调整｜林秋 生命：100 → 0", "林秋 倒下了，你就此退场。"]
+    edit = Like("grail.adjusted", change=Like("grail.desk.change", who="林秋", field="生命", before="100", after="0"))
+    assert said(told, "grail.so_far")[0]["lines"][:2] == [edit, Like("grail.own_loss", name="林秋", kind="master")]
 
 
 def test_knowledge_granted_again_keeps_its_first_date():
@@ -97,7 +104,9 @@ def test_knowledge_granted_again_keeps_its_first_date():
     play_day(chat)
     gm(chat, "情报 林秋 苏白 令咒")
     intel = chat.ask("甲", ".情报 苏白")
-    assert "身份：参战者（第1天·GM）" in intel and "令咒：3（第2天·GM）" in intel
+    (subject,) = said(intel, "grail.intel.subject")
+    assert ["身份", "参战者", 1, "GM"] in subject["clues"]
+    assert ["令咒", "3", 2, "GM"] in subject["clues"]
 
 
 @pytest.mark.parametrize(("typed", "reach"), [("全城停电了", "本区"), ("全城 停电了", "全城")])
@@ -105,4 +114,4 @@ def test_a_ruling_says_what_reach_it_understood(typed, reach):
     chat = war()
     chat.ask("甲", ".行动 公园 干涉 炸变电站")
     gm(chat, "截止")
-    assert f"（波及{reach}）" in gm(chat, f"裁定 {case_number(chat, '林秋')} {typed}")[GM]
+    assert says(gm(chat, f"裁定 {case_number(chat, '林秋')} {typed}")[GM], "grail.desk.ruled", reach=reach)

@@ -5,6 +5,7 @@ from bot.sandbox.autoplay import Autoplay
 from tests.support.chat import GROUP, Chat
 from tests.support.desk import gm
 from tests.support.grail import GM, choose
+from tests.support.said import Like, said, says
 
 ORDERS = {
     "甲": ("林秋", "码头 区域互动"),
@@ -39,16 +40,17 @@ def test_a_seven_player_day_takes_the_gm_a_handful_of_messages():
     gm(chat, f"裁定 {interfere} 邻区 半座城停了电。")
     table.simulated -= {"甲", "乙"}
     table.settle()
-    choose(chat, "甲", "战斗")
+    choose(chat, "甲", "grail.meeting.stance", stance="战斗")
     table.simulated |= {"甲", "乙"}
     table.settle()
-    assert "战斗（港区·码头）：" in chat.heard[GM].partition("等你审核")[2]
+    (review,) = said(chat.heard[GM], "grail.review")
+    assert Like("grail.log.battle", spot="港区·码头") in review["digest"]
     gm(chat, "改 顾舟 生命 -10 被电弧灼伤")
     gm(chat, "预览")
     heard = gm(chat, "发布")
 
     assert heard.chats == {GM, GROUP, *ORDERS}
-    assert "— 第1回合 —" in chat.heard["甲"]
+    assert says(chat.heard["甲"], "grail.battle.round", round=1)
     assert "半座城停了电" in chat.heard["丁"]
     day = [line for line in chat.transcript[start:] if line.chat == GM]
     assert len([line for line in day if line.speaker == GM]) <= 10
@@ -65,5 +67,5 @@ def test_with_the_gm_silent_a_whole_war_finishes():
         pass
     assert chat.state.ended_by_rules
     assert [line.text for line in chat.transcript if line.speaker == GM] == [".开团 圣杯 冬木", ".gm 开始"]
-    assert "前不回应" in chat.heard[GM]
-    assert "战记摘要" in chat.heard[GROUP]
+    assert says(chat.heard[GM], "core.prompt")
+    assert says(chat.heard[GROUP], "gm.digest")
