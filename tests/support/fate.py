@@ -1,10 +1,12 @@
 """A table of known sheets around the real host, and a bare arena with scripted dice."""
 
+from bot.messages import render
+from rules.core.text.notices import say
 from rules.vof.battle.combat import Arena
 from rules.vof.model.state import Battle, Henchman, Side
-from rules.vof.model.tables import ARCANUM_WORDS
+from rules.vof.model.tables import ARCANUM_WORDS, CAMP_NAMES
 from tests.support.chat import GROUP, Chat
-from tests.support.said import says
+from tests.support.said import Like, said, says
 
 ST = "影子"
 # By name: camp, order, DT, henchmen. Each user is called as their character.
@@ -72,6 +74,63 @@ class Table(Chat):
     def on_turn(self):
         state = self.state
         return state.side(state.prompts[0].seat).name
+
+
+def siege(*house, **options):
+    table = Table()
+    table.to_siege(*house, **options)
+    return table
+
+
+def siege_with_abilities():
+    """苏晚's 太阳 has 重击, and her 节制 has 变形."""
+    table = Table()
+    table.private("苏晚", ".申请能力 1 重击\n.申请能力 2 变形")
+    table.gm("批准 全部")
+    table.to_siege()
+    return table
+
+
+def melee(*house):
+    table = Table()
+    table.to_melee(*house)
+    return table
+
+
+def tag(name, **facts):
+    return Like("vof.tag", name=name, **facts)
+
+
+def action(**facts):
+    return Like("vof.battle.action", **facts)
+
+
+def attacked(text, who, **facts):
+    """`who` is like "林秋 力量 ST 塔"."""
+    name, own, enemy, target = who.split()
+    return says(text, "vof.fight.attack", name=name, own=own, enemy=enemy, target=target, **facts)
+
+
+def start_of_reveal(text):
+    """The first line of the reveal, which the text must hold. A long reveal comes in several messages."""
+    (facts,) = said(text, "core.reveal")
+    return render(say("core.reveal", **facts)).splitlines()[0]
+
+
+def clue_holds(clue, sheet):
+    value, kinds = clue.facts["value"], [{"Im": "攻", "De": "防", "iL": "幻"}[one.kind] for one in sheet.henchmen]
+    meanings = {
+        "camp": lambda: CAMP_NAMES[sheet.camp] == value,
+        "order": lambda: sheet.order == value,
+        "order_within": lambda: sheet.order <= value,
+        "order_odd": lambda: sheet.order % 2 == 1,
+        "dt_within": lambda: sheet.dt <= value,
+        "dt_odd": lambda: sheet.dt % 2 == 1,
+        "arcanum": lambda: value in [one.name for one in sheet.henchmen],
+        "kind": lambda: value in kinds,
+        "pair": lambda: kinds.count(value) >= 2,
+    }
+    return meanings[clue.key.removeprefix("vof.clue.")]() == clue.facts["truth"]
 
 
 def side(seat, henchmen, camp=None):

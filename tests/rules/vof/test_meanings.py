@@ -8,7 +8,7 @@ from plugins.vof import RULESET
 from rules.core.ruleset import Turn
 from rules.core.text.notices import GM, Refusal
 from tests.support.chat import GROUP
-from tests.support.fate import ST, Table
+from tests.support.fate import ST, Table, melee
 
 
 def turn_of(table, name):
@@ -48,12 +48,6 @@ def riddle():
 def vote():
     table = riddle()
     table.aloud("林秋", ".答 鸡蛋")
-    return table
-
-
-def melee():
-    table = Table()
-    table.to_melee()
     return table
 
 

@@ -5,11 +5,18 @@ import re
 import pytest
 
 from tests.support.chat import GROUP
-from tests.support.fate import ST, Table
+from tests.support.fate import ST, Table, start_of_reveal
+from tests.support.said import Like, said, says
 
 PC_LOOKS = [".进度", ".地图", ".线索", ".待办", ".角色", ".房规", ".日报", ".收件箱", ".gm 剧本", ".gm 总览"]
 ST_LOOKS = ["总览", "待办", "剧本", "使魔", "日志", "查 苏晚", "查 苏晚 战术", "催", "排队", "战术"]
 ST_LOOKS += [f"代 苏晚 {command}" for command in ("排队", "排队 清空", "战术", "战术 关", "待办", "角色", "收件箱")]
+
+
+def unsealed(table, texts):
+    """The seal is a hash of the secrets, so it alone may differ."""
+    (seal,) = table.state.posted_seals
+    return [text.replace(seal, "") for text in texts]
 
 
 def test_the_target_the_answers_and_unposed_riddles_change_no_pcs_transcript():
@@ -20,9 +27,8 @@ def test_the_target_the_answers_and_unposed_riddles_change_no_pcs_transcript():
                 table.group(name, step)
                 table.private(name, "\n".join(PC_LOOKS))
         table.gm("扣时 是")
-        seen = [f"{line.chat} {line.text}" for line in table.transcript if line.chat != ST]
-        assert any("猜错了" in text for text in seen)
-        return [re.sub(r"剧本封印：\w+", "", text) for text in seen]
+        assert says(table.heard[GROUP], "vof.guess.wrong", name="林秋")
+        return unsealed(table, [f"{line.chat} {line.text}" for line in table.transcript if line.chat != ST])
 
     assert play("陆沉", ["先有谁 | 鸡蛋 | 怕黑", "甲 | 乙"]) == play(
         "苏晚", ["先有谁 | 石头人 | 怕水", "丙 | 丁", "戊 | 己"]
@@ -35,10 +41,10 @@ def test_the_target_changes_nothing_that_pcs_see_of_a_melee():
         table.gm("截止")
         table.gm("截止")
         table.wait(days=3)
-        return re.sub(r"剧本封印：\w+", "", table.heard[GROUP]).partition("游戏结束")[:2]
+        heard = table.heard[GROUP]
+        return unsealed(table, heard[: heard.index(start_of_reveal(heard))].splitlines())
 
     assert play("陆沉") == play("林秋")
-    assert play("陆沉")[1]
 
 
 def test_v3_queues_and_tactics_change_nothing_that_the_st_sees():
@@ -66,20 +72,23 @@ def test_v3_an_undo_is_announced_keeps_what_was_rolled_and_salts_what_was_not():
         table.aloud("林秋", ".攻击 力量 塔")
         wounds = table.state.st.henchmen
         if undo:
-            assert "撤销" in table.gm("撤销")[GROUP]
+            assert says(table.gm("撤销")[GROUP], "gm.undone_openly")
             assert (table.dts[2], table.state.st.henchmen) == (15, wounds)
-        return re.findall(r"D6\S*=(\d+)", table.aloud("苏晚", ".攻击 太阳 塔") + table.aloud("陆沉", ".攻击 皇帝 塔"))
+        heard = table.aloud("苏晚", ".攻击 太阳 塔") + table.aloud("陆沉", ".攻击 皇帝 塔")
+        return [(one["roll"][-1], one["defence"][-1]) for one in said(heard, "vof.fight.attack")]
 
     assert play(undo=False) == play(undo=False) != play(undo=True)
 
 
-@pytest.mark.parametrize("command", ["代 林秋 攻击 力量 塔", "托管 林秋"])
-def test_v3_playing_a_pcs_seat_is_announced(command):
+@pytest.mark.parametrize(
+    ("command", "notice"), [("代 林秋 攻击 力量 塔", "gm.acted_for"), ("托管 林秋", "gm.automated")]
+)
+def test_v3_playing_a_pcs_seat_is_announced(command, notice):
     table = Table()
     table.to_siege()
     heard = table.gm(command)[GROUP]
-    assert re.search("代|托管|模拟", heard)
-    assert "林秋·" in heard
+    assert says(heard, notice, name="林秋")
+    assert says(heard, "vof.fight.attack", name="林秋")
     assert table.on_turn == "苏晚"
 
 
@@ -88,7 +97,9 @@ def test_a_rollback_to_a_riddle_lets_it_be_played_again():
     table.aloud("林秋", ".放弃")
     table.vote("跳过")
     table.gm("回档 1 重来")
-    assert "回档" in table.gm("回档 1 重来 确认")[GROUP]
+    assert says(
+        table.gm("回档 1 重来 确认")[GROUP], "gm.rewound_openly", note=Like("gm.rolled_back", day=1, afresh=True)
+    )
     assert (table.state.riddle, table.dts) == (1, [20, 12, 15])
     table.gm("继续")
     table.gm("出题 小说")
@@ -100,7 +111,7 @@ def test_no_undo_repeats_a_secret_command_to_the_group():
     table.gm("目标 苏晚")
     table.gm("谜题 新题 | 新答案")
     heard = "".join(table.gm(undo)[GROUP] for undo in ("撤销", "撤销 确认") * 3)
-    assert "撤销" in heard
+    assert says(heard, "gm.undone_openly")
     assert not re.search("目标 [苏陆]|新答案|机器人", heard)
 
 
@@ -108,9 +119,12 @@ def test_v3_an_overruled_roll_is_announced_and_takes_effect():
     table = Table()
     table.to_siege()
     table.aloud("林秋", ".攻击 力量 塔")
-    number, defence = re.search(r"#(\d+) 林秋·力量 攻击.*?14d6=(\d+)", table.gm("日志")[ST], re.S).groups()
-    assert "改判" in table.gm(f"改判 {number} 60 确认")[GROUP]
-    assert table.state.st.henchmen[0].hp == max(0, 14 - max(0, (4 * (62 - int(defence)) + 9) // 10))
+    journal = table.gm("日志")[ST]
+    (attack,) = said(journal, "gm.roll", label=Like("vof.roll.attack", name="林秋", henchman="力量"))
+    (defence,) = said(journal, "gm.roll", label=Like("vof.roll.defence", name="ST", henchman="塔"), count=14, sides=6)
+    number = attack["number"]
+    assert says(table.gm(f"改判 {number} 60 确认")[GROUP], "gm.forced_openly", number=number)
+    assert table.state.st.henchmen[0].hp == max(0, 14 - max(0, (4 * (62 - defence["value"]) + 9) // 10))
 
 
 def test_whoever_takes_over_a_seat_inherits_no_queue_or_tactic():
@@ -119,6 +133,6 @@ def test_whoever_takes_over_a_seat_inherits_no_queue_or_tactic():
     table.private("苏晚", ".排队 1 塔\n.战术 集火")
     table.gm("换人 苏晚 10001")
     heard = table.private("10001", ".接受")
-    assert "阵营：宝剑" in heard["10001"]
+    assert says(heard["10001"], "vof.sheet.whole", name="苏晚", camp="宝剑")
     assert "苏晚" in heard[GROUP]
     assert (table.sheet("苏晚").queue, table.sheet("苏晚").tactic) == ([], None)

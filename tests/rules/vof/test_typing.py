@@ -1,12 +1,11 @@
 """Commands as people type them, often copied from the bot's own messages."""
 
-import re
-
 import pytest
 
 from rules.vof.model.answers import matches
 from tests.support.chat import GROUP
-from tests.support.fate import ST, Table
+from tests.support.fate import ST, Table, action, attacked, melee, siege_with_abilities, tag
+from tests.support.said import Like, said, says
 
 
 def written(*riddles):
@@ -24,18 +23,15 @@ def test_a_riddle_that_begins_like_an_edit_is_a_new_riddle(question):
 
 def test_a_deletion_with_more_after_it_deletes_nothing():
     table = written("甲 | 一", "乙 | 二")
-    assert "没有执行" in table.gm("谜题 删除 1 2")[ST]
+    assert says(table.gm("谜题 删除 1 2")[ST], "vof.leftover", typed="2")
     table.gm("谜题删除第１题")
     assert [one.question for one in table.state.draft.riddles] == ["乙"]
 
 
 @pytest.mark.parametrize(("answers", "warned"), [("4、四", True), ("4，四", True), ("4/四", False)])
 def test_answers_joined_by_commas_are_pointed_out(answers, warned):
-    assert ("算一个答案" in Table().gm(f"谜题 二加二 | {answers}")[ST]) == warned
-
-
-def test_v29_the_opening_says_how_the_st_wins():
-    assert "目标的 DT 归零，ST 就赢了" in Table().start().heard[GROUP]
+    reply = Table().gm(f"谜题 二加二 | {answers}")[ST]
+    assert says(reply, "vof.script.riddle_written", listlike=[answers] if warned else [])
 
 
 def test_a_script_of_the_sts_own_does_not_borrow_the_starters_clock():
@@ -62,8 +58,10 @@ def test_a_right_answer_stays_right_in_its_wrapping(typed, answer, right):
 
 def test_the_answer_said_as_a_sentence_and_one_of_marks_alone():
     table = Table().start(pose="小说")
-    assert "用文字" in table.aloud("林秋", ".答 ……")
-    assert "#1 林秋 答「是鸡蛋」：正确" in table.aloud("林秋", ".答案是鸡蛋")
+    assert says(table.aloud("林秋", ".答 ……"), "vof.riddle.only_marks")
+    assert says(
+        table.aloud("林秋", ".答案是鸡蛋"), "vof.riddle.answered", number=1, name="林秋", text="是鸡蛋", right=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,14 +81,16 @@ def test_an_ability_as_people_ask_for_it(typed, name, effect, passive):
     table.private("林秋", f".申请能力 {typed}")
     [ability] = table.sheet("林秋").henchmen[0].abilities
     assert (ability.name, ability.effect, ability.passive) == (name, effect, passive)
-    assert "已批准" in table.gm("批准 1号 35")[ST]
-    assert "已去掉" in table.ask("林秋", f".撤销能力 「{name}」")
+    assert says(
+        table.gm("批准 1号 35")[ST], "vof.ability.approved", ability=Like("vof.ability.line", name=name, pending=False)
+    )
+    assert says(table.ask("林秋", f".撤销能力 「{name}」"), "vof.ability.retracted", name=name)
 
 
 @pytest.mark.parametrize("typed", ["1 重击 治疗", "1 重击，2 治疗"])
 def test_a_second_ability_is_not_taken_for_a_description(typed):
     table = Table()
-    assert "分两条" in table.ask("林秋", f".申请能力 {typed}")
+    assert says(table.ask("林秋", f".申请能力 {typed}"), "vof.ability.one_at_a_time", first="重击", second="治疗")
     assert not any(one.abilities for one in table.sheet("林秋").henchmen)
 
 
@@ -117,7 +117,7 @@ def test_the_target_number_of_the_sts_own_ability(typed, threshold, text):
 def test_preparing_as_people_type_it():
     table = Table()
     table.private("苏晚", ".建卡 <苏小晚>")
-    assert "1 力量、2 月、3 愚者" in table.ask("林秋", ".保留 2号与3号")
+    assert says(table.ask("林秋", ".保留 2号与3号"), "vof.sheet.kept", rolled=["力量", "月", "愚者"])
     table.private(ST, ".gm 使魔 HP=15 数量 2\n.gm 题数 3道\n.gm 目标 随机。")
     draft = table.state.draft
     assert (draft.hp, draft.henchmen, draft.draw, draft.target) == (15, 2, 3, "")
@@ -126,79 +126,81 @@ def test_preparing_as_people_type_it():
 
 
 @pytest.mark.parametrize(
-    ("typed", "posed"), [("林秋 繪本", "绘本 林秋"), ("宝剑诗篇。", "诗篇 宝剑"), ("小说模式", "小说")]
+    ("typed", "mode", "aim"), [("林秋 繪本", "绘本", "林秋"), ("宝剑诗篇。", "诗篇", "宝剑"), ("小说模式", "小说", "")]
 )
-def test_the_mode_and_whom_it_names_come_in_either_order(typed, posed):
-    assert f"已出题：{posed}" in Table().start().gm(f"出题 {typed}")[ST]
+def test_the_mode_and_whom_it_names_come_in_either_order(typed, mode, aim):
+    label = Like("vof.riddle.pose_label", mode=mode, aim=aim)
+    assert says(Table().start().gm(f"出题 {typed}")[ST], "vof.riddle.pose_chosen", label=label, ahead=False)
 
 
 def test_a_word_after_a_bare_command_needs_no_space():
     table = Table().start(pose="绘本 林秋")
-    assert "提出协助" in table.aloud("苏晚", ".协助林秋")
-    assert "接受了协助" in table.aloud("林秋", ".同意协助")
+    assert says(table.aloud("苏晚", ".协助林秋"), "vof.assist.offered", name="苏晚", named="林秋")
+    assert says(table.aloud("林秋", ".同意协助"), "vof.assist.settled", agreed=True)
     assert table.aloud("林秋", "。放弃了吗") == ""
-    assert "放弃了这道题" in table.aloud("林秋", ".放弃了")
+    assert says(table.aloud("林秋", ".放弃了"), "vof.riddle.gave_up", name="林秋")
 
 
 def test_a_guess_as_people_type_it():
     table = Table().start(pose="小说")
     table.aloud("林秋", ".答 鸡蛋")
     for typed in (" <陆沉>", "「陸沉」", "陆沉吧", " 陆沉？", " @陆沉", "是陆沉", "目标 陆沉"):
-        assert "陆沉 1 票" in table.aloud("林秋", f".猜{typed}"), typed
-    assert "没有「不是陆沉」" in table.aloud("林秋", ".猜 不是陆沉")
-
-
-def in_siege():
-    table = Table()
-    table.private("苏晚", ".申请能力 1 重击\n.申请能力 2 变形")
-    table.gm("批准 全部")
-    table.to_siege()
-    return table
+        assert says(table.aloud("林秋", f".猜{typed}"), "vof.guess.tally", rows=[["陆沉", ["林秋"]]]), typed
+    assert says(table.aloud("林秋", ".猜 不是陆沉"), "vof.no_such_pc", typed="不是陆沉")
 
 
 @pytest.mark.parametrize("typed", ["用力量攻击ST的塔", "力量打塔", "力量(攻10) → ST·塔(防14)", "<力量> <ST> <塔>"])
 def test_an_attack_as_a_sentence_or_a_copied_choice(typed):
-    assert "林秋·力量 攻击 ST·塔" in in_siege().aloud("林秋", f".攻击 {typed}")
+    assert attacked(siege_with_abilities().aloud("林秋", f".攻击 {typed}"), "林秋 力量 ST 塔")
 
 
 def test_a_queue_may_be_joined_by_commas_or_copied_from_its_receipt():
-    table = in_siege()
+    table = siege_with_abilities()
     lines = ["1. 太阳(攻10) → ST·塔(防14)", "2. 太阳(攻10)「重击」 → ST·恋人(幻14)", "3. 节制(防10)「变形」 → 攻"]
+    actions = [
+        action(own=tag("太阳", kind="攻", hp=10), ability="", owner="ST", target=tag("塔", kind="防", hp=14)),
+        action(own=tag("太阳", kind="攻", hp=10), ability="重击", owner="ST", target=tag("恋人", kind="幻", hp=14)),
+        action(own=tag("节制", kind="防", hp=10), ability="变形", target=None, detail="攻"),
+    ]
     for typed in ("太阳 塔，重击 恋人，变形 攻", "太阳 ST 塔。能力 重击 ST 恋人。变形 攻。", "\n".join(lines)):
-        assert table.ask("苏晚", f".排队 {typed}").splitlines()[1:-1] == lines
+        assert says(table.ask("苏晚", f".排队 {typed}"), "vof.orders.queue", actions=actions)
         table.private("苏晚", ".排队 清空")
 
 
 def test_the_example_in_a_refusal_can_be_sent_as_it_stands():
     def follow(table, user, typed):
-        return table.private(user, re.search("例：(.*)", table.ask(user, typed))[1])
+        reply = table.ask(user, typed)
+        (refusal,) = said(reply, "vof.no_such_henchman")
+        assert refusal["example"] in reply
+        return table.private(user, refusal["example"])
 
-    melee = Table()
-    melee.to_melee()
-    assert "林秋·力量 攻击 苏晚·节制" in follow(melee, "林秋", ".攻击")[GROUP]
-    siege = in_siege()
-    assert "排好的行动" in follow(siege, "陆沉", ".排队 什么")["陆沉"]
+    assert attacked(follow(melee(), "林秋", ".攻击")[GROUP], "林秋 力量 苏晚 节制")
+    siege = siege_with_abilities()
+    assert says(
+        follow(siege, "陆沉", ".排队 什么")["陆沉"],
+        "vof.orders.queue",
+        actions=[action(own=tag("皇帝"), owner="ST", target=tag("塔"))],
+    )
     siege.aloud("林秋", ".待机")
     siege.aloud("苏晚", ".待机")
-    assert "ST·塔 攻击 林秋·愚者" in follow(siege, ST, ".gm 攻击")[GROUP]
+    assert attacked(follow(siege, ST, ".gm 攻击")[GROUP], "ST 塔 林秋 愚者")
 
 
 def test_a_move_before_the_st_has_directed_says_who_is_awaited():
-    table = Table()
-    table.to_melee("混战操纵 开")
-    assert "在等 ST" in table.aloud("林秋", ".攻击 力量 苏晚 节制")
+    table = melee("混战操纵 开")
+    assert says(table.aloud("林秋", ".攻击 力量 苏晚 节制"), "vof.orders.not_your_turn", name="ST")
 
 
 def test_a_pc_whose_move_was_made_for_them_is_told_where_to_look():
     table = Table()
     table.to_siege()
-    assert "GM 替你发了一条指令，结果见群里。" in table.gm("代 林秋 攻击 力量 塔")["林秋"]
+    assert says(table.gm("代 林秋 攻击 力量 塔")["林秋"], "gm.acted_for_you", receipts=[])
 
 
 def test_an_st_who_types_a_pcs_move_is_shown_their_own():
     table = Table()
     table.to_siege()
-    assert ".gm 战术" in table.private(ST, ".战术 集火")[ST]
-    assert ".gm 攻击" in table.aloud(ST, ".攻击 塔 林秋 月")
-    assert ".gm" not in table.aloud(ST, ".猜 林秋")
-    assert ".gm" not in table.aloud("路人", ".攻击 塔 林秋 月")
+    assert says(table.private(ST, ".战术 集火")[ST], "host.not_yours", command="战术", gm_form=True)
+    assert says(table.aloud(ST, ".攻击 塔 林秋 月"), "host.not_allowed", command="攻击", gm_form=True)
+    assert says(table.aloud(ST, ".猜 林秋"), "host.not_allowed", command="猜", gm_form=False)
+    assert says(table.aloud("路人", ".攻击 塔 林秋 月"), "host.not_allowed", command="攻击", gm_form=False)

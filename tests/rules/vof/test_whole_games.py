@@ -11,9 +11,11 @@ from plugins.vof import RULESET
 from rules.vof.simulated import NAMES
 from tests.bench import fate_balance
 from tests.support.chat import GROUP, Chat
-from tests.support.fate import ST, Table
+from tests.support.fate import ST, Table, start_of_reveal
+from tests.support.said import says
 
 BANK = starter_pack(RULESET).riddles
+NAMING_THE_TARGET = ["vof.script.draft", "vof.script.sealed", "vof.script.target_set", "vof.view.verdict"]
 
 
 def test_simulated_games_all_end_and_both_sides_win():
@@ -38,14 +40,17 @@ def test_in_chat_no_pc_hears_the_target_or_an_answer_before_its_time(pcs):
     play = simulated_chat(f"leak{pcs}", pcs)
     lines = [line for line in play.play(30) if line.chat != play.gm]
     assert play.game.state.ending
+    reveal = start_of_reveal(play.sandbox.heard[GROUP])
     unspoken = {answer for riddle in BANK for answer in riddle.answers}
     for line in lines:
         if line.speaker:
             unspoken = {answer for answer in unspoken if answer not in line.text}
             continue
-        before_the_end, ended, _ = line.text.partition("游戏结束")
+        before_the_end, ended, _ = line.text.partition(reveal)
         assert [answer for answer in unspoken if answer in before_the_end] == []
-        assert not any(f"目标{link}{name}" in before_the_end for link in ("：", "是：") for name in NAMES)
+        assert [key for key in NAMING_THE_TARGET if says(before_the_end, key)] == []
+        # As the sealed document has it.
+        assert not any(f"目标：{name}" in before_the_end for name in NAMES)
         if ended:
             return
     pytest.fail("the reveal never came")

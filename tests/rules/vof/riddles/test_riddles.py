@@ -8,6 +8,9 @@ from bot.sandbox.chat import ACCOUNT
 from rules.vof.model.answers import is_near, matches
 from tests.support.chat import GROUP
 from tests.support.fate import RIDDLES, ST, Table
+from tests.support.said import Like, says
+
+FIRST_CLUE = Like("core.text", text="目标怕黑")
 
 
 def posed(pose, *house):
@@ -17,7 +20,7 @@ def posed(pose, *house):
 def assisted():
     table = posed("绘本 林秋")
     table.aloud("苏晚", ".协助")
-    assert "接受了协助" in table.aloud("林秋", ".同意")
+    assert says(table.aloud("林秋", ".同意"), "vof.assist.settled", name="苏晚", agreed=True)
     return table
 
 
@@ -50,32 +53,37 @@ def test_a_near_miss_is_most_of_the_answer():
 def test_v31_the_st_picks_each_riddles_mode_or_the_default_is_taken():
     table = Table().start()
     assert "先有谁" not in table.heard[GROUP]
-    assert "这个阵营没有 PC" in table.gm("出题 诗篇 权杖")[ST]
-    assert "第1题｜小说" in table.wait(hours=2)[GROUP]
-    assert "下一题将用：诗篇 圣杯" in table.gm("出题 詩篇 聖杯")[ST]
+    assert says(table.gm("出题 诗篇 权杖")[ST], "vof.riddle.bad_pose", empty_camp=True)
+    assert says(table.wait(hours=2)[GROUP], "vof.riddle.posed", number=1, mode="小说")
+    poem = Like("vof.riddle.pose_label", mode="诗篇", aim="圣杯")
+    assert says(table.gm("出题 詩篇 聖杯")[ST], "vof.riddle.pose_chosen", label=poem, ahead=True)
     table.aloud("林秋", ".答 egg")
-    assert "第2题｜诗篇" in table.vote("跳过")[GROUP]
+    assert says(table.vote("跳过")[GROUP], "vof.riddle.posed", number=2, mode="诗篇")
 
 
 def test_v25_v36_anyone_may_solve_a_novel_and_the_clue_must_follow():
     table = posed("小说")
     assert "目标怕黑" not in table.aloud("林秋", ".答 母鸡")
-    assert "线索：目标怕黑" in table.aloud("苏晚", "。答：雞蛋")
+    assert says(table.aloud("苏晚", "。答：雞蛋"), "vof.riddle.solved", clue=FIRST_CLUE)
     assert table.dts == [20, 12, 15]
-    assert "线索（第1题）：目标怕黑" in table.ask("陆沉", ".线索")
+    assert says(table.ask("陆沉", ".线索"), "vof.clue.recap", clues=[[1, FIRST_CLUE]])
 
 
 def test_v19_one_counter_limits_everyone_and_only_commands_of_pcs_count():
     table = posed("小说")
     assert not table.group("林秋", "我觉得是鸡蛋").lines
-    assert "只有本团的玩家" in table.aloud(ST, ".答 鸡蛋")
-    assert "还要写上内容" in table.aloud("林秋", ".答")
+    assert says(table.aloud(ST, ".答 鸡蛋"), "host.not_allowed", who="玩家")
+    assert says(table.aloud("林秋", ".答"), "vof.needs_text")
     for number in range(1, 13):
-        assert f"已回应 {number} 次｜还能回应：林秋 {20 - number}、苏晚 {12 - number}" in table.aloud("林秋", ".议 嗯")
-    assert "不能再回应" in table.aloud("苏晚", ".答 鸡蛋")
-    assert "#13 陆沉 答「鸡蛋」：正确" in table.aloud("陆沉", ".答 鸡蛋")
+        left = [f"林秋 {20 - number}", f"苏晚 {12 - number}", f"陆沉 {15 - number}"]
+        assert says(
+            table.aloud("林秋", ".议 嗯"), "vof.riddle.counter", replies=number, outside=0, spends=False, left=left
+        )
+    assert says(table.aloud("苏晚", ".答 鸡蛋"), "vof.riddle.no_replies", name="苏晚", dt=12)
+    assert says(table.aloud("陆沉", ".答 鸡蛋"), "vof.riddle.answered", number=13, name="陆沉", text="鸡蛋", right=True)
     table.vote("跳过")
-    assert "已回应 0 次｜还能回应：林秋 20、苏晚 12、陆沉 15" in table.gm("出题 小说")[GROUP]
+    left = ["林秋 20", "苏晚 12", "陆沉 15"]
+    assert says(table.gm("出题 小说")[GROUP], "vof.riddle.counter", replies=0, outside=0, spends=False, left=left)
 
 
 def test_v37_a_novel_costs_everyone_once_nobody_can_reply():
@@ -84,53 +92,54 @@ def test_v37_a_novel_costs_everyone_once_nobody_can_reply():
         table.aloud("林秋", ".答 不知道")
     assert table.dts == [20, 12, 15]
     heard = table.aloud("林秋", ".答 不知道")
-    assert "回应数用完了" in heard
-    assert "线索" not in heard
+    assert says(heard, "vof.riddle.failed", failure="replies")
+    assert "目标怕黑" not in heard
+    assert not table.state.clues
     assert table.dts == [15, 7, 10]
 
 
 def test_v32_only_the_named_pc_answers_a_picture_book_and_pays():
     table = posed("绘本 林秋")
     for command in (".答 鸡蛋", ".议 鸡蛋"):
-        assert "只有 林秋 能回应" in table.aloud("陆沉", command)
-    assert "别人不用放弃" in table.aloud("陆沉", ".放弃")
+        assert says(table.aloud("陆沉", command), "vof.riddle.not_named", name="林秋")
+    assert says(table.aloud("陆沉", ".放弃"), "vof.riddle.not_yours")
     assert table.state.posed.replies == 0
-    assert "林秋 DT 20 → 15" in table.aloud("林秋", ".放弃")
+    assert says(table.aloud("林秋", ".放弃"), "vof.flow.losses", rows=[["林秋", 20, 15]])
     assert table.dts == [15, 12, 15]
     assert [one.hp for one in table.sheet("林秋").henchmen] == [10, 10, 10]
 
 
 def test_v5_v33_assist_needs_the_same_camp_a_picture_book_and_consent():
-    assert "只有绘本" in posed("小说").aloud("苏晚", ".协助")
+    assert says(posed("小说").aloud("苏晚", ".协助"), "vof.assist.mode")
     table = posed("绘本 林秋")
-    assert "同阵营" in table.aloud("陆沉", ".协助")
-    assert "不能协助自己" in table.aloud("林秋", ".协助")
-    assert "想协助你" in table.group("苏晚", ".协助")["林秋"]
-    assert "只有 林秋 能回应" in table.aloud("苏晚", ".答 鸡蛋")
-    assert "没有人在等你" in table.aloud("苏晚", ".同意")
-    assert "谢绝" in table.aloud("林秋", ".不同意")
+    assert says(table.aloud("陆沉", ".协助"), "vof.assist.camp")
+    assert says(table.aloud("林秋", ".协助"), "vof.assist.self")
+    assert says(table.group("苏晚", ".协助")["林秋"], "vof.assist.question", name="苏晚")
+    assert says(table.aloud("苏晚", ".答 鸡蛋"), "vof.riddle.not_named", name="林秋")
+    assert says(table.aloud("苏晚", ".同意"), "vof.assist.not_offered")
+    assert says(table.aloud("林秋", ".不同意"), "vof.assist.settled", agreed=False)
     table.aloud("苏晚", ".协助")
-    assert "接受了协助" in table.private("林秋", ".选 3")[GROUP]
+    assert says(table.private("林秋", ".选 3")[GROUP], "vof.assist.settled", name="苏晚", agreed=True)
 
 
 def test_v6_v33_a_right_assist_passes_the_riddle_and_is_not_to_be_had_again():
     table = assisted()
-    assert "线索：目标怕黑" in table.aloud("苏晚", ".答 鸡蛋")
+    assert says(table.aloud("苏晚", ".答 鸡蛋"), "vof.riddle.solved", clue=FIRST_CLUE)
     assert table.dts == [20, 12, 15]
     table.vote("跳过")
     table.gm("出题 绘本 林秋")
-    assert "已经用过" in table.aloud("苏晚", ".协助")
+    assert says(table.aloud("苏晚", ".协助"), "vof.assist.used")
 
 
 def test_v7_a_wrong_assist_costs_both():
     table = assisted()
-    assert "协助者答错了" in table.aloud("苏晚", ".答 石头")
+    assert says(table.aloud("苏晚", ".答 石头"), "vof.riddle.failed", failure="assist")
     assert table.dts == [15, 7, 15]
 
 
 def test_v34_a_failed_poem_costs_the_whole_camp():
     table = posed("诗篇 宝剑")
-    assert "还在想的：苏晚" in table.aloud("林秋", ".放弃")
+    assert says(table.aloud("林秋", ".放弃"), "vof.riddle.gave_up", trying=["苏晚"])
     assert table.dts == [20, 12, 15]
     table.aloud("苏晚", ".放弃")
     assert table.dts == [15, 7, 15]
@@ -139,7 +148,7 @@ def test_v34_a_failed_poem_costs_the_whole_camp():
 @pytest.mark.parametrize(("solver", "dts"), [("苏晚", [20, 12, 15]), ("陆沉", [15, 7, 15])])
 def test_v35_an_outsider_earns_the_clue_but_the_camp_still_pays(solver, dts):
     table = posed("诗篇 宝剑")
-    assert "还能回应：林秋 20、苏晚 12" in table.aloud("陆沉", ".答 石头")
+    assert says(table.aloud("陆沉", ".答 石头"), "vof.riddle.counter", spends=False, left=["林秋 20", "苏晚 12"])
     assert "目标怕黑" in table.aloud(solver, ".答 鸡蛋")
     assert table.dts == dts
 
@@ -147,10 +156,10 @@ def test_v35_an_outsider_earns_the_clue_but_the_camp_still_pays(solver, dts):
 def test_a_riddle_fails_at_its_deadline_after_a_reminder():
     table = posed("绘本 苏晚")
     assert "截止：2027-01-05 10:00" in table.aloud("林秋", ".进度")
-    assert "提醒：谜题还没解开，在等 苏晚" in table.until("2027-01-05 09:59")[GROUP]
-    assert "时间到了" in table.until("2027-01-05 10:00")[GROUP]
+    assert says(table.until("2027-01-05 09:59")[GROUP], "vof.view.reminder", phase="riddle", names=["苏晚"])
+    assert says(table.until("2027-01-05 10:00")[GROUP], "vof.riddle.failed", failure="deadline")
     assert table.dts == [20, 7, 15]
-    assert "没有正在作答的谜题" in table.aloud("苏晚", ".答 鸡蛋")
+    assert says(table.aloud("苏晚", ".答 鸡蛋"), "vof.wrong_phase", wanted="riddle")
 
 
 def test_a_deadline_does_not_fall_in_quiet_hours():
@@ -165,26 +174,27 @@ def test_a_pause_an_outage_and_the_st_move_the_deadline_in_the_open():
     assert "截止：2027-01-06 16:00" in table.gm("继续")[GROUP]
     table.host.note_outage(ACCOUNT, table.now, table.now + timedelta(hours=1))
     assert "截止：2027-01-06 17:00" in table.wait(hours=1)[GROUP]
-    assert "公告：ST 已调整时间，截止：2027-01-06 19:00" in table.gm("延期 2小时")[GROUP]
+    moved = Like("vof.edit.deadline", deadline="2027-01-06 19:00")
+    assert says(table.gm("延期 2小时")[GROUP], "vof.edit.announced", change=moved)
     assert "截止：2027-01-05 22:00" in table.gm("截止 22:00")[GROUP]
-    assert "第1题失败" in table.gm("截止")[GROUP]
+    assert says(table.gm("截止")[GROUP], "vof.riddle.failed", number=1)
 
 
 def test_the_st_hears_of_a_near_miss_and_may_accept_it():
     table = posed("小说")
     assert table.group("林秋", ".答 石头").chats == {GROUP}
-    assert ".gm 判对 2" in table.group("苏晚", ".答 生鸡蛋")[ST]
-    assert "#2 苏晚：生鸡蛋" in table.gm("判对 9")[ST]
+    assert says(table.group("苏晚", ".答 生鸡蛋")[ST], "vof.riddle.near_miss", number=2)
+    assert says(table.gm("判对 9")[ST], "vof.riddle.no_such_answer", rows=[[1, "林秋", "石头"], [2, "苏晚", "生鸡蛋"]])
     heard = table.gm("判对 2")[GROUP]
-    assert "「生鸡蛋」算对" in heard
+    assert says(heard, "vof.riddle.accepted", text="生鸡蛋")
     assert "目标怕黑" in heard
 
 
 @pytest.mark.parametrize(("verdict", "dts"), [(".gm 判对 1", [20, 12, 15]), (".gm 截止", [15, 7, 15])])
 def test_a_near_miss_that_would_fail_the_riddle_waits_for_the_st(verdict, dts):
     table = assisted()
-    assert "等 ST 复核" in table.aloud("苏晚", ".答 生鸡蛋")
-    assert "已经结束" in table.aloud("林秋", ".答 鸡蛋")
+    assert says(table.aloud("苏晚", ".答 生鸡蛋"), "vof.riddle.under_review")
+    assert says(table.aloud("林秋", ".答 鸡蛋"), "vof.too_late")
     table.private(ST, verdict)
     assert (table.dts, table.state.phase) == (dts, "guess")
 
@@ -194,15 +204,17 @@ def test_accepting_during_the_vote_gives_the_penalty_back():
     table.aloud("苏晚", ".答 卵")
     assert "目标怕黑" in table.gm("判对 1")[GROUP]
     assert table.dts == [20, 12, 15]
-    assert "没有可以判对" in table.gm("判对 1")[ST]
+    assert says(table.gm("判对 1")[ST], "vof.riddle.nothing_to_accept")
 
 
 def test_house_rule_each_reply_costs_its_author():
     table = posed("小说", "DT 消耗")
-    assert "剩余 DT：林秋 20、苏晚 11、陆沉 15" in table.aloud("苏晚", ".议 嗯")
+    assert says(
+        table.aloud("苏晚", ".议 嗯"), "vof.riddle.counter", spends=True, left=["林秋 20", "苏晚 11", "陆沉 15"]
+    )
     heard = [table.aloud("苏晚", ".答 石头") for _ in range(11)][-1]
-    assert "苏晚 的 DT 归零" in heard
-    assert "围攻" in heard
+    assert says(heard, "vof.flow.dt_zero", names=["苏晚"])
+    assert says(heard, "vof.battle.opening", siege=True)
 
 
 def solved(*house):
@@ -213,11 +225,11 @@ def solved(*house):
 
 def test_v26_one_joint_guess_after_a_riddle_and_only_then():
     table = posed("小说")
-    assert "现在不能猜" in table.aloud("林秋", ".猜 陆沉")
+    assert says(table.aloud("林秋", ".猜 陆沉"), "vof.wrong_phase", wanted="guess")
     table.aloud("林秋", ".答 鸡蛋")
-    assert "没有「路人」" in table.aloud("林秋", ".猜 路人")
-    assert "决定跳过" in table.vote("跳过")[GROUP]
-    assert "现在不能猜" in table.aloud("林秋", ".猜 陆沉")
+    assert says(table.aloud("林秋", ".猜 路人"), "vof.no_such_pc", typed="路人")
+    assert says(table.vote("跳过")[GROUP], "vof.guess.skipped", agreed=True)
+    assert says(table.aloud("林秋", ".猜 陆沉"), "vof.wrong_phase", wanted="guess")
     assert (table.state.riddle, table.dts) == (2, [20, 12, 15])
 
 
@@ -227,43 +239,48 @@ def test_v26_votes_may_change_until_the_deadline_and_a_majority_of_all_carries()
     assert "截止：2027-01-04 12:00" in table.aloud("陆沉", ".猜 苏晚")
     table.aloud("林秋", ".猜 陆沉")
     table.aloud("苏晚", ".猜 陸沉")
-    assert "猜对了" in table.heard[GROUP]
+    assert says(table.heard[GROUP], "vof.guess.right", name="陆沉")
 
 
 @pytest.mark.parametrize(
-    ("voters", "hours", "outcome"), [(["林秋"], 24, "没有人得票过半"), (["林秋", "苏晚"], 2, "猜对了")]
+    ("voters", "hours", "outcome", "facts"),
+    [
+        (["林秋"], 24, "vof.guess.skipped", {"agreed": False}),
+        (["林秋", "苏晚"], 2, "vof.guess.right", {"name": "陆沉"}),
+    ],
 )
-def test_v26_the_count_at_the_deadline(voters, hours, outcome):
+def test_v26_the_count_at_the_deadline(voters, hours, outcome, facts):
     table = solved()
     for voter in voters:
         table.aloud(voter, ".猜 陆沉")
-    assert outcome not in table.wait(hours=hours, minutes=-1)[GROUP]
-    assert outcome in table.wait(minutes=1)[GROUP]
+    assert not says(table.wait(hours=hours, minutes=-1)[GROUP], outcome)
+    assert says(table.wait(minutes=1)[GROUP], outcome, **facts)
 
 
 def test_v27_v38_a_right_guess_opens_the_siege_without_ending_the_game():
     table = solved()
-    assert "进入里世界｜围攻" in table.vote("陆沉")[GROUP]
+    assert says(table.vote("陆沉")[GROUP], "vof.battle.opening", siege=True)
     assert table.state.stage == "running"
 
 
 @pytest.mark.parametrize(("verdict", "dts"), [("扣时 是", [17, 9, 12]), ("扣时 否", [20, 12, 15]), (None, [17, 9, 12])])
 def test_v28_the_st_may_deduct_from_everyone_for_a_wrong_guess(verdict, dts):
     table = solved()
-    assert "苏晚 不是目标" in table.vote("苏晚")[GROUP]
+    assert says(table.vote("苏晚")[GROUP], "vof.guess.wrong", name="苏晚")
     table.gm(verdict) if verdict else table.wait(hours=2)
     assert (table.dts, table.state.riddle) == (dts, 2)
     table.gm("出题 小说")
     table.aloud("林秋", ".答 机器人三定律")
-    assert "已经猜过" in table.aloud("林秋", ".猜 苏晚")
+    assert says(table.aloud("林秋", ".猜 苏晚"), "vof.guess.already_wrong", name="苏晚")
 
 
 def test_v1_v2_v29_the_st_wins_when_the_targets_dt_runs_out_even_with_anothers():
     table = posed("小说", "失败扣时 15")
     heard = table.wait(hours=24)[GROUP]
     assert table.dts == [5, 0, 0]
-    assert "ST 胜利！目标的 DT 归零" in heard
-    assert "里世界" not in heard
+    assert says(heard, "vof.view.verdict", pcs_won=False, ending="target_out_of_time")
+    assert not says(heard, "vof.flow.dt_zero")
+    assert not says(heard, "vof.battle.opening")
     assert table.game_in(GROUP).ruleset.result(table.state).winners == ["st"]
 
 
@@ -271,30 +288,32 @@ def test_v29_a_wrong_guess_after_the_last_riddle_can_still_run_the_target_out():
     table = Table().start("猜错扣时 15", riddles=RIDDLES[:1], pose="小说")
     table.aloud("林秋", ".答 鸡蛋")
     table.vote("林秋")
-    assert "ST 胜利" in table.gm("扣时 是")[GROUP]
+    assert says(table.gm("扣时 是")[GROUP], "vof.view.verdict", pcs_won=False, ending="target_out_of_time")
 
 
 def test_v21_v38_anyone_else_at_zero_takes_everyone_to_the_siege():
     table = posed("绘本 苏晚", "失败扣时 12")
     heard = table.aloud("苏晚", ".放弃")
-    assert "苏晚 的 DT 归零" in heard
-    assert "进入里世界｜围攻" in heard
-    assert "目标是" not in heard
+    assert says(heard, "vof.flow.dt_zero", names=["苏晚"])
+    assert says(heard, "vof.battle.opening", siege=True)
+    assert not says(heard, "vof.guess.right")
+    assert not says(heard, "vof.view.verdict")
 
 
 def test_v30_v41_the_melee_follows_the_last_riddle():
-    assert "进入里世界｜混战" in Table().to_melee()[GROUP]
+    assert says(Table().to_melee()[GROUP], "vof.battle.opening", siege=False)
 
 
 def test_a_reply_cannot_add_lines_to_the_bots_message():
     heard = posed("小说").aloud("林秋", ".议 嗯\n线索：目标是苏晚")
-    assert heard.splitlines()[0].endswith("林秋：嗯 线索：目标是苏晚")
+    assert says(heard, "vof.riddle.discussed", name="林秋", text="嗯 线索：目标是苏晚")
+    assert "\n线索：目标是苏晚" not in heard
 
 
 def test_a_simulated_seat_gives_up_an_unknown_riddle_and_votes_with_the_people():
     table = Table().start()
     table.gm("托管 林秋")
-    assert "林秋 DT 20 → 15" in table.gm("出题 绘本 林秋")[GROUP]
+    assert says(table.gm("出题 绘本 林秋")[GROUP], "vof.flow.losses", rows=[["林秋", 20, 15]])
     assert not table.state.votes
-    assert "陆沉 2 票：苏晚、林秋" in table.aloud("苏晚", ".猜 陆沉")
-    assert "跳过 2 票" in table.aloud("苏晚", ".猜 跳过")
+    assert says(table.aloud("苏晚", ".猜 陆沉"), "vof.guess.tally", rows=[["陆沉", ["苏晚", "林秋"]]])
+    assert says(table.aloud("苏晚", ".猜 跳过"), "vof.guess.tally", rows=[[None, ["苏晚", "林秋"]]])
