@@ -1,9 +1,11 @@
 import re
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
 from bot.settings import KEYS, SetupError, load_settings
+from tests.support.said import Like, says
 
 EXAMPLE = Path(__file__).parents[2] / ".env.example"
 
@@ -44,31 +46,36 @@ def test_the_environment_wins_unless_it_is_empty(load):
     assert load("PORT=1", PORT="").port == 1
 
 
+def wrong(key):
+    return Like("setup.bad_values", faults=[[key, ANY, Like(f"setup.wants.{key}")]])
+
+
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        ("PORT=八千", "PORT"),
-        ("PORT=70000", "PORT"),
-        ("ZISHI_SEND_INTERVAL=2秒", "ZISHI_SEND_INTERVAL"),
-        ("ZISHI_SEND_INTERVAL=nan", "ZISHI_SEND_INTERVAL"),
-        ("ZISHI_RATE_LIMIT=-1", "ZISHI_RATE_LIMIT"),
-        ("ZISHI_PUBLIC_URL=example.com", "ZISHI_PUBLIC_URL"),
-        ("ZISHI_FONT=no-such.ttf", "ZISHI_FONT"),
-        ('ZISHI_HOME="D:\\new"', "ZISHI_HOME"),
-        ("ZISHI_HOME=~no-such-user/save", "ZISHI_HOME"),
-        ("ZISHI_DATABASE_URL=sqlite://", "ZISHI_DATABASE_URL"),
-        ("SUPERUSERS=小明", "SUPERUSERS"),
-        ("\n\nPORT＝8081", "第 3 行"),
-        ("PORT: 8081", "第 1 行"),
-        ("ZISHI_HOEM=x", "是不是 ZISHI_HOME"),
-        ("SUPERUSER=1", "是不是 SUPERUSERS"),
-        ("# 端口\nPORT=1".encode("gbk"), "UTF-8"),
-        ("PORT=1".encode("utf-16"), "UTF-8"),
+        ("PORT=八千", wrong("PORT")),
+        ("PORT=70000", wrong("PORT")),
+        ("ZISHI_SEND_INTERVAL=2秒", wrong("ZISHI_SEND_INTERVAL")),
+        ("ZISHI_SEND_INTERVAL=nan", wrong("ZISHI_SEND_INTERVAL")),
+        ("ZISHI_RATE_LIMIT=-1", wrong("ZISHI_RATE_LIMIT")),
+        ("ZISHI_PUBLIC_URL=example.com", wrong("ZISHI_PUBLIC_URL")),
+        ("ZISHI_FONT=no-such.ttf", wrong("ZISHI_FONT")),
+        ('ZISHI_HOME="D:\\new"', wrong("ZISHI_HOME")),
+        ("ZISHI_HOME=~no-such-user/save", wrong("ZISHI_HOME")),
+        ("ZISHI_DATABASE_URL=sqlite://", wrong("ZISHI_DATABASE_URL")),
+        ("SUPERUSERS=小明", wrong("SUPERUSERS")),
+        ("\n\nPORT＝8081", Like("setup.bad_line", line=3)),
+        ("PORT: 8081", Like("setup.bad_line", line=1)),
+        ("ZISHI_HOEM=x", Like("setup.unknown_key", near="ZISHI_HOME")),
+        ("SUPERUSER=1", Like("setup.unknown_key", near="SUPERUSERS")),
+        ("# 端口\nPORT=1".encode("gbk"), Like("setup.unreadable")),
+        ("PORT=1".encode("utf-16"), Like("setup.unreadable")),
     ],
 )
 def test_a_wrong_setting_is_named(load, content, named):
-    with pytest.raises(SetupError, match=named):
+    with pytest.raises(SetupError) as raised:
         load(content)
+    assert says(str(raised.value), named.key, **named.facts)
 
 
 def test_a_wrong_secret_is_named_but_not_shown(load):
@@ -80,8 +87,9 @@ def test_a_wrong_secret_is_named_but_not_shown(load):
 
 def test_a_token_file_saved_by_powershell_is_named(load, tmp_path):
     (tmp_path / "access-token.txt").write_text("abc", "utf-16")
-    with pytest.raises(SetupError, match=r"access-token\.txt.*UTF-8"):
+    with pytest.raises(SetupError) as raised:
         load("", ZISHI_HOME=str(tmp_path)).kept_secret("access-token")
+    assert says(str(raised.value), "setup.unreadable", file=str(tmp_path / "access-token.txt"))
 
 
 def test_any_spelling_of_postgresql_uses_psycopg(load):
