@@ -9,12 +9,12 @@ import pytest
 from bot.messages import _template, sources
 
 ROOT = Path(__file__).parents[2]
-TREES = [
-    ast.parse(path.read_text("utf-8"))
-    for package in ("bot", "plugins", "rules")
-    for path in (ROOT / package).rglob("*.py")
-]
-NODES = [node for tree in TREES for node in ast.walk(tree)]
+
+
+@pytest.fixture(scope="module")
+def nodes():
+    paths = [path for package in ("bot", "plugins", "rules") for path in (ROOT / package).rglob("*.py")]
+    return [node for path in paths for node in ast.walk(ast.parse(path.read_text("utf-8")))]
 
 
 def spellings(node):
@@ -31,9 +31,9 @@ def spellings(node):
     return []
 
 
-def test_every_message_that_is_said_exists():
+def test_every_message_that_is_said_exists(nodes):
     calls = [
-        node for node in NODES if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "Refusal")
+        node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "Refusal")
     ]
     said = {spelling for call in calls for spelling in spellings(call.args[0])}
     keys = "\n".join(sources())
@@ -41,9 +41,9 @@ def test_every_message_that_is_said_exists():
     assert [spelling for spelling in said if not re.search(f"^{spelling}$", keys, re.MULTILINE)] == []
 
 
-def test_every_message_is_said_somewhere():
-    literal = {node.value for node in NODES if isinstance(node, ast.Constant)}
-    built = [spelling for node in NODES if isinstance(node, ast.JoinedStr) for spelling in spellings(node)]
+def test_every_message_is_said_somewhere(nodes):
+    literal = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    built = [spelling for node in nodes if isinstance(node, ast.JoinedStr) for spelling in spellings(node)]
     assert [key for key in sources().keys() - literal if not any(re.fullmatch(one, key) for one in built)] == []
 
 

@@ -1,5 +1,7 @@
 import shutil
 
+from tests.support.site import words_in
+
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1360, "height": 900}}
@@ -57,6 +59,11 @@ class Visitor:
     @property
     def text(self):
         return self.page.locator("#live").inner_text()
+
+    @property
+    def letters(self):
+        """The messages on show, as `says` needs them."""
+        return words_in("".join(letter.inner_html() for letter in self.page.locator(".letter:visible").all()))
 
     @property
     def clipboard(self):

@@ -8,8 +8,14 @@ from tests.support.process import Bot
 PUBLIC_URL = "https://zishi.example"
 
 
+def words_in(markup):
+    """A page draws the bar in a message's heading as a change of type. It is put back, so that `says` finds it."""
+    markup = re.sub('(<b class="title">[^<]*) <small>', r"\1｜", markup)
+    return html.unescape(re.sub("<[^>]+>", " ", markup))
+
+
 def words(response):
-    return html.unescape(re.sub("<[^>]+>", " ", response.text))
+    return words_in(response.text)
 
 
 class Page:
@@ -43,10 +49,12 @@ class Page:
     def upload(self, *files):
         return self.reply(self.site.http.post(f"{self.address}?upload", files=[("files", file) for file in files]))
 
+    def invitations(self):
+        return re.findall(r'data-copy="[^"]*(/table/\w+)">复制链接', self.get(tab="setup").text)
+
     def invite(self, whom="玩家"):
         self.type(f".gm 邀请 {whom}")
-        links = re.findall(r'data-copy="[^"]*(/table/\w+)">复制链接', self.get(tab="setup").text)
-        return Page(self.site, links[-1])
+        return Page(self.site, self.invitations()[-1])
 
     def claim(self, nickname):
         response = self.post(nickname=nickname)

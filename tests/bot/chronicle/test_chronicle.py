@@ -4,19 +4,20 @@ import hashlib
 import re
 
 import pytest
-from typer.testing import CliRunner
 
 from bot.chronicle import plain
-from bot.cli import build_app
 from tests.support.chat import GROUP
 from tests.support.heist import start_heist
+from tests.support.said import said, says
+from tests.support.terminal import zishi
 
 GM = "主持"
 SEED_HASH = hashlib.sha256(b"test-1").hexdigest()
 
 
-def zishi(*arguments):
-    return CliRunner().invoke(build_app(), [str(argument) for argument in arguments])
+def verdict(result):
+    (facts,) = said(result.output, "chronicle.verdict")
+    return facts
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def chat(monkeypatch, tmp_path):
 
 @pytest.fixture
 def digest(chat):
-    return re.search("战记摘要：([0-9a-f]{64})", chat.private(GM, ".gm 结束")[GROUP])[1]
+    return said(chat.private(GM, ".gm 结束")[GROUP], "gm.digest")[0]["digest"]
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ def file(digest, tmp_path):
 def test_a_game_in_play_is_not_exported(chat):
     result = zishi("export", 1)
     assert result.exit_code == 1
-    assert "还没有结束" in result.output
+    assert says(result.output, "chronicle.not_written", ended=False)
     assert "test-1" not in result.output
 
 
@@ -68,23 +69,24 @@ def test_a_game_is_found_by_number_name_or_group(file, name):
 
 
 def test_an_unknown_or_shared_name_lists_the_games(chat, file):
-    assert "1  夜（群 群，已结束）" in zishi("export", "昼").output
+    assert says(zishi("export", "昼").output, "chronicle.which_game", several=False, games=[[1, "夜", GROUP, True]])
     chat.group(GM, ".开团 夜盗 夜")
     chat.private(GM, ".gm 开始\n.gm 结束")
-    assert "对得上好几个团" in zishi("export", "夜").output
+    assert says(zishi("export", "夜").output, "chronicle.which_game", several=True)
 
 
 def test_export_overwrites_nothing(file):
     file.write_text("我的笔记", "utf-8")
-    assert "没有覆盖" in zishi("export", 1, "-o", file).output
+    assert says(zishi("export", 1, "-o", file).output, "chronicle.cannot_write", exists=True)
     assert file.read_text("utf-8") == "我的笔记"
 
 
 def test_verify_lists_the_forced_roll_and_takes_no_order_for_a_roll(file, digest):
     result = zishi("verify", file, "--hash", SEED_HASH, "--digest", digest.upper())
     assert result.exit_code == 0
-    assert "与种子相符的判定：1 个\nGM 改判的：1 个\n  #1 甲 开锁：d100=99/50" in result.output
-    assert result.output.endswith("\n核对通过。\n")
+    assert says(result.output, "chronicle.verdict", fair=1, wrong=[], passed=True, compared=True)
+    (forced,) = verdict(result)["forced"]
+    assert forced.startswith("#1 甲 开锁：d100=99/50")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -102,12 +104,12 @@ def forge(file, old, new):
 def test_a_changed_word_is_caught(file):
     file.write_text(file.read_text("utf-8").replace("银行", "粮仓"), "utf-8")
     result = zishi("verify", file)
-    assert (result.exit_code, "文件被改动过" in result.output) == (1, True)
+    assert (result.exit_code, verdict(result)["digest_holds"]) == (1, False)
 
 
 def test_a_forged_digest_is_caught_by_the_posted_one(file, digest):
     forge(file, "银行", "粮仓")
-    assert "请再确认" in zishi("verify", file).output
+    assert says(zishi("verify", file).output, "chronicle.verdict", passed=True, compared=False)
     assert zishi("verify", file, "--digest", digest).exit_code == 1
 
 
@@ -118,19 +120,24 @@ def test_a_forged_digest_is_caught_by_the_posted_one(file, digest):
 def test_a_roll_that_the_seed_did_not_make_is_named(file, old, new):
     forge(file, old, new)
     result = zishi("verify", file)
-    assert (result.exit_code, "与种子不符的：1 个" in result.output) == (1, True)
+    assert (result.exit_code, len(verdict(result)["wrong"])) == (1, 1)
 
 
 def test_another_seed_is_caught_by_the_posted_hash(file):
     result = zishi("verify", file, "--hash", "0" * 64)
-    assert (result.exit_code, "不是开局时的那个种子" in result.output) == (1, True)
+    assert (result.exit_code, verdict(result)["hash_holds"]) == (1, False)
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(b"", "不是一份完整的战记"), ("种子：甲".encode("gbk"), "UTF-8"), (None, "读不了")]
+    ("data", "cause"),
+    [
+        (b"", "chronicle.not_a_chronicle"),
+        ("种子：甲".encode("gbk"), "chronicle.bad_encoding"),
+        (None, "chronicle.cannot_read"),
+    ],
 )
 def test_what_is_no_chronicle_gets_its_cause(tmp_path, data, cause):
     if data is not None:
         (tmp_path / "x").write_bytes(data)
     result = zishi("verify", tmp_path / "x")
-    assert (result.exit_code, cause in result.output) == (1, True)
+    assert (result.exit_code, says(result.output, cause)) == (1, True)

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.fate import Table
+from tests.support.said import says
 from tests.support.terminal import zishi
 
 SEED_HASH = hashlib.sha256(b"test-1").hexdigest()
@@ -30,25 +31,26 @@ def ended(home):
 
 def test_an_export_from_the_wrong_folder_leaves_nothing_there(home):
     result = zishi("export 1")
-    assert result.exit_code == 1 and "ZISHI_HOME" in result.output
+    assert result.exit_code == 1 and says(result.output, "chronicle.which_game", games=[])
     assert not home.exists()
 
 
 def test_the_page_is_not_offered_for_checking(ended):
-    assert "zishi verify" not in zishi("export 1 -o a.html").output
+    assert says(zishi("export 1 -o a.html").output, "chronicle.written", page=True)
     result = zishi("verify a.html")
-    assert result.exit_code == 1 and "网页版" in result.output
+    assert result.exit_code == 1 and says(result.output, "chronicle.is_page")
 
 
 def test_a_hash_may_come_with_its_label_and_a_cut_one_accuses_nobody(ended):
-    assert 'zishi verify "a b.txt"' in zishi("export 1 -o", "a b.txt").output
+    assert says(zishi("export 1 -o", "a b.txt").output, "chronicle.written", path='"a b.txt"', page=False)
     assert zishi(f"verify --hash 种子哈希：{SEED_HASH}", "a b.txt").exit_code == 0
     cut = zishi(f"verify --hash {SEED_HASH[:-1]}", "a b.txt")
-    assert cut.exit_code == 1 and "重新复制" in cut.output and "不符" not in cut.output
+    assert cut.exit_code == 1 and says(cut.output, "chronicle.bad_posted", option="--hash")
+    assert not says(cut.output, "chronicle.verdict")
 
 
 def test_a_newer_chronicle_is_refused_by_name(ended, home):
     with closing(sqlite3.connect(home / "zishi.db")) as db, db:
         db.execute("""UPDATE chronicles SET document = '{"days": 3, "format": 2}'""")
     result = zishi("export 1")
-    assert result.exit_code == 1 and "更新版本的子时写的（格式 2），当前版本最高只能读格式 1" in result.output
+    assert result.exit_code == 1 and says(result.output, "chronicle.newer", found=2, newest=1)

@@ -5,11 +5,13 @@ from contextlib import closing
 
 import pytest
 import time_machine
+from sqlalchemy import select
 
 from bot.settings import SetupError
+from bot.store import schema
 from bot.store.database import connect
-from tests.bot.store.test_database import contents
 from tests.support.chat import Chat, shanghai
+from tests.support.said import said, says
 from tests.support.terminal import zishi
 
 
@@ -40,32 +42,42 @@ def alter(file, statement):
         db.execute(statement)
 
 
+def contents(engine):
+    with engine.connect() as db:
+        return {table.name: sorted(map(repr, db.execute(select(table)))) for table in schema.metadata.sorted_tables}
+
+
+def restore():
+    (facts,) = said(zishi("restore copy.db --force").stdout, "backup.restored")
+    return facts
+
+
 def told(chat):
     return {line.chat: line.text for line in chat.deliver()}
 
 
 def test_each_gm_of_a_live_game_is_told_the_time_in_the_games_zone(copy, database_url):
     for _ in range(2):
-        assert "数据回到了 2027-01-04 15:30（Asia/Shanghai）" in zishi("restore copy.db --force").stdout
+        assert restore() == {"games": 3, "at": "2027-01-04 15:30", "zone": "Asia/Shanghai"}
     chat = Chat("2027-01-04 16:00", database_url=database_url)
     lines = chat.deliver()
     assert sorted(line.chat for line in lines) == ["GM", "副手", "远方"]
     news = {line.chat: line.text for line in lines}
     assert news["GM"] == news["副手"]
-    assert news["GM"].startswith("【冬木】机器人的数据从备份恢复了，本团回到了 2027-01-04 15:30。")
-    assert ".gm 公告" in news["GM"] and "2027-01-04 07:30" in news["远方"] and "报名" in news["远方"]
-    assert "本团回到了 2027-01-04 15:30" in chat.ask("GM", ".收件箱")
+    assert "冬木" in news["GM"] and says(news["GM"], "host.restored", at="2027-01-04 15:30", running=True)
+    assert says(news["远方"], "host.restored", at="2027-01-04 07:30", running=False)
+    assert says(chat.ask("GM", ".收件箱"), "host.restored", at="2027-01-04 15:30")
 
 
 def test_a_backup_without_its_time_goes_by_the_latest_in_its_data(copy, database_url):
     alter(copy, "DROP TABLE backup_taken")
-    assert "数据回到了 2027-01-04 11:00" in zishi("restore copy.db --force").stdout
-    assert "本团回到了 2027-01-04 11:00" in told(Chat(database_url=database_url))["GM"]
+    assert restore()["at"] == "2027-01-04 11:00"
+    assert says(told(Chat(database_url=database_url))["GM"], "host.restored", at="2027-01-04 11:00")
 
 
 def test_an_unreadable_game_is_restored_and_its_gm_told(copy, database_url):
     alter(copy, "UPDATE games SET state = '[]' WHERE name = '伦敦'")
-    assert "已恢复 3 个团" in zishi("restore copy.db --force").stdout
+    assert restore()["games"] == 3
     assert "2027-01-04 15:30" in told(Chat(database_url=database_url))["远方"]
 
 
@@ -73,8 +85,9 @@ def test_a_backup_from_a_newer_version_is_refused_by_name_and_changes_nothing(co
     alter(copy, "UPDATE alembic_version SET version_num = '0003'")
     engine = connect(database_url)
     before = contents(engine), copy.read_bytes()
-    with pytest.raises(SetupError, match="更新版本的子时做的备份（格式 3），当前版本最高只能读格式 2。请先升级"):
-        zishi("restore copy.db --force")
+    with pytest.raises(SetupError) as raised:
+        restore()
+    assert says(str(raised.value), "backup.newer", found="3", newest="2")
     assert (contents(engine), copy.read_bytes()) == before
     assert list((copy.parent / "save" / "backups").iterdir()) == []
 
@@ -82,5 +95,6 @@ def test_a_backup_from_a_newer_version_is_refused_by_name_and_changes_nothing(co
 def test_a_database_from_a_newer_version_is_refused_by_name(copy, database_url):
     with connect(database_url).begin() as db:
         db.exec_driver_sql("UPDATE alembic_version SET version_num = '0010'")
-    with pytest.raises(SetupError, match="（格式 10），当前版本最高只能读格式 2。"):
+    with pytest.raises(SetupError) as raised:
         zishi("export 1")
+    assert says(str(raised.value), "setup.newer_database", found="10", newest="2")

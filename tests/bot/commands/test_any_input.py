@@ -8,6 +8,7 @@ import re
 import sqlite3
 from contextlib import contextmanager
 from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import Phase, given, note, settings
@@ -23,6 +24,8 @@ REGISTRY = load_registry()
 EFFORT = int(os.environ.get("ZISHI_FUZZ", "1"))
 ODD_WORDS = ["", "0", "1", "2", "-1", "+5", "-999", "9" * 30, "²", "٣", "无", "|", "/", "@", "@阿青", "群", "{{ 7*7 }}"]
 ODD_WORDS += ["\n", "\0", "长" * 1001, "[CQ:at,qq=all]", "明天", "2月30日", "0分钟", "从者", "确认"]
+# All that UTF-8 can encode. Saying so by the codec's name makes Hypothesis try each character first.
+CHARACTERS = st.characters(exclude_categories=["Cs"])
 MOMENTS = {
     "lobby": lambda state: True,
     "start": lambda state: True,
@@ -38,6 +41,20 @@ def fuzzing(examples):
     return settings(
         max_examples=examples * EFFORT, derandomize=True, database=None, deadline=None, phases=[Phase.generate]
     )
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _each_siege_is_estimated_once():
+    """The estimate plays a hundred battles on fixed dice, and the same table asks for it again and again."""
+    estimate, known = odds.siege_wins, {}
+
+    def remembered(*sides, **rules):
+        if (key := repr((sides, rules))) not in known:
+            known[key] = estimate(*sides, **rules)
+        return known[key]
+
+    with patch.object(odds, "siege_wins", remembered):
+        yield
 
 
 @cache
@@ -77,13 +94,13 @@ def vocabulary(ruleset, moment):
     words += [word for topic in rulebook(ruleset).topics for word in (topic.name, *topic.aliases)]
     words += [rule.name for rule in game.ruleset.house_rules]
     characters = list(game.ruleset.characters(game.state)) or ["林秋"]
-    return rows, characters, sorted(set(words))
+    known = map(st.sampled_from, (characters, sorted(set(words)), ODD_WORDS))
+    return rows, characters, st.one_of(*known, st.text(CHARACTERS, max_size=5))
 
 
 @st.composite
-def messages(draw, rows, characters, words):
+def messages(draw, rows, characters, word):
     row = draw(st.sampled_from(rows))
-    word = st.one_of(*map(st.sampled_from, (characters, words, ODD_WORDS)), st.text(max_size=5))
     # The example, about someone who is really there, with some of its words changed.
     example = row.example.replace("林秋", draw(st.sampled_from(characters))).removeprefix(f".{row.name}").split()
     arguments = [draw(word) if draw(st.integers(0, 3)) == 3 else kept for kept in example]
@@ -134,7 +151,7 @@ def test_arbitrary_arguments(ruleset, moment):
 
 
 @fuzzing(200)
-@given(st.text(max_size=40) | st.text(".。/ \ngmrd选帮助1", max_size=12), st.booleans())
+@given(st.text(CHARACTERS, max_size=40) | st.text(".。/ \ngmrd选帮助1", max_size=12), st.booleans())
 def test_arbitrary_text(text, in_group):
     chat = table_at("grail", "lobby").sandbox
     if any(character.isalnum() for character in text):

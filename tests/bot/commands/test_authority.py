@@ -7,6 +7,7 @@ from rules.core.syntax import Where, Who
 from tests.support.chat import GROUP
 from tests.support.fate import Table
 from tests.support.grail import war
+from tests.support.said import says
 
 ROWS = [row for row in load_registry().table.commands if row.who is Who.GM]
 CASES = [(ruleset, row) for ruleset in ("grail", "vof") for row in ROWS if row.ruleset in (None, ruleset)]
@@ -43,26 +44,28 @@ def test_a_gm_command_is_refused_to_everyone_else(games, ruleset, row):
     for user in (player, "看客"):
         heard = chat.private(user, row.example)
         assert heard.chats == {user}
-        assert "里用不了 ." in heard[user]
+        assert says(heard[user], "host.not_yours")
     for user in ("路人", "管理员", "主人"):
         heard = chat.private(user, row.example)
         assert heard.chats == {user}
-        assert heard[user].startswith("你现在不在任何团里")
+        assert says(heard[user], "host.no_game")
 
     # In the group it is carried out for nobody, and only its author is warned.
     for user in (gm, player, "路人", "管理员", "主人"):
         heard = chat.group(user, row.example, admin=user == "管理员")
         assert heard.chats == {user}
-        assert "我没有执行" in heard[user]
+        assert says(heard[user], "host.secret_in_group")
 
     # Another game's GM reaches only that game, even as a spectator of this one.
     rival, group = f"别的GM{CASES.index((ruleset, row))}", f"{ELSEWHERE}{row.name}"
     chat.group(rival, f".开团 {chat.game_in(GROUP).ruleset.names[0]} 别处", group)
     chat.group(rival, ".旁观")
-    heard = chat.private(rival, f".切换 {chat.game_in(GROUP).name}\n{row.example}")
+    name = chat.game_in(GROUP).name
+    heard = chat.private(rival, f".切换 {name}\n{row.example}")
     assert "别处" in heard[rival]
     assert heard.chats.isdisjoint({GROUP, gm, player})
-    assert chat.game_in(GROUP).name not in heard[rival].partition("\n")[2]
+    _, switched, answer = heard[rival].partition(render(say("lobby.switched", name=name)))
+    assert switched and name not in answer
     chat.group(rival, ".退出")
 
     assert everything(chat) == before

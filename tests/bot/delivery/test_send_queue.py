@@ -6,11 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.delivery import send_queue as courier_module
+from bot.delivery import send_queue
 from bot.delivery.send_queue import SendQueue
 from bot.delivery.transport import SendResult
 from bot.delivery.writer import PART_LENGTH, split_parts
+from bot.messages import render
 from bot.store.outbox import Outgoing
+from rules.core.text.notices import say
 
 STEP = 0.05
 
@@ -20,15 +22,18 @@ class Depot:
         self.now = 0.0
         self.loop = asyncio.new_event_loop()
         self.loop.time = lambda: self.now
-        monkeypatch.setattr(courier_module, "time", SimpleNamespace(time=self.loop.time, monotonic=self.loop.time))
+        monkeypatch.setattr(send_queue, "time", SimpleNamespace(time=self.loop.time, monotonic=self.loop.time))
         self.ids = count(1)
         self.attempts = []
-        self.results = {}
-        # By text or recipient. None never answers.
+        # By text: what the queue reported in the end.
+        self.statuses = {}
+        # By text or recipient: what sending gives. None never answers.
         self.results = {}
 
     def open(self, interval):
-        self.queue = SendQueue(self.send, interval, lambda message, status: self.results.update({message.text: status}))
+        self.queue = SendQueue(
+            self.send, interval, lambda message, status: self.statuses.update({message.text: status})
+        )
 
     async def send(self, message):
         self.attempts.append((self.now, message.text))
@@ -104,7 +109,7 @@ def test_retries_back_off_and_end_and_later_mail_waits_its_turn(depot, result, t
         *((time, "a report 1") for time in times),
         (pytest.approx(times[-1], abs=1), "a report 2"),
     ]
-    assert depot.results == {"a report 1": "failed", "a report 2": "sent"}
+    assert depot.statuses == {"a report 1": "failed", "a report 2": "sent"}
 
 
 def test_a_receipt_does_not_wait_behind_a_message_that_keeps_failing(depot):
@@ -122,7 +127,7 @@ def test_stuck_and_blocked_recipients_hold_up_nobody_else(depot):
     depot.results = {f"u{number}": None if number % 2 else SendResult.FAILED for number in range(40)}
     depot.post(*(f"{user} report" for user in depot.results), "last report")
     depot.wait(3)
-    assert depot.results["last report"] == "sent"
+    assert depot.statuses["last report"] == "sent"
 
 
 def test_nothing_is_sent_into_a_muted_group_until_the_mute_ends(depot):
@@ -143,15 +148,21 @@ def test_mail_that_left_the_outbox_is_not_sent(depot):
     assert depot.order == ["a report", "c report"]
 
 
+def continued(part, parts, text):
+    return render(say("host.continued", part=part, parts=parts, text=text))
+
+
 def test_a_long_message_is_cut_at_line_ends_and_no_part_opens_with_a_users_words():
     lines = [f".ra 第{number}行" + "字" * 90 for number in range(20)]
     parts = split_parts("\n".join(["报告", *lines]))
-    assert [part.partition("\n")[0] for part in parts] == ["报告", "（续 2/3）", "（续 3/3）"]
-    assert [line for part in parts for line in part.split("\n")[1:]] == lines
-    assert all(len(part) <= PART_LENGTH + 10 for part in parts)
+    first, second, third = bodies = ["\n".join(line for line in lines if line in part) for part in parts]
+    assert parts == [f"报告\n{first}", continued(2, 3, second), continued(3, 3, third)]
+    assert "\n".join(bodies) == "\n".join(lines)
+    assert all(len(body) <= PART_LENGTH for body in bodies)
+    assert not any(part.startswith(".ra") for part in parts)
 
 
 def test_a_question_is_not_parted_from_its_choices():
     story = "\n".join(["字" * 99] * 7)
     question = "\n".join(["▶ 怎么办？", *(f"{number}. {'选' * 40}" for number in range(1, 5))])
-    assert split_parts(f"{story}\n{question}") == [story, f"（续 2/2）\n{question}"]
+    assert split_parts(f"{story}\n{question}") == [story, continued(2, 2, question)]

@@ -1,6 +1,7 @@
 """The demo and the simulator."""
 
 import json
+import re
 
 import pytest
 
@@ -9,6 +10,7 @@ from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.simulation import Playthrough, summarise
 from rules.grail.content.classes import STANDARD_CLASSES
 from tests.support.chat import SHANGHAI, Chat
+from tests.support.said import Like, says, says_in_order
 from tests.support.terminal import zishi
 
 
@@ -16,7 +18,9 @@ from tests.support.terminal import zishi
 def test_the_demo_plays_a_game_to_its_end_by_the_rules(game):
     demo = zishi(f"demo {game} --seed 1")
     assert demo.exit_code == 0
-    assert all(part in demo.stdout for part in ["GM → 群  .开团", "阿青 → 子时  .建卡", "子时 → 阿青", "真相揭晓"])
+    assert all(part in demo.stdout for part in ["GM → 群  .开团", "阿青 → 子时  .建卡", "子时 → 阿青"])
+    the_bots_words = re.sub(r"^\[.*|^    ", "", demo.stdout, flags=re.M)
+    assert says(the_bots_words, "core.reveal")
     assert ".散团" not in demo.stdout
 
 
@@ -45,18 +49,18 @@ def test_a_game_that_reaches_the_cap_is_not_finished():
 
 
 @pytest.mark.parametrize(
-    ("command", "said"),
+    ("command", "explanation"),
     [
         ("simulate chess", "grail"),
         ("simulate grail --players 1", "开不了局"),
-        ("simulate grail --pack nowhere", "找不到"),
+        ("simulate grail --pack nowhere", Like("pack.unreadable", file="nowhere", missing=True)),
         ("demo --only 路人", "阿青"),
     ],
 )
-def test_bad_arguments_are_explained(command, said):
+def test_bad_arguments_are_explained(command, explanation):
     result = zishi(command)
     assert result.exit_code != 0
-    assert said in result.stderr
+    assert says_in_order(result.stderr, explanation)
 
 
 def test_only_finished_games_count_towards_days_and_wins():

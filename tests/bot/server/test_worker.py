@@ -9,9 +9,6 @@ from bot.store import schema
 from rules.core.model.state import Input
 from rules.core.text.notices import GM
 from tests.support.chat import Chat
-from tests.support.databases import database_url
-
-__all__ = ["database_url"]
 
 
 def run_together(chat, works, **options):

@@ -5,6 +5,7 @@ import pytest
 from bot import identity
 from tests.support.napcat import NapCat
 from tests.support.qq_table import Table
+from tests.support.said import said, says
 from tests.support.site import PUBLIC_URL, Page, Site, words
 
 GM_TABS = ("desk", "drafts", "overview", "journal", "setup")
@@ -42,10 +43,12 @@ def test_a_link_from_the_chat_works_while_qq_is_down_and_can_be_closed(site):
     with NapCat(site) as qq:
         table = Table(qq, 1000).start_grail()
         page = link_from_chat(site, qq, table.players[0])
-    assert "已记录" in page.type(".行动 码头 部署 布下结界")
+    assert says(page.type(".行动 码头 部署 布下结界"), "grail.receipt", heading="recorded")
     with NapCat(site) as qq:
         assert "布下结界" in qq.ask(table.players[0], ".行动")
-        qq.ask(table.players[0], ".链接 关闭", expecting="已失效")
+        qq.say(table.players[0], ".链接 关闭")
+        qq.flush()
+        assert says("\n".join(qq.heard(table.players[0])), "web.link_closed")
     assert gets_nothing(page)
 
 
@@ -55,7 +58,7 @@ def test_a_link_dies_when_its_player_is_replaced(site):
     assert "林秋" in lin.read("sheet")
     newcomer = invitation.claim("新人")
     assert gets_nothing(lin) and gets_nothing(invitation)
-    assert "召唤完成" in newcomer.read("mail")
+    assert says(newcomer.read("mail"), "grail.summoned", summoned=True)
 
 
 def test_a_removed_gm_loses_the_desk_and_the_invitations_they_made(site):
@@ -76,11 +79,11 @@ def test_another_seats_link_opens_neither_the_desk_nor_this_seat(site, place):
 
     seen = [other.read(tab) for tab in (*GM_TABS, "mail", "sheet", "act", "board")]
     seen += [other.read(view="gm"), words(other.post(text=".gm 总览", **{"as": "gm"}))]
-    seen += [
-        words(other.post(text=text)) for text in (".gm 查 林秋", ".gm 代 林秋 行动", ".角色 林秋", ".gm 邀请 协管")
-    ]
-    assert not any(secret in text for text in seen for secret in ("埋下怀表", "守墓人", "林秋（"))
-    assert "协管 …" not in gm.read("setup")
+    for typed in (".gm 查 林秋", ".gm 代 林秋 行动", ".角色 林秋", ".gm 邀请 协管"):
+        # The page offers what was typed for another try.
+        seen.append(words(other.post(text=typed)).replace(typed, ""))
+    assert not any(secret in text for text in seen for secret in ("埋下怀表", "守墓人", "林秋"))
+    assert gm.invitations() == []
     assert other.get(get="template").status_code == 404
     assert other.post(do="practice", rules="grail").status_code == 200
 
@@ -92,14 +95,18 @@ def test_a_link_opens_only_its_own_game_even_for_someone_in_two(site):
         second = Table(qq, 3000, players=[first.players[0], 3005]).open("圣杯", "雪原")
         qq.say(first.players[0], ".切换 雪原\n.建卡 林秋\n.预设 码头 侦察")
         qq.say(3005, ".建卡 苏白\n.预设 码头 侦察")
-        qq.ask(second.gm, ".gm 开始", expecting="游戏开始")
+        second.type(second.gm, ".gm 开始")
+        assert second.game.state.stage == "running"
         # With a third game the bot has to ask again, and keeps the order until it is told.
         Table(qq, 4000, players=[first.players[0]]).open("命运", "子夜")
         qq.ask(first.players[0], ".行动 教堂 部署 藏起铜铃", expecting="雪原")
         seen = [page.type(text) for text in (".切换", ".切换 雪原", ".切换 2", ".切换 冬木", ".选 101", ".行动")]
-        assert not any("藏起铜铃" in text or "雪原" in text.replace("「雪原」", "") for text in seen)
-        assert "已记录｜冬木" in page.type(".行动 码头 侦察")
-        assert "已记录｜雪原" in qq.ask(first.players[0], ".切换 雪原")
+        for text in seen:
+            echoes = said(text, "lobby.your_games", typed="雪原")
+            assert "藏起铜铃" not in text and text.count("雪原") == len(echoes)
+        here, there = page.type(".行动 码头 侦察"), qq.ask(first.players[0], ".切换 雪原")
+        assert says(here, "grail.receipt", heading="recorded") and "冬木" in here and "雪原" not in here
+        assert says(there, "grail.receipt", heading="recorded") and "雪原" in there and "冬木" not in there
 
         rival = link_from_chat(site, qq, first.gm)
         assert "藏起铜铃" in link_from_chat(site, qq, second.gm).read("overview")
@@ -112,7 +119,7 @@ def test_an_invitation_survives_previews_and_seats_one_person(site):
     for _ in range(2):
         assert site.http.head(invitation.address).status_code == 200
         assert "冬木" in invitation.read()
-    assert "昵称" in invitation.reply(invitation.post(nickname=" "))
+    assert says(invitation.reply(invitation.post(nickname=" ")), "web.needs_nickname")
     seated = invitation.post(nickname="阿青").headers
     own, cookie = seated["location"].partition("?")[0], seated["set-cookie"].partition(";")[0]
     assert site.http.get(invitation.address, headers={"Cookie": cookie}).headers["location"] == own
@@ -129,7 +136,7 @@ def test_the_host_can_replace_a_lost_gm_link_but_not_unseen(site):
     )
     assert PUBLIC_URL in words(site.hall.post(do="reissue", game=game, gm=identity.bare(account)))
     assert gets_nothing(gm)
-    assert "重发了网页链接" in lin.read("group")
+    assert says(lin.read("group"), "web.gm_relinked")
 
 
 def test_a_post_from_another_site_or_a_huge_one_is_not_carried_out(site):
@@ -139,7 +146,7 @@ def test_a_post_from_another_site_or_a_huge_one_is_not_carried_out(site):
         assert site.http.post(lin.address, data=order, headers={"Sec-Fetch-Site": origin}).status_code == 403
     assert lin.post(**order, padding="x" * 100_001).status_code == 413
     assert lin.get(**order).status_code == 200
-    assert "码头 挑衅" not in lin.type(".行动")
+    assert [plan["action"] for plan in said(lin.type(".行动"), "grail.order")] == ["部署"]
 
 
 def test_tokens_stay_out_of_referers_logs_and_the_database(site):

@@ -2,7 +2,10 @@
 
 from playwright.sync_api import expect
 
+from bot.messages import render
+from rules.core.text.notices import say
 from tests.support.browser import DESKTOP, PHONE
+from tests.support.said import Like, said, says
 
 
 def practise(site, visit, game):
@@ -20,11 +23,12 @@ def test_a_practice_day_is_one_click_one_order_and_a_jump(site, visit):
 
     you.choose(you.form("今天的行动"), "侦察", "码头")
     you.press("提交行动")
-    assert "已记录｜练习 第1天" in you.reply and "港区·码头 侦察" in you.reply
+    assert says(you.reply, "grail.receipt", heading="recorded", day=1) and "练习" in you.reply
+    assert says(you.reply, "grail.order", spot="港区·码头", action="侦察")
     you.press("跳到下一天")
-    expect(group).to_contain_text("第1天日报")
-    expect(mine).to_contain_text("第1天报告")
-    expect(gm).to_contain_text("第1天的报告已发布")
+    assert says(group.text_content(), "grail.public_report", day=1)
+    assert says(mine.text_content(), "grail.report", day=1)
+    assert says(gm.text_content(), "grail.desk.published", day=1)
 
     you.page.get_by_label("换座位").select_option("小满")
     expect(mine).to_contain_text("苏白")
@@ -59,7 +63,7 @@ def test_a_game_with_no_chat_bot_goes_through_a_battle_to_its_report_on_phones(s
         player.page.reload()
         player.choose(player.form("今天的行动"), "区域互动", "码头")
         player.press("提交行动")
-        assert "港区·码头 区域互动" in player.reply
+        assert says(player.reply, "grail.order", spot="港区·码头", action="区域互动")
     gm.press("现在截止")
     for player in (lin, su):
         player.page.reload()
@@ -70,17 +74,19 @@ def test_a_game_with_no_chat_bot_goes_through_a_battle_to_its_report_on_phones(s
         lin.press(card, lin.form("自己出招"))
     lin.choose(lin.form("自己出招"), "停手")
     lin.press("出招")
-    assert "力击 恢复 恢复牌" in lin.reply
+    assert says(lin.reply, "grail.declare.recorded", plays="力击 恢复 恢复牌")
     su.type(".出招 防御 防御 防御 停手")
-    assert "已出招" in su.reply
+    assert says(su.reply, "grail.declare.recorded", plays="防御 防御 防御")
 
     gm.tab("报告")
     gm.press("发布第1天")
     lin.tab("信箱")
-    assert "第1天报告" in lin.text and lin.text.count("「力击」→") == 2
+    assert says(lin.letters, "grail.report", day=1)
+    assert len(said(lin.letters, "grail.battle.blow", card="力击")) == 2
     gm.tab("群")
     gm.press("复制", gm.page.locator(".letter.report"))
-    assert gm.clipboard.startswith("第1天日报｜冬木\n")
+    (report,) = said(gm.clipboard, "grail.public_report", day=1)
+    assert gm.clipboard == render(say("grail.public_report", **report), "冬木")
 
 
 def test_the_gm_rules_edits_a_report_in_place_and_publishes(site, visit):
@@ -114,13 +120,13 @@ def test_what_is_being_typed_outlives_a_reload_and_a_refusal(site, visit):
     description.fill("结" * 1001)
     player.page.reload()
     player.press("提交行动")
-    assert "1000" in player.reply
+    assert says(player.reply, "core.too_long", length=1001, most=1000)
     expect(description).to_have_value("结" * 1001)
 
     description.fill("布下结界")
     desk.type(".gm 截止\n.gm 截止\n.gm 发布")
     player.press("提交行动")
-    assert "没有提交" in player.reply and "布下结界" in player.reply
+    assert says(player.reply, "web.stale") and "布下结界" in player.reply
     assert "布下结界" not in desk.read("overview")
 
 
@@ -139,8 +145,12 @@ def test_an_undo_of_something_published_is_shown_and_then_confirmed_with_a_butto
     desk, player, _ = site.start_game()
     desk.type(".gm 改 林秋 令咒 1\n.gm 截止\n.gm 发布")
     gm = visit(desk.address, PHONE)
+    mail = player.read("mail")
     gm.press("撤销")
-    assert "会收到更正：林秋" in gm.reply and "更正" not in player.read("mail")
+    assert says(gm.reply, "gm.preview", misinformed=["林秋"], unfinished=False) and "还没有执行" in gm.text
+    assert player.read("mail") == mail
     gm.press("确认")
-    assert "已撤销" in gm.reply and "还没有执行" not in gm.text
-    assert "× GM 调整｜林秋 令咒：3 → 1" in player.read("mail")
+    assert says(gm.reply, "gm.rewind_done", note=Like("gm.undone")) and "还没有执行" not in gm.text
+    (correction,) = said(player.read("mail"), "gm.correction")
+    change = Like("grail.desk.change", who="林秋", field="令咒", before="3", after="1")
+    assert any(says(line, "grail.adjusted", change=change) for line in correction["lines"])

@@ -5,10 +5,15 @@ from PIL import Image
 
 from plugins.web.fonts import find_font
 from tests.support.napcat import NapCat
-from tests.support.process import Bot
+from tests.support.process import Bot, eventually
 from tests.support.qq_table import Table
+from tests.support.said import says
 
 needs_font = pytest.mark.skipif(find_font(None) is None, reason="no Chinese font is installed")
+
+
+def is_report(text):
+    return says(text, "grail.public_report", day=1)
 
 
 def map_and_report(bot):
@@ -16,8 +21,8 @@ def map_and_report(bot):
         table = Table(qq).start_grail()
         qq.ask(table.players[0], ".地图", expecting="港区")
         qq.say(table.gm, ".gm 截止")
-        qq.expect(table.group, "第1天日报")
-        return [one.kinds for one in qq.arrived if "第1天日报" in one.text or "2A" in one.text]
+        eventually(lambda: any(map(is_report, qq.heard(table.group))), "the report")
+        return [one.kinds for one in qq.arrived if is_report(one.text) or says(one.text, "grail.map")]
 
 
 @needs_font
@@ -29,7 +34,7 @@ def test_without_a_font_there_is_text_alone_and_the_doctor_says_why(tmp_path):
     (tmp_path / "font.ttf").write_text("not a font")
     with Bot(tmp_path, ZISHI_FONT=tmp_path / "font.ttf") as bot:
         assert map_and_report(bot) == [("text",)] * 2
-        assert "fonts-noto-cjk" in bot.command("doctor").stdout
+        assert says(bot.command("doctor").stdout, "web.doctor.no_font", chosen=str(tmp_path / "font.ttf"))
 
 
 @needs_font

@@ -5,6 +5,7 @@ from plugins.vof import RULESET as FATE
 from plugins.web import pages
 from plugins.web.practice import Practice
 from tests.support.chat import shanghai
+from tests.support.said import says
 
 MORNING = shanghai("2027-01-04 10:00")
 
@@ -23,10 +24,11 @@ def render_every_view(table):
 
 def test_simulated_players_leave_a_riddle_to_the_person_first():
     # The first table whose riddle is open to all.
-    table = next(one for seed in "abcdefghijkl" if "第1题｜小说" in facts(one := Practice(FATE, MORNING, seed))["todo"])
+    tables = (Practice(FATE, MORNING, seed) for seed in "abcdefghijkl")
+    table = next(one for one in tables if says(facts(one)["todo"], "vof.riddle.posed", number=1, mode="小说"))
     table.act(FormData({"text": ".帮助"}), "")
-    assert "已回应 0 次" in facts(table)["todo"]
-    assert "不对" in table.act(FormData({"text": ".答 不知道"}), "").replies[0]
+    assert says(facts(table)["todo"], "vof.riddle.counter", replies=0)
+    assert says(table.act(FormData({"text": ".答 不知道"}), "").replies[0], "vof.riddle.answered", right=False)
     assert "小满" in [line.speaker for line, _ in facts(table)["group"] if ".报名" not in line.text]
 
 
@@ -46,5 +48,5 @@ def test_a_jump_stops_for_a_person_who_has_taken_the_gms_place():
         if facts(table)["gm"]["status"].phase == "等待发布":
             break
         table.act(FormData({"do": "jump"}), "")
-    assert "已发布" in table.act(FormData({"text": ".gm 发布", "as": "gm"}), "").replies[0]
+    assert says(table.act(FormData({"text": ".gm 发布", "as": "gm"}), "").replies[0], "grail.desk.published", day=1)
     assert facts(table)["day"] == 2

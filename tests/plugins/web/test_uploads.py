@@ -11,6 +11,8 @@ from plugins.grail import RULESET as GRAIL
 from plugins.vof import RULESET as FATE
 from plugins.web.uploads import read_pack
 from rules.grail.content.classes import ServantClass
+from tests.support.said import Like, says
+from tests.support.site import words
 
 SCRIPT = 'name = "雨夜"\n[[riddles]]\nquestion = "你笑它也笑"\nanswers = ["镜子"]\n'
 
@@ -43,26 +45,26 @@ def test_a_roster_written_into_the_template_is_what_gets_summoned(site):
     for number, kind in enumerate(ServantClass):
         changes = {"真名": f"大禹{number}世", "职阶": kind.value, "宝具": f"九河既导{number}", "技能1": f"不入{number}"}
         book.active.append(list((example | changes).values()))
-    assert "没有导入" not in gm.upload(("我的从者.xlsx", saved(book)))
+    assert says(gm.upload(("我的从者.xlsx", saved(book))), "pack.chosen", name="我的从者")
 
     players = [gm.invite().claim(name) for name in "甲乙"]
     for player, name in zip(players, ("林秋", "苏白"), strict=True):
         player.type(f".建卡 {name}\n.预设 码头 侦察")
     gm.type(".gm 开始")
     assert all("九河既导" in player.read("sheet") for player in players)
-    assert "只做了检查" in gm.upload(("我的从者.xlsx", saved(book)))
+    assert says(gm.upload(("我的从者.xlsx", saved(book))), "web.upload.only_checked", name="我的从者")
 
 
 def test_the_riddle_template_and_a_script_each_become_the_games_script(site):
     gm = site.open("vof")
     gm.upload(("谜题.xlsx", gm.get(get="template").content))
-    assert "《谜题》" in gm.type(".gm 剧本")
+    assert says(gm.type(".gm 剧本"), "vof.script.draft", scenario="谜题")
     gm.upload(("雨夜.toml", SCRIPT.replace("\n", "\r\n").encode("utf-8-sig")))
-    assert "《雨夜》" in gm.type(".gm 剧本")
+    assert says(gm.type(".gm 剧本"), "vof.script.draft", scenario="雨夜")
 
     refused = gm.upload(("坏的.toml", SCRIPT.replace("answers", "answer").encode()))
-    assert "没有导入" in refused and "坏的.toml" in refused and "answers" in refused
-    assert "《雨夜》" in gm.type(".gm 剧本")
+    assert says(refused, "web.upload.refused") and "坏的.toml" in refused and "answers" in refused
+    assert says(gm.type(".gm 剧本"), "vof.script.draft", scenario="雨夜")
 
 
 def test_a_player_cannot_upload(site):
@@ -94,27 +96,43 @@ def test_a_sheet_as_people_keep_it_reads_like_a_clean_one():
     assert read_pack(FATE, [("谜题.xlsx", kept)]) == pack
 
 
+def in_cell(row, column, **facts):
+    return Like("web.sheet.fault", row=row, column=column, **facts)
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.xlsx", sheet(["题面", "答案"], ["一半", date(2027, 1, 2)]), "第2行「答案」：表格软件把它当成了日期"),
-        ("a.xlsx", sheet(["题面", "答案"], ["一打", 12], ["没答案", None]), "第3行「答案」：不能空着"),
-        ("a.xlsx", sheet(["题面", "答案", "模式"], ["一打", 12, "散文"]), "第2行「模式」"),
-        ("a.xlsx", sheet(["题面", "线索", "谜底"]), "缺少「答案」。不认识「谜底」"),
-        ("a.xlsx", sheet(["题面", "答案"]), "表头下面没有内容"),
-        ("a.xlsx", sheet(["题面", "答案"], *[["一打", 12]] * 1000), "最多读 1000 行"),
-        ("a.xlsx", "题面,答案".encode(), "打不开"),
-        ("a.xlsx", zipped({"xl/sharedStrings.xml": " " * 10_000_001}), "解开后超过 10 MB"),
-        ("a.zip", zipped({"a.toml": " " * 2_100_000}), "解开后超过 2 MB"),
-        ("a.toml", SCRIPT.encode("gbk"), "UTF-8"),
-        ("a.docx", b"PK", "请上传一个 .xlsx"),
+        (
+            "a.xlsx",
+            sheet(["题面", "答案"], ["一半", date(2027, 1, 2)]),
+            in_cell(2, "答案", cause=Like("web.sheet.date")),
+        ),
+        (
+            "a.xlsx",
+            sheet(["题面", "答案"], ["一打", 12], ["没答案", None]),
+            in_cell(3, "答案", cause=Like("web.sheet.empty")),
+        ),
+        ("a.xlsx", sheet(["题面", "答案", "模式"], ["一打", 12, "散文"]), in_cell(2, "模式")),
+        (
+            "a.xlsx",
+            sheet(["题面", "线索", "谜底"]),
+            Like("web.sheet.headings", missing=["答案"], twice=[], unknown=["谜底"]),
+        ),
+        ("a.xlsx", sheet(["题面", "答案"]), Like("web.sheet.rows", empty=True)),
+        ("a.xlsx", sheet(["题面", "答案"], *[["一打", 12]] * 1000), Like("web.sheet.rows", empty=False, most=1000)),
+        ("a.xlsx", "题面,答案".encode(), Like("web.upload.unreadable")),
+        ("a.xlsx", zipped({"xl/sharedStrings.xml": " " * 10_000_001}), Like("web.upload.too_large", megabytes=10)),
+        ("a.zip", zipped({"a.toml": " " * 2_100_000}), Like("web.upload.too_large", megabytes=2)),
+        ("a.toml", SCRIPT.encode("gbk"), Like("pack.encoding")),
+        ("a.docx", b"PK", Like("web.upload.what_to_send")),
     ],
     ids=lambda value: "",
 )
 def test_a_wrong_upload_is_refused_with_its_cause(name, content, cause):
     with pytest.raises(PackError) as refused:
         read_pack(FATE, [(name, content)])
-    assert cause in str(refused.value)
+    assert says(str(refused.value), cause.key, **cause.facts)
 
 
 def test_an_upload_past_the_limit_is_refused(site):
@@ -127,6 +145,6 @@ def test_a_newer_script_or_chronicle_is_refused_by_name(site):
     newer = f"format = 99\nweather = 1\n{SCRIPT}"
     for upload in (("雨夜.toml", newer.encode()), ("雨夜.zip", zipped({"雨夜.toml": newer}))):
         answer = gm.upload(upload)
-        assert "更新版本的子时做的（格式 99）" in answer and "weather" not in answer
+        assert says(answer, "pack.newer", found="99") and "weather" not in answer
     site.sql("""INSERT INTO chronicles SELECT max(id), '{"format": 2}', '' FROM games""")
-    assert "更新版本的子时写的（格式 2）" in gm.get(get="chronicle.html").text
+    assert says(words(gm.get(get="chronicle.html")), "chronicle.newer", found=2)

@@ -1,6 +1,7 @@
 """Games played to their end on pages alone, with every player's every page read for secrets on the way."""
 
 from bot.sandbox.autoplay import commands_for
+from tests.support.said import says
 from tests.support.site import Site, words
 
 PLAYER_TABS = ("act", "mail", "sheet", "board", "group")
@@ -71,7 +72,7 @@ def test_a_game_of_fate_shows_no_player_an_answer_before_its_time(site):
         assert game.state.seed not in html
 
     play(site, by_nickname(gm, *players), check)
-    assert "封存的剧本" in players[1].read("group")
+    assert says(players[1].read("group"), "vof.script.revealed")
 
 
 def test_links_and_an_invitation_outlive_a_restart_and_the_day_closes_with_no_chat_account(tmp_path, database_url):
@@ -84,7 +85,7 @@ def test_links_and_an_invitation_outlive_a_restart_and_the_day_closes_with_no_ch
         site.kill()
         site.start()
         site.pass_time("2027-01-04 21:00")
-        assert "提醒" in gm.read("group")
+        assert says(gm.read("group"), "grail.reminder_public", day=1)
         site.pass_time("2027-01-04 24:00")
-        assert "港区·码头 部署" in lin.read("mail")
-        assert "第1天日报" in invitation.claim("路人").read()
+        assert says(lin.read("mail"), "grail.sets_out", spot="港区·码头", action="部署")
+        assert says(invitation.claim("路人").read(), "grail.public_report", day=1)
