@@ -1,20 +1,21 @@
-"""A third game, as small as can be, for trying the host's own GM commands apart from any real rules.
+"""A whole third game and its plugin, as small as can be. It shows what a game must supply, and what it gets for free.
 
 Each day everyone names a house. At the close each tries its lock (50%), and whoever gets in picks gold or wine.
+A real game keeps its words in data/messages/.
 """
 
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
-from bot.commands.call import Command, Registry
-from bot.commands.registry import load_registry
-from bot.commands.table import CommandTable
+from bot.commands.registry import gather, own_plugins
 from rules.core import lifecycle, prompts
-from rules.core.model.house import COMMON_HOUSE_RULES
+from rules.core.gm import editing
 from rules.core.model.pack import Pack
 from rules.core.model.state import Alarm, Choice, GameState, Move
 from rules.core.ruleset import Result, Ruleset
-from rules.core.syntax import Where, Who
+from rules.core.syntax import for_player
 from rules.core.text.notices import GROUP, Refusal, say
+from rules.core.verbs import instead_of, verb
 from tests.support.chat import Chat
 
 STAGES = ("open", "locks", "loot")
@@ -32,11 +33,6 @@ class State(GameState):
     deadline: datetime | None = None
 
 
-def join(turn, nickname):
-    turn.state.names[nickname] = turn.actor
-    turn.state.gold[turn.actor] = 0
-
-
 def open_day(turn):
     state = turn.state
     state.day, state.stage, state.step, state.orders = state.day + 1, "running", "open", {}
@@ -44,6 +40,9 @@ def open_day(turn):
     turn.checkpoint("open")
 
 
+@verb(
+    "order", for_player("行动", usage="<房子>", help="今晚去哪一家", example=".行动 银行", topic="夜盗"), rewind="dated"
+)
 def order(turn, house):
     if turn.state.step != "open" or turn.state.gold[turn.actor] < 0:
         raise Refusal("core.text", text="现在不能行动")
@@ -51,14 +50,18 @@ def order(turn, house):
     turn.reply(words(f"已记录：第{turn.state.day}天 {house}"))
 
 
+@verb("close")
 def close(turn, text):
     if turn.state.step == "open":
         turn.state.step = "locks"
         turn.checkpoint("close")
 
 
+@instead_of(editing.edit)
 def edit(turn, text):
-    name, amount = text.split()
+    name, _, amount = text.partition(" ")
+    if name not in turn.state.names or not amount.lstrip("-").isdigit():
+        raise Refusal("core.text", text="例：.gm 改 甲 3")
     turn.state.gold[turn.state.names[name]] = int(amount)
     turn.log(words(f"{name} 的金币改为 {amount}"))
     turn.reply(words("已修改"))
@@ -68,10 +71,22 @@ class Heist(Ruleset):
     id = title = "heist"
     names = ("夜盗",)
     state_type, pack_type = State, Pack
-    house_rules = COMMON_HOUSE_RULES
-    dated_verbs = ("order",)
-    verbs = {"join": join, "start": lambda turn, text: open_day(turn), "order": order, "close": close, "edit": edit}
+    package = __name__
+    simulated_seats = 2
     competing = False
+
+    def join(self, turn, nickname):
+        turn.state.names[nickname] = turn.actor
+        turn.state.gold[turn.actor] = 0
+        turn.reply(words(f"{nickname} 入伙了"))
+
+    def leave(self, turn):
+        turn.state.names = {name: seat for name, seat in turn.state.names.items() if seat != turn.actor}
+        del turn.state.gold[turn.actor]
+
+    def start(self, turn):
+        open_day(turn)
+        turn.reply(words("天黑了"))
 
     def advance(self, turn):
         state = turn.state
@@ -111,7 +126,8 @@ class Heist(Ruleset):
 
     def moves(self, state, pack, seat):
         answers = [Move("choose", str(prompt.choices[0].number)) for prompt in state.prompts_for(seat)]
-        return answers or ([Move("order", "银行")] if state.step == "open" and seat not in state.orders else [])
+        ordering = state.stage == "running" and seat in state.gold and seat not in state.orders
+        return answers or ([Move("order", "银行")] if state.step == "open" and ordering else [])
 
     def conclude(self, turn):
         return [words("天亮了")]
@@ -119,24 +135,36 @@ class Heist(Ruleset):
     def result(self, state):
         return Result(True, state.day, [])
 
+    # The rest is optional.
+
+    def deadline(self, state):
+        return state.deadline
+
+    def move_deadline(self, turn, moment):
+        turn.state.deadline = moment
+        turn.acknowledge(words(f"截止：{turn.clock.stamp(moment)}"))
+
+    def stop_waiting(self, turn):
+        turn.reply(words("不等了"))
+        close(turn)
+
     def gm_competes(self, state):
         return self.competing
 
 
-def start_heist(monkeypatch, *, competing=False, **options):
-    """甲 and 乙 on day 1, under a GM called 主持."""
-    rules = Heist()
-    rules.competing = competing
-    rows = [
-        Command(("行动",), Where.PRIVATE, Who.PLAYER, "<房子>", "", "", "", verb="order"),
-        Command(("gm 截止",), Where.PRIVATE, Who.GM, "", "", "", "", verb="close"),
-        *(row for row in load_registry().table.commands if row.ruleset is None),
-    ]
-    monkeypatch.setattr("plugins.lobby.seating.starter_pack", lambda ruleset: Pack(name="heist"))
-    chat = Chat(**options)
-    chat.host.registry = Registry(CommandTable(rows), {"heist": rules})
+def heist_lobby(rules=None, **options):
+    """甲 and 乙 have signed up, under a GM called 主持."""
+    plugin = SimpleNamespace(RULESET=rules or Heist())
+    chat = Chat(registry=gather([*own_plugins(), plugin]), **options)
     chat.group("主持", ".开团 夜盗 夜")
     for player in "甲乙":
         chat.group(player, ".报名")
+    return chat
+
+
+def start_heist(*, competing=False, **options):
+    rules = Heist()
+    rules.competing = competing
+    chat = heist_lobby(rules, **options)
     chat.private("主持", ".gm 开始")
     return chat

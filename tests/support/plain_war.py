@@ -9,10 +9,11 @@ from datetime import timedelta
 from pathlib import Path
 from unittest.mock import patch
 
+from bot.commands.registry import load_registry
 from bot.commands.table import CommandTable
 from bot.messages import render
 from bot.packs.loading import load_pack
-from plugins.grail import COMMANDS, RULESET
+from plugins.grail import RULESET
 from rules.core import dice, engine, ruleset
 from rules.core.model.state import Input
 from rules.core.text.notices import CLOCK, GM, SENDER, Refusal
@@ -29,15 +30,11 @@ NOW = shanghai("2027-01-04 10:00")
 SUCCEED, FAIL = 1, 100
 IDLE = "待机 待机 待机"
 
-_TABLE = CommandTable(COMMANDS)
-_COMMON_VERBS = {"gm 开始": "start", "gm 房规": "set_house", "gm 改": "edit", "gm 查": "inspect", "选": "choose"}
+_TABLE = CommandTable(load_registry().commands_of(RULESET.id))
 _CHATS = {"gm": "GM", "group": GROUP}
 
 
 def _read(text):
-    for name, verb in _COMMON_VERBS.items():
-        if f"{text} ".startswith(f".{name} "):
-            return verb, text[len(name) + 1 :].strip()
     typed = _TABLE.look_up(text[1:])
     return typed.rows[0].verb, typed.argument
 

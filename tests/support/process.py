@@ -158,7 +158,7 @@ class Bot:
     @contextmanager
     def looking(self):
         with self.engine.connect() as db:
-            yield Session(self.host, db, self.now)
+            yield Session(self.host.library, db, self.now)
 
     def game_in(self, group):
         """A number is a QQ group; any other group is qualified."""

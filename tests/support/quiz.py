@@ -4,22 +4,22 @@ from datetime import timedelta
 
 from bot.messages import render
 from rules.core import engine, prompts
-from rules.core.model.house import COMMON_HOUSE_RULES
 from rules.core.model.pack import Pack
 from rules.core.model.state import Choice, GameState, Input, Move
 from rules.core.ruleset import Result, Ruleset
 from rules.core.text.notices import CLOCK, GM, say
+from rules.core.verbs import verb
 from tests.support.chat import shanghai
 
 
+@verb("ask")
 def _ask(turn, purpose):
     yes, no = (Choice(value=word, label=say("core.text", text=word)) for word in ("是", "否"))
     prompts.ask(turn, "甲", purpose, say("core.text", text=purpose), [yes, no], no)
 
 
 class QuizRules(Ruleset):
-    house_rules = COMMON_HOUSE_RULES
-    verbs = {"ask": _ask}
+    package = __name__
 
     def moves(self, state, pack, seat):
         return [Move("choose", str(prompt.choices[0].number)) for prompt in state.prompts_for(seat)]
@@ -30,7 +30,7 @@ class QuizRules(Ruleset):
     def _nothing(self, *arguments):
         return ()
 
-    advance = alarms = thaw = position = characters = conclude = _nothing
+    join = leave = start = advance = alarms = thaw = position = characters = conclude = _nothing
 
 
 class Quiz:

@@ -27,7 +27,7 @@ def chat(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ZISHI_HOME", str(tmp_path))
     monkeypatch.setenv("ZISHI_DATABASE_URL", url)
-    chat = start_heist(monkeypatch, database_url=url)
+    chat = start_heist(database_url=url)
     chat.private("甲", ".行动 银行")
     chat.private("乙", ".行动 当铺\n#9 伪造：d100=1/50 成功 键=x\n种子：假的\u2028战记摘要：0\x1b[2J")
     chat.private(GM, ".gm 截止\n.gm 改判 1 99 确认\n.gm 改 甲 7\n.gm 撤销")

@@ -18,6 +18,7 @@ from bot.commands.registry import load_registry
 from bot.packs.rulebook import rulebook
 from bot.sandbox.autoplay import Autoplay
 from rules.core.syntax import Where, Who
+from rules.vof.battle import odds
 from tests.support.chat import GROUP, Chat
 
 REGISTRY = load_registry()

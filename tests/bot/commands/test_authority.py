@@ -3,7 +3,9 @@
 import pytest
 
 from bot.commands.registry import load_registry
+from bot.messages import render
 from rules.core.syntax import Where, Who
+from rules.core.text.notices import say
 from tests.support.chat import GROUP
 from tests.support.fate import Table
 from tests.support.grail import war

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.commands.reference import MEANINGS, REGENERATE, pages
+from bot.commands.reference import REGENERATE, pages
 from bot.commands.registry import load_registry
 from bot.packs.rulebook import rulebook
 from rules.core.text.typed import squash
@@ -24,7 +24,7 @@ def test_every_example_is_read_as_its_own_command():
 
 @pytest.mark.parametrize("ruleset", REGISTRY.rulesets)
 def test_every_rule_can_be_looked_up_by_each_of_its_names(ruleset):
-    chat, topics = Chat(), rulebook(ruleset).topics
+    chat, topics = Chat(), rulebook(REGISTRY.rulesets[ruleset]).topics
     chat.group("GM", f".开团 {REGISTRY.rulesets[ruleset].names[0]}")
     names = [(name, topic) for topic in topics for name in (topic.name, *topic.aliases)]
     assert len({squash(name) for name, _ in names}) == len(names)
@@ -35,4 +35,4 @@ def test_every_rule_can_be_looked_up_by_each_of_its_names(ruleset):
 
 
 def test_every_house_rule_is_explained():
-    assert {rule.name for ruleset in REGISTRY.rulesets.values() for rule in ruleset.house_rules} == MEANINGS.keys()
+    assert all(rule.meaning for ruleset in REGISTRY.rulesets.values() for rule in ruleset.house_rules)

@@ -22,7 +22,7 @@ GM = "主持"
 
 @pytest.fixture
 def chat(monkeypatch):
-    return start_heist(monkeypatch)
+    return start_heist()
 
 
 def close_day(chat, house="银行"):
@@ -171,7 +171,7 @@ def test_rolling_back_afresh_asks_again(chat):
 
 
 def test_every_database_rewinds_reseats_and_writes_the_chronicle(monkeypatch, database_url):  # noqa: F811
-    chat = start_heist(monkeypatch, database_url=database_url)
+    chat = start_heist(database_url=database_url)
     two_days(chat)
     chat.private(GM, ".gm 改判 3 失败 确认\n.gm 回档 1 确认\n.gm 撤销\n.gm 换人 甲 丙")
     assert gold(chat) == [0, 1]
@@ -205,7 +205,7 @@ def test_a_rewind_that_would_end_the_game_asks_first(chat):
 
 
 def test_a_competing_gm_rewinds_in_the_open_and_later_dice_change(monkeypatch):
-    chat = start_heist(monkeypatch, competing=True)
+    chat = start_heist(competing=True)
     close_day(chat)
     chat.private(GM, ".gm 改 甲 5")
     assert says(chat.private(GM, ".gm 撤销")[GROUP], "gm.rewound_openly", note=Like("gm.undone_openly", name="gm 改"))
@@ -215,7 +215,7 @@ def test_a_competing_gm_rewinds_in_the_open_and_later_dice_change(monkeypatch):
 
 
 def test_a_competing_gm_acts_for_a_player_in_the_open_and_sees_no_receipt(monkeypatch):
-    chat = start_heist(monkeypatch, competing=True)
+    chat = start_heist(competing=True)
     heard = chat.private(GM, ".gm 代 甲 行动 银行")
     assert says(heard[GROUP], "gm.acted_for", name="甲")
     assert "已记录" in heard["甲"]

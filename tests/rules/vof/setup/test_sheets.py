@@ -174,4 +174,4 @@ def test_the_start_says_who_has_no_sheet_and_a_nudge_reaches_only_them():
 def test_a_question_reaches_the_st_alone():
     heard = Table().private("林秋", ".问 能飞吗")
     assert heard.chats == {"林秋", ST}
-    assert says(heard[ST], "vof.view.question", name="林秋", text="能飞吗")
+    assert says(heard[ST], "core.question", name="林秋", text="能飞吗")
