@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot import identity
-from bot.delivery.writer import split_parts
+from bot.delivery.parts import split_parts
 from tests.support.databases import empty_database
 from tests.support.napcat import FATES, NapCat, quote, text
 from tests.support.process import Bot, eventually

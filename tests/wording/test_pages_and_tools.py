@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.delivery.writer import PART_LENGTH, split_parts
+from bot.delivery.parts import PART_LENGTH, Worded, split_parts
 from bot.messages import render
 from bot.packs.loading import PackError, parse_pack, starter_path
 from plugins.grail import RULESET as GRAIL
@@ -69,5 +69,5 @@ def test_a_message_names_its_remedy(text, remedy):
 
 
 def test_a_later_part_opens_with_a_short_line_of_its_own():
-    _, second = split_parts("字" * 2 * PART_LENGTH)
+    _, second = split_parts(Worded("字" * 2 * PART_LENGTH))
     assert second == "（续 2/2）\n" + "字" * PART_LENGTH

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from bot.delivery import send_queue
+from bot.delivery.parts import PART_LENGTH, Worded, split_parts, worded
 from bot.delivery.send_queue import SendQueue
 from bot.delivery.transport import SendResult
-from bot.delivery.writer import PART_LENGTH, split_parts
 from bot.messages import render
 from bot.store.outbox import Outgoing
 from rules.core.text.notices import say
@@ -154,7 +154,7 @@ def continued(part, parts, text):
 
 def test_a_long_message_is_cut_at_line_ends_and_no_part_opens_with_a_users_words():
     lines = [f".ra 第{number}行" + "字" * 90 for number in range(20)]
-    parts = split_parts("\n".join(["报告", *lines]))
+    parts = split_parts(Worded("\n".join(["报告", *lines])))
     first, second, third = bodies = ["\n".join(line for line in lines if line in part) for part in parts]
     assert parts == [f"报告\n{first}", continued(2, 3, second), continued(3, 3, third)]
     assert "\n".join(bodies) == "\n".join(lines)
@@ -164,5 +164,8 @@ def test_a_long_message_is_cut_at_line_ends_and_no_part_opens_with_a_users_words
 
 def test_a_question_is_not_parted_from_its_choices():
     story = "\n".join(["字" * 99] * 7)
-    question = "\n".join(["▶ 怎么办？", *(f"{number}. {'选' * 40}" for number in range(1, 5))])
-    assert split_parts(f"{story}\n{question}") == [story, continued(2, 2, question)]
+    choices = [say("core.choice", number=number, label="选" * 40) for number in range(1, 5)]
+    question = say("core.prompt", question="怎么办？", choices=choices, first=1, default="算了", due="今晚")
+    # On the second lane, where its numbers read otherwise.
+    message = worded(say("core.lines", lines=[story, question]), lane=1)
+    assert split_parts(message) == [story, continued(2, 2, render(question, lane=1))]
