@@ -1,4 +1,7 @@
-"""Either game played at random through the real host: quiet hours, timeouts, seat changes, pauses and restarts."""
+"""Either game played at random through the real host: quiet hours, timeouts, seat changes, pauses and restarts.
+
+Also, reading what a rewind has told people.
+"""
 
 import re
 from copy import copy
@@ -6,12 +9,15 @@ from dataclasses import replace
 from datetime import timedelta
 from random import Random
 
+from bot.messages import render
 from bot.sandbox.autoplay import Autoplay, ChatCommand, commands_for
 from bot.sandbox.chat import ACCOUNT
 from bot.store import history, leftovers, schema
 from bot.store.database import MEMORY, connect
 from rules.core import characters
+from rules.core.text.notices import say
 from tests.support.chat import GROUP, Chat, Heard
+from tests.support.said import Like, said, says
 
 GM = "GM"
 HOUSE_RULES = {
@@ -55,7 +61,7 @@ class RandomGame(Chat):
     def confirmed(self, command):
         """As a GM who agrees to whatever they are shown."""
         heard = self.gm(command)
-        return self.gm("确认") if ".gm 确认" in heard[GM] else heard
+        return self.gm("确认") if says(heard[GM], "gm.preview") else heard
 
     def players(self):
         """By seat: its account."""
@@ -63,7 +69,8 @@ class RandomGame(Chat):
         return {one.seat: one.user_id for one in members if one.plays}
 
     def name(self):
-        return self.chance.choice([characters.seat_names(self.rules, self.state)[seat] for seat in self.players()])
+        names = characters.seat_names(self.rules, self.state)
+        return self.chance.choice([names[seat] for seat in self.players()])
 
     def read(self, query, *arguments):
         with self.host.engine.connect() as db:
@@ -146,7 +153,7 @@ class RandomGame(Chat):
 
     def _change_a_rule(self):
         rule = self.chance.choice(HOUSE_RULES[self.rules.id] + HOUSE_RULES[None])
-        assert "已修改" in self.gm(f"房规 {rule}")[GM]
+        assert says(self.gm(f"房规 {rule}")[GM], "core.house_changed")
 
     def play(self, steps):
         events = {
@@ -161,7 +168,7 @@ class RandomGame(Chat):
             self._change_a_rule: 2,
         }
         for _ in range(steps):
-            if self.state.stage == "running":
+            if self.game.stage == "running":
                 self.chance.choices(list(events), list(events.values()))[0]()
         return self
 
@@ -189,4 +196,26 @@ class RandomGame(Chat):
 
 def without_numbers(text):
     """Choices and letters are numbered on through an undo, and the chronicle, whose digest is posted, records it."""
-    return re.sub(r"(?m)^\d+\. |\.选 \d+|收件箱 #\d+|战记摘要：\w+", "", text)
+    for key, fact in {"host.serial": "serial", "core.prompt": "first", "gm.digest": "digest"}.items():
+        for facts in said(text, key):
+            text = text.replace(render(say(key, **facts)), render(say(key, **facts | {fact: facts[fact] and 1})))
+    return re.sub(r"(?m)^\d+\. ", "", text)
+
+
+def rewound(reply, key, /, **facts):
+    """Whether the GM is told that such a rewind was carried out, not just shown it."""
+    return says(reply, "gm.rewind_done", note=Like(key, **facts))
+
+
+def typed(name, text):
+    return Like("gm.typed", name=name, text=text)
+
+
+def withdrawn(text):
+    """The lines that its corrections strike out."""
+    return "\n".join(line for one in said(text, "gm.correction") for line in one["lines"])
+
+
+def the_group():
+    """As it is named among those who are corrected."""
+    return render(say("gm.the_group"))

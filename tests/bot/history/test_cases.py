@@ -5,11 +5,14 @@ import re
 import pytest
 from sqlalchemy import func, select
 
+from bot.messages import render
 from bot.store import schema
 from tests.support.chat import GROUP
 from tests.support.desk import field, finish_day, gm, journal, play_day, roll_number
 from tests.support.fate import ST, Table
 from tests.support.grail import GM, NAMES, choose, lobby, war
+from tests.support.random_history import rewound, the_group, typed, withdrawn
+from tests.support.said import Like, said, says
 
 
 def retired(chat):
@@ -30,9 +33,10 @@ def test_an_order_given_during_a_battle_that_is_undone_is_played():
     chat = war()
     gm(chat, "开战 林秋 苏白")
     chat.ask("甲", ".行动 码头 区域互动")
-    assert "已撤销" in gm(chat, "撤销")[GM]
+    assert rewound(gm(chat, "撤销")[GM], "gm.undone")
     report = play_day(chat)["甲"]
-    assert "码头 区域互动" in report and "按预设" not in report
+    assert says(report, "grail.sets_out", spot="港区·码头", action="区域互动")
+    assert not says(report, "grail.preset_used")
 
 
 def test_what_was_meant_for_a_battle_that_is_undone_is_given_back_and_its_author_told():
@@ -40,8 +44,9 @@ def test_what_was_meant_for_a_battle_that_is_undone_is_given_back_and_its_author
     gm(chat, "开战 林秋 苏白")
     chat.ask("甲", ".令咒 强化\n.出招 迅击 技击 力击")
     heard = gm(chat, "撤销")
-    assert ".令咒 强化" in heard["甲"] and ".出招 迅击 技击 力击" in heard["甲"]
-    assert "已告诉本人：林秋" in heard[GM]
+    assert says(heard["甲"], "gm.lapsed", what=typed("令咒", "强化"))
+    assert says(heard["甲"], "gm.lapsed", what=typed("出招", "迅击 技击 力击"))
+    assert says(heard[GM], "gm.rewind_done", deprived=["林秋"])
     play_day(chat)
     assert field(chat, "林秋", "令咒") == "3"
 
@@ -51,7 +56,7 @@ def test_an_order_that_repeats_the_gms_outlives_its_undo():
     gm(chat, "代 林秋 行动 公园 挑衅")
     chat.ask("甲", ".行动 公园 挑衅")
     gm(chat, "撤销")
-    assert "公园 挑衅" in chat.ask("甲", ".行动")
+    assert says(chat.ask("甲", ".行动"), "grail.order", spot="文教区·公园", action="挑衅")
 
 
 def test_undoing_a_background_after_a_day_rushed_at_night_changes_only_the_background():
@@ -65,11 +70,11 @@ def test_undoing_a_background_after_a_day_rushed_at_night_changes_only_the_backg
     before, report = chat.state, chat.ask("乙", ".日报 1")
 
     heard = gm(chat, "撤销")
-    assert "已撤销" in heard[GM] and heard.chats == {GM}
+    assert rewound(heard[GM], "gm.undone") and heard.chats == {GM}
     assert field(chat, "林秋", "背景") == "旧书店的店主"
     assert (chat.state.day, chat.state.schedule, chat.ask("乙", ".日报 1")) == (2, before.schedule, report)
     assert retired(chat) == 0
-    assert "背景：通缉犯 → 旧书店的店主" in play_day(chat)["甲"]
+    assert says(play_day(chat)["甲"], "grail.desk.change", field="背景", before="通缉犯", after="旧书店的店主")
 
 
 def test_a_replay_through_questions_rushed_at_night_does_not_reopen_the_day():
@@ -94,8 +99,8 @@ def test_a_look_that_others_have_been_shown_is_corrected_for_them():
     chat = war()
     gm(chat, "改 苏白 外貌 红鼻子小丑")
     assert "红鼻子小丑" in play_day(chat, 甲="码头 侦察")["甲"]
-    assert "会收到更正：林秋、苏白" in gm(chat, "撤销")[GM]
-    assert re.search("× .*红鼻子小丑", gm(chat, "确认")["甲"])
+    assert says(gm(chat, "撤销")[GM], "gm.preview", misinformed=["林秋", "苏白"])
+    assert "红鼻子小丑" in withdrawn(gm(chat, "确认")["甲"])
 
 
 def test_an_edit_that_nothing_has_depended_on_is_put_back_without_a_replay():
@@ -105,9 +110,9 @@ def test_an_edit_that_nothing_has_depended_on_is_put_back_without_a_replay():
     chat.ask("乙", ".行动 公园 挑衅")
     chat.private(GM, ".gm 撤销\n.gm 撤销")
     assert (field(chat, "林秋", "生命"), chat.state.custom, retired(chat)) == ("100", {}, 0)
-    assert "没有可以撤销" in gm(chat, "撤销")[GM]
-    assert "GM 调整" not in play_day(chat)["甲"]
-    assert "已改判" in gm(chat, "改判 1 1 确认")[GM]
+    assert says(gm(chat, "撤销")[GM], "gm.nothing_to_undo")
+    assert not says(play_day(chat)["甲"], "grail.adjusted")
+    assert rewound(gm(chat, "改判 1 1 确认")[GM], "gm.forced")
     assert field(chat, "林秋", "生命") == "100"
 
 
@@ -115,7 +120,7 @@ def test_an_edit_and_its_undo_after_a_rollback_leave_the_kept_answers_alone():
     def heard_after(*commands):
         chat = scouts("甲乙丙丁")
         gm(chat, "截止")
-        choose(chat, "甲", "接触")
+        choose(chat, "甲", "grail.approach.option", manner="接触")
         finish_day(chat)
         start = len(chat.transcript)
         for command in ("回档 1 确认", *commands, "继续", "发布"):
@@ -136,7 +141,7 @@ def test_an_undo_cannot_take_back_the_start():
     chat.private(GM, ".gm 代 苏白 预设 码头 侦察\n.gm 开始")
     before = chat.state
     heard = gm(chat, "撤销 确认")
-    assert "当初就开始不了" in heard[GM] and heard.chats == {GM}
+    assert says(heard[GM], "gm.would_unstart") and heard.chats == {GM}
     assert chat.state == before
 
 
@@ -147,9 +152,10 @@ def test_an_undo_after_a_refused_command_says_which_old_edit_it_would_undo(edit)
     play_day(chat)
     chat.wait(days=4)
     before = chat.state
-    assert "没有「令周」" in gm(chat, "改 林秋 令周 1")[GM]
+    assert says(gm(chat, "改 林秋 令周 1")[GM], "grail.desk.no_such_field", typed="令周")
     heard = gm(chat, "撤销")
-    assert f"撤销：.gm 改 林秋 {edit}\n· 这是 2027-01-04 10:00（第1天）的改动" in heard[GM]
+    note = Like("gm.undone", what=typed("gm 改", f"林秋 {edit}"))
+    assert says(heard[GM], "gm.preview", note=note, made="2027-01-04 10:00", made_on=1)
     assert (heard.chats, chat.state) == ({GM}, before)
 
 
@@ -158,11 +164,11 @@ def test_the_gm_is_told_who_would_be_corrected_and_agrees_in_any_form(agreeing):
     chat = war("甲乙丙")
     gm(chat, "改 林秋的从者 生命 0")
     play_day(chat)
-    assert "会收到更正：林秋、群里" in gm(chat, "撤销")[GM]
+    assert says(gm(chat, "撤销")[GM], "gm.preview", misinformed=["林秋", the_group()])
     assert len(chat.state.servants()) == 2
     assert chat.private(GM, agreeing).chats == {GM, GROUP, "甲"}
     assert len(chat.state.servants()) == 3
-    assert "没有等你确认" in gm(chat, "确认")[GM]
+    assert says(gm(chat, "确认")[GM], "gm.nothing_to_confirm")
 
 
 def test_agreement_holds_only_for_what_was_shown():
@@ -171,22 +177,22 @@ def test_agreement_holds_only_for_what_was_shown():
     gm(chat, "改 林秋 令咒 1")
     gm(chat, "改 苏白 令咒 1")
     play_day(chat)
-    assert "改 苏白" in gm(chat, "撤销")[GM]
-    assert "没有等你确认" in chat.ask("副手", "确认")
+    assert says(gm(chat, "撤销")[GM], "gm.preview", note=Like("gm.undone", what=typed("gm 改", "苏白 令咒 1")))
+    assert says(chat.ask("副手", "确认"), "gm.nothing_to_confirm")
     chat.ask("副手", ".gm 撤销 确认")
-    assert "还没有执行，请先看看后果：\n撤销：.gm 改 林秋" in gm(chat, "确认")[GM]
+    assert says(gm(chat, "确认")[GM], "gm.preview", note=Like("gm.undone", what=typed("gm 改", "林秋 令咒 1")))
     chat.wait(hours=25)
-    assert "没有等你确认" in gm(chat, "确认")[GM]
+    assert says(gm(chat, "确认")[GM], "gm.nothing_to_confirm")
     assert field(chat, "林秋", "令咒") == "1"
 
 
 def test_a_reason_may_hold_the_word_for_agreeing():
     chat = war()
     play_day(chat)
-    number = roll_number(chat, "码头有没有路人")
-    assert "还没有执行" in gm(chat, f"改判 {number} 100 已经和玩家确认过")[GM]
+    number = roll_number(chat, "grail.log.crowd", place="码头")
+    assert says(gm(chat, f"改判 {number} 100 已经和玩家确认过")[GM], "gm.preview")
     gm(chat, "确认")
-    assert "（已经和玩家确认过）" in journal(chat, chat.state.day)
+    assert says(journal(chat, chat.state.day), "gm.forced", reason="已经和玩家确认过")
 
 
 def test_a_preset_given_after_a_rollback_outlasts_an_older_one_that_was_kept():
@@ -217,25 +223,25 @@ def test_questions_that_the_gm_cut_short_are_not_asked_again_after_a_rollback():
 def test_a_late_order_is_admitted_after_a_rollback_to_its_day():
     chat = war("甲乙丙")
     gm(chat, "截止")
-    assert "来晚了" in chat.ask("甲", ".行动 公园 部署 布下结界")
+    assert says(chat.ask("甲", ".行动 公园 部署 布下结界"), "grail.late")
     finish_day(chat)
     chat.ask("乙", ".行动 机场 侦察")
     gm(chat, "回档 1 确认")
-    assert "已采纳" in gm(chat, "补交 林秋")[GM]
+    assert rewound(gm(chat, "补交 林秋")[GM], "grail.desk.admitted", who="林秋")
     gm(chat, "继续")
-    assert "公园 部署" in finish_day(chat)["甲"]
-    assert "机场 侦察" in chat.ask("乙", ".行动")
+    assert says(finish_day(chat)["甲"], "grail.sets_out", spot="文教区·公园", action="部署")
+    assert says(chat.ask("乙", ".行动"), "grail.order", spot="市中心·机场", action="侦察")
 
 
 def test_a_rollback_afresh_tells_those_whose_orders_it_clears_and_so_does_its_undo():
     chat = war("甲乙丙")
     play_day(chat)
     chat.ask("甲", ".行动 公园 挑衅")
-    assert "我会告诉本人：林秋" in gm(chat, "回档 1 重来")[GM]
+    assert says(gm(chat, "回档 1 重来")[GM], "gm.preview", deprived=["林秋"])
     heard = gm(chat, "确认")
-    assert "已清空" in heard["甲"] and heard.chats == {GM, GROUP, "甲"}
-    assert "都恢复了" in gm(chat, "撤销")["甲"]
-    assert "公园 挑衅" in chat.ask("甲", ".行动")
+    assert says(heard["甲"], "gm.cleared") and heard.chats == {GM, GROUP, "甲"}
+    assert says(gm(chat, "撤销")["甲"], "gm.uncleared")
+    assert says(chat.ask("甲", ".行动"), "grail.order", spot="文教区·公园", action="挑衅")
 
 
 def test_a_kept_letter_is_not_delivered_twice_and_a_new_one_like_it_is_not_swallowed():
@@ -259,7 +265,7 @@ def test_an_order_stays_in_time_when_a_rewind_brings_an_old_deadline_back():
     chat.ask("甲", ".行动 公园 挑衅")
     gm(chat, "撤销 确认")
     assert (chat.state.day, chat.state.period) == (2, "orders")
-    assert "公园 挑衅" in chat.ask("甲", ".行动")
+    assert says(chat.ask("甲", ".行动"), "grail.order", spot="文教区·公园", action="挑衅")
 
 
 def test_what_waits_for_a_later_day_is_not_in_the_state():
@@ -269,7 +275,7 @@ def test_what_waits_for_a_later_day_is_not_in_the_state():
     chat.ask("乙", ".行动 机场 干涉 切断跑道灯")
     gm(chat, "回档 1 确认")
     assert "跑道灯" not in chat.game_in(GROUP).document
-    assert "有 1 条没有用上" in gm(chat, "结束")["乙"]
+    assert says(gm(chat, "结束")["乙"], "gm.never_played", count=1)
 
 
 @pytest.mark.parametrize("seed", ["a", "b", "c"])
@@ -283,8 +289,8 @@ def test_fate_keeps_a_new_target_every_seal_and_the_clue_through_a_rollback(seed
     table.gm("回档 1 确认")
     table.gm("继续")
     assert (table.state.day, [one.text.words for one in table.state.clues]) == (2, [clue])
-    assert "目标：苏晚" in table.gm("剧本")[ST]
-    assert table.heard[GROUP].count("更换了目标") == 1
+    assert says(table.gm("剧本")[ST], "vof.script.sealed", target="苏晚")
+    assert len(said(table.heard[GROUP], "vof.script.changed_target")) == 1
     reveal = table.gm("结束")[GROUP]
     assert "目标：陆沉" in reveal and "目标：苏晚" in reveal
     # The third is the seed's.
@@ -293,9 +299,9 @@ def test_fate_keeps_a_new_target_every_seal_and_the_clue_through_a_rollback(seed
 
 def test_fate_reveals_a_seal_that_a_forced_roll_replaced():
     table = Table().start(target="随机", pose="小说")
-    number, face = re.search(r"#(\d+) .*目标.*：d3=(\d)", table.gm("日志 0")[ST]).groups()
-    table.gm(f"改判 {number} {int(face) % 3 + 1} 确认")
-    assert table.gm("结束")[GROUP].count("封存的剧本") == 2
+    roll = said(table.gm("日志 0")[ST], "gm.roll", label=Like("vof.roll.target"), sides=3)[0]
+    table.gm(f"改判 {roll['number']} {roll['value'] % 3 + 1} 确认")
+    assert len(said(table.gm("结束")[GROUP], "vof.script.revealed")) == 2
 
 
 def test_fate_gives_the_same_clue_when_an_undone_verdict_is_followed_by_the_answer():
@@ -323,6 +329,9 @@ def test_an_opponent_learns_nothing_from_a_preview():
     table = Table()
     table.to_siege()
     table.aloud("林秋", ".攻击 力量 塔")
-    number = re.findall(r"#(\d+) 林秋", table.gm("日志")[ST])[-1]
+    rolls = said(table.gm("日志")[ST], "gm.roll", label=Like("vof.roll.attack", name="林秋"))
+    number = max(roll["number"] or 0 for roll in rolls)
     low, high = (table.gm(f"改判 {number} {value}")[ST] for value in (10, 60))
-    assert "还没有执行" in low and low.replace("→ 10", "→ 60") == high
+    (shown_low,) = said(low, "gm.preview", note=Like("gm.forced", outcome=10))
+    (shown_high,) = said(high, "gm.preview", note=Like("gm.forced", outcome=60))
+    assert low.replace(render(shown_low["note"]), render(shown_high["note"])) == high

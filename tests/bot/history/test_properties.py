@@ -7,7 +7,8 @@ import pytest
 from bot.history import replay
 from bot.store import history
 from tests.support.chat import GROUP
-from tests.support.random_history import GM, RandomGame, without_numbers
+from tests.support.random_history import GM, RandomGame, rewound, without_numbers
+from tests.support.said import says
 
 GAMES = [("grail", "a", 70), ("grail", "b", 45), ("grail", "c", 100), ("vof", "a", 17), ("vof", "d", 35)]
 games = pytest.mark.parametrize(("ruleset", "seed", "steps"), GAMES)
@@ -24,6 +25,10 @@ def _played(ruleset, seed, steps):
 
 def played(*arguments):
     return _played(*arguments).fork()
+
+
+def can_be_undone(reply):
+    return says(reply, "gm.rollback_done") or says(reply, "gm.rewind_done", undoable=True)
 
 
 def assert_same_story(state, other, why):
@@ -47,7 +52,7 @@ def test_forcing_a_roll_to_its_own_value_changes_nothing_and_tells_nobody(rulese
         before, reports, rolls = game.state, game.reports(), game.rolls()
         number, roll = game.chance.choice([(number, roll) for number, roll in rolls if not roll.forced])
         heard = game.confirmed(f"改判 {number} {roll.value}")
-        assert "已改判" in heard[GM] and heard.chats == {GM}, heard
+        assert rewound(heard[GM], "gm.forced") and heard.chats == {GM}, heard
         assert game.state.model_dump() == before.model_dump() | {"forced": before.forced | {roll.key: roll.value}}
         assert game.reports() == reports
         assert [(n, one.value) for n, one in game.rolls()] == [(n, one.value) for n, one in rolls]
@@ -61,7 +66,7 @@ def test_a_rewind_that_is_shown_and_not_confirmed_changes_nothing(ruleset, seed,
     before = game.game.document, game.reports(), game.rolls()
     for command in ("回档 1", "回档 1 重来", f"改判 {game.rolls()[0][0]} 1"):
         heard = game.gm(command)
-        assert ".gm 确认" in heard[GM] and heard.chats == {GM}, heard
+        assert says(heard[GM], "gm.preview") and heard.chats == {GM}, heard
         assert (game.game.document, game.reports(), game.rolls()) == before
 
 
@@ -76,7 +81,7 @@ def test_an_override_and_its_undo_equal_never_having_made_it(ruleset, seed, step
             for one in (game, twin):
                 one._standing_order()
                 one.gm("公告 今夜有雨")
-            assert "已撤销" in game.confirmed("撤销")[GM]
+            assert rewound(game.confirmed("撤销")[GM], "gm.undone")
             undone += 1
             assert_same_story(game.state, twin.state, command)
             assert (game.reports(), game.rolls()) == (twin.reports(), twin.rolls())
@@ -88,14 +93,16 @@ def test_an_override_and_its_undo_equal_never_having_made_it(ruleset, seed, step
 
 @games
 def test_a_rewind_and_its_undo_equal_never_having_made_it(ruleset, seed, steps):
-    game = played(ruleset, seed, steps)
+    game, undone = played(ruleset, seed, steps), 0
     for _ in range(4):
         before, reports, rolls = game.state, game.reports(), game.rolls()
         command = game.a_rewind()
-        if command != "撤销" and "反悔" in game.confirmed(command)[GM]:
-            assert "已撤销" in game.confirmed("撤销")[GM]
+        if command != "撤销" and can_be_undone(game.confirmed(command)[GM]):
+            assert rewound(game.confirmed("撤销")[GM], "gm.undone")
             assert_same_story(game.state, before, command)
             assert (game.reports(), game.rolls()) == (reports, rolls)
+            undone += 1
+    assert undone
 
 
 @games
@@ -127,12 +134,12 @@ def test_no_rewind_loses_an_order_or_an_answer_without_telling_its_author(rulese
     assert game.acknowledged and not game.unaccounted()
 
     def assert_told(heard):
-        newly = game.unaccounted() - lost
-        for seat, _, text in newly:
+        unaccounted = game.unaccounted()
+        for seat, _, text in unaccounted - lost:
             told = heard[game.players()[seat]]
-            assert "不再生效" in told or "已清空" in told or "没有用上" in told, (text, heard)
+            assert any(says(told, key) for key in ("gm.lapsed", "gm.cleared", "gm.never_played")), (text, heard)
         lost.clear()
-        lost.update(game.unaccounted())
+        lost.update(unaccounted)
 
     for _ in range(8):
         game.gm(game.an_override())
@@ -144,7 +151,7 @@ def test_no_rewind_loses_an_order_or_an_answer_without_telling_its_author(rulese
         assert_told(game.confirmed(game.a_rewind()))
         assert_the_record_gives_the_state(game)
     if game.state.stage != "ended":
-        assert "战记摘要" in game.gm("结束")[GROUP]
+        assert says(game.gm("结束")[GROUP], "gm.digest")
 
 
 @pytest.mark.parametrize(("ruleset", "seed", "steps"), GAMES[:3])

@@ -3,8 +3,23 @@
 import pytest
 
 from tests.support.chat import GROUP
-from tests.support.desk import case_number, field, finish_day, gm, journal, play_day, roll_lines, roll_number
+from tests.support.desk import case_number, field, finish_day, gm, journal, play_day, roll_number, rolls
 from tests.support.grail import GM, choose, war
+from tests.support.random_history import rewound, the_group, typed, withdrawn
+from tests.support.said import Like, said, says, says_in_order
+
+
+def numbered_rolls(chat, day):
+    """A preview shows a roll without its number, and those words are a part of the numbered line too."""
+    return [roll for roll in rolls(chat, day) if roll["number"]]
+
+
+def finding(chat, who, whom):
+    return roll_number(chat, "grail.log.find", who=who, whom=whom)
+
+
+def seen_at_the_docks(text):
+    return [one["figures"][0].facts["who"] for one in said(text, "grail.sighting", spot="码头")]
 
 
 @pytest.fixture
@@ -15,110 +30,118 @@ def scouts():
     gm(chat, "情报 苏白 林秋")
     chat.ask("甲", ".行动 码头 侦察")
     assert "乙" not in gm(chat, "截止").chats
-    assert [line[-2:] for line in roll_lines(chat, 1) if " 发现 " in line] == ["成功", "失败"]
+    assert [roll["success"] for roll in numbered_rolls(chat, 1) if roll["label"] == Like("grail.log.find")] == [
+        True,
+        False,
+    ]
     return chat
 
 
 def test_a_failed_scout_roll_forced_to_succeed_offers_the_follow_up(scouts):
-    chat, before = scouts, roll_lines(scouts, 1)
-    number = roll_number(chat, "苏白 发现 林秋")
+    chat, before = scouts, numbered_rolls(scouts, 1)
+    number = finding(chat, "苏白", "林秋")
     heard = gm(chat, f"改判 {number} 成功 他早有准备")
-    assert "突袭 林秋" in heard["乙"]
-    assert "（改判）" in heard[GM]
-    assert "正在等：" in heard[GM]
+    assert says(heard["乙"], "grail.approach.option", manner="突袭", whom="林秋")
+    assert says(heard[GM], "gm.roll", number=number, forced=True)
+    assert says(heard[GM], "gm.rewind_done", unfinished=True, waiting=["林秋", "苏白"])
     assert heard.chats == {GM, "乙"}
     assert "他早有准备" not in heard["乙"]
-    assert [line for line in before if line not in roll_lines(chat, 1)] == [
-        line for line in before if line.startswith(f"#{number} ")
-    ]
+    after = numbered_rolls(chat, 1)
+    assert [roll["number"] for roll in before if roll not in after] == [number]
 
 
 def test_an_answer_already_given_is_not_asked_for_again(scouts):
     chat = scouts
-    choose(chat, "甲", "继续潜伏")
-    assert "甲" not in gm(chat, f"改判 {roll_number(chat, '苏白 发现 林秋')} 成功").chats
-    assert "等你审核" in choose(chat, "乙", "继续潜伏")[GM]
+    choose(chat, "甲", "grail.approach.stay_hidden")
+    assert "甲" not in gm(chat, f"改判 {finding(chat, '苏白', '林秋')} 成功").chats
+    assert says(choose(chat, "乙", "grail.approach.stay_hidden")[GM], "grail.review")
 
 
 def test_a_question_that_falls_away_is_withdrawn_and_the_gm_is_told_who_saw_it(scouts):
     chat = scouts
-    heard = gm(chat, f"改判 {roll_number(chat, '林秋 发现 苏白')} 失败")
-    assert "× 〔码头〕苏白" in heard["甲"]
-    assert "问题已作废" in heard["甲"]
-    assert "已看过旧版、已发更正：林秋" in heard[GM]
-    assert "等你审核" in heard[GM]
-    assert "没有等你回答" in chat.ask("甲", ".选 3")
+    heard = gm(chat, f"改判 {finding(chat, '林秋', '苏白')} 失败")
+    assert "苏白" in seen_at_the_docks(withdrawn(heard["甲"]))
+    assert says(heard["甲"], "gm.question_withdrawn", changed=False)
+    assert says(heard[GM], "gm.rewind_done", misinformed=["林秋"], unfinished=False)
+    assert says(heard[GM], "grail.review")
+    assert says(chat.ask("甲", ".选 3"), "core.nothing_to_choose")
 
 
 def test_a_correction_leaves_what_still_holds_though_it_now_waits_for_the_report(scouts):
-    told = gm(scouts, f"改判 {roll_number(scouts, '林秋 发现 苏白')} 失败")["甲"]
-    assert "× 〔码头〕苏白" in told and "× ▷ 林秋" not in told
+    told = gm(scouts, f"改判 {finding(scouts, '林秋', '苏白')} 失败")["甲"]
+    assert "苏白" in seen_at_the_docks(withdrawn(told)) and not says(withdrawn(told), "grail.sets_out")
 
     chat = war()
     gm(chat, "改 林秋 生命 80")
-    assert "100 → 80" in gm(chat, "改 林秋的从者 生命 0")["甲"]
+    wound = {"who": "林秋", "field": "生命", "before": "100", "after": "80"}
+    assert says(gm(chat, "改 林秋的从者 生命 0")["甲"], "grail.desk.change", **wound)
     told = gm(chat, "撤销")["甲"]
-    assert "被消灭了" in told and "100 → 80" not in told
-    assert "× GM 调整｜林秋 生命：100 → 80" in gm(chat, "撤销")["甲"]
+    assert says(withdrawn(told), "grail.own_loss", kind="servant", faded=False)
+    assert not says(told, "grail.desk.change", **wound)
+    assert says(withdrawn(gm(chat, "撤销")["甲"]), "grail.adjusted", change=Like("grail.desk.change", **wound))
 
 
 def test_an_extension_is_not_withdrawn_as_a_result(scouts):
-    assert "延长了1小时" in gm(scouts, "延期 1小时")["甲"]
-    assert "延长" not in gm(scouts, f"改判 {roll_number(scouts, '林秋 发现 苏白')} 失败")["甲"]
+    assert says(gm(scouts, "延期 1小时")["甲"], "grail.extended", span="1小时")
+    assert not says(gm(scouts, f"改判 {finding(scouts, '林秋', '苏白')} 失败")["甲"], "grail.extended")
 
 
 def test_after_publication_only_the_affected_are_corrected_and_new_orders_stay(scouts):
     chat = scouts
-    choose(chat, "甲", "继续潜伏")
+    choose(chat, "甲", "grail.approach.stay_hidden")
     gm(chat, "发布")
     chat.ask("丙", ".行动 公园 部署 埋下一枚铜钱")
-    gm(chat, f"改判 {roll_number(chat, '苏白 发现 林秋')} 成功 确认")
-    choose(chat, "乙", "继续潜伏")
+    gm(chat, f"改判 {finding(chat, '苏白', '林秋')} 成功 确认")
+    choose(chat, "乙", "grail.approach.stay_hidden")
     heard = gm(chat, "发布")
     assert heard.chats <= {GM, GROUP, "乙"}
-    assert "第2天 提交行动中\n截止：2027-01-06 24:00" in heard[GROUP]
+    assert says(
+        heard[GROUP], "grail.progress.running", day=2, open=True, over=False, paused=False, deadline="2027-01-06 24:00"
+    )
     assert "埋下一枚铜钱" in chat.ask("丙", ".行动")
 
 
 @pytest.mark.parametrize(
-    ("typed", "says"),
+    ("command", "key", "facts"),
     [
-        ("改判", "请写上判定的编号"),
-        ("改判 9999 成功", "没有 #9999"),
-        ("改判 1 成功", "1–6 的点数"),
-        ("改判 1 7", "1–6"),
+        ("改判", "gm.no_such_roll", {"number": None}),
+        ("改判 9999 成功", "gm.no_such_roll", {"number": 9999}),
+        ("改判 1 成功", "gm.bad_outcome", {"least": 1, "most": 6, "check": False}),
+        ("改判 1 7", "gm.bad_outcome", {"least": 1, "most": 6}),
     ],
 )
-def test_a_wrong_roll_or_outcome_changes_nothing(typed, says):
+def test_a_wrong_roll_or_outcome_changes_nothing(command, key, facts):
     chat = war()
     before = chat.state
-    assert says in gm(chat, typed)[GM]
+    assert says(gm(chat, command)[GM], key, **facts)
     assert chat.state == before
 
 
 def test_forcing_a_sheet_die_tells_its_player():
     chat = war()
-    heard = gm(chat, f"改判 {roll_number(chat, '林秋 第1个属性点数', day=0)} 1 确认")
+    number = roll_number(chat, "grail.log.attribute", 0, who="林秋", number=1)
+    heard = gm(chat, f"改判 {number} 1 确认")
     assert field(chat, "林秋", "力量") == "1"
-    assert "更正" in heard["甲"]
+    assert says(heard["甲"], "gm.correction")
     assert heard.chats == {GM, "甲"}
 
 
 def test_a_death_is_undone_after_publication():
     chat = war("甲乙丙")
     gm(chat, "改 林秋的从者 生命 0 误伤")
-    assert "剩余从者：2 骑" in play_day(chat)[GROUP]
+    assert says(play_day(chat)[GROUP], "grail.public_report", servants=2)
     chat.ask("乙", ".行动 公园 侦察")
 
     heard = gm(chat, "撤销 确认")
     assert heard.chats == {GM, GROUP, "甲"}
-    assert "× 剩余从者：2 骑" in heard[GROUP]
-    assert "剩余从者：3 骑" in heard[GROUP]
-    assert "被消灭了" in heard["甲"].partition("第1天报告")[0]
-    assert "已发更正：林秋、群里" in heard[GM]
+    assert "剩余从者：2" in withdrawn(heard[GROUP])
+    assert says(heard[GROUP], "grail.public_report", servants=3)
+    assert says(withdrawn(heard["甲"]), "grail.own_loss", kind="servant", faded=False)
+    assert says_in_order(heard["甲"], Like("gm.correction"), Like("grail.report", day=1))
+    assert says(heard[GM], "gm.rewind_done", misinformed=["林秋", the_group()], unfinished=False)
     assert len(chat.state.servants()) == 3
-    assert "公园 侦察" in chat.ask("乙", ".行动")
-    assert "剩余从者：3 骑" in chat.ask("丙", ".日报 1")
+    assert says(chat.ask("乙", ".行动"), "grail.order", spot="文教区·公园", action="侦察")
+    assert says(chat.ask("丙", ".日报 1"), "grail.public_report", day=1, servants=3)
 
 
 def test_undo_takes_back_only_the_last_override():
@@ -126,8 +149,9 @@ def test_undo_takes_back_only_the_last_override():
     gm(chat, "改 林秋 生命 50")
     gm(chat, "改 苏白 生命 60")
     gm(chat, "查 林秋")
-    assert "最近的一次是：\n.gm 改 苏白 生命 60" in gm(chat, "撤销 2")[GM]
-    assert "已撤销：.gm 改 苏白 生命 60" in gm(chat, "撤销")[GM]
+    last = typed("gm 改", "苏白 生命 60")
+    assert says(gm(chat, "撤销 2")[GM], "gm.undo_takes_nothing", last=last)
+    assert rewound(gm(chat, "撤销")[GM], "gm.undone", what=last)
     assert (field(chat, "林秋", "生命"), field(chat, "苏白", "生命")) == ("50", "100")
 
 
@@ -140,17 +164,17 @@ def three_days():
 
 def test_two_days_rolled_back_give_identical_results_from_identical_orders():
     chat = three_days()
-    rolls, units = [roll_lines(chat, day) for day in (1, 2)], chat.state.units
-    assert "还没有执行" in gm(chat, "回档 1")[GM]
+    thrown, units = [numbered_rolls(chat, day) for day in (1, 2)], chat.state.units
+    assert says(gm(chat, "回档 1")[GM], "gm.preview")
     assert chat.state.day == 3
 
-    assert "回档到第1天" in gm(chat, "回档 1 确认")[GROUP]
-    assert (chat.state.day, roll_lines(chat, 1)) == (1, [])
+    assert says(gm(chat, "回档 1 确认")[GROUP], "gm.rolled_back", day=1)
+    assert (chat.state.day, numbered_rolls(chat, 1)) == (1, [])
     gm(chat, "继续")
     finish_day(chat)
     assert "敲响大钟" in chat.ask("甲", ".行动")
-    assert "第2天报告" in play_day(chat)["甲"]
-    assert ([roll_lines(chat, day) for day in (1, 2)], chat.state.units) == (rolls, units)
+    assert says(play_day(chat)["甲"], "grail.report", day=2)
+    assert ([numbered_rolls(chat, day) for day in (1, 2)], chat.state.units) == (thrown, units)
 
 
 def test_a_rollback_names_the_overrides_it_drops_and_is_itself_undone():
@@ -158,7 +182,7 @@ def test_a_rollback_names_the_overrides_it_drops_and_is_itself_undone():
     gm(chat, "改 林秋 令咒 1")
     gm(chat, "休息 2月1日")
     before = journal(chat, 2)
-    assert "　.gm 改 林秋 令咒 1" in gm(chat, "回档 1")[GM]
+    assert says(gm(chat, "回档 1")[GM], "gm.would_roll_back", overrides=[typed("gm 改", "林秋 令咒 1")])
     gm(chat, "回档 1 确认")
     assert field(chat, "林秋", "令咒") == "3"
     assert "2027-02-01" in gm(chat, "休息")[GM]
@@ -168,11 +192,11 @@ def test_a_rollback_names_the_overrides_it_drops_and_is_itself_undone():
     assert journal(chat, 2) == before
 
 
-@pytest.mark.parametrize("typed", ["回档", "回档 3", "回档 0 确认", "回档 昨天"])
-def test_a_rollback_to_no_closed_day_lists_the_closed_ones(typed):
+@pytest.mark.parametrize("command", ["回档", "回档 3", "回档 0 确认", "回档 昨天"])
+def test_a_rollback_to_no_closed_day_lists_the_closed_ones(command):
     chat = war()
     play_day(chat)
-    assert "可以写：1" in gm(chat, typed)[GM]
+    assert says(gm(chat, command)[GM], "gm.no_such_close", days=[1])
 
 
 def test_a_replayed_letter_never_reaches_another_person():
@@ -181,15 +205,15 @@ def test_a_replayed_letter_never_reaches_another_person():
     chat.ask("甲", ".行动 码头 侦察")
     gm(chat, "截止")
     for place in ("码头", "写字楼区"):
-        gm(chat, f"改判 {roll_number(chat, f'{place}有没有路人')} 失败")
+        gm(chat, f"改判 {roll_number(chat, 'grail.log.crowd', place=place)} 失败")
     gm(chat, "发布")
     gm(chat, "情报 林秋 沈岚 联络")
     gm(chat, "情报 林秋 苏白 联络")
     assert "今晚联手" in chat.private("甲", ".传信 1号 今晚联手")["乙"]
 
-    heard = gm(chat, f"改判 {roll_number(chat, '林秋 发现 苏白')} 失败 确认")
-    assert "不再生效" not in heard["甲"]
-    assert "信｜林秋 → 苏白：今晚联手" in journal(chat, 2)
+    heard = gm(chat, f"改判 {finding(chat, '林秋', '苏白')} 失败 确认")
+    assert not says(heard["甲"], "gm.lapsed")
+    assert says(journal(chat, 2), "grail.log.letter", who="林秋", whom="苏白", text="今晚联手")
     assert "今晚联手" not in chat.heard["丙"]
 
 
@@ -198,25 +222,25 @@ def test_a_late_order_is_admitted_and_cases_keep_their_numbers():
     chat.ask("丙", ".行动 学校 干涉 炸掉变电站")
     gm(chat, "截止")
     number = case_number(chat, "沈岚")
-    assert "来晚了" in chat.ask("甲", ".行动 公园 部署 布下结界")
-    assert ".gm 补交 林秋" in gm(chat, "待办")[GM]
+    assert says(chat.ask("甲", ".行动 公园 部署 布下结界"), "grail.late")
+    assert says(gm(chat, "待办")[GM], "grail.digest.late", who="林秋")
 
     assert "布下结界" in gm(chat, "补交 林秋")[GM]
     assert case_number(chat, "沈岚") == number != case_number(chat, "林秋")
     report = gm(chat, "发布")["甲"]
-    assert "公园 部署" in report
-    assert "按预设" not in report
+    assert says(report, "grail.sets_out", spot="文教区·公园", action="部署")
+    assert not says(report, "grail.preset_used")
 
 
 def test_the_gm_writes_a_late_order_and_can_take_it_back():
     chat = war("甲乙丙")
-    assert ".gm 代 林秋" in gm(chat, "补交 林秋")[GM]
+    assert says(gm(chat, "补交 林秋")[GM], "grail.desk.nothing_late", who="林秋", open=True)
     gm(chat, "截止")
-    assert "没有迟交的行动" in gm(chat, "补交 林秋")[GM]
+    assert says(gm(chat, "补交 林秋")[GM], "grail.desk.nothing_late", who="林秋", open=False)
     gm(chat, "补交 林秋 教堂 侦察")
-    assert "教堂 侦察" in gm(chat, "预览 林秋")[GM]
+    assert says(gm(chat, "预览 林秋")[GM], "grail.sets_out", spot="城郊·教堂", action="侦察")
     gm(chat, "撤销")
-    assert "图书馆 侦察" in gm(chat, "预览 林秋")[GM]
+    assert says(gm(chat, "预览 林秋")[GM], "grail.sets_out", spot="市中心·图书馆", action="侦察")
 
 
 @pytest.mark.parametrize("closed", [False, True])
@@ -226,4 +250,4 @@ def test_a_phase_is_reordered_before_or_after_it_was_played(names, closed):
     commands = ["排序 " + " ".join(names), "截止"]
     for command in reversed(commands) if closed else commands:
         gm(chat, command)
-    assert [line.partition("｜")[0] for line in journal(chat, 1).splitlines() if "｜▷" in line] == names
+    assert [one["who"] for one in said(journal(chat, 1), "grail.log.told", text=Like("grail.sets_out"))] == names

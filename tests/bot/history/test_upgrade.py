@@ -12,18 +12,19 @@ from rules.grail.battle.damage import Blow
 from rules.grail.orders import order_words
 from rules.vof.battle import combat
 from rules.vof.model.tables import damage
-from tests.bot.chronicle.test_chronicle import zishi
 from tests.support.chat import GROUP, Chat
 from tests.support.desk import field, gm, play_day
 from tests.support.fate import ST, Table
 from tests.support.grail import GM, war
+from tests.support.said import said, says
+from tests.support.terminal import zishi
 
 _CODE = re.compile(r"(\{\{.*?\}\}|\{%.*?%\})", re.DOTALL)
 
 
 def shifted(words):
-    """Each Chinese character becomes the next one, which leaves no word as it was."""
-    return re.sub("[\u4e00-\u9fa4]", lambda found: chr(ord(found[0]) + 1), words)
+    """Each letter outside ASCII becomes the next one, which leaves no word as it was."""
+    return re.sub(r"[^\W\x00-\x7f]", lambda found: chr(ord(found[0]) + 1), words)
 
 
 @pytest.fixture
@@ -86,7 +87,7 @@ def test_no_undo_changes_a_published_result_once_the_rules_have_changed(reword, 
     before = chat.state
     for command in ("撤销 确认", "改判 1 1 确认"):
         heard = gm(chat, command)
-        assert shifted("得不出当时的结果") in heard[GM] and shifted(".gm 回档 1") in heard[GM]
+        assert says(heard[GM], "gm.unfaithful", day=1)
         assert (heard.chats, chat.state) == ({GM}, before)
     assert [unit.life for unit in before.units.values()] == [unit.life for unit in units.values()]
     assert past(chat)[:2] == (mail, reports) and past(chat)[2][: len(journal)] == journal
@@ -105,7 +106,7 @@ def test_an_undo_in_fate_is_refused_once_the_rules_have_changed(change_damage):
     before = table.state
     change_damage()
     heard = table.gm("撤销 确认")
-    assert "得不出当时的结果" in heard[ST]
+    assert says(heard[ST], "gm.unfaithful")
     assert (heard.chats, table.state) == ({ST}, before)
 
 
@@ -113,9 +114,9 @@ def test_other_wording_and_a_lost_alias_are_no_obstacle_to_a_replay(reword, remo
     chat = after_a_death()
     mail, reports, journal = past(chat)
     reword(), remove_alias()
-    assert (
-        shifted("已记录") not in chat.ask("丙", ".行动 教会 侦察") and not chat.state.sides[seat_of(chat, "丙")].orders
-    )
+    reply = chat.ask("丙", ".行动 教会 侦察")
+    assert says(reply, "grail.bad_order", problem="spot") and not says(reply, "grail.receipt")
+    assert not chat.state.sides[seat_of(chat, "丙")].orders
 
     with chat.host.engine.connect() as db:
         first = next(line for line in history.lines_from(db, 1) if line.entry.roll)
@@ -158,7 +159,8 @@ def test_a_game_in_mid_battle_reads_as_it_did_and_ends_exports_and_verifies(
     shown = "\n".join(chat.ask("GM", f".gm 日志 {day}") for day in range(state.day + 1))
     assert [line for entry in journal for line in entry.splitlines() if line not in shown] == []
     assert state.prompts[0].question.words in chat.ask(asked, ".待办")
-    assert chat.heard["甲"].partition("§")[0].count(chat.ask("甲", ".收件箱 1").partition("\n")[2][:40]) == 1
+    (letter,) = said(chat.ask("甲", ".收件箱 1"), "lobby.mail_again", serial=1)
+    assert chat.heard["甲"].partition("§")[0].count(letter["text"][:40]) == 1
 
     table.held = lambda game: False
     list(table.play(40))
@@ -168,6 +170,6 @@ def test_a_game_in_mid_battle_reads_as_it_did_and_ends_exports_and_verifies(
         reports,
         journal,
     ]
-    assert zishi("export", "冬木", "-o", "战记.txt").exit_code == 0
+    assert zishi("export 冬木 -o 战记.txt").exit_code == 0
     assert journal[0] in (tmp_path / "战记.txt").read_text("utf-8")
-    assert zishi("verify", "战记.txt").exit_code == 0
+    assert zishi("verify 战记.txt").exit_code == 0

@@ -13,6 +13,7 @@ from bot.messages import render
 from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.chat import Sandbox
 from bot.store import backup, history
+from rules.core.text.notices import say
 from tests.support.chat import shanghai
 from tests.support.many_wars import in_battle
 
@@ -103,10 +104,10 @@ def as_it_reads(table):
     with sandbox.host.engine.connect() as db:
         journal = [[line.entry.day, render(line.entry.text, game.name)] for line in history.lines_from(db, game.id)]
         chronicle = db.exec_driver_sql("SELECT text FROM chronicles WHERE game_id = ?", (game.id,)).scalar()
-    reports = {}
+    reports, again = {}, render(say("lobby.report_again", text=""), game.name)
     for day in range(game.state.day + 1):
         heading, _, report = sandbox.say(table.gm, f".日报 {day}")[0].text.partition("\n")
-        reports |= {day: report} if heading.startswith("重看") else {}
+        reports |= {day: report} if heading == again else {}
     return {"left_at": sandbox.now.timestamp(), "journal": journal, "reports": reports, "chronicle": chronicle}
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import insert, select
 from bot.store import backup, database, schema
 from bot.store.database import NewerDatabase, open_database
 from tests.support.chat import Chat
+from tests.support.said import says
 
 
 def contents(engine):
@@ -69,7 +70,7 @@ def test_a_backup_from_sqlite_restores_anywhere_and_play_goes_on(database_url, t
     target.group("别人", ".开团 圣杯 旧团", group="别的群")
     backup.replace_contents(target.host.engine, backup.stage(tmp_path / "copy.db", tmp_path))
     assert contents(target.host.engine) == contents(source.host.engine)
-    assert "已记录" in target.ask("甲", ".行动 码头 部署")
+    assert says(target.ask("甲", ".行动 码头 部署"), "grail.receipt", heading="recorded")
 
 
 def test_fourteen_daily_backups_are_kept_and_no_other_file_is_touched(tmp_path):

@@ -2,7 +2,6 @@
 
 import json
 import lzma
-import re
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -12,14 +11,17 @@ from sqlalchemy import MetaData, func, insert, select
 
 from bot import identity
 from bot.chronicle import plain, sealing
+from bot.messages import render
 from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.chat import Sandbox
 from bot.server.home import explaining_database_errors
 from bot.settings import SetupError
 from bot.store import backup, schema
 from bot.store.database import connect, migrate, open_database, revision_of
-from rules.core.text.notices import GM
+from rules.core.text.notices import GM, say
 from tests.support.chat import Heard
+from tests.support.random_history import rewound, withdrawn
+from tests.support.said import said, says
 
 FOLDER = Path(__file__).with_name("fixtures")
 RELEASE = "6a19c76"
@@ -125,10 +127,9 @@ def sandbox(migrated_file, tmp_path):
 def test_what_the_release_played_can_be_played_again(sandbox, group):
     table = sandbox.take_up(group)
     before = table.game.state
-    first = sandbox.gm(group, "日志 0")[table.gm].partition("#")[2]
-    number, value = first.partition(" ")[0], first.partition("=")[2].split()[0]
-    heard = sandbox.gm(group, f"改判 {number} {value} 确认")
-    assert "已改判" in heard[table.gm] and heard.chats == {table.gm}, heard
+    first = said(sandbox.gm(group, "日志 0")[table.gm], "gm.roll")[0]
+    heard = sandbox.gm(group, f"改判 {first['number']} {first['value']} 确认")
+    assert rewound(heard[table.gm], "gm.forced") and heard.chats == {table.gm}, heard
     assert table.game.state.model_dump(exclude={"forced"}) == before.model_dump(exclude={"forced"})
 
 
@@ -138,7 +139,9 @@ def test_a_war_that_the_release_rolled_back_goes_on_with_its_kept_orders_and_ans
     heard = sandbox.gm(group, "继续", "发布", "截止", "发布", "截止")
     assert table.game.state.day == 3
     # It is later than it was, so the next deadline is another.
-    assert set(re.findall("× (.*)：", repr(heard))) == {"第2天 截止"} and "不再生效" not in repr(heard)
+    told = "\n".join(heard[chat] for chat in heard.chats)
+    assert {line.rpartition("：")[0] for line in withdrawn(told).splitlines()} == {"第2天 截止"}
+    assert not says(told, "gm.lapsed")
     assert [side.absences for side in table.game.state.sides.values()] == [0, 0, 0, 0]
     assert not table.game.catching_up
 
@@ -146,7 +149,7 @@ def test_a_war_that_the_release_rolled_back_goes_on_with_its_kept_orders_and_ans
 @pytest.mark.parametrize("group", ["圣杯回档", "命运回档"])
 def test_a_rollback_made_with_the_release_can_be_undone(sandbox, group):
     table = sandbox.take_up(group)
-    assert "已撤销" in sandbox.gm(group, "撤销")[table.gm]
+    assert rewound(sandbox.gm(group, "撤销")[table.gm], "gm.undone")
     assert (table.game.state.day, table.game.state.paused_at) == (3 if group == "圣杯回档" else 2, None)
 
 
@@ -159,12 +162,12 @@ def test_a_preset_newer_than_one_that_the_release_kept_stands(sandbox, again):
     sandbox.gm(group, "截止", "截止", "发布", "截止")
     assert table.game.state.day == 3
     assert [side.absences for side in table.game.state.sides.values()] == [0, 0, 0, 0]
-    assert "教堂 侦察" in sandbox.say(f"{group}0", ".预设")[0].text
+    assert says(sandbox.say(f"{group}0", ".预设")[0].text, "grail.order", spot="城郊·教堂", action="侦察")
 
 
 def test_a_seal_that_the_releases_rollback_dropped_is_revealed(sandbox):
     sandbox.take_up("命运回档")
-    assert sandbox.gm("命运回档", "结束")["命运回档"].count("封存的剧本") == 2
+    assert len(said(sandbox.gm("命运回档", "结束")["命运回档"], "vof.script.revealed")) == 2
 
 
 def test_a_receipt_stored_before_its_template_gained_a_fact_does_not_keep_a_game_from_ending(tmp_path):
@@ -174,8 +177,10 @@ def test_a_receipt_stored_before_its_template_gained_a_fact_does_not_keep_a_game
         assert db.exec_driver_sql(f"UPDATE inputs SET document = {without} WHERE document <> {without}").rowcount
     sandbox = Migrated(url)
     table = sandbox.take_up("命运战斗")
-    assert "战记摘要" in sandbox.gm("命运战斗", "结束")["命运战斗"]
-    assert ".战术 强攻\n  战术：强攻" in assert_verifies(sandbox, table.game)
+    assert says(sandbox.gm("命运战斗", "结束")["命运战斗"], "gm.digest")
+    # The receipt is in the release's words.
+    command = render(say("gm.typed", name="战术", text="强攻", behalf=""))
+    assert f"{command}\n  战术：强攻" in assert_verifies(sandbox, table.game)
 
 
 def test_a_migration_that_fails_leaves_the_old_database_as_it_was(database_url, tmp_path):
@@ -208,7 +213,8 @@ def test_a_backup_from_before_the_release_restores_and_its_games_finish(database
     for table in tables:
         if table.game.state.stage == "lobby":
             table.start()
-    while live := [table for table in tables if table.game.state.stage != "ended"]:
+    live = tables
+    while live := [table for table in live if table.game.stage != "ended"]:
         assert all(table.game.state.day < 60 for table in live)
         if not sum(table.play_round() for table in live):
             live[0].wait()
