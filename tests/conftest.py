@@ -19,7 +19,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "covers(*numbers): the rules in support/rule_numbers.py that a case checks")
+    config.addinivalue_line("markers", "covers(*numbers): the rules in tests/rules/rules.toml that a case checks")
     spool = NamedTemporaryFile(prefix="said-")  # noqa: SIM115
     config.add_cleanup(spool.close)
     os.environ[said.SPOOL] = spool.name

@@ -12,6 +12,7 @@ from rules.core.text.notices import say
 from rules.vof.model.tables import CAMP_NAMES
 from tests.support.chat import GROUP
 from tests.support.fate import ST, Table, attacked, clue_holds, siege_with_abilities
+from tests.support.rule_numbers import covers
 from tests.support.said import says
 
 
@@ -84,6 +85,7 @@ def test_a_hint_spells_out_the_sts_command():
     assert ".gm" not in table.aloud(ST, ".猜 林秋")
 
 
+@covers("V23 F6")
 def test_v23_a_reveal_cut_out_as_the_guide_says_matches_its_seals():
     table = Table().start(pose="小说")
     for change in ("目标 林秋", "谜题 替换 2 新题 | 新答案", "谜题 删除 3", "结束 确认"):
@@ -119,6 +121,7 @@ def as_read(clue, sheet):
     return truth
 
 
+@covers("V25")
 def test_v25_a_clues_words_say_what_it_means():
     table = Table()
     table.gm("改 苏晚 使魔 太阳 皇帝 节制")

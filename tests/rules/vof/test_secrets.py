@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.chat import GROUP
 from tests.support.fate import ST, Table, start_of_reveal
+from tests.support.rule_numbers import covers
 from tests.support.said import Like, said, says
 
 PC_LOOKS = [".进度", ".地图", ".线索", ".待办", ".角色", ".房规", ".日报", ".收件箱", ".gm 剧本", ".gm 总览"]
@@ -19,6 +20,7 @@ def unsealed(table, texts):
     return [text.replace(seal, "") for text in texts]
 
 
+@covers("F6")
 def test_the_target_the_answers_and_unposed_riddles_change_no_pcs_transcript():
     def play(target, riddles):
         table = Table().start(target=target, riddles=riddles, pose="绘本 林秋")
@@ -47,6 +49,7 @@ def test_the_target_changes_nothing_that_pcs_see_of_a_melee():
     assert play("陆沉") == play("林秋")
 
 
+@covers("V3")
 def test_v3_queues_and_tactics_change_nothing_that_the_st_sees():
     def play(*orders):
         table = Table()
@@ -64,6 +67,7 @@ def test_v3_queues_and_tactics_change_nothing_that_the_st_sees():
     assert play() == play(".排队 1 塔；3 死神", ".战术 集火")
 
 
+@covers("V3")
 def test_v3_an_undo_is_announced_keeps_what_was_rolled_and_salts_what_was_not():
     def play(undo):
         table = Table()
@@ -80,6 +84,7 @@ def test_v3_an_undo_is_announced_keeps_what_was_rolled_and_salts_what_was_not():
     assert play(undo=False) == play(undo=False) != play(undo=True)
 
 
+@covers("V3")
 @pytest.mark.parametrize(
     ("command", "notice"), [("代 林秋 攻击 力量 塔", "gm.acted_for"), ("托管 林秋", "gm.automated")]
 )
@@ -115,6 +120,7 @@ def test_no_undo_repeats_a_secret_command_to_the_group():
     assert not re.search("目标 [苏陆]|新答案|机器人", heard)
 
 
+@covers("V3")
 def test_v3_an_overruled_roll_is_announced_and_takes_effect():
     table = Table()
     table.to_siege()

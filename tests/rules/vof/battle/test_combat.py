@@ -11,6 +11,7 @@ from rules.vof.model.chances import mean_damage
 from rules.vof.model.state import Ability, Action, Tactic
 from rules.vof.model.tables import ARCANUM_WORDS, damage
 from tests.support.fate import arena, side
+from tests.support.rule_numbers import covers
 
 
 def act(own, seat="", target=None, ability="", detail=""):
@@ -24,11 +25,13 @@ def gifted(owner, effect, power=0, *, passive=False, threshold=0):
     return owner
 
 
+@covers("V52 F17")
 def test_v52_damage_is_two_fifths_of_the_difference_rounded_up():
     for difference in range(-100, 101):
         assert damage(100 + difference, 100) == max(0, math.ceil(difference * Fraction(2, 5)))
 
 
+@covers("V48 V49 V51 V53 F4")
 def test_v48_v49_v51_v53_the_books_example():
     pc, st = side("a", "力量7", "swords"), side("gm", "月7")
     fight = arena(pc, st, dice=[23, 24])
@@ -38,12 +41,14 @@ def test_v48_v49_v51_v53_the_books_example():
     assert st.henchmen[0].hp == 6
 
 
+@covers("V47 V48 F4 F17")
 def test_v47_v48_the_defender_rolls_at_once_with_its_camps_bonus():
     pc, st = side("a", "月9", "pentacles"), side("gm", "力量15")
     arena(pc, st, dice=[42, 30]).perform(st, act("力量", "a", "月"), "chosen")
     assert pc.henchmen[0].hp == 9 - 4
 
 
+@covers("V12 F16")
 @pytest.mark.parametrize(("own", "target"), list(product(["力量", "月", "愚者"], repeat=2)))
 def test_v12_only_three_of_the_nine_pairings_may_attack(own, target):
     pc = side("a", "力量7 月7 愚者7")
@@ -51,6 +56,7 @@ def test_v12_only_three_of_the_nine_pairings_may_attack(own, target):
     assert (fault is None) == ((own, target) in [("力量", "月"), ("月", "愚者"), ("愚者", "力量")])
 
 
+@covers("F16")
 def test_a_pc_with_no_move_passes_and_the_triangle_lifts_only_when_nobody_has_one():
     stuck, able, st = side("a", "月7"), side("b", "力量7"), side("gm", "塔7")
     fight = arena(stuck, able, st)
@@ -60,6 +66,7 @@ def test_a_pc_with_no_move_passes_and_the_triangle_lifts_only_when_nobody_has_on
     assert fight.fault(stuck, act("月", "gm", "塔")) is None
 
 
+@covers("V14")
 def test_v14_a_pc_dies_only_with_the_last_henchman():
     pc, st = side("a", "月1 塔1 节制1"), side("gm", "力量15")
     fight = arena(pc, st, dice=[50, 1] * 3)
@@ -71,6 +78,7 @@ def test_v14_a_pc_dies_only_with_the_last_henchman():
     assert fight.ending("a") == "pcs_beaten"
 
 
+@covers("V50 F5")
 @pytest.mark.parametrize(("dice", "hp"), [(27, 10), (28, 10), (29, 6)])
 def test_v50_an_ability_must_beat_its_target_number_and_is_spent_either_way(dice, hp):
     pc, st = gifted(side("a", "力量7", "swords"), "damage", 4, threshold=30), side("gm", "死神10")
@@ -81,6 +89,7 @@ def test_v50_an_ability_must_beat_its_target_number_and_is_spent_either_way(dice
     assert fight.fault(pc, use).text.key == "vof.battle.unusable"
 
 
+@covers("F21")
 @pytest.mark.parametrize(("effect", "hp", "after"), [("heal", 3, 7), ("heal", 8, 10), ("revive", 0, 4)])
 def test_healing_stops_at_starting_hp(effect, hp, after):
     pc, friend = gifted(side("a", "力量7"), effect, 4), side("b", "月10")
@@ -89,6 +98,7 @@ def test_healing_stops_at_starting_hp(effect, hp, after):
     assert friend.henchmen[0].hp == after
 
 
+@covers("F21")
 @pytest.mark.parametrize(
     ("effect", "seat", "target"),
     [
@@ -135,6 +145,7 @@ def test_a_stun_costs_a_pc_one_turn_and_the_st_one_henchmans_action():
     assert [fight.begin_turn(pc), fight.begin_turn(pc), len(fight.ready(st))] == [False, True, 2]
 
 
+@covers("V18 F5")
 @pytest.mark.parametrize(
     ("attacker", "defender", "dice", "hp"),
     [("damage", "free", [35, 30], 7), ("damage", "free", [30, 30], 10), ("free", "shield", [35, 30], 9),

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.chat import GROUP
 from tests.support.fate import ST, Table, action, attacked, melee, siege, tag
+from tests.support.rule_numbers import covers
 from tests.support.said import Like, forget, said, says, says_in_order
 
 
@@ -23,6 +24,7 @@ def attackers(text):
     return [one["name"] for one in said(text, "vof.fight.attack")]
 
 
+@covers("V9 V46")
 def test_v9_v46_a_turn_lists_the_legal_moves_of_ones_henchmen():
     heard = Table().to_siege()
     rows = [["力量", ["ST 塔"]], ["月", ["ST 恋人"]], ["愚者", ["ST 死神"]]]
@@ -32,6 +34,7 @@ def test_v9_v46_a_turn_lists_the_legal_moves_of_ones_henchmen():
     assert "苏晚" not in heard.chats
 
 
+@covers("V47 V48 V49 V52 F17")
 def test_v47_v48_v49_v52_an_attack_rolls_current_hp_and_the_defence_at_once():
     table = siege()
     table.gm("改 林秋 力量 7")
@@ -59,6 +62,7 @@ def test_a_move_may_be_chosen_or_typed_in_private():
     assert attacked(heard[GROUP], "苏晚 太阳 ST 塔")
 
 
+@covers("V12 V46")
 def test_v12_v46_a_refused_move_gives_its_reason_and_costs_no_turn():
     table = siege()
     table.gm("改 林秋 月 0")
@@ -78,6 +82,7 @@ def test_v12_v46_a_refused_move_gives_its_reason_and_costs_no_turn():
     assert table.state == before
 
 
+@covers("V45 F18")
 def test_v45_pcs_act_in_their_order_and_each_henchman_of_the_st_after_them():
     table = Table()
     table.gm("改 陆沉 行动顺序 1")
@@ -92,6 +97,7 @@ def test_v45_pcs_act_in_their_order_and_each_henchman_of_the_st_after_them():
     assert (table.state.battle.round, table.on_turn) == (2, "陆沉")
 
 
+@covers("F18")
 def test_house_rule_the_st_acts_once_a_round():
     table = siege("围攻行动 一次")
     for name in table.cast:
@@ -99,6 +105,7 @@ def test_house_rule_the_st_acts_once_a_round():
     assert says(table.gm("攻击 恋人 苏晚 太阳")[GROUP], "vof.fight.round", round=2)
 
 
+@covers("V40 F18")
 def test_v40_the_st_chooses_how_many_henchmen_up_to_the_number_of_pcs():
     table = Table()
     assert says(table.gm("使魔 4")[ST], "vof.guards.bad_count", most=3)
@@ -113,6 +120,7 @@ def test_v40_the_st_chooses_how_many_henchmen_up_to_the_number_of_pcs():
     assert [one.hp for one in Table().start().state.st.henchmen] == [14, 14, 14]
 
 
+@covers("F18")
 def test_the_st_sees_siege_odds_that_follow_the_henchmen_and_tell_no_secret():
     def odds(table, plan):
         (shown,) = said(table.gm(f"使魔 {plan}")[ST], "vof.guards.plan")
@@ -125,6 +133,7 @@ def test_the_st_sees_siege_odds_that_follow_the_henchmen_and_tell_no_secret():
     assert odds(table, "HP 13") == odds(other, "HP 13")
 
 
+@covers("V50 F5")
 def test_v50_an_ability_in_chat_and_a_free_text_one_waits_for_the_st():
     table = Table()
     table.private("林秋", ".申请能力 力量 重击")
@@ -151,6 +160,7 @@ def test_v50_an_ability_in_chat_and_a_free_text_one_waits_for_the_st():
     assert says(table.wait(hours=2)[GROUP], "vof.battle.moves", name="陆沉")
 
 
+@covers("F19")
 def test_queued_and_tactical_turns_go_out_as_one_message():
     table = siege()
     assert says(table.ask("苏晚", ".排队 太阳 ST 塔；太阳 ST 死神"), "vof.battle.triangle", own="太阳")
@@ -165,6 +175,7 @@ def test_queued_and_tactical_turns_go_out_as_one_message():
     assert len(table.sheet("苏晚").queue) == 1
 
 
+@covers("F19")
 def test_a_queued_action_that_no_longer_holds_is_skipped_in_private():
     table = siege()
     table.private("苏晚", ".排队 太阳 塔\n世界 死神")
@@ -174,6 +185,7 @@ def test_a_queued_action_that_no_longer_holds_is_skipped_in_private():
     assert attacked(heard[GROUP], "苏晚 世界 ST 死神")
 
 
+@covers("F19")
 def test_a_turn_that_times_out_plays_the_tactic_or_else_a_legal_attack():
     table = siege()
     table.gm("改 ST 恋人 3")
@@ -213,6 +225,7 @@ def enter_siege(table, way):
         assert says(table.aloud("苏晚", ".放弃"), "vof.flow.dt_zero", names=["苏晚"])
 
 
+@covers("V2 V3 V38 V39")
 @pytest.mark.parametrize("way", ["guess", "dt"])
 @pytest.mark.parametrize(("hp", "ending", "winner"), [(1, "st_beaten", "pc"), (50, "pcs_beaten", "st")])
 def test_v2_v3_v38_v39_either_siege_ends_the_game_for_either_side(way, hp, ending, winner):
@@ -226,6 +239,7 @@ def test_v2_v3_v38_v39_either_siege_ends_the_game_for_either_side(way, hp, endin
     assert says(table.aloud("林秋", ".进度"), "vof.view.verdict", **verdict)
 
 
+@covers("V39 F19")
 def test_v39_five_rounds_without_damage_go_to_the_st():
     table = siege()
     for _ in range(5):
@@ -236,6 +250,7 @@ def test_v39_five_rounds_without_damage_go_to_the_st():
     assert says(heard[GROUP], "vof.view.verdict", pcs_won=False, ending="stalemate")
 
 
+@covers("F20")
 def test_in_a_melee_the_st_sits_out_and_a_move_is_compulsory():
     table = melee()
     assert says(table.aloud("林秋", ".待机"), "vof.orders.compulsory")
@@ -245,6 +260,7 @@ def test_in_a_melee_the_st_sits_out_and_a_move_is_compulsory():
     assert says(table.gm("攻击 1 林秋 1")[ST], "vof.orders.st_sits_out")
 
 
+@covers("V42 V43")
 def test_v42_v43_the_pcs_win_a_melee_whose_rounds_run_out():
     table = melee("混战回合 2")
     for number in (1, 2):
@@ -254,6 +270,7 @@ def test_v42_v43_the_pcs_win_a_melee_whose_rounds_run_out():
     assert says(heard, "vof.view.verdict", pcs_won=True, ending="target_survived")
 
 
+@covers("V44 F20")
 def test_v44_the_st_wins_when_the_target_dies_even_on_the_last_turn():
     table = Table()
     for change in ("陆沉 行动顺序 1", "陆沉 使魔 祭司", "陆沉 HP 1", "苏晚 HP 30"):
@@ -264,6 +281,7 @@ def test_v44_the_st_wins_when_the_target_dies_even_on_the_last_turn():
     assert says(table.aloud("林秋", ".攻击 力量 陆沉 祭司"), "vof.view.verdict", pcs_won=False, ending="target_died")
 
 
+@covers("V14")
 def test_v14_anothers_death_does_not_end_the_melee():
     table = Table()
     table.gm("改 苏晚 使魔 节制")
@@ -274,6 +292,7 @@ def test_v14_anothers_death_does_not_end_the_melee():
     assert says(table.ask("苏晚", ".排队 节制 林秋 愚者"), "vof.orders.dead")
 
 
+@covers("F20")
 def test_house_rule_the_st_directs_one_attack_a_round():
     assert says(melee().gm("操纵 跳过")[ST], "vof.orders.cannot_direct")
     table = melee("混战操纵 开")

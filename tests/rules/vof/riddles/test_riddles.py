@@ -8,6 +8,7 @@ from bot.sandbox.chat import ACCOUNT
 from rules.vof.model.answers import is_near, matches
 from tests.support.chat import GROUP
 from tests.support.fate import RIDDLES, ST, Table
+from tests.support.rule_numbers import covers
 from tests.support.said import Like, says
 
 FIRST_CLUE = Like("core.text", text="目标怕黑")
@@ -24,6 +25,7 @@ def assisted():
     return table
 
 
+@covers("F10")
 @pytest.mark.parametrize(
     ("typed", "answer", "right"),
     [
@@ -50,6 +52,7 @@ def test_a_near_miss_is_most_of_the_answer():
     assert [is_near(typed, ["机器人三定律"]) for typed in ("三定律", "机器人三法律", "人", "鸡蛋")] == [1, 1, 0, 0]
 
 
+@covers("V31 F12")
 def test_v31_the_st_picks_each_riddles_mode_or_the_default_is_taken():
     table = Table().start()
     assert "先有谁" not in table.heard[GROUP]
@@ -61,6 +64,7 @@ def test_v31_the_st_picks_each_riddles_mode_or_the_default_is_taken():
     assert says(table.vote("跳过")[GROUP], "vof.riddle.posed", number=2, mode="诗篇")
 
 
+@covers("V25 V36")
 def test_v25_v36_anyone_may_solve_a_novel_and_the_clue_must_follow():
     table = posed("小说")
     assert "目标怕黑" not in table.aloud("林秋", ".答 母鸡")
@@ -69,6 +73,7 @@ def test_v25_v36_anyone_may_solve_a_novel_and_the_clue_must_follow():
     assert says(table.ask("陆沉", ".线索"), "vof.clue.recap", clues=[[1, FIRST_CLUE]])
 
 
+@covers("V19 F7 F8")
 def test_v19_one_counter_limits_everyone_and_only_commands_of_pcs_count():
     table = posed("小说")
     assert not table.group("林秋", "我觉得是鸡蛋").lines
@@ -86,6 +91,7 @@ def test_v19_one_counter_limits_everyone_and_only_commands_of_pcs_count():
     assert says(table.gm("出题 小说")[GROUP], "vof.riddle.counter", replies=0, outside=0, spends=False, left=left)
 
 
+@covers("V37 F8 F9")
 def test_v37_a_novel_costs_everyone_once_nobody_can_reply():
     table = posed("小说")
     for _ in range(19):
@@ -98,6 +104,7 @@ def test_v37_a_novel_costs_everyone_once_nobody_can_reply():
     assert table.dts == [15, 7, 10]
 
 
+@covers("V32 F2 F9")
 def test_v32_only_the_named_pc_answers_a_picture_book_and_pays():
     table = posed("绘本 林秋")
     for command in (".答 鸡蛋", ".议 鸡蛋"):
@@ -109,6 +116,7 @@ def test_v32_only_the_named_pc_answers_a_picture_book_and_pays():
     assert [one.hp for one in table.sheet("林秋").henchmen] == [10, 10, 10]
 
 
+@covers("V5 V33 F11")
 def test_v5_v33_assist_needs_the_same_camp_a_picture_book_and_consent():
     assert says(posed("小说").aloud("苏晚", ".协助"), "vof.assist.mode")
     table = posed("绘本 林秋")
@@ -122,6 +130,7 @@ def test_v5_v33_assist_needs_the_same_camp_a_picture_book_and_consent():
     assert says(table.private("林秋", ".选 3")[GROUP], "vof.assist.settled", name="苏晚", agreed=True)
 
 
+@covers("V6 V33 F11")
 def test_v6_v33_a_right_assist_passes_the_riddle_and_is_not_to_be_had_again():
     table = assisted()
     assert says(table.aloud("苏晚", ".答 鸡蛋"), "vof.riddle.solved", clue=FIRST_CLUE)
@@ -131,12 +140,14 @@ def test_v6_v33_a_right_assist_passes_the_riddle_and_is_not_to_be_had_again():
     assert says(table.aloud("苏晚", ".协助"), "vof.assist.used")
 
 
+@covers("V7 F11")
 def test_v7_a_wrong_assist_costs_both():
     table = assisted()
     assert says(table.aloud("苏晚", ".答 石头"), "vof.riddle.failed", failure="assist")
     assert table.dts == [15, 7, 15]
 
 
+@covers("V34 F8")
 def test_v34_a_failed_poem_costs_the_whole_camp():
     table = posed("诗篇 宝剑")
     assert says(table.aloud("林秋", ".放弃"), "vof.riddle.gave_up", trying=["苏晚"])
@@ -145,6 +156,7 @@ def test_v34_a_failed_poem_costs_the_whole_camp():
     assert table.dts == [15, 7, 15]
 
 
+@covers("V35 F12")
 @pytest.mark.parametrize(("solver", "dts"), [("苏晚", [20, 12, 15]), ("陆沉", [15, 7, 15])])
 def test_v35_an_outsider_earns_the_clue_but_the_camp_still_pays(solver, dts):
     table = posed("诗篇 宝剑")
@@ -153,6 +165,7 @@ def test_v35_an_outsider_earns_the_clue_but_the_camp_still_pays(solver, dts):
     assert table.dts == dts
 
 
+@covers("F8")
 def test_a_riddle_fails_at_its_deadline_after_a_reminder():
     table = posed("绘本 苏晚")
     assert "截止：2027-01-05 10:00" in table.aloud("林秋", ".进度")
@@ -180,6 +193,7 @@ def test_a_pause_an_outage_and_the_st_move_the_deadline_in_the_open():
     assert says(table.gm("截止")[GROUP], "vof.riddle.failed", number=1)
 
 
+@covers("F10")
 def test_the_st_hears_of_a_near_miss_and_may_accept_it():
     table = posed("小说")
     assert table.group("林秋", ".答 石头").chats == {GROUP}
@@ -190,6 +204,7 @@ def test_the_st_hears_of_a_near_miss_and_may_accept_it():
     assert "目标怕黑" in heard
 
 
+@covers("F10")
 @pytest.mark.parametrize(("verdict", "dts"), [(".gm 判对 1", [20, 12, 15]), (".gm 截止", [15, 7, 15])])
 def test_a_near_miss_that_would_fail_the_riddle_waits_for_the_st(verdict, dts):
     table = assisted()
@@ -207,6 +222,7 @@ def test_accepting_during_the_vote_gives_the_penalty_back():
     assert says(table.gm("判对 1")[ST], "vof.riddle.nothing_to_accept")
 
 
+@covers("F7")
 def test_house_rule_each_reply_costs_its_author():
     table = posed("小说", "DT 消耗")
     assert says(
@@ -223,6 +239,7 @@ def solved(*house):
     return table
 
 
+@covers("V26")
 def test_v26_one_joint_guess_after_a_riddle_and_only_then():
     table = posed("小说")
     assert says(table.aloud("林秋", ".猜 陆沉"), "vof.wrong_phase", wanted="guess")
@@ -233,6 +250,7 @@ def test_v26_one_joint_guess_after_a_riddle_and_only_then():
     assert (table.state.riddle, table.dts) == (2, [20, 12, 15])
 
 
+@covers("V26 F13")
 def test_v26_votes_may_change_until_the_deadline_and_a_majority_of_all_carries():
     table = solved()
     table.aloud("林秋", ".猜 苏晚")
@@ -242,6 +260,7 @@ def test_v26_votes_may_change_until_the_deadline_and_a_majority_of_all_carries()
     assert says(table.heard[GROUP], "vof.guess.right", name="陆沉")
 
 
+@covers("V26 F13")
 @pytest.mark.parametrize(
     ("voters", "hours", "outcome", "facts"),
     [
@@ -257,12 +276,14 @@ def test_v26_the_count_at_the_deadline(voters, hours, outcome, facts):
     assert says(table.wait(minutes=1)[GROUP], outcome, **facts)
 
 
+@covers("V27 V38 F14")
 def test_v27_v38_a_right_guess_opens_the_siege_without_ending_the_game():
     table = solved()
     assert says(table.vote("陆沉")[GROUP], "vof.battle.opening", siege=True)
     assert table.state.stage == "running"
 
 
+@covers("V28 F9")
 @pytest.mark.parametrize(("verdict", "dts"), [("扣时 是", [17, 9, 12]), ("扣时 否", [20, 12, 15]), (None, [17, 9, 12])])
 def test_v28_the_st_may_deduct_from_everyone_for_a_wrong_guess(verdict, dts):
     table = solved()
@@ -274,6 +295,7 @@ def test_v28_the_st_may_deduct_from_everyone_for_a_wrong_guess(verdict, dts):
     assert says(table.aloud("林秋", ".猜 苏晚"), "vof.guess.already_wrong", name="苏晚")
 
 
+@covers("V2 V29 F15")
 def test_v1_v2_v29_the_st_wins_when_the_targets_dt_runs_out_even_with_anothers():
     table = posed("小说", "失败扣时 15")
     heard = table.wait(hours=24)[GROUP]
@@ -284,6 +306,7 @@ def test_v1_v2_v29_the_st_wins_when_the_targets_dt_runs_out_even_with_anothers()
     assert table.game_in(GROUP).ruleset.result(table.state).winners == ["st"]
 
 
+@covers("V29")
 def test_v29_a_wrong_guess_after_the_last_riddle_can_still_run_the_target_out():
     table = Table().start("猜错扣时 15", riddles=RIDDLES[:1], pose="小说")
     table.aloud("林秋", ".答 鸡蛋")
@@ -291,6 +314,7 @@ def test_v29_a_wrong_guess_after_the_last_riddle_can_still_run_the_target_out():
     assert says(table.gm("扣时 是")[GROUP], "vof.view.verdict", pcs_won=False, ending="target_out_of_time")
 
 
+@covers("V21 V38 F15")
 def test_v21_v38_anyone_else_at_zero_takes_everyone_to_the_siege():
     table = posed("绘本 苏晚", "失败扣时 12")
     heard = table.aloud("苏晚", ".放弃")
@@ -300,6 +324,7 @@ def test_v21_v38_anyone_else_at_zero_takes_everyone_to_the_siege():
     assert not says(heard, "vof.view.verdict")
 
 
+@covers("V30 V41")
 def test_v30_v41_the_melee_follows_the_last_riddle():
     assert says(Table().to_melee()[GROUP], "vof.battle.opening", siege=False)
 

@@ -15,6 +15,7 @@ from rules.vof.model.answers import matches
 from rules.vof.model.state import FateState
 from tests.support.chat import GROUP
 from tests.support.fate import ST, Table, clue_holds
+from tests.support.rule_numbers import covers
 from tests.support.said import Like, said, says
 
 STARTER = starter_pack(RULESET)
@@ -41,6 +42,7 @@ def seals_in(text):
     return [one["seal"] for key in ("vof.script.opening", "vof.script.resealed") for one in said(text, key)]
 
 
+@covers("V23 F6")
 def test_v23_the_script_is_sealed_at_the_start_and_the_reveal_matches_the_seal():
     table = Table().start()
     (seal,) = seals_in(table.heard[GROUP])
@@ -51,6 +53,7 @@ def test_v23_the_script_is_sealed_at_the_start_and_the_reveal_matches_the_seal()
     assert seal not in Table(seed="other").start().heard[GROUP]
 
 
+@covers("V3 F6")
 def test_v3_a_change_after_sealing_is_announced_without_its_content():
     table = Table().start(pose="小说")
     assert says(table.gm("谜题 替换 1 先有谁 | 别的")[ST], "vof.script.no_such_riddle", number=1, sealed=True)
@@ -81,12 +84,14 @@ def test_the_st_looks_up_and_edits_the_books_fields():
     assert says(table.gm("改 陆沉 DT 0")[GROUP], "vof.view.verdict", pcs_won=False, ending="target_out_of_time")
 
 
+@covers("V22")
 def test_v22_the_st_says_what_dt_looks_like():
     table = Table()
     table.gm("时钟 一块倒着走的怀表")
     assert says(table.start().heard[GROUP], "vof.script.opening", clock="一块倒着走的怀表")
 
 
+@covers("V24")
 @pytest.mark.parametrize(("rule", "shown"), [("关", False), ("开", True)])
 def test_v24_the_number_of_riddles_is_public_only_if_the_st_says_so(rule, shown):
     table = Table().start(f"公开谜题数 {rule}", pose="小说")
@@ -103,6 +108,7 @@ def test_a_malformed_riddle_gets_an_example(typed):
     assert not table.state.draft.riddles
 
 
+@covers("F13")
 def test_a_riddle_may_span_lines_and_too_many_bring_a_warning():
     table = Table()
     assert not says(table.gm("谜题 第一行\n第二行｜甲／乙")[ST], "vof.script.warning")
@@ -179,6 +185,7 @@ def test_the_candle_riddle_has_one_solution():
     assert matches(solution, next(riddle for riddle in STARTER.riddles if "蜡烛" in riddle.question).answers)
 
 
+@covers("V25")
 @pytest.mark.parametrize("pcs", [3, 4, 5, 7, 13])
 @pytest.mark.parametrize("extra", [0, 3])
 def test_v25_generated_clues_are_true_and_narrow_the_field_step_by_step(pcs, extra):

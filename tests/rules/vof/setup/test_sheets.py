@@ -1,4 +1,4 @@
-"""Characters. A test's name gives the numbers of the rules that it checks; docs/fate-balance.md has the key."""
+"""Characters. The rules that the marks cite are in docs/rule-index.md."""
 
 import pytest
 
@@ -10,6 +10,7 @@ from rules.core.model.state import Input
 from rules.vof.model.state import FateState
 from tests.support.chat import GROUP, shanghai
 from tests.support.fate import ST, Table
+from tests.support.rule_numbers import covers
 from tests.support.said import Like, said, says
 
 
@@ -23,6 +24,7 @@ def rolled(seats="a", **forced):
     return state.sheets[seats[-1]], render(turn.notices[0].text)
 
 
+@covers("V4 F4")
 @pytest.mark.parametrize(
     ("die", "camp", "im", "de", "il"),
     [(4, "权杖", 1, 0, 1), (3, "宝剑", 2, 0, 0), (1, "圣杯", 0, 1, 1), (2, "五角星", 0, 2, 0)],
@@ -37,6 +39,7 @@ CARDS = "Four Seven Six Two One Three Five Ten King Eight Queen Nine Jack"
 ORDERS = [7, 10, 9, 5, 4, 6, 8, 13, 1, 11, 2, 12, 3]
 
 
+@covers("V8")
 @pytest.mark.parametrize("die", range(1, 14))
 def test_v8_each_cell_of_the_order_table(die):
     sheet, shown = rolled(a_order_1=die)
@@ -44,6 +47,7 @@ def test_v8_each_cell_of_the_order_table(die):
     assert says(shown, "vof.sheet.dice", order_dice=[die], card=CARDS.split()[die - 1])
 
 
+@covers("V8 F3")
 def test_v8_a_tie_is_rolled_again():
     sheet, shown = rolled("ab", a_order_1=9, b_order_1=9, b_order_2=9, b_order_3=11)
     assert sheet.order == 2
@@ -54,24 +58,28 @@ NAMES = "力量 愚者 节制 太阳 皇帝 祭司 世界 魔术师 审判 恶�
 KINDS = "Im iL De Im Im De iL Im iL iL De De Im Im iL De iL iL De Im De"
 
 
+@covers("V11 V15")
 @pytest.mark.parametrize("die", range(1, 22))
 def test_v11_v15_each_cell_of_the_arcana_table(die):
     first = rolled(a_henchman_1=die)[0].henchmen[0]
     assert (first.name, first.kind) == (NAMES.split()[die - 1], KINDS.split()[die - 1])
 
 
+@covers("V10 V15 F1")
 def test_v10_v15_three_look_ups_without_repeats():
     sheet, shown = rolled(a_henchman_1=5, a_henchman_2=5, a_henchman_3=21, a_henchman_4=2)
     assert [one.name for one in sheet.henchmen] == ["皇帝", "塔", "愚者"]
     assert says(shown, "vof.sheet.dice", arcana=[5, 21, 2])
 
 
+@covers("V13 V20 F2")
 @pytest.mark.parametrize(("dice", "dt", "hp"), [(4, 11, 7), (5, 12, 8), (14, 21, 12), (23, 30, 17), (24, 31, 17)])
 def test_v13_v20_dt_and_hp_come_from_one_roll(dice, dt, hp):
     sheet, _ = rolled(a_dt=dice)
     assert (sheet.dt, [one.hp for one in sheet.henchmen]) == (dt, [hp] * 3)
 
 
+@covers("V20 F1 F2")
 def test_v20_the_four_dice_are_shown_and_fewer_henchmen_leave_more_dt():
     table = Table(["林秋"])
     (shown,) = said(table.heard["林秋"], "vof.sheet.dice")
@@ -86,6 +94,7 @@ def test_v20_the_four_dice_are_shown_and_fewer_henchmen_leave_more_dt():
     assert says(table.ask("林秋", ".保留 全部"), "vof.sheet.whole", dt=raw - 3)
 
 
+@covers("V10 F1")
 @pytest.mark.parametrize("typed", ["", "0", "1 2 3 4", "不存在"])
 def test_v10_one_to_three_of_ones_own_henchmen(typed):
     table = Table(["林秋"])
@@ -110,6 +119,7 @@ def test_a_name_that_commands_could_misread_is_refused(name):
     assert table.sheet("苏晚")
 
 
+@covers("F3")
 def test_thirteen_pcs_fill_the_order_and_a_fourteenth_has_no_seat():
     table = Table([f"人{letter}" for letter in "abcdefghijklm"])
     assert [sheet.order for sheet in table.state.pcs] == list(range(1, 14))
@@ -117,6 +127,7 @@ def test_thirteen_pcs_fill_the_order_and_a_fourteenth_has_no_seat():
     assert says(table.ask("迟到", ".建卡 迟到"), "host.no_game")
 
 
+@covers("V16")
 def test_v16_a_third_ability_is_refused():
     table = Table()
     table.private("林秋", ".申请能力 力量 重击\n.申请能力 力量 护盾")
@@ -128,6 +139,7 @@ def test_v16_a_third_ability_is_refused():
     assert says(table.ask("林秋", ".申请能力 力量 束缚"), "vof.ability.requested")
 
 
+@covers("V17 V18 F5")
 @pytest.mark.parametrize(
     ("typed", "name", "effect", "passive"),
     [
@@ -145,6 +157,7 @@ def test_v17_v18_any_ability_active_or_passive(typed, name, effect, passive):
     assert (ability.name, ability.effect, ability.passive) == (name, effect, passive)
 
 
+@covers("V17 V50 F5")
 def test_v17_v50_the_st_sees_the_odds_and_settles_each_ability_before_play():
     table = Table()
     table.gm("改 林秋 HP 2")
