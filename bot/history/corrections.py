@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bot.history.steps import without_questions
-from bot.history.wording import Wording
+from bot.history.wording import Wording, lines_of
 from bot.messages import render
 from bot.store.games import Game
 from bot.store.leftovers import Told
-from rules.core.text.notices import GM, GROUP, Notice, Text, say
+from rules.core.text.notices import GM, GROUP, Notice, say
 
 MOST_WITHDRAWN_LINES = 15
 
@@ -27,6 +27,8 @@ class Corrections:
         self._by_reader: dict[tuple[str, int], list[Told]] = {}
         # Those whose report has been sent anew.
         self._reissued: set[str] = set()
+        # By a line as it was read: the same in the wording of today, so that a rewording corrects nothing.
+        self._reworded: dict[str, str] = {}
         for one in told:
             self._file(one)
 
@@ -36,6 +38,7 @@ class Corrections:
 
     def _file(self, one: Told) -> Told:
         self._wording.learn([one.notice.text])
+        self._reworded.update(self._wording.rewordings(one.notice.text))
         self._by_reader.setdefault((one.notice.to, one.notice.day), []).append(one)
         return one
 
@@ -43,21 +46,28 @@ class Corrections:
         """Takes what these notices said as lines that the game has yet to say again."""
         return [self._file(Told(notice=notice, unsaid=self._lines(notice))) for notice in sent if is_lasting(notice)]
 
-    def _lines(self, notice: Notice) -> list[str]:
-        def split(text: Text) -> list[str]:
-            return [line.strip() for line in render(self._wording.of(text)).splitlines() if line.strip()]
+    def _today(self, line: str) -> str:
+        return self._reworded.get(line, line)
 
-        framing = {line for text in self._game.ruleset.framing(notice.day) for line in split(text)}
-        return [line for line in split(without_questions(notice, notice.prompts).text) if line not in framing]
+    def _lines(self, notice: Notice) -> list[str]:
+        text = self._wording.of(without_questions(notice, notice.prompts).text)
+        self._reworded.update(self._wording.rewordings(text))
+        empty = self._game.ruleset.framing(notice.day)
+        framing = {line for one in empty for line in lines_of(render(one, self._game.name))}
+        return [line for line in lines_of(render(text)) if self._today(line) not in framing]
+
+    def _strike_off(self, line: str, held: Sequence[Told]) -> Told | None:
+        for one in reversed(held):
+            for old in one.unsaid:
+                if self._today(old) == self._today(line):
+                    one.unsaid.remove(old)
+                    return one
+        return None
 
     def is_new(self, notice: Notice) -> bool:
         """Whether to send it. Each line that its reader holds already is struck off, once."""
         held = self._by_reader.get((notice.to, notice.day), []) if is_lasting(notice) else []
-        struck: list[Told | None] = []
-        for line in self._lines(notice):
-            struck.append(holder := next((one for one in reversed(held) if line in one.unsaid), None))
-            if holder:
-                holder.unsaid.remove(line)
+        struck = [self._strike_off(line, held) for line in self._lines(notice)]
         new = not all(struck)
         if notice.kind != "report":
             return new or bool(notice.prompts)
@@ -77,13 +87,13 @@ class Corrections:
     def _void_lines(self, among: Iterable[Told]) -> list[tuple[Told, list[str]]]:
         game = self._game
         untold = Counter(
-            (one.to, one.day, line) for one in game.ruleset.untold(game.state) for line in self._lines(one)
+            (one.to, one.day, self._today(line)) for one in game.ruleset.untold(game.state) for line in self._lines(one)
         )
         found = []
         for one in among:
             void = []
             for line in one.unsaid:
-                untold[key := (one.notice.to, one.notice.day, line)] -= 1
+                untold[key := (one.notice.to, one.notice.day, self._today(line))] -= 1
                 void += [line] * (untold[key] < 0)
             found.append((one, void))
         return found

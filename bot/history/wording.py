@@ -1,10 +1,12 @@
 """Giving texts their words before they are stored, so that nothing stored needs a template again."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, get_args
 
+from jinja2 import TemplateError
 from pydantic import BaseModel
 
 from bot.messages import render
@@ -18,13 +20,15 @@ class Wording:
     earlier: dict[str, str] = field(default_factory=dict)
 
     def learn(self, texts: Iterable[Fact]) -> None:
-        for fact in texts:
-            if isinstance(fact, Text):
-                self.learn(fact.facts.values())
-                if fact.words is not None:
-                    self.earlier[fact.gist] = fact.words
-            elif isinstance(fact, list | tuple):
-                self.learn(fact)
+        self.earlier.update((text.gist, words) for text, words in _worded_among(texts))
+
+    def rewordings(self, text: Text) -> Iterator[tuple[str, str]]:
+        """Each stored line of a text, with what its template would say now, where the two can be paired."""
+        for stored, words in _worded_among([text]):
+            with suppress(LookupError, TypeError, ValueError, TemplateError):
+                today = render(stored.model_copy(update={"words": None}), self.game)
+                pairs = list(zip(lines_of(words), lines_of(today), strict=True))
+                yield from ((old, new) for old, new in pairs if old != new)
 
     def of(self, text: Text) -> Text:
         """A copy, since the text itself may yet be rendered with one reader's own choice numbers."""
@@ -44,6 +48,20 @@ class Wording:
         for text in texts_in(model):
             if text.words is None:
                 vars(text).update(vars(self.of(text)))
+
+
+def lines_of(words: str) -> list[str]:
+    return [line.strip() for line in words.splitlines() if line.strip()]
+
+
+def _worded_among(facts: Iterable[Fact]) -> Iterator[tuple[Text, str]]:
+    for fact in facts:
+        if isinstance(fact, Text):
+            yield from _worded_among(fact.facts.values())
+            if fact.words is not None:
+                yield fact, fact.words
+        elif isinstance(fact, list | tuple):
+            yield from _worded_among(fact)
 
 
 def texts_in(value: object) -> Iterator[Text]:

@@ -90,9 +90,9 @@ def put_back_afterwards(chat):
 def vocabulary(ruleset, moment):
     """Words that mean something to some command, so that the fuzzing gets past the first check."""
     game = table_at(ruleset, moment).game
-    rows = [row for row in REGISTRY.table.commands if row.ruleset in (None, ruleset)]
+    rows = REGISTRY.commands_of(ruleset)
     words = [word for row in rows for word in re.findall(r"\w+", f"{row.example} {row.usage}")]
-    words += [word for topic in rulebook(ruleset).topics for word in (topic.name, *topic.aliases)]
+    words += [word for topic in rulebook(game.ruleset).topics for word in (topic.name, *topic.aliases)]
     words += [rule.name for rule in game.ruleset.house_rules]
     characters = list(game.ruleset.characters(game.state)) or ["林秋"]
     known = map(st.sampled_from, (characters, sorted(set(words)), ODD_WORDS))

@@ -9,11 +9,6 @@ from tests.support.random_history import rewound, the_group, typed, withdrawn
 from tests.support.said import Like, said, says, says_in_order
 
 
-def numbered_rolls(chat, day):
-    """A preview shows a roll without its number, and those words are a part of the numbered line too."""
-    return [roll for roll in rolls(chat, day) if roll["number"]]
-
-
 def finding(chat, who, whom):
     return roll_number(chat, "grail.log.find", who=who, whom=whom)
 
@@ -30,7 +25,7 @@ def scouts():
     gm(chat, "情报 苏白 林秋")
     chat.ask("甲", ".行动 码头 侦察")
     assert "乙" not in gm(chat, "截止").chats
-    assert [roll["success"] for roll in numbered_rolls(chat, 1) if roll["label"] == Like("grail.log.find")] == [
+    assert [roll["success"] for roll in rolls(chat, 1) if roll["label"] == Like("grail.log.find")] == [
         True,
         False,
     ]
@@ -38,7 +33,7 @@ def scouts():
 
 
 def test_a_failed_scout_roll_forced_to_succeed_offers_the_follow_up(scouts):
-    chat, before = scouts, numbered_rolls(scouts, 1)
+    chat, before = scouts, rolls(scouts, 1)
     number = finding(chat, "苏白", "林秋")
     heard = gm(chat, f"改判 {number} 成功 他早有准备")
     assert says(heard["乙"], "grail.approach.option", manner="突袭", whom="林秋")
@@ -46,7 +41,7 @@ def test_a_failed_scout_roll_forced_to_succeed_offers_the_follow_up(scouts):
     assert says(heard[GM], "gm.rewind_done", unfinished=True, waiting=["林秋", "苏白"])
     assert heard.chats == {GM, "乙"}
     assert "他早有准备" not in heard["乙"]
-    after = numbered_rolls(chat, 1)
+    after = rolls(chat, 1)
     assert [roll["number"] for roll in before if roll not in after] == [number]
 
 
@@ -164,17 +159,17 @@ def three_days():
 
 def test_two_days_rolled_back_give_identical_results_from_identical_orders():
     chat = three_days()
-    thrown, units = [numbered_rolls(chat, day) for day in (1, 2)], chat.state.units
+    thrown, units = [rolls(chat, day) for day in (1, 2)], chat.state.units
     assert says(gm(chat, "回档 1")[GM], "gm.preview")
     assert chat.state.day == 3
 
     assert says(gm(chat, "回档 1 确认")[GROUP], "gm.rolled_back", day=1)
-    assert (chat.state.day, numbered_rolls(chat, 1)) == (1, [])
+    assert (chat.state.day, rolls(chat, 1)) == (1, [])
     gm(chat, "继续")
     finish_day(chat)
     assert "敲响大钟" in chat.ask("甲", ".行动")
     assert says(play_day(chat)["甲"], "grail.report", day=2)
-    assert ([numbered_rolls(chat, day) for day in (1, 2)], chat.state.units) == (thrown, units)
+    assert ([rolls(chat, day) for day in (1, 2)], chat.state.units) == (thrown, units)
 
 
 def test_a_rollback_names_the_overrides_it_drops_and_is_itself_undone():

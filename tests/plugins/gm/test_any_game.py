@@ -61,7 +61,8 @@ def test_only_the_reader_whose_report_changed_is_corrected(chat):
 
     answered = take(chat, "甲", "金币")
     assert answered.chats == {"甲", GROUP}
-    assert answered[GROUP] == "【夜】" + render(say("gm.carrying_on", progress=[]))
+    progress = say("core.progress", stage="running", day=2, paused=False, deadline="2027-01-05 10:00")
+    assert answered[GROUP] == "【夜】" + render(say("gm.carrying_on", progress=[progress]), "夜")
     assert "收获：空手" in said(answered["甲"], "gm.correction")[0]["lines"]
     assert "收获：金币" in answered["甲"]
     assert (chat.state.day, chat.game_in(GROUP).catching_up) == (2, False)

@@ -65,7 +65,7 @@ def test_a_bad_value_changes_nothing_and_gets_an_example_that_works(typed):
 
 
 def test_a_count_keeps_to_its_range():
-    last_day = count("最终日", "last_day", 2, 30, optional=True)
+    last_day = count("最终日", "last_day", "打到哪天", 2, 30, optional=True)
     assert [last_day.parse(typed) for typed in ("２", "第30天", "無")] == [2, 30, None]
     for typed in ("1", "31", "很多"):
         with pytest.raises(ValueError):

@@ -131,9 +131,9 @@ def test_an_accepted_answer_is_not_mistaken_for_another_with_its_number():
 
 def test_a_deadline_keeps_its_date_and_is_refused_once_past():
     table = riddle()
-    meaning, later = meaning_of(table, ST, "close", "明天 22:00"), turn_of(table, ST)
+    meaning, later = meaning_of(table, ST, "deadline", "明天 22:00"), turn_of(table, ST)
     later.now += timedelta(days=1)
-    assert later.clock.stamp(replayed(later, "close", meaning).deadline) == "2027-01-05 22:00"
+    assert later.clock.stamp(replayed(later, "deadline", meaning).deadline) == "2027-01-05 22:00"
     late = turn_of(table, ST)
     late.now += timedelta(days=2)
-    assert refusal(late, "close", meaning) == "core.time_out_of_range"
+    assert refusal(late, "deadline", meaning) == "core.time_out_of_range"
