@@ -17,14 +17,14 @@ from rules.vof.model import flow
 from rules.vof.model.house import HOUSE_RULES
 from rules.vof.model.pack import Scenario
 from rules.vof.model.state import FateState, FateTurn, Phase
-from rules.vof.riddles import guess, posing, replies
-from rules.vof.setup import script, seals, sheets
+from rules.vof.riddles import guess, judging, posing
+from rules.vof.setup import seals, sheets, starting
 from rules.vof.ui import views
 
 # Each says whether it moved the game on.
 _STEPS: Mapping[Phase, Callable[[FateTurn], bool]] = {
     "pose": lambda turn: flow.time_ran_out(turn) or posing.pose(turn),
-    "riddle": replies.resolve,
+    "riddle": judging.resolve,
     "guess": guess.resolve,
     "penalty": guess.punish,
     "battle": turns.fight,
@@ -54,7 +54,7 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         sheets.leave(turn)
 
     def start(self, turn: FateTurn) -> None:
-        script.start(turn)
+        starting.start(turn)
 
     def advance(self, turn: FateTurn) -> None:
         while turn.state.stage == "running" and _STEPS[turn.state.phase](turn):

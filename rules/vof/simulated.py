@@ -17,7 +17,7 @@ from rules.vof.model import flow
 from rules.vof.model.pack import Riddle, Scenario
 from rules.vof.model.state import Action, FateState, Side
 from rules.vof.model.tables import ARCANA, CAMP_NAMES
-from rules.vof.riddles import guess, replies
+from rules.vof.riddles import guess, in_play
 from rules.vof.setup import abilities
 
 NAMES = ("林秋", "苏晚", "陆沉", "白露", "顾川", "沈星", "叶岚", "江临", "温言", "许照", "唐棠", "程墨", "夏至")
@@ -97,16 +97,16 @@ def _puzzle(state: FateState, pack: Scenario, seat: str) -> list[Move]:
         return [Move("agree")]
     solution = _solution(state, riddle, seat)
     # Where replies cost DT, the last point is never worth spending.
-    left = replies.replies_left(state, sheet) - state.house.replies_cost_dt
-    trying = replies.still_trying(state)
-    if seat not in replies.answerers(state):
+    left = in_play.replies_left(state, sheet) - state.house.replies_cost_dt
+    trying = in_play.still_trying(state)
+    if seat not in in_play.answerers(state):
         # Those who were named get a try first: their own success costs nothing.
         tried = {one.seat for one in posed.wrong} | set(posed.gave_up)
         if not solution or left <= 0 or not tried.intersection(posed.named):
             return []
         if posed.mode == "诗篇":
             return [Move("answer", solution)] if tried.issuperset(trying) else []
-        return [Move("assist")] if replies.may_assist(state, seat) else []
+        return [Move("assist")] if in_play.may_assist(state, seat) else []
     if seat not in trying:
         return []
     if solution and left > 0:

@@ -11,7 +11,7 @@ from rules.vof.model import flow
 from rules.vof.model.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.model.state import FateState, FateTurn, Posed
 from rules.vof.model.tables import CAMP_NAMES, CAMP_WORDS, CAMPS, MODE_WORDS, Mode
-from rules.vof.riddles import replies
+from rules.vof.riddles import in_play
 
 _MODE_WORDS = {word + suffix: mode for word, mode in MODE_WORDS.items() for suffix in ("", "模式")}
 
@@ -109,5 +109,5 @@ def pose(turn: FateTurn) -> bool:
     state.posed = Posed(mode=MODE_WORDS[mode], camp=CAMP_WORDS.get(aim), named=named)
     state.phase = "riddle"
     flow.start_clock(turn)
-    flow.chronicle(turn, replies.describe(turn))
+    flow.chronicle(turn, in_play.describe(turn))
     return True

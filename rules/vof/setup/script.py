@@ -1,26 +1,28 @@
-"""Writing the script, sealing it, and changing it in the open afterwards."""
+"""Writing the script, and changing it in the open once it is sealed."""
 
 import re
 from typing import Literal, NamedTuple
 
-from rules.core.dice import seed_hash
 from rules.core.forms import Field, Form, button, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_gm
-from rules.core.text.notices import GM, Refusal, Text, say
+from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
 from rules.vof.model import flow
 from rules.vof.model.answers import LONGEST_ANSWER, plain
-from rules.vof.model.house import FateHouse
 from rules.vof.model.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.model.pack import LONGEST_CLOCK, MOST_RIDDLES, Riddle, Scenario
-from rules.vof.model.state import Draft, FateState, FateTurn, Script
-from rules.vof.setup import abilities, guards, seals, sheets
+from rules.vof.model.state import FateTurn
+from rules.vof.setup import seals
+from rules.vof.setup.draft import (
+    count_warning,
+    describe,
+    drawn_count,
+    random_target,
+    riddle_lines,
+)
 
-LEAST_PCS = 2
-# In a shorter melee the target is hardly ever killed, so PCs do best never to guess (docs/fate-balance.md).
-MELEE_BITES, DIRECTED_MELEE_BITES = 20, 8
 _BUILT_IN = ("内置", "默认", "starter", "vof")
 _BARS = re.compile(r"[|｜丨│]")
 # A riddle may itself begin 删除2个字母 or 替换1笔, so the number must end there.
@@ -32,71 +34,6 @@ class Writing(NamedTuple):
 
     number: int | None
     riddle: Riddle | None
-
-
-def _bank(turn: FateTurn) -> Scenario | None:
-    """An ST who has written no riddle and chosen no scenario plays the game's own."""
-    draft = turn.state.draft
-    return draft.scenario or (None if draft.riddles else turn.pack)
-
-
-def _drawn_count(turn: FateTurn) -> int:
-    draft, bank = turn.state.draft, _bank(turn)
-    if bank is None:
-        return 0
-    wanted = bank.draw if draft.draw is None else draft.draw
-    if wanted == "auto":
-        wanted = max(1, len(turn.state.nicknames) - 2) - len(draft.riddles)
-    most = min(len(bank.riddles), MOST_RIDDLES - len(draft.riddles))
-    return most if wanted == "all" else max(0, min(wanted, most))
-
-
-def _house_at_start(turn: FateTurn) -> FateHouse:
-    state, bank = turn.state, _bank(turn)
-    wished = {"melee_rounds": bank.melee_rounds, "melee_directed": bank.melee_directed} if bank else {}
-    taken = {field: value for field, value in wished.items() if value is not None}
-    return state.house.model_copy(update={field: taken[field] for field in taken.keys() - state.draft.house_set})
-
-
-def _melee(house: FateHouse) -> Text:
-    return say("vof.script.melee", rounds=house.melee_rounds, directed=house.melee_directed)
-
-
-def _warning(turn: FateTurn, riddles: int) -> Text:
-    return say("vof.script.warning", riddles=riddles, pcs=len(turn.state.nicknames))
-
-
-def _riddle_lines(riddles: list[Riddle]) -> list[Text]:
-    return [
-        say("vof.script.riddle", number=number, question=one.question, answers=one.answers, clue=one.clue)
-        for number, one in enumerate(riddles, 1)
-    ]
-
-
-def describe(turn: FateTurn) -> Text:
-    """For the ST alone."""
-    state, draft, bank = turn.state, turn.state.draft, _bank(turn)
-    if state.started_at:
-        target = state.sheets[state.script.target].name
-        return say("vof.script.sealed", target=target, riddles=_riddle_lines(state.script.riddles), at=state.riddle)
-    target, house = bank.target if bank and draft.target is None else "", _house_at_start(turn)
-    return say(
-        "vof.script.draft",
-        scenario=bank.name if bank else None,
-        bank=len(bank.riddles) if bank else 0,
-        drawn=_drawn_count(turn),
-        riddles=_riddle_lines(draft.riddles),
-        target=state.sheets[draft.target].name if draft.target else target,
-        clock=_clock(turn),
-        melee=_melee(house),
-        harmless=house.melee_rounds < (DIRECTED_MELEE_BITES if house.melee_directed else MELEE_BITES),
-        warning=_warning(turn, _drawn_count(turn) + len(draft.riddles)),
-    )
-
-
-def _clock(turn: FateTurn) -> str:
-    clock, bank = turn.state.draft.clock, _bank(turn)
-    return clock or (bank.clock if bank else "")
 
 
 def _read_scenario(turn: FateTurn, text: str) -> Literal["own", "none"] | None:
@@ -204,7 +141,7 @@ def set_target(turn: FateTurn, seat: str) -> None:
         state.draft.target = seat
     else:
         flow.require_riddles_left(turn)
-        seat = seat or _random_target(turn, f"script/target/{len(state.script.seals)}")
+        seat = seat or random_target(turn, f"script/target/{len(state.script.seals)}")
         if seat != state.script.target:
             state.script.target = seat
             state.suspects, state.wrong_guesses = [sheet.seat for sheet in state.pcs], []
@@ -291,83 +228,13 @@ def write_riddle(turn: FateTurn, writing: Writing | None) -> None:
             "vof.script.riddle_written",
             change=change,
             number=number,
-            riddle=_riddle_lines(riddles)[number - 1] if riddle else None,
+            riddle=riddle_lines(riddles)[number - 1] if riddle else None,
             # A list may be the answer, as in putting things in order, so it is only pointed out.
             listlike=[answer for answer in answers if re.search("[,，、;；]", answer)],
-            warning=_warning(turn, len(riddles) + (0 if sealed else _drawn_count(turn))),
+            warning=count_warning(turn, len(riddles) + (0 if sealed else drawn_count(turn))),
         )
     )
     if sealed:
         seals.reseal(turn, say("vof.script.changed_riddles", change=change))
         if number == state.riddle:
             flow.drop_prompts(turn)
-
-
-def _random_target(turn: FateTurn, key: str) -> str:
-    return turn.pick(key, say("vof.roll.target"), turn.state.pcs).seat
-
-
-def _choose_target(turn: FateTurn) -> str:
-    state, bank = turn.state, _bank(turn)
-    if state.draft.target is None and bank and bank.target:
-        named = [sheet.seat for sheet in state.pcs if squash(sheet.name) == squash(bank.target)]
-        if not named:
-            raise Refusal("vof.script.target_absent", name=bank.target)
-        return named[0]
-    return state.draft.target or _random_target(turn, "script/target")
-
-
-def _draw_riddles(turn: FateTurn) -> list[Riddle]:
-    bank, count = _bank(turn), _drawn_count(turn)
-    left = list(bank.riddles) if bank else []
-    if bank is None or bank.draw == "all":
-        return left[:count]
-    label = say("vof.roll.riddle")
-    return [left.pop(turn.roll(f"script/riddle/{place}", label, len(left)) - 1) for place in range(1, count + 1)]
-
-
-def _require_ready(state: FateState) -> None:
-    lacking = [nickname for seat, nickname in state.nicknames.items() if seat not in state.sheets]
-    waiting = abilities.pending(state)
-    if lacking or waiting or len(state.nicknames) < LEAST_PCS:
-        raise Refusal(
-            "vof.script.not_ready",
-            joined=len(state.nicknames),
-            least=LEAST_PCS,
-            lacking=lacking,
-            requests=abilities.describe_requests(waiting) if waiting else None,
-        )
-
-
-def start(turn: FateTurn) -> None:
-    state, bank = turn.state, _bank(turn)
-    _require_ready(state)
-    state.script = Script(
-        title=bank.name if bank else "",
-        clock=_clock(turn),
-        target=_choose_target(turn),
-        riddles=[*_draw_riddles(turn), *state.draft.riddles],
-        stalemate_rounds=(bank or turn.pack).stalemate_rounds,
-    )
-    state.house = _house_at_start(turn)
-    guards.summon(turn)
-    for sheet in state.pcs:
-        sheet.starting_dt = sheet.dt
-    state.stage, state.started_at, state.draft = "running", turn.now, Draft()
-    state.suspects = [sheet.seat for sheet in state.pcs]
-    count = len(state.script.riddles)
-    opening = say(
-        "vof.script.opening",
-        title=state.script.title,
-        intro=bank.intro if bank else "",
-        clock=state.script.clock,
-        pcs=[sheets.summary(sheet) for sheet in state.pcs],
-        riddles=count if state.house.riddle_count_public else None,
-        melee=_melee(state.house),
-        seal=seals.seal(state),
-        seed=seed_hash(state.seed),
-    )
-    flow.chronicle(turn, opening)
-    flow.next_riddle(turn)
-    guarding = sheets.describe_henchmen(state.side(GM))
-    turn.reply(say("vof.script.started", script=describe(turn), henchmen=guarding, warning=_warning(turn, count)))

@@ -6,7 +6,7 @@ from rules.core.ui.screen import Figure, Gauge, Screen, Status
 from rules.vof.model.pack import Scenario
 from rules.vof.model.state import FateState, FateTurn, Side
 from rules.vof.model.tables import CAMP_NAMES, KIND_NAMES
-from rules.vof.riddles import replies
+from rules.vof.riddles import in_play
 from rules.vof.ui.workbook import WORKBOOK
 
 _PHASES = {"pose": "等 ST 出题", "riddle": "解谜中", "guess": "猜目标", "penalty": "等 ST 决定", "battle": "里世界"}
@@ -29,7 +29,7 @@ class FateScreen(Screen[FateState, Scenario]):
 
     def race(self, turn: FateTurn) -> str:
         state = turn.state
-        answering = state.stage == "running" and state.phase == "riddle" and turn.actor in replies.answerers(state)
+        answering = state.stage == "running" and state.phase == "riddle" and turn.actor in in_play.answerers(state)
         return f"riddle/{state.riddle}" if answering else ""
 
     def figures(self, turn: FateTurn) -> Sequence[Figure]:

@@ -13,8 +13,8 @@ from rules.core.ui.views import todo as shared_todo
 from rules.core.verbs import instead_of, verb
 from rules.vof.model import flow
 from rules.vof.model.state import FateState, FateTurn
-from rules.vof.riddles import clues, guess, replies
-from rules.vof.setup import abilities, guards, script, sheets
+from rules.vof.riddles import clues, guess, in_play
+from rules.vof.setup import abilities, draft, guards, sheets
 
 
 def _lacking(state: FateState) -> list[str]:
@@ -40,7 +40,7 @@ def _situation(turn: FateTurn) -> Text:
     if state.stage == "ended":
         return verdict(state) if state.started_at else say("core.over")
     if state.phase == "riddle":
-        return replies.describe(turn)
+        return in_play.describe(turn)
     if state.phase == "guess":
         return guess.tally(turn)
     prompt = state.prompts[0] if state.prompts else None
@@ -105,7 +105,7 @@ def _awaited(state: FateState) -> list[str]:
         return _lacking(state)
     seats = [prompt.seat for prompt in state.prompts]
     if state.deadline and state.phase == "riddle":
-        seats += replies.still_trying(state)
+        seats += in_play.still_trying(state)
     elif state.deadline:
         seats += [sheet.seat for sheet in state.pcs if sheet.seat not in state.votes]
     return list(dict.fromkeys(seats))
@@ -137,7 +137,7 @@ def todo(turn: FateTurn, text: str) -> None:
 @instead_of(shared_overview)
 def overview(turn: FateTurn, text: str) -> None:
     state = turn.state
-    lines = [_situation(turn), *(sheets.summary(sheet) for sheet in state.pcs), script.describe(turn)]
+    lines = [_situation(turn), *(sheets.summary(sheet) for sheet in state.pcs), draft.describe(turn)]
     if state.started_at:
         lines += [clues.recap(state), say("vof.guards.own", henchmen=sheets.describe_henchmen(state.st))]
     elif state.stage == "lobby":
