@@ -44,10 +44,9 @@ def test_a_link_from_the_chat_works_while_qq_is_down_and_can_be_closed(site):
         table = Table(qq, 1000).start_grail()
         page = link_from_chat(site, qq, table.players[0])
     assert says(page.type(".行动 码头 部署 布下结界"), "grail.receipt", heading="recorded")
-    with NapCat(site) as qq:
+    with qq:
         assert "布下结界" in qq.ask(table.players[0], ".行动")
-        qq.say(table.players[0], ".链接 关闭")
-        qq.flush()
+        table.type(table.players[0], ".链接 关闭")
         assert says("\n".join(qq.heard(table.players[0])), "web.link_closed")
     assert gets_nothing(page)
 
@@ -89,7 +88,8 @@ def test_another_seats_link_opens_neither_the_desk_nor_this_seat(site, place):
 
 
 def test_a_link_opens_only_its_own_game_even_for_someone_in_two(site):
-    with NapCat(site) as qq:
+    # Its own account: a new NapCat repeats the message ids of the last, and within a second those count as repeats.
+    with NapCat(site, account=20000) as qq:
         first = Table(qq, 2000).start_grail("冬木")
         page = link_from_chat(site, qq, first.players[0])
         second = Table(qq, 3000, players=[first.players[0], 3005]).open("圣杯", "雪原")
