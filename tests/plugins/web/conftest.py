@@ -1,13 +1,12 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-# Pytest may load this file before `said.listen` has run, so whatever imports the bot is imported within a fixture.
+from tests.support.browser import CHROMIUM, Visitor, launch
+from tests.support.site import PUBLIC_URL, Site
 
 
 @pytest.fixture(scope="module")
 def running_site(tmp_path_factory):
-    from tests.support.site import PUBLIC_URL, Site
-
     with Site(tmp_path_factory.mktemp("site"), ZISHI_PUBLIC_URL=PUBLIC_URL) as site:
         yield site
 
@@ -22,8 +21,6 @@ def site(running_site, request):
 
 @pytest.fixture(scope="module")
 def chromium():
-    from tests.support.browser import CHROMIUM, launch
-
     if CHROMIUM is None:
         pytest.skip("no Chromium on the PATH")
     with sync_playwright() as playwright:
@@ -33,8 +30,6 @@ def chromium():
 @pytest.fixture
 def visit(site, chromium):
     """Opens an address in a browser of its own."""
-    from tests.support.browser import Visitor
-
     visitors = []
 
     def open_page(address, screen):
