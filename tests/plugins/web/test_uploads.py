@@ -6,6 +6,7 @@ from importlib.resources import files
 import openpyxl
 import pytest
 
+from bot.commands.registry import load_registry
 from bot.packs.loading import PackError
 from plugins.grail import RULESET as GRAIL
 from plugins.vof import RULESET as FATE
@@ -14,6 +15,7 @@ from rules.grail.content.classes import ServantClass
 from tests.support.said import Like, says
 from tests.support.site import words
 
+REGISTRY = load_registry()
 SCRIPT = 'name = "雨夜"\n[[riddles]]\nquestion = "你笑它也笑"\nanswers = ["镜子"]\n'
 
 
@@ -77,7 +79,9 @@ def test_a_player_cannot_upload(site):
 def test_a_zipped_folder_reads_as_the_pack_in_it():
     starter = {f"卡池/{path.name}": path.read_bytes() for path in (files("data") / "packs/grail").iterdir()}
     litter = {"__MACOSX/卡池/._pack.toml": b"\x00\x05", "卡池/说明.txt": b"notes"}
-    assert read_pack(GRAIL, [("卡池.ZIP", zipped(starter | litter))]) == read_pack(GRAIL, list(starter.items()))
+    assert read_pack(REGISTRY, GRAIL, [("卡池.ZIP", zipped(starter | litter))]) == read_pack(
+        REGISTRY, GRAIL, list(starter.items())
+    )
 
 
 def test_a_sheet_as_people_keep_it_reads_like_a_clean_one():
@@ -91,9 +95,9 @@ def test_a_sheet_as_people_keep_it_reads_like_a_clean_one():
         [2, 12.0, "一打"],
         [3],
     )
-    pack = read_pack(FATE, [("谜题.xlsx", clean)])
+    pack = read_pack(REGISTRY, FATE, [("谜题.xlsx", clean)])
     assert [list(riddle.answers) for riddle in pack.riddles] == [["21", "二十一"], ["12"]]
-    assert read_pack(FATE, [("谜题.xlsx", kept)]) == pack
+    assert read_pack(REGISTRY, FATE, [("谜题.xlsx", kept)]) == pack
 
 
 def in_cell(row, column, **facts):
@@ -131,7 +135,7 @@ def in_cell(row, column, **facts):
 )
 def test_a_wrong_upload_is_refused_with_its_cause(name, content, cause):
     with pytest.raises(PackError) as refused:
-        read_pack(FATE, [(name, content)])
+        read_pack(REGISTRY, FATE, [(name, content)])
     assert says(str(refused.value), cause.key, **cause.facts)
 
 
