@@ -12,9 +12,13 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from alembic.command import stamp
+
 from bot.sandbox.chat import Sandbox
+from bot.store.database import migration_config
 from rules.grail.content.board import PLACES
 from tests.support.chat import Chat
+from tests.support.openings import opening
 
 PLAYERS, INPUTS_A_DAY = 20, 50
 FEW_DAYS, MANY_DAYS = 10, 100
@@ -26,15 +30,19 @@ ROUNDS = 5
 def write_wars(folder):
     """One war of masters who never fight, saved after FEW_DAYS and after MANY_DAYS. Returns the time of each."""
     chat, players, saved = Chat(), [f"玩家{number}" for number in range(PLAYERS)], {}
+    # A database in memory has no revision, and its copies would be taken for empty ones.
+    with chat.host.engine.begin() as db:
+        stamp(migration_config(db), "head")
     chat.group("GM", ".开团 圣杯 冬木")
     for player in players:
         chat.group(player, ".报名")
         chat.private(player, f".建卡 {player}\n.预设 图书馆 侦察")
     chat.private("GM", ".gm 房规 审核 关\n.gm 房规 回应时限 0\n.gm 开始")
     for day in range(1, MANY_DAYS + 1):
+        receipt = opening("grail.receipt", heading="recorded", game="冬木", day=day)
         for number in range(INPUTS_A_DAY):
             order = f".行动 {PLACES[(day + number) % len(PLACES)]} {'侦察' if number % 2 else '区域互动'} 第{number}遍"
-            assert "已记录" in chat.ask(players[number % PLAYERS], order)
+            assert receipt in chat.ask(players[number % PLAYERS], order)
         chat.private("GM", ".gm 截止")
         chat.transcript.clear()
         assert chat.state.day == day + 1
@@ -55,19 +63,21 @@ def measure(path, now):
         sandbox.say("GM", ".日报\n.gm 回档 999")
         return sandbox
 
-    def timed(sandbox, command, expected):
+    def timed(sandbox, command, key, **facts):
         began = time.perf_counter()
         heard = sandbox.say("GM", command)
         seconds = time.perf_counter() - began
+        # Only now, or its template would be compiled outside the time taken.
+        expected = opening(key, **facts)
         assert any(expected in line.text for line in heard), heard
         return seconds
 
     sandbox = fresh()
-    report = median(timed(sandbox, ".日报 5", "第5天日报") for _ in range(200))
-    rollback = timed(sandbox, ".gm 回档 1 确认", "已回到第1天")
+    report = median(timed(sandbox, ".日报 5", "grail.public_report", day=5, game="冬木") for _ in range(200))
+    rollback = timed(sandbox, ".gm 回档 1 确认", "gm.rollback_done", day=1)
     sandbox = fresh()
     tracemalloc.start()
-    timed(sandbox, ".gm 回档 1 确认", "已回到第1天")
+    timed(sandbox, ".gm 回档 1 确认", "gm.rollback_done", day=1)
     return report, rollback, tracemalloc.get_traced_memory()[1]
 
 

@@ -1,15 +1,18 @@
 """Tries an installed `zishi` from an empty folder, with no settings but a free port: `installed.py PROGRAM`."""
 
+import html
 import re
 import subprocess
 import sys
 from datetime import UTC, datetime
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import httpx
 
 from tests.support.napcat import NapCat
+from tests.support.openings import opening
 from tests.support.process import PATIENCE, environment, free_port
 
 
@@ -18,21 +21,30 @@ def practise_a_day(hall):
         table = browser.post(hall, data={"do": "practice", "rules": "grail"})
         for name in re.findall('"(static/.+?)"', table.text):
             browser.get(table.url.join(name)).raise_for_status()
-        assert "第1天日报" in browser.post(table.url, data={"do": "day"}).text
+        page = html.unescape(browser.post(table.url, data={"do": "day"}).text)
+        assert opening("grail.public_report", day=1) in page
 
 
 def main(program):
     port = free_port()
     with TemporaryDirectory() as folder:
-        there = {"cwd": folder, "env": environment(PORT=port), "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        # With the checkout on its path, the program would run that instead of what was installed.
+        settings = environment(PORT=port, PYTHONPATH="")
+        there = {"cwd": folder, "env": settings, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         for game in ("grail", "vof"):
             assert "演示结束" in subprocess.run([program, "demo", game, "--seed", "1"], check=True, **there).stdout
         with subprocess.Popen([program], **there) as process:
             try:
-                token = next(found[1] for line in process.stdout if (found := re.search(r"Token +(\w{32})", line)))
+                banner = ""
+                while not (hall := re.search(r"http://\S+/table/\w+", banner)):
+                    line = process.stdout.readline()
+                    assert line, banner
+                    banner += line
+                token = Path(folder, "save", "access-token.txt").read_text("utf-8").strip()
+                assert token in banner
                 with NapCat(SimpleNamespace(port=port, now=datetime.now(UTC)), token=token) as qq:
-                    assert "开团了" in qq.ask(1, ".开团 圣杯", group=2)
-                practise_a_day(next(line.strip() for line in process.stdout if "/table/" in line))
+                    assert opening("lobby.opened") in qq.ask(1, ".开团 圣杯", group=2)
+                practise_a_day(hall[0])
             finally:
                 process.terminate()
     print(f"{program} works")
