@@ -11,13 +11,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot import identity
-from bot.delivery.parts import split_parts
+from bot.delivery.parts import Worded, split_parts
+from bot.messages import render
+from rules.core.text.notices import say
 from tests.support.databases import empty_database
 from tests.support.napcat import FATES, NapCat, quote, text
+from tests.support.openings import opening
 from tests.support.process import Bot, eventually
 from tests.support.qq_table import Table, closes_per_day, play_out
 
 MARK = re.compile(r"暗号\d+号")
+NAME = "冬木"
 BARRIER_USER = 999
 # The chance of each for one command.
 MISHAPS = {
@@ -119,7 +123,7 @@ class FaultRun:
     def play(self, seats):
         """One game of each kind, side by side."""
         for ruleset in ("圣杯", "命运"):
-            table = Table(self.qq, 1000 * (len(self.tables) + 1), seats).open(ruleset)
+            table = Table(self.qq, 1000 * (len(self.tables) + 1), seats).open(ruleset, NAME)
             table.type = self.type
             self.tables.append(table)
         play_out(self.bot, self.tables, wait=self.wait)
@@ -136,12 +140,15 @@ class FaultRun:
 
     def check_orders(self):
         """Each acknowledged order was applied once, and the day closed on it unless its player replaced it."""
-        receipts = [message.text for message in self.qq.arrived if message.private and "已记录" in message.text]
-        acknowledged = {mark for receipt in receipts for mark in MARK.findall(receipt)}
         closes = self.bot.sql(
             "SELECT game_id, day, checkpoints.state FROM checkpoints JOIN games ON games.id = game_id"
             " WHERE kind = 'close' AND ruleset = 'grail'"
         )
+        days = range(1, max(day for _, day, _ in closes) + 2)
+        headings = [opening("grail.receipt", heading="recorded", game=NAME, day=day) for day in days]
+        private = [message.text for message in self.qq.arrived if message.private]
+        receipts = [words for words in private if any(heading in words for heading in headings)]
+        acknowledged = {mark for receipt in receipts for mark in MARK.findall(receipt)}
         closed_on = {
             (game, day): str([side["orders"] for side in json.loads(state)["sides"].values()])
             for game, day, state in closes
@@ -158,10 +165,10 @@ class FaultRun:
 
     def check_mail(self):
         """Each letter reached each of its readers or is flagged, and no group saw what was not its own."""
-        in_group = {}
+        in_group, reveal, inbox_mark = {}, opening("core.reveal"), opening("host.serial", text="")
         for table in self.tables:
-            in_group[table.group] = "\n".join(self.qq.heard(table.group)).partition("真相揭晓")[0]
-            assert not MARK.search(in_group[table.group]) and "收件箱 #" not in in_group[table.group]
+            in_group[table.group] = "\n".join(self.qq.heard(table.group)).partition(reveal)[0]
+            assert not MARK.search(in_group[table.group]) and inbox_mark not in in_group[table.group]
         assert all(message.private == (message.chat not in in_group) for message in self.qq.arrived)
         assert all("group_id" not in call for call in self.qq.called("send_private_msg"))
 
@@ -175,7 +182,8 @@ class FaultRun:
         )
         flagged = set()
         for mail_id, game, chat, user, serial, words in letters:
-            for part in split_parts(f"{words}\n（收件箱 #{serial}）" if user else words):
+            sent = render(say("host.serial", text=words, serial=serial)) if user else words
+            for part in split_parts(Worded(sent, re.findall("^▶.*", sent, re.MULTILINE))):
                 if (int(identity.bare(chat)), part) not in arrived:
                     assert (mail_id, part) in failed and (game, chat) in told, f"letter {mail_id} is lost"
                     flagged.add(mail_id)

@@ -1,10 +1,9 @@
 """Messages that QQ refuses, swallows or may not send."""
 
-import re
-
 from tests.support.napcat import ACCOUNT, NapCat
 from tests.support.process import Bot, eventually
-from tests.support.qq_table import Table
+from tests.support.qq_table import Table, recorded, totals
+from tests.support.said import Like, said, says
 
 DAY_TWO = "2027-01-06 24:00"
 
@@ -23,16 +22,17 @@ def test_the_gm_is_told_once_who_cannot_be_reached_and_can_send_again(bot, qq):
     qq.expect(reachable, DAY_TWO)
     qq.expect(table.group, DAY_TWO)
     exhaust_retries(bot)
-    assert len([text for text in qq.heard(table.gm) if f"（{blocked}）的消息没能确认送达" in text]) == 1
-    assert re.search(rf"（{blocked}） \d 条，含报告", qq.ask(table.gm, ".gm 投递"))
+    reader = Like("delivery.a_user", id=str(blocked))
+    assert len(said("\n".join(qq.heard(table.gm)), "delivery.unreachable", reader=reader)) == 1
+    assert says(qq.ask(table.gm, ".gm 投递"), "delivery.status", readers=[[reader, 2, True]])
 
     qq.fate = lambda message: "ok"
     since = len(qq.arrived)
     qq.ask(table.gm, "。gm 投递 重发。")
     eventually(lambda: not bot.sql("SELECT 1 FROM outbox"))
-    serials = [int(serial) for serial in re.findall(r"收件箱 #(\d+)", "".join(qq.heard(blocked, since)))]
+    serials = [letter["serial"] for letter in said("\n".join(qq.heard(blocked, since)), "host.serial")]
     assert serials == [serials[0], serials[0] + 1]
-    assert "没有发送失败" in qq.ask(table.gm, ".gm 投递")
+    assert says(qq.ask(table.gm, ".gm 投递"), "delivery.status", readers=[])
 
 
 def test_a_send_of_unknown_fate_is_repeated_word_for_word_across_a_restart(bot, qq):
@@ -61,14 +61,14 @@ def test_a_socket_that_drops_in_mid_call_costs_no_reply(bot, qq):
     qq.disconnect()
     eventually(lambda: bot.health()["accounts"] == 0)
     qq.fate = lambda message: "ok"
-    assert qq.connect().expect(1).endswith("= 2")
+    assert totals(qq.connect().expect(1)) == [2]
 
 
 def test_a_muted_group_is_left_alone_until_the_mute_is_lifted(bot, qq):
     table = Table(qq).start_grail()
     mute = {"post_type": "notice", "notice_type": "group_ban", "group_id": table.group, "user_id": ACCOUNT}
     qq.push(**mute, sub_type="ban", duration=7 * 86400)
-    qq.expect(table.gm, "被禁言")
+    qq.expect(table.gm, Like("delivery.muted"))
     sent = len(qq.called("send_group_msg"))
     bot.set_clock("2027-01-04 24:00")
     qq.expect(table.players[0], DAY_TWO)
@@ -81,18 +81,19 @@ def test_a_muted_group_is_left_alone_until_the_mute_is_lifted(bot, qq):
 def test_a_game_moves_to_a_new_account_with_its_undelivered_mail(bot, qq):
     table = Table(qq).start_grail()
     player = table.players[0]
-    assert "没有迁移" in qq.ask(table.gm, ".gm 迁移")
+    assert says(qq.ask(table.gm, ".gm 迁移"), "delivery.already_here")
     qq.fate = lambda message: "refused"
     bot.pass_time("2027-01-04 24:00")
     qq.disconnect()
     eventually(lambda: bot.health()["accounts"] == 0)
     bot.set_clock("2027-01-07 10:00")
     with NapCat(bot, 10001) as new:
-        assert "用不了" in new.ask(player, ".gm 迁移")
-        new.ask(table.gm, ".gm 迁移", expecting="已改由这个账号主持")
+        assert says(new.ask(player, ".gm 迁移"), "host.not_yours", other_rules=False)
+        new.ask(table.gm, ".gm 迁移", expecting=Like("delivery.moved"))
         new.expect(player, DAY_TWO)
-        new.expect(table.group, "本团改由我这个账号主持")
-        assert "截止：2027-01-07 12:00" in new.ask(player, ".行动 码头 部署", expecting="已记录｜冬木 第2天")
+        new.expect(table.group, Like("delivery.moved_here"))
+        receipt = new.ask(player, ".行动 码头 部署", expecting=Like("grail.receipt"))
+        assert recorded(receipt, day=2, deadline="2027-01-07 12:00") and "冬木" in receipt
 
 
 def test_a_flood_is_refused_once_and_costs_nobody_else(tmp_path):
@@ -103,9 +104,9 @@ def test_a_flood_is_refused_once_and_costs_nobody_else(tmp_path):
             qq.say(1, ".r 1d1")
         qq.flush()
         bot.settle()
-        assert sorted("每分钟最多 5 条" in text for text in qq.heard(1)) == [False] * 5 + [True]
+        assert sorted(says(text, "host.too_fast", most=5) for text in qq.heard(1)) == [False] * 5 + [True]
         bot.inject("from bot.server import limits; limits.WINDOW = 0")
-        assert qq.ask(1, ".r 1d1").endswith("= 1")
+        assert totals(qq.ask(1, ".r 1d1")) == [1]
 
 
 def test_a_day_without_prompts_costs_each_player_a_reminder_and_a_report(bot, qq):

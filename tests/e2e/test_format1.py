@@ -14,6 +14,7 @@ The fixture is a backup that 0.1.0 took of itself at 10:00 on 2027-01-04, with t
 
 import lzma
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from sqlalchemy import MetaData, func, insert, select
@@ -22,6 +23,8 @@ from bot.store.database import connect, migrate
 from tests.support.bridge import Bridge
 from tests.support.napcat import NapCat
 from tests.support.process import eventually
+from tests.support.qq_table import recorded
+from tests.support.said import Like, said, says
 from tests.support.site import Page, Site
 
 FIXTURE = Path(__file__).with_name("fixtures") / "0.1.0-platforms.db.xz"
@@ -70,16 +73,16 @@ def test_onebot_12_games_carry_on_once_their_accounts_connect(site):
         Bridge(site) as wechat,
     ):
         connected(site, 3)
-        assert "已记录｜微信团" in wechat.ask("wxid_a", ".行动 码头 部署")
-        assert "已记录｜电报甲" in telegram.ask("1002", ".行动 教堂 部署 电报的")
+        assert recorded(receipt := wechat.ask("wxid_a", ".行动 码头 部署")) and "微信团" in receipt
+        assert recorded(receipt := telegram.ask("1002", ".行动 教堂 部署 电报的")) and "电报甲" in receipt
         assert "后交的" in qq.ask(1002, ".行动")
-        assert "你现在不在任何团里" in qq.ask(2001, ".gm 总览")
+        assert says(qq.ask(2001, ".gm 总览"), "host.no_game")
 
         telegram.expect("2005", "没送到的信")
         assert "电报乙" in page(site, "2005").read()
         assert "暂存的" in telegram.ask("2003", ".切换 电报乙")
-        assert "你现在扮演「林秋」" in telegram.ask("2004", ".接受")
-        assert "当过玩家的账号不能再当 GM" in telegram.ask("2001", ".gm 协管 1002")
+        assert says(telegram.ask("2004", ".接受"), "gm.welcome", name="林秋")
+        assert says(telegram.ask("2001", ".gm 协管 1002"), "lobby.player_cannot_gm")
         assert "电报丙" in telegram.ask("2007", ".报名", "700")
 
         site.pass_time("2027-01-04 24:00")
@@ -98,8 +101,8 @@ def test_an_old_game_joins_what_its_people_began_before_its_account_came_back(si
         other.ask("wxid_a", ".报名", "123@chatroom")
         with Bridge(site) as wechat:
             connected(site, 2)
-            assert "1. 微信团\n2. 新团" in wechat.ask("wxid_a", ".切换")
-            assert "已记录" in wechat.ask("wxid_b", ".行动 码头 部署")
+            assert says(wechat.ask("wxid_a", ".切换"), "lobby.your_games", games=[[1, "微信团", ANY], [2, "新团", ANY]])
+            assert recorded(wechat.ask("wxid_b", ".行动 码头 部署"))
             site.set_clock("2027-01-04 24:00")
             wechat.expect("123@chatroom", "2027-01-06 24:00")
 
@@ -113,28 +116,29 @@ def test_an_event_from_before_the_upgrade_is_still_known_when_pushed_again(site)
 
 def test_a_qq_game_whose_account_never_returns_moves_to_another(site):
     with NapCat(site, 10001) as qq:
-        qq.ask(1001, ".gm 迁移", expecting="本团已改由这个账号主持")
-        assert "冬木" in qq.ask(1003, ".进度", 1000, expecting="已提交")
+        qq.ask(1001, ".gm 迁移", expecting=Like("delivery.moved"))
+        assert "冬木" in qq.ask(1003, ".进度", 1000, expecting=Like("grail.progress.running", open=True, over=False))
         site.set_clock("2027-01-04 24:00")
         qq.expect(1000, "2027-01-06 24:00")
 
 
 def test_links_and_invitations_still_open_their_pages(site):
     assert "林秋" in page(site, "1002").read("sheet")
-    assert "已记录" in page(site, "1002").type(".行动 教堂 侦察")
+    assert recorded(page(site, "1002").type(".行动 教堂 侦察"))
     assert "电报乙" in page(site, "2005").read()
     assert "网页团" in page(site, "阿青").read()
     assert "网页团" in page(site, "invitation").claim("小满").read()
-    table = page(site, "老周").type(".gm 协管")
-    assert "阿青（web-" in table and "小满（web-" in table
+    rows = said(page(site, "老周").type(".gm 协管"), "gm.table_row")
+    assert {"阿青", "小满"} <= {row["nickname"] for row in rows if row["account"].startswith("web-")}
     assert not any("web:" in one.get().text for one in (site.hall, page(site, "老周"), page(site, "阿青")))
 
 
 def test_an_old_backup_is_restored_and_gms_hear_of_it_on_every_platform(tmp_path, database_url):
     (tmp_path / "old.db").write_bytes(lzma.decompress(FIXTURE.read_bytes()))
     site = Site(tmp_path, database_url, start="2027-01-04 10:05")
-    assert "数据回到了 2027-01-04 10:00" in site.command("restore", "old.db").stdout
+    taken_at = "2027-01-04 10:00"
+    assert says(site.command("restore", "old.db").stdout, "backup.restored", at=taken_at)
     with site, NapCat(site) as qq, Bridge(site, platform="telegram", account="777") as telegram:
-        qq.expect(1001, "本团回到了 2027-01-04 10:00")
-        telegram.expect("2001", "本团回到了 2027-01-04 10:00")
-        assert "本团回到了 2027-01-04 10:00" in page(site, "老周").read("mail")
+        qq.expect(1001, Like("host.restored", at=taken_at))
+        telegram.expect("2001", Like("host.restored", at=taken_at))
+        assert says(page(site, "老周").read("mail"), "host.restored", at=taken_at)

@@ -6,7 +6,8 @@ import time
 from tests.support.chat import shanghai
 from tests.support.napcat import NapCat
 from tests.support.process import eventually
-from tests.support.qq_table import Table, closes_per_day
+from tests.support.qq_table import Table, closes_per_day, recorded
+from tests.support.said import Like, said, says
 
 MIDNIGHT = shanghai("2027-01-04 24:00").timestamp()
 PLACES = ("码头", "1A", "1B", "2B", "3A", "3B")
@@ -17,10 +18,11 @@ def test_seven_players_and_a_gm_play_day_after_day(bot, qq):
     *writers, silent = table.players
     for player, place in zip(writers, PLACES, strict=True):
         receipt = qq.ask(player, f"。行动 {place} 部署 暗号{player}")
-        assert "已记录｜冬木 第1天" in receipt and f"暗号{player}" in receipt and "截止：2027-01-04 24:00" in receipt
+        assert recorded(receipt, day=1, deadline="2027-01-04 24:00")
+        assert "冬木" in receipt and f"暗号{player}" in receipt
 
     bot.pass_time(MIDNIGHT - 600)
-    assert any("截止" in message for message in qq.heard(silent)[-1:]), "reminded three hours before"
+    assert says(qq.heard(silent)[-1], "grail.reminder", day=1), "reminded three hours before"
     before_midnight = len(qq.arrived)
     bot.set_clock(MIDNIGHT - 2)
     qq.expect(table.group, "2027-01-06 24:00", before_midnight)
@@ -30,16 +32,17 @@ def test_seven_players_and_a_gm_play_day_after_day(bot, qq):
     assert MIDNIGHT <= closed_at < MIDNIGHT + 5
     bot.settle()
 
-    report = "".join(qq.heard(silent, before_midnight))
-    assert "预设" in report and "图书馆" in report
+    report = "\n".join(qq.heard(silent, before_midnight))
+    [used] = said(report, "grail.preset_used")
+    assert "图书馆" in used["order"].facts["spot"]
     for player in table.players:
-        assert [message for message in qq.heard(player, before_midnight) if "收件箱 #" in message]
+        assert says("\n".join(qq.heard(player, before_midnight)), "host.serial")
     for message in qq.arrived:
         assert all(message.chat in (player, table.gm) for player in writers if f"暗号{player}" in message.text)
 
-    assert "第2天" in qq.ask(silent, ".行动 码头 部署")
+    assert recorded(qq.ask(silent, ".行动 码头 部署"), day=2)
     bot.pass_time("2027-01-06 24:00")
-    assert "第3天" in qq.ask(silent, ".进度", table.group)
+    assert says(qq.ask(silent, ".进度", table.group), "grail.progress.running", day=3)
     assert closes_per_day(bot) == [1, 1]
 
 
@@ -78,8 +81,8 @@ def test_no_day_closes_while_the_account_is_away_and_the_deadline_then_moves(bot
     bot.set_clock("2027-01-08 09:00")
     time.sleep(0.2)
     qq.connect()
-    receipt = qq.ask(table.players[0], ".行动 码头 部署", expecting="已记录")
-    assert "第1天" in receipt and "截止：2027-01-08 11:00" in receipt
+    receipt = qq.ask(table.players[0], ".行动 码头 部署", expecting=Like("grail.receipt"))
+    assert recorded(receipt, day=1, deadline="2027-01-08 11:00")
     assert closes_per_day(bot) == []
     bot.pass_time("2027-01-08 11:01")
     assert closes_per_day(bot) == [1]
@@ -91,7 +94,8 @@ def test_a_machine_that_slept_through_the_deadline_counts_it_as_an_outage(bot, q
     morning = shanghai("2027-01-05 09:00").timestamp()
     bot.inject(f"link._uptime = lambda real=link._uptime: real() + 37800; set_clock({morning})")
     bot.set_clock(morning)
-    assert "截止：2027-01-05 11:00" in qq.ask(table.players[0], ".行动 码头 部署", expecting="已记录")
+    receipt = qq.ask(table.players[0], ".行动 码头 部署", expecting=Like("grail.receipt"))
+    assert recorded(receipt, deadline="2027-01-05 11:00")
 
 
 def test_an_order_counts_by_when_it_was_received_however_busy_the_bot_is(bot, qq):
@@ -104,10 +108,10 @@ def test_an_order_counts_by_when_it_was_received_however_busy_the_bot_is(bot, qq
         eventually(lambda: "邀请加入群" in bot.log, "the order to be read from the socket")
         bot.set_clock(MIDNIGHT + 1)
         qq.say(late, ".行动 码头 部署 没赶上")
-    assert "已记录｜冬木 第1天" in qq.expect(early, "赶上了")
+    assert recorded(receipt := qq.expect(early, "赶上了"), day=1) and "冬木" in receipt
     qq.flush()
     bot.settle()
     [(closed,)] = bot.sql("SELECT state FROM checkpoints WHERE kind = 'close'")
     counted = [order["text"] for side in json.loads(closed)["sides"].values() for order in side["orders"].values()]
     assert counted == ["赶上了"]
-    assert not any("已记录" in message and "没赶上" in message for message in qq.heard(late))
+    assert not any(recorded(message) and "没赶上" in message for message in qq.heard(late))

@@ -6,6 +6,8 @@ from pylibob.event.notice import PrivateMessageDeleteEvent
 
 from tests.support.bridge import ACCOUNT, Bridge
 from tests.support.process import TOKEN, eventually
+from tests.support.qq_table import totals
+from tests.support.said import Like
 
 GROUP = "123@chatroom"
 
@@ -19,7 +21,7 @@ def bridge(bot):
 
 def test_a_game_day_is_played_over_onebot_12(bot, bridge):
     bridge.say("wxid_gm", ".开团 圣杯 冬木", GROUP, before=[segment.Mention(ACCOUNT)])
-    bridge.expect(GROUP, "开团了")
+    bridge.expect(GROUP, Like("lobby.opened"))
     for player, name in (("wxid_a", "林秋"), ("wxid_b", "沈夜")):
         bridge.say(player, ".报名", GROUP)
         bridge.say(player, f".建卡 {name}\n.预设 图书馆 侦察")
@@ -28,7 +30,7 @@ def test_a_game_day_is_played_over_onebot_12(bot, bridge):
     order = bridge.say("wxid_a", "。行动 码头 部署 三号仓库", before=[segment.Reply("1", ACCOUNT)])
     bridge.run(bridge.impl.emit(order))
     bridge.emit(PrivateMessageDeleteEvent, user_id="wxid_a")
-    bridge.expect("wxid_a", "撤回消息不会撤销指令")
+    bridge.expect("wxid_a", Like("host.recall_keeps_order"))
     assert len(bridge.expect("wxid_a", "三号仓库")) == 1
 
     bridge.blocked.add("wxid_b")
@@ -49,5 +51,4 @@ def test_an_account_goes_offline_and_returns_with_its_first_message(bot, bridge)
     bridge.account.online = False
     bridge.run(bridge.impl.update_status())
     eventually(lambda: bot.health()["accounts"] == 0)
-    bridge.say("wxid_a", ".r 1d1+2")
-    bridge.expect("wxid_a", "= 3")
+    assert totals(bridge.ask("wxid_a", ".r 1d1+2")) == [3]

@@ -1,27 +1,38 @@
 """What a host does, and what goes wrong on a host's machine."""
 
-import re
+import os
 import socket
 import sys
 import time
+from pathlib import Path
+from unittest.mock import ANY
 
 import psutil
 import pytest
 from sqlalchemy import make_url
 
+from bot.messages import render
+from rules.core.text.notices import say
 from tests.support.databases import administer, empty_database, needs_postgres
 from tests.support.napcat import NapCat
 from tests.support.process import Bot, eventually, zishi
 from tests.support.qq_table import Table, closes_per_day
+from tests.support.said import SPOOL, Like, said, says
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the test needs Linux's signals and file limits")
 
 
+def faults_found(report):
+    """The doctor's findings that are marked as wrong."""
+    return "".join(finding.partition("[正常]")[0] for finding in report.split("[有误]")[1:])
+
+
 def test_the_first_run_makes_a_token_and_later_runs_keep_it(tmp_path):
     with Bot(tmp_path, ONEBOT_ACCESS_TOKEN="") as bot:
-        assert f"ws://127.0.0.1:{bot.port}/onebot/v11/ws" in bot.banner
-        token = re.search(r"Token +(\w{32})", bot.banner)[1]
-        assert "已经有一个子时" in bot.command("serve").stderr
+        [shown] = said(bot.banner, "setup.connect", address=f"127.0.0.1:{bot.port}")
+        token = shown["token"]
+        assert len(token) == 32 and token in bot.banner
+        assert says(bot.command("serve").stderr, "setup.already_running")
         bot.kill()
         with NapCat(bot.start(), token=token) as qq:
             qq.flush()
@@ -29,37 +40,38 @@ def test_the_first_run_makes_a_token_and_later_runs_keep_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("file", "content", "named"),
+    ("file", "content", "key", "facts"),
     [
-        (".env", "ZISHI_RATE_LIMIT=很多", "ZISHI_RATE_LIMIT"),
-        (".env", "ZISHI_HOME=.env/inside", "ZISHI_HOME"),
-        (".env", "ZISHI_DATABASE_URL=sqlite:///no/such/folder.db", "ZISHI_DATABASE_URL"),
-        ("save/zishi.db", "not a database, but long enough to have a header " * 9, "zishi restore"),
-        ("save/packs/mine.toml", "name = ", "mine.toml"),
-        ("save/packs/mine.toml", "format = 99", "更新版本的子时做的（格式 99）"),
+        (".env", "ZISHI_RATE_LIMIT=很多", "setup.bad_values", {"faults": [["ZISHI_RATE_LIMIT", "很多", ANY]]}),
+        (".env", "ZISHI_HOME=.env/inside", "setup.bad_home", {"home": str(Path(".env/inside"))}),
+        (".env", "ZISHI_DATABASE_URL=sqlite:///no/such/folder.db", "setup.bad_database", {}),
+        ("save/zishi.db", "not a database, but long enough to have a header " * 9, "setup.bad_database", {}),
+        ("save/packs/mine.toml", "name = ", "pack.syntax", {"file": str(Path("save/packs/mine.toml"))}),
+        ("save/packs/mine.toml", "format = 99", "pack.newer", {"found": "99"}),
     ],
 )
-def test_a_wrong_setup_stops_the_start_and_is_named(tmp_path, file, content, named):
+def test_a_wrong_setup_stops_the_start_and_is_named(tmp_path, file, content, key, facts):
     (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / file).write_text(content, "utf-8")
     result = zishi(tmp_path)
-    assert result.returncode == 1 and named in result.stderr and "Traceback" not in result.stderr
+    assert result.returncode == 1 and says(result.stderr, key, **facts) and "Traceback" not in result.stderr
 
 
 def test_the_doctor_finds_a_port_in_use(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = zishi(tmp_path, "doctor", PORT=taken.getsockname()[1])
-    assert result.returncode == 1 and re.search(r"\[有误\] 无法在 .*PORT=", result.stdout)
+        port = taken.getsockname()[1]
+        result = zishi(tmp_path, "doctor", PORT=port)
+    assert result.returncode == 1 and says(faults_found(result.stdout), "setup.cannot_listen", port=port)
     assert not (tmp_path / "save" / "zishi.db").exists()
 
 
 def test_the_doctor_sees_whether_an_account_is_connected(bot):
-    assert "[有误] 机器人正在运行，但没有账号连上来" in bot.command("doctor").stdout
+    assert says(faults_found(bot.command("doctor").stdout), "doctor.not_connected")
     with NapCat(bot) as qq:
         bot.set_clock(time.time())
         qq.ask(1, ".开团 圣杯", 2)
         report = bot.command("doctor").stdout
-    assert "已连接的账号：10000" in report and "有 1 个团没结束" in report
+    assert says(report, "doctor.connected", accounts=["10000"]) and says(report, "doctor.database", live=1)
 
 
 @on_linux
@@ -80,16 +92,16 @@ def test_a_backup_taken_while_running_is_restored_only_when_asked_plainly(bot, q
     qq.ask(player, ".行动 码头 部署 备份之前")
     assert bot.command("backup", "copy.db").returncode == 0
     qq.ask(player, ".行动 码头 部署 备份之后")
-    assert "还在运行" in bot.command("restore", "copy.db", "--force").stderr
+    assert says(bot.command("restore", "copy.db", "--force").stderr, "backup.still_running")
     bot.kill()
     bot.engine.dispose()
-    assert "已经存在" in bot.command("backup", "copy.db").stderr
-    assert "没有恢复" in bot.command("restore", "copy.db").stderr
-    assert "已恢复 1 个团" in bot.command("restore", "copy.db", "--force").stdout
+    assert says(bot.command("backup", "copy.db").stderr, "backup.exists")
+    assert says(bot.command("restore", "copy.db").stderr, "backup.would_replace")
+    assert says(bot.command("restore", "copy.db", "--force").stdout, "backup.restored", games=1)
     [kept] = (bot.home / "backups").glob("before-restore-*.db")
     assert "备份之后".encode() in kept.read_bytes()
     with NapCat(bot.start()) as again:
-        again.expect(1001, "机器人的数据从备份恢复了")
+        again.expect(1001, Like("host.restored"))
         assert "备份之前" in again.ask(player, ".行动")
         bot.pass_time("2027-01-04 24:00")
     assert closes_per_day(bot) == [1]
@@ -105,7 +117,7 @@ def test_a_damaged_database_is_replaced_from_the_daily_backup(tmp_path):
         bot.engine.dispose()
         for path in bot.home.glob("zishi.db*"):
             path.write_bytes(b"ruined" * 1000)
-        assert "不是子时的备份" in bot.command("restore", bot.home / "zishi.db", "--force").stderr
+        assert says(bot.command("restore", bot.home / "zishi.db", "--force").stderr, "backup.not_one")
         assert bot.command("restore", daily, "--force").returncode == 0
         with NapCat(bot.start()) as again:
             again.ask(3, ".进度", 2, expecting="冬木")
@@ -117,7 +129,7 @@ def check_no_false_receipt(bot, qq, lose, regain):
     bot.pass_time("2027-01-04 22:30")
     lose()
     answer = qq.ask(player, ".行动 图书馆 部署 丢掉的")
-    assert "没有记录" in answer and "存不了数据" in answer
+    assert answer == render(say("host.not_recorded", storage=True))
     bot.set_clock("2027-01-04 23:30")
     eventually(lambda: bot.http.get("/health").status_code == 503)
     regain()
@@ -130,7 +142,8 @@ def check_no_false_receipt(bot, qq, lose, regain):
 
 @on_linux
 def test_a_full_disk_gives_no_false_receipt(tmp_path):
-    with Bot(tmp_path) as bot, NapCat(bot) as qq:
+    # The limit would also stop the bot from noting what it says in a file.
+    with Bot(tmp_path, **{SPOOL: os.devnull}) as bot, NapCat(bot) as qq:
 
         def limit_files(size):
             psutil.Process(bot.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
@@ -166,10 +179,10 @@ def test_a_fault_pauses_its_own_game_tells_its_gm_and_spares_the_rest(bot, qq):
     )
     bot.pass_time("2027-01-04 24:00")
     qq.expect(sound.group, "2027-01-06 24:00")
-    qq.expect(faulty.gm, "已自动暂停")
-    qq.expect(faulty.group, "已暂停")
-    qq.expect(unreadable.gm, "存档读不出来")
-    assert "没有记录" in qq.ask(unreadable.players[0], ".行动 码头 部署")
+    qq.expect(faulty.gm, Like("host.fault_paused"))
+    qq.expect(faulty.group, Like("core.paused"))
+    qq.expect(unreadable.gm, Like("host.fault_shelved"))
+    assert says(qq.ask(unreadable.players[0], ".行动 码头 部署"), "host.not_recorded", storage=False)
     assert "KeyError" in bot.log and "绝密" not in bot.log
 
     bot.inject("del grail.advance")

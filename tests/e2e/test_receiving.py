@@ -2,8 +2,8 @@
 
 import hmac
 import json
-import re
 from itertools import count
+from unittest.mock import ANY
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -11,6 +11,8 @@ from websockets.exceptions import InvalidStatus
 from tests.support.databases import KINDS, empty_database
 from tests.support.napcat import ACCOUNT, NapCat, at, message_event, quote, text
 from tests.support.process import TOKEN, Bot, eventually
+from tests.support.qq_table import totals
+from tests.support.said import Like, says
 
 SUPERUSER = 77
 _numbers = count(20001)
@@ -57,7 +59,7 @@ def test_no_event_can_be_posted_even_with_the_credentials(qq, user, path):
 
 def test_a_temporary_session_is_answered_in_private(qq, user, group):
     qq.say(user, ".r 1d1+6", group_id=group, sub_type="group")
-    assert qq.expect(user).endswith("= 7")
+    assert totals(qq.expect(user)) == [7]
     assert qq.heard(group) == []
     assert all("group_id" not in params for params in qq.called("send_private_msg"))
 
@@ -65,8 +67,8 @@ def test_a_temporary_session_is_answered_in_private(qq, user, group):
 def test_quick_messages_keep_their_order_though_every_other_one_quotes(qq, user):
     for number in range(1, 101):
         qq.say(user, [quote(), text(f".r 1d1+{number}")] if number % 2 else f".r 1d1+{number}")
-    qq.expect(user, "= 101")
-    assert [int(message.rpartition("= ")[2]) for message in qq.heard(user)] == list(range(2, 102))
+    eventually(lambda: len(qq.heard(user)) >= 100)
+    assert totals(*qq.heard(user)) == list(range(2, 102))
     assert qq.called("get_msg") == []
 
 
@@ -77,9 +79,9 @@ def test_an_event_pushed_again_counts_once_but_a_colliding_id_is_another_message
     qq.say(user, ".r 1d1+2", message_id=event["message_id"], time=event["time"])
     qq.push(**event | {"time": event["time"] + 60})
     qq.push(**event | {"user_id": user + 10**6})
-    qq.ask(user, ".r 1d1+8", expecting="= 9")
-    assert [message[-3:] for message in qq.heard(user)] == ["= 2", "= 3", "= 2", "= 9"]
-    assert qq.expect(user + 10**6).endswith("= 2")
+    qq.ask(user, ".r 1d1+8", expecting=Like("dice.result", rolls=[[ANY, 9]]))
+    assert [totals(message) for message in qq.heard(user)] == [[2], [3], [2], [9]]
+    assert totals(qq.expect(user + 10**6)) == [2]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +95,8 @@ def test_an_event_pushed_again_counts_once_but_a_colliding_id_is_another_message
     ],
 )
 def test_a_leading_mention_is_read_from_the_original_segments(qq, user, group, message):
-    assert qq.ask(user, "", message=message).endswith("= 5")
-    assert qq.ask(user, "", group, message=message).endswith("= 5")
+    assert totals(qq.ask(user, "", message=message)) == [5]
+    assert totals(qq.ask(user, "", group, message=message)) == [5]
 
 
 def test_chatter_and_what_is_meant_for_others_get_no_answer(qq, user, group):
@@ -140,9 +142,9 @@ def test_malformed_events_cost_neither_the_connection_nor_the_next_message(qq, u
 
 
 def test_an_oversized_message_is_refused_once_and_whole(qq, user):
-    assert "上限是 5000 字" in qq.ask(user, ".r 1d1 " + "长" * 1_000_000)
-    assert "最多 30 条" in qq.ask(user, ".r 1d1\n" * 31)
-    assert len(re.findall("= 1", qq.ask(user, ".r 1d1\n" * 30))) == 30
+    assert says(qq.ask(user, ".r 1d1 " + "长" * 1_000_000), "core.too_long", most=5000)
+    assert says(qq.ask(user, ".r 1d1\n" * 31), "host.too_many_commands", most=30)
+    assert totals(qq.ask(user, ".r 1d1\n" * 30)) == [1] * 30
     assert len(qq.heard(user)) == 3
 
 
@@ -175,8 +177,8 @@ def test_a_player_who_recalls_a_message_is_told_once_that_it_stands(qq, user, gr
     qq.ask(user, ".开团 圣杯", group)
     for recaller in (user + 10**6, user):
         qq.push(**qq.push(post_type="notice", notice_type="friend_recall", user_id=recaller, message_id=5))
-    qq.ask(user, ".r 1d1", expecting="= 1")
-    assert ["仍然有效" in message for message in qq.heard(user)] == [True, False]
+    qq.ask(user, ".r 1d1", expecting=Like("dice.result"))
+    assert [says(message, "host.recall_keeps_order") for message in qq.heard(user)] == [True, False]
     assert qq.heard(user + 10**6) == []
 
 
@@ -186,7 +188,7 @@ def test_an_account_that_says_it_is_offline_is_believed_until_a_message_shows_ot
     qq.heartbeat(online=True)
     eventually(lambda: qq.bot.health()["accounts"] == 1)
     qq.heartbeat(online=False)
-    assert qq.ask(user, ".r 1d1").endswith("= 1")
+    assert totals(qq.ask(user, ".r 1d1")) == [1]
     qq.heartbeat(online=False)
     qq.flush()
     assert qq.bot.health()["accounts"] == 1

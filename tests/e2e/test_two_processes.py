@@ -10,6 +10,7 @@ from tests.support.databases import empty_database, needs_postgres
 from tests.support.many_wars import EVE, MIDNIGHT, copy_wars, war_on_the_eve
 from tests.support.napcat import NapCat
 from tests.support.process import Bot, eventually
+from tests.support.qq_table import recorded
 
 pytestmark = needs_postgres
 GAMES = 100
@@ -48,7 +49,7 @@ def test_each_process_serves_its_own_account_and_a_killed_one_resumes(pair):
     first, second, players = pair
     with NapCat(first, ACCOUNTS[0]) as one, NapCat(second, ACCOUNTS[1]) as other:
         # The first game is the second account's, but a player may write to either.
-        assert "已记录" in one.ask(players[0][0], ".行动 码头 部署 跨进程")
+        assert recorded(one.ask(players[0][0], ".行动 码头 部署 跨进程"))
         assert "跨进程" in other.ask(players[0][0], ".行动")
         since = len(one.arrived)
         strike_midnight_and_kill(first, second)

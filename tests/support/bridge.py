@@ -10,7 +10,7 @@ from pylibob import OneBotImpl, WebSocketReverse, segment
 from pylibob.event import GroupMessageEvent, PrivateMessageEvent
 from pylibob.exception import OneBotImplError
 
-from tests.support.process import TOKEN, eventually
+from tests.support.process import TOKEN, eventually, holds
 
 ACCOUNT = "wxid_bot"
 
@@ -63,7 +63,7 @@ class Bridge:
         return self.emit(PrivateMessageEvent, user_id=user, message=message)
 
     def expect(self, chat, words):
-        return eventually(lambda: [text for to, text in self.arrived if to == chat and words in text], words)
+        return eventually(lambda: [text for to, text in self.arrived if to == chat and holds(text, words)], words)
 
     def ask(self, user, words, group=None):
         """The next message in that chat."""

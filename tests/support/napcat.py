@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.process import TOKEN, eventually
+from tests.support.process import TOKEN, eventually, holds
 
 ACCOUNT = 10000
 
@@ -123,10 +123,10 @@ class NapCat:
         return [message.text for message in self.arrived[since:] if message.chat == chat]
 
     def expect(self, chat, words="", since=0):
-        """The first message in a chat that has these words, once it has come."""
+        """The first message in a chat that has these words or this `Like`, once it has come."""
 
         def found():
-            return next((message for message in self.heard(chat, since) if words in message), None)
+            return next((message for message in self.heard(chat, since) if holds(message, words)), None)
 
         return eventually(found, f"「{words}」 in chat {chat}")
 

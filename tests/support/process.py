@@ -17,10 +17,11 @@ from bot.host import Host
 from bot.settings import KEYS
 from bot.store import games, members
 from tests.support.chat import shanghai
-from tests.support.said import SPOOL
+from tests.support.said import SPOOL, says
 
 ROOT = Path(__file__).parents[2]
-LISTENING = "from tests.support import said; said.listen(spooling=True); "
+# Collecting garbage less often saves a tenth of each start. A benchmark's bot runs without either.
+UNDER_PYTEST = "import gc; gc.set_threshold(50_000); from tests.support import said; said.listen(spooling=True); "
 TOKEN = "test-token-5f1c"
 PATIENCE = 60
 UNFINISHED = """
@@ -32,11 +33,18 @@ UNFINISHED = """
 
 
 def eventually(condition, what="", patience=PATIENCE):
-    give_up = time.monotonic() + patience
+    """Most waits are for one reply, which takes a few milliseconds, so the pauses start short."""
+    give_up, pause = time.monotonic() + patience, 0.001
     while not (result := condition()):
         assert time.monotonic() < give_up, f"waited in vain for {what or condition}"
-        time.sleep(0.01)
+        time.sleep(pause)
+        pause = min(1.5 * pause, 0.02)
     return result
+
+
+def holds(message, wanted):
+    """What is waited for is a `Like`, or plain data such as a user's own words."""
+    return wanted in message if isinstance(wanted, str) else says(message, wanted.key, **wanted.facts)
 
 
 def free_port():
@@ -52,7 +60,7 @@ def environment(**settings):
 
 def python(line, *arguments):
     """Under pytest, what the process says is noted for `says`."""
-    return [sys.executable, "-c", LISTENING * (SPOOL in os.environ) + line, *map(str, arguments)]
+    return [sys.executable, "-c", UNDER_PYTEST * (SPOOL in os.environ) + line, *map(str, arguments)]
 
 
 def zishi(folder, *arguments, **settings):

@@ -3,8 +3,19 @@
 from bot import identity
 from bot.sandbox.autoplay import commands_for
 from rules.core.text.notices import GROUP
+from tests.support.said import said, says
 
 NAMES = ("林秋", "沈夜", "白鹭", "苏晚", "江临", "顾南", "陆离")
+
+
+def recorded(text, **facts):
+    """It holds the receipt for an order."""
+    return says(text, "grail.receipt", heading="recorded", **facts)
+
+
+def totals(*messages):
+    """What each `.r` in them came to."""
+    return [total for text in messages for result in said(text, "dice.result") for _, total in result["rolls"]]
 
 
 class Table:
