@@ -10,6 +10,7 @@ A game's verbs are found in the modules of its package, so nothing else lists th
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
 from typing import Any, Generic, Literal, TypeVar, get_args, get_type_hints
 
@@ -56,10 +57,12 @@ class Reading(Generic[T, M]):
         self, read: Callable[[T, str], M], do: Callable[[T, M], None], needs: Callable[[T], object] | None = None
     ) -> None:
         self._read, self._do, self._needs = read, do, needs
-        hints = get_type_hints(read)
-        if "return" not in hints:
+        if "return" not in read.__annotations__:
             raise DeclarationError(f"{read.__qualname__} needs a return annotation, which is the stored form")
-        self._stored: TypeAdapter[Any] = TypeAdapter(hints["return"])
+
+    @cached_property
+    def _stored(self) -> TypeAdapter[Any]:
+        return TypeAdapter(get_type_hints(self._read)["return"])
 
     def __call__(self, turn: T, text: str, meaning: str | None = None) -> str:
         """Returns the meaning as JSON. Given one, it leaves the text unread."""

@@ -5,7 +5,9 @@ import uuid
 from contextlib import contextmanager
 
 import pytest
-from sqlalchemy import create_engine, make_url
+from sqlalchemy import create_engine, make_url, select
+
+from bot.store import schema
 
 SERVER = os.environ.get("ZISHI_TEST_POSTGRES")
 needs_postgres = pytest.mark.skipif(not SERVER, reason="no PostgreSQL: set ZISHI_TEST_POSTGRES to a server's URL")
@@ -37,3 +39,8 @@ def empty_database(kind, folder):
 def database_url(request, tmp_path):
     with empty_database(request.param, tmp_path) as url:
         yield url
+
+
+def contents(engine):
+    with engine.connect() as db:
+        return {table.name: sorted(map(repr, db.execute(select(table)))) for table in schema.metadata.sorted_tables}

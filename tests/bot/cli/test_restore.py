@@ -5,12 +5,11 @@ from contextlib import closing
 
 import pytest
 import time_machine
-from sqlalchemy import select
 
 from bot.settings import SetupError
-from bot.store import schema
 from bot.store.database import connect
 from tests.support.chat import Chat, shanghai
+from tests.support.databases import contents
 from tests.support.said import said, says
 from tests.support.terminal import zishi
 
@@ -40,11 +39,6 @@ def copy(tmp_path, database_url, monkeypatch):
 def alter(file, statement):
     with closing(sqlite3.connect(file)) as db, db:
         db.execute(statement)
-
-
-def contents(engine):
-    with engine.connect() as db:
-        return {table.name: sorted(map(repr, db.execute(select(table)))) for table in schema.metadata.sorted_tables}
 
 
 def restore():

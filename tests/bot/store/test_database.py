@@ -9,12 +9,8 @@ from sqlalchemy import insert, select
 from bot.store import backup, database, schema
 from bot.store.database import NewerDatabase, open_database
 from tests.support.chat import Chat
+from tests.support.databases import contents
 from tests.support.said import says
-
-
-def contents(engine):
-    with engine.connect() as db:
-        return {table.name: sorted(map(repr, db.execute(select(table)))) for table in schema.metadata.sorted_tables}
 
 
 def started_game(url):
