@@ -27,7 +27,7 @@ def _fold_character(character: str) -> str:
     category = unicodedata.category(character)
     if category in ("Cf", "Cs") or character == "\0":
         return " "
-    folded: str = _to_simplified.convert(unicodedata.normalize("NFKC", character)).lower()
+    folded = _to_simplified.convert(unicodedata.normalize("NFKC", character)).lower()
     # One character for one, so that a position in the folded text is a position in the original.
     return folded if len(folded) == 1 else character
 
