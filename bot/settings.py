@@ -2,30 +2,24 @@
 
 import difflib
 import io
-import os
 import re
 import secrets
 import unicodedata
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from dotenv.parser import parse_stream
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    FilePath,
-    HttpUrl,
-    ValidationError,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, HttpUrl, ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from bot.messages import render
 from rules.core.text.notices import Fact, say
+
+ENV_FILE = Path(".env")
+ENV_ENCODING = "utf-8-sig"
 
 _PRIVATE_KEYS = ("ONEBOT_ACCESS_TOKEN", "ONEBOT_SECRET", "ZISHI_DATABASE_URL")
 
@@ -41,8 +35,8 @@ def _narrow(value: object) -> object:
     return unicodedata.normalize("NFKC", value) if isinstance(value, str) else value
 
 
-def _accounts(value: object) -> object:
-    """NoneBot's JSON list, or ids with any separator."""
+def _listed(value: object) -> object:
+    """NoneBot's JSON list, or names with any separator."""
     return re.findall(r"""[^\s,;、\[\]"'“”‘’]+""", str(_narrow(value))) if isinstance(value, str) else value
 
 
@@ -74,14 +68,20 @@ _Token = Annotated[str, Field(pattern=r"^[!-~]+$")]
 _Account = Annotated[str, Field(pattern=r"^[!-~]+$")]
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+class _Environment(EnvSettingsSource):
+    def prepare_field_value(self, field_name: str, field: FieldInfo, value: Any, value_is_complex: bool) -> Any:
+        """A blank is the same as none, and a list need not be JSON."""
+        return (value or "").strip() or None
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(frozen=True, hide_input_in_errors=True, case_sensitive=True, extra="ignore")
 
     host: Annotated[str, _Narrow] = Field("127.0.0.1", alias="HOST")
     port: Annotated[int, _Narrow] = Field(8080, alias="PORT", ge=1, le=65535)
     access_token: _Token | None = Field(None, alias="ONEBOT_ACCESS_TOKEN", repr=False)
     secret: _Token | None = Field(None, alias="ONEBOT_SECRET", repr=False)
-    superusers: Annotated[frozenset[_Account], BeforeValidator(_accounts)] = Field(frozenset(), alias="SUPERUSERS")
+    superusers: Annotated[frozenset[_Account], BeforeValidator(_listed)] = Field(frozenset(), alias="SUPERUSERS")
     home: Annotated[Path, BeforeValidator(_path)] = Field(Path("save"), alias="ZISHI_HOME")
     own_database: Annotated[str, AfterValidator(_database_url)] | None = Field(
         None, alias="ZISHI_DATABASE_URL", repr=False
@@ -93,6 +93,20 @@ class Settings(BaseModel):
         None, alias="ZISHI_PUBLIC_URL"
     )
     font: Annotated[FilePath, BeforeValidator(_path)] | None = Field(None, alias="ZISHI_FONT")
+    # Other people's NoneBot plugins, as the host spelt them.
+    plugins: Annotated[tuple[str, ...], BeforeValidator(_listed)] = Field((), alias="ZISHI_PLUGINS")
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # The file comes in as arguments: the dotenv source would skip a bad line, and expand a password's "${…}".
+        return _Environment(settings_cls), init_settings
 
     @property
     def database_url(self) -> str:
@@ -104,6 +118,20 @@ class Settings(BaseModel):
         """Where a program on this machine finds the bot."""
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
+
+    @property
+    def token(self) -> str:
+        return self.access_token or self.kept_secret("access-token")
+
+    @property
+    def signing_secret(self) -> str:
+        return self.secret or self.kept_secret("secret")
+
+    def without_secrets(self, text: str) -> str:
+        """For words that somebody else's code wrote."""
+        for secret in filter(None, (self.token, self.signing_secret, make_url(self.database_url).password)):
+            text = text.replace(secret, "***")
+        return text
 
     def kept_secret(self, name: str) -> str:
         """A random value, made on first use and kept in the home folder."""
@@ -122,9 +150,20 @@ class Settings(BaseModel):
 KEYS = [str(field.alias) for field in Settings.model_fields.values()]
 
 
-def _read_env_file(path: Path) -> dict[str, str]:
+def _misspelling_of(key: str) -> str | None:
+    if key.startswith("ZISHI"):
+        likeness = 0.0
+    elif key.startswith(("ONEBOT_V11_", "ONEBOT_V12_")) or key.partition("_")[2] in KEYS:
+        # NoneBot's own, or a plugin's, such as MC_SUPERUSERS.
+        return None
+    else:
+        likeness = 0.85
+    return None if key in KEYS else next(iter(difflib.get_close_matches(key, KEYS, 1, likeness)), None)
+
+
+def _read_env_file(path: Path) -> dict[str, Any]:
     try:
-        text = path.read_text("utf-8-sig") if path.is_file() else ""
+        text = path.read_text(ENV_ENCODING) if path.is_file() else ""
     except (OSError, UnicodeError):
         raise SetupError("setup.unreadable", file=str(path)) from None
     values = {}
@@ -135,20 +174,19 @@ def _read_env_file(path: Path) -> dict[str, str]:
             raise SetupError("setup.bad_line", file=str(path), line=line)
         if binding.key and binding.value:
             key = str(_narrow(binding.key)).upper()
-            # Other keys may be another program's.
-            near = difflib.get_close_matches(key, KEYS, 1, 0 if key.startswith("ZISHI") else 0.85)
-            if near and key not in KEYS:
-                raise SetupError("setup.unknown_key", file=str(path), line=line, key=binding.key, near=near[0])
-            values[key] = binding.value
+            if near := _misspelling_of(key):
+                raise SetupError("setup.unknown_key", file=str(path), line=line, key=binding.key, near=near)
+            values[key] = binding.value.strip()
     return values
 
 
-def load_settings(env_file: Path = Path(".env"), environment: Mapping[str, str] = os.environ) -> Settings:
+def load_settings(env_file: Path = ENV_FILE) -> Settings:
     """The environment wins over the file. An empty value is the same as none. Raises SetupError."""
-    given = _read_env_file(env_file) | {key: environment[key] for key in KEYS if environment.get(key, "").strip()}
+    written = _read_env_file(env_file)
     try:
-        return Settings.model_validate({key: value.strip() for key, value in given.items()})
+        return Settings(**written)
     except ValidationError as error:
+        given = written | _Environment(Settings)()
         keys = dict.fromkeys(str(fault["loc"][0]) for fault in error.errors())
         faults: list[Fact] = [
             [key, "" if key in _PRIVATE_KEYS else given[key], say(f"setup.wants.{key}")] for key in keys

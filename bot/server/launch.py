@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import os
 import signal
 import socket
 from contextlib import suppress
@@ -15,14 +14,18 @@ from loguru import logger
 
 from bot.commands.registry import plugin_parts
 from bot.messages import render
+from bot.server.framework import start_nonebot
+from bot.server.guests import load_guests
 from bot.server.home import check_packs, listen, lock_home, open_host
 from bot.server.logs import start_logging
 from bot.server.runtime import Runtime
-from bot.settings import KEYS, Settings, SetupError
+from bot.settings import Settings, SetupError
 from bot.store import links
 from rules.core.text.notices import say
 
 HEALTH_PATIENCE = 5.0
+# For other people's plugins to stop, after the 5 s that open connections are given.
+SHUTDOWN_PATIENCE = 8.0
 
 
 class _Server(uvicorn.Server):
@@ -48,23 +51,10 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await self._runtime.finish_sending()
-        await super().shutdown(sockets)
-
-
-def _start_nonebot(settings: Settings) -> None:
-    # NoneBot would read these again, more strictly than we have.
-    for key in KEYS:
-        os.environ.pop(key, None)
-    token = settings.access_token or settings.kept_secret("access-token")
-    logger.remove()
-    nonebot.init(
-        _env_file=(os.devnull,),
-        driver="~fastapi",
-        onebot_v11_access_token=token,
-        onebot_v12_access_token=token,
-        onebot_v11_secret=settings.secret or settings.kept_secret("secret"),
-    )
-    start_logging(settings.home / "logs")
+        patience = SHUTDOWN_PATIENCE if self._runtime.settings.plugins else None
+        await asyncio.wait([asyncio.create_task(super().shutdown(sockets))], timeout=patience)
+        # Not as one of NoneBot's hooks, which another that hangs or raises would keep from running.
+        await self._runtime.stop()
 
 
 def _add_health_route(runtime: Runtime) -> None:
@@ -93,14 +83,16 @@ def serve(settings: Settings) -> None:
     check_packs(settings.home)
     with listen(settings) as listener:
         host = open_host(settings)
-        _start_nonebot(settings)
+        start_nonebot(settings)
+        start_logging(settings.home / "logs")
         runtime = Runtime(settings, host, nonebot.get_app())
         runtime.banner.append(render(say("setup.started", home=str(settings.home.resolve()))))
         nonebot.get_driver().on_startup(runtime.start)
-        nonebot.get_driver().on_shutdown(runtime.stop)
         _add_health_route(runtime)
         for service in plugin_parts("service"):
             service.attach(runtime)
+        for name in load_guests(settings):
+            logger.info("已加载插件 {}", name)
         # uvicorn raises the signal again once it has shut down, which would end the process with an error.
         signal.signal(signal.SIGTERM, lambda *_: None)
         with suppress(KeyboardInterrupt):

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 
 from fastapi import FastAPI
@@ -15,8 +15,9 @@ from bot.delivery.transport import Transport, Unattended
 from bot.delivery.writer import Address, reply_address
 from bot.games import undelivered
 from bot.games.session import Session
-from bot.host import Host, send_replies
+from bot.host import LONGEST_MESSAGE, Host, first_sighting, send_replies
 from bot.messages import render
+from bot.server import sharing
 from bot.server.jobs import Jobs, resolve
 from bot.server.limits import RateLimit
 from bot.server.link import Link
@@ -41,6 +42,8 @@ class Runtime:
         self.illustrate_report: Callable[[Outgoing], Awaitable[bytes | None]] | None = None
         self.links: dict[str, Link] = {}
         self.rate_limit = RateLimit(settings.rate_limit)
+        # For private events that hold no command. They count apart, so that a picture never costs an order.
+        self._sharing_limit = RateLimit(settings.rate_limit)
         self.jobs = Jobs(host, self._deliver)
         self._unattended: list[str] = []
 
@@ -63,6 +66,7 @@ class Runtime:
         """About once a second. A missed or repeated tick does no harm."""
         for link in self.links.values():
             link.tick()
+        self._sharing_limit.forget_idle()
 
     @property
     def backlog(self) -> int:
@@ -109,19 +113,45 @@ class Runtime:
 
     # Messages in
 
-    def hear(self, message: Incoming) -> None:
-        """Takes a chat message. Its place in line is fixed before this returns, and replies go out by themselves."""
+    def hear(self, message: Incoming, pass_on: Callable[[], None] | None = None) -> None:
+        """Takes a chat message. Its place in line is fixed before this returns, and replies go out by themselves.
+
+        `pass_on` is called if the message turns out to be for other people's plugins.
+        """
         if not (commands := self.host.read(message)):
+            if pass_on and not message.private:
+                pass_on()
+            elif pass_on and len(message.text) <= LONGEST_MESSAGE:
+                self.share_private([message.user_id], pass_on, message.event_key)
             return
 
-        def work(session: Session) -> Result:
-            return send_replies(session, self.host.carry_out(session, message, commands))
+        def work(session: Session) -> bool:
+            if pass_on and sharing.is_private_chatter(session, message, commands):
+                return first_sighting(session, message.event_key)
+            return (
+                send_replies(session, self.host.carry_out(session, message, commands)).ignored and not message.private
+            )
+
+        def finished(job: Job) -> None:
+            if job.error:
+                self._say_unstored(reply_address(message), _apology(job.error))
+            elif pass_on and job.result:
+                pass_on()
 
         verdict = self.rate_limit.judge(message.user_id, message.private, len(commands))
         if verdict == "allow":
-            self._submit(message, work, partial(self._apologise_if_failed, message))
+            self._submit(message, work, finished)
         elif verdict == "refuse":
             self._say_unstored(reply_address(message), self._too_fast())
+
+    def share_private(self, user_ids: Collection[str], pass_on: Callable[[], None], key: str | None = None) -> None:
+        """Calls `pass_on` if, once all that arrived earlier is carried out, none of these people is in a game."""
+
+        def work(session: Session) -> bool:
+            return first_sighting(session, key) and not any(sharing.keeps_secrets(session, one) for one in user_ids)
+
+        if user_ids and all(self._sharing_limit.judge(one, True) == "allow" for one in user_ids):
+            self.jobs.submit(work, lambda job: pass_on() if job.result else None)
 
     async def ask(self, message: Incoming) -> Result:
         """Like `hear`, but the replies are returned, once committed, instead of being sent."""
@@ -135,17 +165,13 @@ class Runtime:
         job = await done
         return Result([Reply(to, _apology(job.error))]) if job.error else job.result
 
-    def _submit(self, message: Incoming, work: Callable[[Session], Result], finished: Callable[[Job], None]) -> None:
+    def _submit(self, message: Incoming, work: Callable[[Session], object], finished: Callable[[Job], None]) -> None:
         if link := self.links.get(message.account):
             link.feel_pulse()
         self.jobs.submit_command(work, finished, message)
 
     def _too_fast(self) -> Text:
         return say("host.too_fast", most=self.rate_limit.per_minute)
-
-    def _apologise_if_failed(self, message: Incoming, job: Job) -> None:
-        if job.error:
-            self._say_unstored(reply_address(message), _apology(job.error))
 
     def _say_unstored(self, to: Address, text: Text) -> None:
         self._deliver(Outgoing(None, to.account, to.private, to.recipient, "reply", render(text)))

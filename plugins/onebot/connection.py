@@ -1,7 +1,8 @@
 """What the two versions of OneBot share.
 
 NoneBot's adapters accept and authenticate the sockets. Events are taken from them as raw JSON, in the
-order of arrival, because further on each becomes a task of its own and may overtake another.
+order of arrival, because further on each becomes a task of its own and may overtake another. Those
+that are for other people's plugins go back to NoneBot through a `Handover`.
 """
 
 import asyncio
@@ -9,11 +10,11 @@ import hashlib
 import json
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count
-from typing import Any
 
 from loguru import logger
-from nonebot.drivers import Request, Response, WebSocket
+from nonebot.drivers import WebSocket
 
 from bot import identity
 from bot.chat import Incoming
@@ -22,18 +23,13 @@ from bot.delivery.writer import Address
 from bot.games.session import Session
 from bot.host import first_sighting
 from bot.server.runtime import Runtime
-from bot.store import members
+from bot.server.sharing import is_in_a_game
+from plugins.onebot.handover import Handover, Json
 from rules.core.text.notices import say
 
-Json = Mapping[str, Any]
-
 CALL_TIMEOUT = 30.0
+_ROLES = ("user_id", "sender_id", "target_id", "operator_id", "peer_id")
 _BLANK = " \t\r\n\u3000\xa0\u2005\u200b"
-
-
-async def refuse_http(request: Request) -> Response:
-    """An event that is posted could not be answered, and is the easiest way to forge an order."""
-    return Response(403, content="Connect by reverse WebSocket")
 
 
 def event_key(moment: float, *marks: object) -> str:
@@ -52,14 +48,15 @@ class Calls:
         self._echoes = count(1)
         self._open: dict[str, asyncio.Future[Json | None]] = {}
 
-    async def make(self, socket: WebSocket | None, request: Json) -> Json | None:
+    async def make(self, socket: WebSocket | None, request: Json, patience: float | None = None) -> Json | None:
         """None if no answer came."""
         if socket is None:
             return None
-        loop, echo = asyncio.get_running_loop(), str(next(self._echoes))
+        # NoneBot numbers the calls of other plugins from 1 too.
+        loop, echo = asyncio.get_running_loop(), f"zishi-{next(self._echoes)}"
         answer: asyncio.Future[Json | None] = loop.create_future()
         self._open[echo] = answer
-        timer = loop.call_later(CALL_TIMEOUT, self._resolve, echo, None)
+        timer = loop.call_later(patience or CALL_TIMEOUT, self._resolve, echo, None)
         try:
             await socket.send_text(json.dumps({**request, "echo": echo}))
             return await answer
@@ -85,6 +82,8 @@ class Account:
         self.runtime = runtime
         self.id = account
         self.bare_id = identity.bare(account)
+        # None unless other people's plugins are loaded.
+        self.handover: Handover | None = None
         self._calls = calls
         self._sockets = sockets
         self._errands: set[asyncio.Task[None]] = set()
@@ -92,8 +91,8 @@ class Account:
     def qualified(self, bare_id: object) -> str:
         return identity.beside(self.id, str(bare_id))
 
-    async def request(self, request: Json) -> Json | None:
-        return await self._calls.make(self._sockets.get(identity.short(self.id)), request)
+    async def request(self, request: Json, patience: float | None = None) -> Json | None:
+        return await self._calls.make(self._sockets.get(identity.short(self.id)), request, patience)
 
     def start_errand(self, errand: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(errand)
@@ -117,14 +116,25 @@ class Account:
                 text += f"@{value} "
         user = str(event["user_id"])
         if user == self.bare_id:
+            if self.handover and group is not None:
+                self.handover.give(event)
             return
         key = None
         if event.get("message_id") is not None:
             key = event_key(float(event.get("time") or 0), self.bare_id, group, user, str(event["message_id"]), text)
         user_id, group_id = self.qualified(user), None if group is None else self.qualified(group)
         self.runtime.hear(
-            Incoming(self.id, user_id, group_id, text, datetime.now(UTC), key, nickname, mentioned, admin)
+            Incoming(self.id, user_id, group_id, text, datetime.now(UTC), key, nickname, mentioned, admin),
+            partial(self.handover.give, event) if self.handover else None,
         )
+
+    def share(self, event: Json, *, public: bool) -> None:
+        """Offers other plugins an event that `hear` has not taken. A private one that names nobody is withheld."""
+        if self.handover and public:
+            self.handover.give(event)
+        elif self.handover:
+            people = {self.qualified(event[role]) for role in _ROLES if event.get(role)} - {self.id}
+            self.runtime.share_private(people, partial(self.handover.give, event))
 
     def note_recall(self, event: Json) -> None:
         user = str(event["user_id"])
@@ -139,11 +149,7 @@ class Account:
             self.runtime.jobs.submit(explain)
 
 
-def is_in_a_game(session: Session, user_id: str) -> bool:
-    return any(one.stage != "ended" for one in members.of_user(session.db, user_id))
-
-
-def guarded(take: Callable[[Json], None], event: Json) -> None:
+def guarded(take: Callable[[Json], object], event: Json) -> None:
     """One malformed event must not cost the connection."""
     try:
         take(event)

@@ -7,16 +7,19 @@ from typing import Any
 from loguru import logger
 from nonebot.adapters import Bot
 from nonebot.adapters.onebot import v11
-from nonebot.drivers import Driver, Request, Response
+from nonebot.drivers import Driver
 from sqlalchemy import exists, select
 
 from bot import identity
 from bot.delivery.transport import SendResult
 from bot.games.session import Session
+from bot.server.internals import AdapterSeams
 from bot.server.runtime import Runtime
+from bot.server.sharing import is_in_a_game
 from bot.store.outbox import Outgoing
 from bot.store.schema import games, offers
-from plugins.onebot.connection import Account, Calls, Json, guarded, is_in_a_game, refuse_http
+from plugins.onebot.connection import Account, Calls, guarded
+from plugins.onebot.handover import Handover, Json
 
 
 def _pieces(message: Any) -> Iterator[tuple[str, str]]:
@@ -34,6 +37,19 @@ def _pieces(message: Any) -> Iterator[tuple[str, str]]:
 def _number(qualified: str) -> int | str:
     bare_id = identity.bare(qualified)
     return int(bare_id) if bare_id.isdecimal() else bare_id
+
+
+def _is_public(event: Json) -> bool:
+    if event["post_type"] in ("meta_event", "request") or event.get("notice_type") == "bot_offline":
+        return True
+    if "message_type" in event:
+        return bool(event["message_type"] == "group")
+    # What happens in a temporary session carries a group_id too, so that alone proves nothing.
+    kind = str(event.get("notice_type"))
+    of_a_group = kind.startswith(("group_", "essence")) or (
+        kind == "notify" and event.get("sub_type") != "input_status"
+    )
+    return of_a_group and bool(event.get("group_id"))
 
 
 def result_of(answer: Json | None) -> SendResult:
@@ -75,6 +91,10 @@ class QQAccount(Account):
                 group = str(event["group_id"]) if chat == "group" else None
                 nickname = str(sender.get("card") or sender.get("nickname") or "")
                 self.hear(event, group, _pieces(event["message"]), nickname, sender.get("role") in ("owner", "admin"))
+                return
+            case {"post_type": "message_sent"} if event.get("message_type") != "group":
+                # The echo of a private message that we sent.
+                return
             case {"meta_event_type": "heartbeat", "status": {"online": bool(online)}}:
                 self._note_status(online)
             case {"notice_type": "bot_offline"}:
@@ -89,6 +109,8 @@ class QQAccount(Account):
             case {"request_type": "group", "sub_type": "invite"}:
                 user_id, group_id = self.qualified(event["user_id"]), self.qualified(event["group_id"])
                 self.start_errand(self._consider_group(user_id, group_id, event["flag"]))
+        if self.handover:
+            self.share(event, public=_is_public(event))
 
     def _note_status(self, online: bool) -> None:
         if online and self._said_offline and not self._disproved:
@@ -124,19 +146,25 @@ class QQAccount(Account):
         logger.info("{} 邀请加入群 {}，{}", identity.bare(user_id), identity.bare(group_id), verdict)
 
 
-class Adapter(v11.Adapter):
+class Adapter(AdapterSeams, v11.Adapter):
     def __init__(self, driver: Driver, runtime: Runtime) -> None:
         super().__init__(driver)
         self._runtime = runtime
         self._calls = Calls()
         self._accounts: dict[str, QQAccount] = {}
 
-    async def _handle_http(self, request: Request) -> Response:
-        return await refuse_http(request)
+    async def call_for_plugin(self, bot: Bot, api: str, data: dict[str, Any]) -> Any:
+        result = await super().call_for_plugin(bot, api, data)
+        # NoneBot looks up whatever a message quotes, and ids collide: it could be anybody's order.
+        if api == "get_msg" and not (isinstance(result, dict) and result.get("message_type") == "group"):
+            raise v11.ActionFailed(retcode=1403, message="Zishi withholds private messages")  # type: ignore[no-untyped-call]
+        return result
 
     def bot_connect(self, bot: Bot) -> None:
         super().bot_connect(bot)
         account = QQAccount(self._runtime, identity.qualify(identity.QQ, bot.self_id), self._calls, self.connections)
+        if self._runtime.settings.plugins and isinstance(bot, v11.Bot):
+            account.handover = Handover(account.id, bot, v11.Adapter.json_to_event)
         self._accounts[bot.self_id] = account
         self._runtime.connect(account.id, account)
 
@@ -149,5 +177,7 @@ class Adapter(v11.Adapter):
             return
         if "post_type" not in json_data:
             self._calls.take_answer(json_data)
+            if self._runtime.settings.plugins:
+                guarded(v11.Adapter.json_to_event, json_data)
         elif account := self._accounts.get(str(json_data.get("self_id"))):
             guarded(account.take, json_data)

@@ -4,24 +4,32 @@ import asyncio
 import json
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 from nonebot.adapters import Bot
 from nonebot.adapters.onebot import v12
-from nonebot.drivers import Driver, Request, Response, WebSocket
+from nonebot.adapters.onebot.v12.utils import CustomEncoder
+from nonebot.drivers import Driver, WebSocket
 
 from bot import identity
 from bot.delivery.transport import SendResult
+from bot.server.internals import TIMEOUT_ARGUMENT, AdapterSeams, current_socket
 from bot.server.runtime import Runtime
 from bot.store.outbox import Outgoing
-from plugins.onebot.connection import Account, Calls, Json, guarded, refuse_http
+from plugins.onebot.connection import Account, Calls, guarded
+from plugins.onebot.handover import Handover, Json
 
 # The standard's return codes for a network error between the implementation and its platform.
 _NETWORK_ERRORS = range(33000, 34000)
 _WHO_IS_THERE = json.dumps({"action": "get_status", "params": {}, "echo": "status"})
-_ENVELOPE: dict[str, object] = {"id": "", "time": 0, "sub_type": ""}
-_socket: ContextVar[WebSocket] = ContextVar("socket")
+_STATUS_UPDATE: dict[str, object] = {
+    "id": "",
+    "time": 0,
+    "type": "meta",
+    "detail_type": "status_update",
+    "sub_type": "",
+}
 
 
 def _pieces(message: Any) -> Iterator[tuple[str, str]]:
@@ -34,13 +42,18 @@ def _pieces(message: Any) -> Iterator[tuple[str, str]]:
             yield "quote", ""
 
 
+def _is_public(event: Json) -> bool:
+    in_company = bool(event.get("group_id") or event.get("guild_id"))
+    return event["type"] == "request" or (in_company and "private" not in str(event.get("detail_type")))
+
+
 class BridgeAccount(Account):
     def __init__(self, runtime: Runtime, own: Json, calls: Calls, sockets: Mapping[str, WebSocket]) -> None:
         super().__init__(runtime, identity.qualify(own["platform"], own["user_id"]), calls, sockets)
-        self._self = own
+        self.own = own
 
     async def call(self, action: str, **params: object) -> Json | None:
-        return await self.request({"action": action, "params": params, "self": self._self})
+        return await self.request({"action": action, "params": params, "self": self.own})
 
     async def send(self, message: Outgoing, picture: bytes | None) -> SendResult:
         segments = [{"type": "text", "data": {"text": message.text}}]
@@ -60,11 +73,15 @@ class BridgeAccount(Account):
         match event:
             case {"type": "message", "detail_type": "private" | "group" as chat}:
                 self.hear(event, str(event["group_id"]) if chat == "group" else None, _pieces(event["message"]), "")
+                return
             case {"type": "notice", "detail_type": "private_message_delete"}:
                 self.note_recall(event)
+        # An extension's kind of message could be a private one, or the echo of one that we sent.
+        if self.handover and (_is_public(event) or event["type"] == "notice"):
+            self.share(event, public=_is_public(event))
 
 
-class Adapter(v12.Adapter):
+class Adapter(AdapterSeams, v12.Adapter):
     def __init__(self, driver: Driver, runtime: Runtime) -> None:
         super().__init__(driver)
         self._runtime = runtime
@@ -75,16 +92,24 @@ class Adapter(v12.Adapter):
         # An event of an account that the implementation has not announced, until NoneBot has connected it.
         self._early: dict[str, Json] = {}
 
-    async def _handle_http(self, request: Request) -> Response:
-        return await refuse_http(request)
-
-    async def _handle_ws(self, websocket: WebSocket) -> None:
-        _socket.set(websocket)
-        await super()._handle_ws(websocket)
+    async def call_for_plugin(self, bot: Bot, api: str, data: dict[str, Any]) -> Any:
+        """NoneBot's own would name the account as we named it to NoneBot, which its implementation does not know."""
+        if (account := self._accounts.get(bot.self_id)) is None:
+            raise v12.ApiNotAvailable
+        params = json.loads(json.dumps(data, cls=CustomEncoder))
+        patience = params.pop(TIMEOUT_ARGUMENT, self.config.api_timeout)
+        answer = await account.request({"action": api, "params": params, "self": account.own}, patience)
+        if answer is None:
+            raise v12.NetworkError(f"No answer to {api}")
+        if answer.get("status") == "failed":
+            raise self.get_exception(answer["retcode"])(**{"data": None, "message": "", **answer})
+        return answer.get("data")
 
     def bot_connect(self, bot: Bot) -> None:
         super().bot_connect(bot)
         account = BridgeAccount(self._runtime, self._selves[bot.self_id], self._calls, self.connections)
+        if self._runtime.settings.plugins and isinstance(bot, v12.Bot):
+            account.handover = Handover(account.id, bot, partial(v12.Adapter.json_to_event, impl=bot.impl))
         self._accounts[bot.self_id] = account
         self._runtime.connect(account.id, account)
         if event := self._early.pop(bot.self_id, None):
@@ -98,11 +123,11 @@ class Adapter(v12.Adapter):
         match json_data:
             case {"type": "meta", "detail_type": "connect"}:
                 # Not every implementation says unasked which accounts it has, and their games would wait.
-                self.tasks.add(task := asyncio.create_task(_socket.get().send_text(_WHO_IS_THERE)))
+                self.tasks.add(task := asyncio.create_task(current_socket.get().send_text(_WHO_IS_THERE)))
                 task.add_done_callback(self.tasks.discard)
                 return self._parse(json_data, impl)
             case {"echo": "status", "status": "ok", "data": status}:
-                return self._parse(_ENVELOPE | {"type": "meta", "detail_type": "status_update", "status": status}, impl)
+                return self._parse(_STATUS_UPDATE | {"status": status}, impl)
             case {"type": "meta"}:
                 return self._parse(json_data, impl)
             case {"type": str(), "self": {"platform": str(platform), "user_id": str(bare_id)}}:
@@ -111,13 +136,9 @@ class Adapter(v12.Adapter):
                     guarded(self._accounts[name].take, json_data)
                     return None
                 self._early[name] = json_data
-                # Only the envelope: NoneBot logs an event that it cannot parse, and the text of one that it can.
-                notice = {
-                    "type": "notice",
-                    "detail_type": "zishi.first_seen",
-                    "self": {"platform": platform, "user_id": name},
-                }
-                return self._parse(_ENVELOPE | notice, impl)
+                # NoneBot would hand the event itself to every plugin.
+                online = {"self": self._selves[name], "online": True}
+                return self._parse(_STATUS_UPDATE | {"status": {"good": True, "bots": [online]}}, impl)
             case {"echo": _}:
                 self._calls.take_answer(json_data)
         return None

@@ -11,10 +11,12 @@ EXAMPLE = Path(__file__).parents[2] / ".env.example"
 
 
 @pytest.fixture
-def load(tmp_path):
+def load(tmp_path, monkeypatch):
     def load(content, **environment):
         (tmp_path / ".env").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_settings(tmp_path / ".env", environment)
+        for key, value in (dict.fromkeys(KEYS, "") | environment).items():
+            monkeypatch.setenv(key, value)
+        return load_settings(tmp_path / ".env")
 
     return load
 
@@ -44,6 +46,26 @@ def test_the_file_is_read_as_people_write_it(load, content):
 def test_the_environment_wins_unless_it_is_empty(load):
     assert load("PORT=1", PORT="2").port == 2
     assert load("PORT=1", PORT="").port == 1
+    assert load("PORT=1", PORT=" ", port="2").port == 1
+    assert load("SUPERUSERS=1", SUPERUSERS="2,3").superusers == {"2", "3"}
+
+
+def test_a_value_is_taken_literally(load):
+    assert load("ＯＮＥＢＯＴ_SECRET=a${HOME}b").secret == "a${HOME}b"
+
+
+def test_other_programs_keys_are_left_alone(load):
+    settings = load("ONEBOT_V11_ACCESS_TOKEN=a\nONEBOT_V11_SECRET=b\nMC_SUPERUSERS=1\nPLUGINS=x\nHOME=/\nSECRET=c")
+    assert settings == load("")
+
+
+@pytest.mark.parametrize("value", ["a-b,c", "a-b， c，", "a-b c", '["a-b", "c"]', "ａ－ｂ、c"])
+def test_plugins_are_listed_in_any_way(load, value):
+    assert load(f"ZISHI_PLUGINS={value}").plugins == ("a-b", "c")
+
+
+def wrong(key):
+    return Like("setup.bad_values", faults=[[key, ANY, Like(f"setup.wants.{key}")]])
 
 
 def wrong(key):
