@@ -12,7 +12,7 @@ from bot.packs.rulebook import rulebook
 from rules.core.ruleset import AnyRuleset
 from rules.core.syntax import Who
 
-REGENERATE = "uv run python -m bot.commands.reference docs"
+REGENERATE = "python -m bot.commands.reference docs"
 
 _TYPING = """\
 指令以 `.`、`。` 或 `/` 开头，私聊时可以省略。全角、繁体、大小写、多余的空格和逗号都不影响。

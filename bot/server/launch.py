@@ -14,8 +14,8 @@ from loguru import logger
 
 from bot.commands.registry import plugin_parts
 from bot.messages import render
-from bot.server.framework import start_nonebot
-from bot.server.guests import load_guests
+from bot.server.framework.configuration import start_nonebot
+from bot.server.framework.guests import load_guests
 from bot.server.home import check_packs, listen, lock_home, open_host
 from bot.server.logs import start_logging
 from bot.server.runtime import Runtime

@@ -2,7 +2,7 @@
 
 NoneBot's adapters accept and authenticate the sockets. Events are taken from them as raw JSON, in the
 order of arrival, because further on each becomes a task of its own and may overtake another. Those
-that are for other people's plugins go back to NoneBot through a `Handover`.
+that are for other people's plugins go back to NoneBot through a `Forwarder`.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ from bot.games.session import Session
 from bot.host import first_sighting
 from bot.server.runtime import Runtime
 from bot.server.sharing import is_in_a_game
-from plugins.onebot.handover import Handover, Json
+from plugins.onebot.forwarding import Forwarder, Json
 from rules.core.text.notices import say
 
 CALL_TIMEOUT = 30.0
@@ -83,7 +83,7 @@ class Account:
         self.id = account
         self.bare_id = identity.bare(account)
         # None unless other people's plugins are loaded.
-        self.handover: Handover | None = None
+        self.forwarder: Forwarder | None = None
         self._calls = calls
         self._sockets = sockets
         self._errands: set[asyncio.Task[None]] = set()
@@ -116,8 +116,8 @@ class Account:
                 text += f"@{value} "
         user = str(event["user_id"])
         if user == self.bare_id:
-            if self.handover and group is not None:
-                self.handover.give(event)
+            if self.forwarder and group is not None:
+                self.forwarder.give(event)
             return
         key = None
         if event.get("message_id") is not None:
@@ -125,16 +125,16 @@ class Account:
         user_id, group_id = self.qualified(user), None if group is None else self.qualified(group)
         self.runtime.hear(
             Incoming(self.id, user_id, group_id, text, datetime.now(UTC), key, nickname, mentioned, admin),
-            partial(self.handover.give, event) if self.handover else None,
+            partial(self.forwarder.give, event) if self.forwarder else None,
         )
 
     def share(self, event: Json, *, public: bool) -> None:
         """Offers other plugins an event that `hear` has not taken. A private one that names nobody is withheld."""
-        if self.handover and public:
-            self.handover.give(event)
-        elif self.handover:
+        if self.forwarder and public:
+            self.forwarder.give(event)
+        elif self.forwarder:
             people = {self.qualified(event[role]) for role in _ROLES if event.get(role)} - {self.id}
-            self.runtime.share_private(people, partial(self.handover.give, event))
+            self.runtime.share_private(people, partial(self.forwarder.give, event))
 
     def note_recall(self, event: Json) -> None:
         user = str(event["user_id"])

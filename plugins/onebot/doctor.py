@@ -4,8 +4,8 @@ import nonebot
 from nonebot.adapters.onebot import v11, v12
 
 from bot.server.doctor import Finding
-from bot.server.framework import start_nonebot
-from bot.server.guests import load_guests
+from bot.server.framework.configuration import start_nonebot
+from bot.server.framework.guests import load_guests
 from bot.settings import Settings
 from rules.core.text.notices import say
 

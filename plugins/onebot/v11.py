@@ -13,13 +13,13 @@ from sqlalchemy import exists, select
 from bot import identity
 from bot.delivery.transport import SendResult
 from bot.games.session import Session
-from bot.server.internals import AdapterSeams
+from bot.server.framework.internals import AdapterSeams
 from bot.server.runtime import Runtime
 from bot.server.sharing import is_in_a_game
 from bot.store.outbox import Outgoing
 from bot.store.schema import games, offers
 from plugins.onebot.connection import Account, Calls, guarded
-from plugins.onebot.handover import Handover, Json
+from plugins.onebot.forwarding import Forwarder, Json
 
 
 def _pieces(message: Any) -> Iterator[tuple[str, str]]:
@@ -109,7 +109,7 @@ class QQAccount(Account):
             case {"request_type": "group", "sub_type": "invite"}:
                 user_id, group_id = self.qualified(event["user_id"]), self.qualified(event["group_id"])
                 self.start_errand(self._consider_group(user_id, group_id, event["flag"]))
-        if self.handover:
+        if self.forwarder:
             self.share(event, public=_is_public(event))
 
     def _note_status(self, online: bool) -> None:
@@ -164,7 +164,7 @@ class Adapter(AdapterSeams, v11.Adapter):
         super().bot_connect(bot)
         account = QQAccount(self._runtime, identity.qualify(identity.QQ, bot.self_id), self._calls, self.connections)
         if self._runtime.settings.plugins and isinstance(bot, v11.Bot):
-            account.handover = Handover(account.id, bot, v11.Adapter.json_to_event)
+            account.forwarder = Forwarder(account.id, bot, v11.Adapter.json_to_event)
         self._accounts[bot.self_id] = account
         self._runtime.connect(account.id, account)
 

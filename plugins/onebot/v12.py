@@ -14,11 +14,11 @@ from nonebot.drivers import Driver, WebSocket
 
 from bot import identity
 from bot.delivery.transport import SendResult
-from bot.server.internals import TIMEOUT_ARGUMENT, AdapterSeams, current_socket
+from bot.server.framework.internals import TIMEOUT_ARGUMENT, AdapterSeams, current_socket
 from bot.server.runtime import Runtime
 from bot.store.outbox import Outgoing
 from plugins.onebot.connection import Account, Calls, guarded
-from plugins.onebot.handover import Handover, Json
+from plugins.onebot.forwarding import Forwarder, Json
 
 # The standard's return codes for a network error between the implementation and its platform.
 _NETWORK_ERRORS = range(33000, 34000)
@@ -77,7 +77,7 @@ class BridgeAccount(Account):
             case {"type": "notice", "detail_type": "private_message_delete"}:
                 self.note_recall(event)
         # An extension's kind of message could be a private one, or the echo of one that we sent.
-        if self.handover and (_is_public(event) or event["type"] == "notice"):
+        if self.forwarder and (_is_public(event) or event["type"] == "notice"):
             self.share(event, public=_is_public(event))
 
 
@@ -109,7 +109,7 @@ class Adapter(AdapterSeams, v12.Adapter):
         super().bot_connect(bot)
         account = BridgeAccount(self._runtime, self._selves[bot.self_id], self._calls, self.connections)
         if self._runtime.settings.plugins and isinstance(bot, v12.Bot):
-            account.handover = Handover(account.id, bot, partial(v12.Adapter.json_to_event, impl=bot.impl))
+            account.forwarder = Forwarder(account.id, bot, partial(v12.Adapter.json_to_event, impl=bot.impl))
         self._accounts[bot.self_id] = account
         self._runtime.connect(account.id, account)
         if event := self._early.pop(bot.self_id, None):

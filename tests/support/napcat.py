@@ -35,6 +35,10 @@ def at(user):
     return {"type": "at", "data": {"qq": str(user)}}
 
 
+# Shared, or a second client of one bot would repeat the first one's events.
+_message_ids = random.Random(0)
+
+
 def quote(message_id=1):
     return {"type": "reply", "data": {"id": str(message_id)}}
 
@@ -75,7 +79,6 @@ class NapCat:
         self.calls = []
         self.group_members = {}
         self.fate = lambda message: "ok"
-        self._ids = random.Random(account)
         self._open = ExitStack()
 
     def __enter__(self):
@@ -112,7 +115,7 @@ class NapCat:
 
     def say(self, user, words, group=None, **changes):
         segments = [text(words)] if isinstance(words, str) else words
-        message_id = self._ids.randrange(-(2**31), 2**31)
+        message_id = _message_ids.randrange(-(2**31), 2**31)
         event = message_event(self.account, user, segments, group, message_id, int(self.bot.now.timestamp()))
         return self.push(**event | changes)
 

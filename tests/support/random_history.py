@@ -103,8 +103,8 @@ class RandomGame(Chat):
     def _move(self):
         game = self.game
         members = sorted(self.members_of(game), key=lambda one: one.seat)
-        table = self.host.registry.table
-        due = [(one, commands_for(table, game, one)) for one in members if one.seat not in game.state.automated]
+        registry = self.host.registry
+        due = [(one, commands_for(registry, game, one)) for one in members if one.seat not in game.state.automated]
         if not (due := [pair for pair in due if pair[1] and pair[0].seat != "group"]):
             return self._wait()
         member, commands = self.chance.choice(due)

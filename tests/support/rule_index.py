@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 LIST = "tests/rules/rules.toml"
 PAGE = "docs/rule-index.md"
-COMMAND = "uv run python -m tests.support.rule_index"
+COMMAND = "python -m tests.support.rule_index"
 # The letters of each game: its rulebook's, then that of our rulings.
 GAMES = {"The Grail": "GR", "Variation of Fate": "VF"}
 CASES_SHOWN = 2

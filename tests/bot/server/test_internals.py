@@ -8,7 +8,7 @@ import nonebot
 import pytest
 from nonebot.adapters.onebot import v11, v12
 
-from bot.server import internals
+from bot.server.framework import internals
 
 ROOT = Path(__file__).parents[3]
 OVERRIDDEN = [name for name in vars(internals.AdapterSeams) if re.fullmatch(r"_(?!_|abc)\w+", name)]

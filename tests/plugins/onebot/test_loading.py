@@ -6,7 +6,7 @@ import nonebot
 import pytest
 
 import plugins
-from bot.server.guests import module_of
+from bot.server.framework.guests import module_of
 from tests.support.process import TOKEN, zishi
 from tests.support.said import says
 

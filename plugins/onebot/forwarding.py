@@ -7,7 +7,7 @@ from typing import Any
 from loguru import logger
 from nonebot.adapters.onebot import v11, v12
 
-from bot.server.superusers import current_account
+from bot.server.framework.superusers import current_account
 
 Json = Mapping[str, Any]
 
@@ -15,7 +15,7 @@ Json = Mapping[str, Any]
 _running: set[asyncio.Task[None]] = set()
 
 
-class Handover:
+class Forwarder:
     def __init__(self, account: str, bot: v11.Bot | v12.Bot, parse: Callable[[Json], Any]) -> None:
         self._account = account
         self._bot = bot

@@ -8,7 +8,7 @@ from typing import Any
 from loguru import logger
 from nonebot.utils import is_coroutine_callable, run_sync
 
-from bot.server.internals import startup_hooks
+from bot.server.framework.internals import startup_hooks
 
 PATIENCE = 5.0
 

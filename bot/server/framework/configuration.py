@@ -11,8 +11,8 @@ from loguru import logger
 from nonebot.config import SettingsError
 from pydantic import ValidationError
 
-from bot.server import internals
-from bot.server.superusers import Superusers
+from bot.server.framework import internals
+from bot.server.framework.superusers import Superusers
 from bot.settings import ENV_ENCODING, ENV_FILE, Settings, SetupError
 
 # A line copied from another project could otherwise open a route, stop the clock or fail to parse.

@@ -9,8 +9,8 @@ import nonebot
 from nonebot.config import SettingsError
 from pydantic import ValidationError
 
-from bot.server.framework import keys_at_fault
-from bot.server.guest_startup import containing_startup_hooks
+from bot.server.framework.configuration import keys_at_fault
+from bot.server.framework.guest_startup import containing_startup_hooks
 from bot.server.logs import loading_guests
 from bot.settings import Settings, SetupError
 

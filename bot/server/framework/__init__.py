@@ -1,0 +1,1 @@
+"""NoneBot itself: its configuration, its private names, and other people's plugins."""
