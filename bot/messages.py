@@ -71,7 +71,10 @@ def facts_shown_by(key: str) -> set[str]:
 
 @cache
 def _template(key: str) -> Template:
-    return environment.from_string(sources()[key])
+    template = environment.from_string(sources()[key])
+    # Each rendering copies them, which is slow for the ChainMap that they start as.
+    template.globals = dict(template.globals)
+    return template
 
 
 def render(text: Text, game: str = "", lane: int = 0) -> str:

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from tempfile import NamedTemporaryFile
@@ -12,6 +13,8 @@ pytest_plugins = ["tests.support.databases"]
 if "--reworded" in sys.argv:
     os.environ[said.REWORDED] = "yes"
 said.listen()
+# Games make many short-lived objects, and each full collection walks every library that is loaded.
+gc.set_threshold(50_000)
 
 
 def pytest_addoption(parser):

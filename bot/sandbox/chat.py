@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import count
 
-from sqlalchemy import delete
+from sqlalchemy import Engine, delete
 
 from bot import identity
 from bot.chat import Incoming
@@ -44,10 +44,12 @@ class Line:
 
 
 class Sandbox:
-    def __init__(self, now: datetime, seed: str, database_url: str = MEMORY, registry: Registry | None = None) -> None:
+    def __init__(
+        self, now: datetime, seed: str, engine: Engine | None = None, registry: Registry | None = None
+    ) -> None:
         serials = count(1)
         self.host = Host(
-            open_database(database_url),
+            engine or open_database(MEMORY),
             registry=registry or load_registry(),
             new_seed=lambda: f"{seed}-{next(serials)}",
         )

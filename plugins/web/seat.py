@@ -15,7 +15,7 @@ from bot.games.session import Session
 from bot.packs.loading import MOST_BYTES, PackError
 from bot.server.runtime import Runtime
 from bot.store import games, inbox
-from plugins.web import links, moves, pages, tabs, uploads, workbooks
+from plugins.web import links, moves, pages, tabs, uploads
 from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
 from plugins.web.reader import NoSuchSeat, Reader, reading
@@ -132,6 +132,9 @@ class Seat:
             return self._png(await self._painter.report(entries[0].text) if entries else None)
         if wanted == "template":
             if workbook := await self._read(lambda reader: reader.screen.workbook if reader.is_gm else None):
+                # Only now: openpyxl would add a tenth to every start-up.
+                from plugins.web import workbooks
+
                 return pages.download(workbooks.template(workbook), _XLSX, f"{workbook.title}.xlsx")
         elif wanted in ("chronicle.html", "chronicle.txt"):
             sealed = await self._read(

@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 
 from bot.commands.call import Registry
 from bot.packs.loading import MOST_BYTES, MOST_FILES, PackError, parse_pack
-from plugins.web import workbooks
 from rules.core.model.pack import Pack
 from rules.core.ruleset import AnyRuleset
 from rules.core.text.notices import say
@@ -50,6 +49,9 @@ def read_pack(registry: Registry, ruleset: AnyRuleset, files: Sequence[tuple[str
     name, content = next(iter(named.items()), ("", b""))
     suffix, workbook = PurePosixPath(name).suffix.lower(), registry.screens[ruleset.id].workbook
     if len(named) == 1 and suffix == ".xlsx" and workbook:
+        # Only now: openpyxl would add a tenth to every start-up.
+        from plugins.web import workbooks
+
         _unpack(name, content, MOST_UNPACKED_WORKBOOK)
         return workbooks.read(ruleset, workbook, name, content)
     if len(named) == 1 and suffix == ".zip":

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from alembic.command import stamp
 
 from bot.sandbox.chat import Sandbox
-from bot.store.database import migration_config
+from bot.store.database import migration_config, open_database
 from rules.grail.content.board import PLACES
 from tests.support.chat import Chat
 from tests.support.openings import opening
@@ -59,7 +59,7 @@ def measure(path, now):
 
     def fresh():
         copy = shutil.copyfile(path, path.with_name(f"copy-{time.monotonic_ns()}.db"))
-        sandbox = Sandbox(now, "bench", f"sqlite:///{copy}")
+        sandbox = Sandbox(now, "bench", open_database(f"sqlite:///{copy}"))
         sandbox.say("GM", ".日报\n.gm 回档 999")
         return sandbox
 

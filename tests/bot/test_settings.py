@@ -68,10 +68,6 @@ def wrong(key):
     return Like("setup.bad_values", faults=[[key, ANY, Like(f"setup.wants.{key}")]])
 
 
-def wrong(key):
-    return Like("setup.bad_values", faults=[[key, ANY, Like(f"setup.wants.{key}")]])
-
-
 @pytest.mark.parametrize(
     ("content", "named"),
     [

@@ -1,9 +1,12 @@
 """A group chat around the real host, for tests that read as transcripts."""
 
+import weakref
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.sandbox.chat import Sandbox
+from bot.store import schema
+from bot.store.database import MEMORY, open_database
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
 GROUP = "群"
@@ -33,9 +36,26 @@ class Heard:
         return "\n".join(f"→ {line.chat}: {line.text}" for line in self.lines)
 
 
+# A new engine compiles every statement afresh, which takes longer than most tests.
+_spare_engines = []
+
+
+def _empty_memory():
+    if not _spare_engines:
+        return open_database(MEMORY)
+    engine = _spare_engines.pop()
+    with engine.begin() as db:
+        for table in reversed(schema.metadata.sorted_tables):
+            db.execute(table.delete())
+    return engine
+
+
 class Chat(Sandbox):
-    def __init__(self, start="2027-01-04 10:00", seed="test", **options):
-        super().__init__(shanghai(start), seed, **options)
+    def __init__(self, start="2027-01-04 10:00", seed="test", database_url=MEMORY, **options):
+        engine = _empty_memory() if database_url == MEMORY else open_database(database_url)
+        super().__init__(shanghai(start), seed, engine, **options)
+        if database_url == MEMORY:
+            weakref.finalize(self, _spare_engines.append, engine)
 
     def private(self, user, text):
         return Heard(self.say(user, text))

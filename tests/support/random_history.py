@@ -147,7 +147,7 @@ class RandomGame(Chat):
 
     def _restart(self):
         since, self.now = self.now, self.now + timedelta(minutes=self.chance.choice([1, 40, 400]))
-        self.host = replace(self.host, _packs={})
+        self.host = replace(self.host)
         self.host.note_outage(ACCOUNT, since, self.now)
         self.run_until(self.now)
 

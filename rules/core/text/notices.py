@@ -5,8 +5,7 @@ A `Text` is a message key plus the facts that its reader may know. The wording l
 """
 
 import json
-from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ConfigDict
 from typing_extensions import TypeAliasType
@@ -17,7 +16,13 @@ GROUP = "group"
 SENDER = "sender"
 CLOCK = "clock"
 
-Fact = TypeAliasType("Fact", "str | bool | int | Text | Sequence[Fact] | None")
+if TYPE_CHECKING:
+    from collections.abc import Sequence as Many
+else:
+    # pydantic reads and writes a list natively, but a Sequence in Python, and states hold many.
+    Many = list
+
+Fact = TypeAliasType("Fact", "str | bool | int | Text | Many[Fact] | None")
 
 
 class Text(BaseModel):

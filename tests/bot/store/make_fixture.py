@@ -13,6 +13,7 @@ from bot.messages import render
 from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.chat import Sandbox
 from bot.store import backup, history
+from bot.store.database import open_database
 from rules.core.text.notices import say
 from tests.support.chat import shanghai
 from tests.support.many_wars import in_battle
@@ -113,7 +114,11 @@ def as_it_reads(table):
 
 def main(target):
     with TemporaryDirectory() as scratch:
-        sandbox, read, parked = StoppingSandbox(START, "fixture", f"sqlite:///{scratch}/zishi.db"), {}, []
+        sandbox, read, parked = (
+            StoppingSandbox(START, "fixture", open_database(f"sqlite:///{scratch}/zishi.db")),
+            {},
+            [],
+        )
         for group, (ruleset, reached, then) in MOMENTS.items():
             sandbox.now = START
             table = Autoplay(sandbox, sandbox.host.registry.rulesets[ruleset], group, f"{group}GM")

@@ -205,7 +205,7 @@ def test_a_backup_from_before_the_release_restores_and_its_games_finish(database
     with staged.connect() as db:
         groups = [identity.bare(group) for group in db.scalars(select(schema.games.c.group_id))]
         left_at = db.scalar(select(func.max(schema.seen_events.c.at)))
-    sandbox = Sandbox(datetime.fromtimestamp(left_at, UTC), "later", database_url)
+    sandbox = Sandbox(datetime.fromtimestamp(left_at, UTC), "later", open_database(database_url))
     backup.replace_contents(sandbox.host.engine, staged)
     assert [line.chat for line in sandbox.deliver()] == ["待提交0"]
 
