@@ -56,7 +56,7 @@ class Migrated(Sandbox):
     """The release's games, each taken up at the moment at which it was left, while the others stand still."""
 
     def __init__(self, url):
-        super().__init__(datetime.now(UTC), "later", url)
+        super().__init__(datetime.now(UTC), "later", open_database(url))
         with self.host.engine.begin() as db:
             self.wakes = dict(db.execute(select(schema.games.c.id, schema.games.c.wake_at)).all())
 
