@@ -6,7 +6,7 @@
 - `HANDLERS`: by verb, a handler on the host that does what the rules cannot, such as reading a file.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -28,12 +28,16 @@ def plugin_parts(part: str) -> list[ModuleType]:
     return [import_module(name) for name in names if find_spec(name)]
 
 
-def _rows_of(plugin: ModuleType, common_verbs: Iterable[str]) -> list[Command]:
+def _rows_of(plugin: ModuleType, common: Sequence[Command]) -> list[Command]:
     rows: list[Command] = list(getattr(plugin, "COMMANDS", ()))
     if ruleset := getattr(plugin, "RULESET", None):
         handlers = getattr(plugin, "HANDLERS", {})
-        typed = [verb for name, verb in ruleset.verbs.items() if verb.syntax and name not in common_verbs]
-        rows += [Command.of(verb, ruleset.id, handlers.get(verb)) for verb in typed]
+        for verb in ruleset.verbs.values():
+            if verb.syntax is None or Command.of(verb) in common:
+                continue
+            if any(row.verb == verb.name for row in common):
+                raise DeclarationError(f"{verb.syntax.name!r} is typed alike in all games, so its syntax is fixed")
+            rows.append(Command.of(verb, ruleset.id, handlers.get(verb)))
     return sorted(rows, key=lambda row: row.place)
 
 
@@ -50,7 +54,7 @@ def _check(rows: Sequence[Command]) -> None:
 
 def gather(plugins: Sequence[ModuleType]) -> Registry:
     """Raises DeclarationError."""
-    common = {row.verb for plugin in plugins for row in getattr(plugin, "COMMANDS", ()) if row.ruleset is None}
+    common = [row for plugin in plugins for row in getattr(plugin, "COMMANDS", ()) if row.ruleset is None]
     games = [plugin for plugin in plugins if hasattr(plugin, "RULESET")]
     registry = Registry(
         CommandTable(row for plugin in plugins for row in _rows_of(plugin, common)),

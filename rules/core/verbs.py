@@ -133,7 +133,10 @@ def verb(
 
 
 def instead_of(shared: Verb[Any]) -> Callable[[Callable[[T, str], object]], Verb[T]]:
-    """A game's own handler for a verb that every game has. To change its help or form, use `dataclasses.replace`."""
+    """A game's own handler for a verb that every game has.
+
+    `dataclasses.replace` changes its form, and its syntax too unless a plugin lists it among the common `COMMANDS`.
+    """
     return lambda handler: replace(shared, handler=handler)
 
 

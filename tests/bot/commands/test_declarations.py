@@ -91,6 +91,7 @@ def test_a_plain_form_follows_from_the_declaration(with_verbs):
         (verb("pause", TIPPING)(_tip), "another verb called 'pause'"),
         (verb("tip", replace(TIPPING, names=("进度",), example=".进度"))(_tip), "two commands are called '进度'"),
         (verb("tip", replace(TIPPING, example=".行动 2"))(_tip), "no example of '打赏'"),
+        (replace(pausing.pause, syntax=replace(pausing.pause.syntax, help="歇一会儿")), "its syntax is fixed"),
     ],
 )
 def test_a_mistake_is_caught_at_load(with_verbs, declared, fault):
