@@ -43,11 +43,14 @@ def test_a_link_from_the_chat_works_while_qq_is_down_and_can_be_closed(site):
     with NapCat(site) as qq:
         table = Table(qq, 1000).start_grail()
         page = link_from_chat(site, qq, table.players[0])
+        # Until the bot has noted that a message arrived, it would send it again on the next connection.
+        site.settle()
     assert says(page.type(".行动 码头 部署 布下结界"), "grail.receipt", heading="recorded")
     with qq:
         assert "布下结界" in qq.ask(table.players[0], ".行动")
         table.type(table.players[0], ".链接 关闭")
         assert says("\n".join(qq.heard(table.players[0])), "web.link_closed")
+        site.settle()
     assert gets_nothing(page)
 
 
@@ -88,8 +91,7 @@ def test_another_seats_link_opens_neither_the_desk_nor_this_seat(site, place):
 
 
 def test_a_link_opens_only_its_own_game_even_for_someone_in_two(site):
-    # Its own account: a new NapCat repeats the message ids of the last, and within a second those count as repeats.
-    with NapCat(site, account=20000) as qq:
+    with NapCat(site) as qq:
         first = Table(qq, 2000).start_grail("冬木")
         page = link_from_chat(site, qq, first.players[0])
         second = Table(qq, 3000, players=[first.players[0], 3005]).open("圣杯", "雪原")
@@ -111,6 +113,7 @@ def test_a_link_opens_only_its_own_game_even_for_someone_in_two(site):
         rival = link_from_chat(site, qq, first.gm)
         assert "藏起铜铃" in link_from_chat(site, qq, second.gm).read("overview")
         assert not any("藏起铜铃" in rival.read(tab) for tab in GM_TABS)
+        site.settle()
 
 
 def test_an_invitation_survives_previews_and_seats_one_person(site):
