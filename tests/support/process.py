@@ -20,8 +20,12 @@ from tests.support.chat import shanghai
 from tests.support.said import SPOOL, says
 
 ROOT = Path(__file__).parents[2]
-# Collecting garbage less often saves a tenth of each start. A benchmark's bot runs without either.
-UNDER_PYTEST = "import gc; gc.set_threshold(50_000); from tests.support import said; said.listen(spooling=True); "
+# A fifth of each start would go on collecting garbage, and on pytest, which time-machine imports if it can.
+# A benchmark's bot runs without any of this.
+UNDER_PYTEST = (
+    "import gc, sys; gc.disable(); sys.modules['pytest'] = None; "
+    "from tests.support import said; said.listen(spooling=True); "
+)
 TOKEN = "test-token-5f1c"
 PATIENCE = 60
 UNFINISHED = """
@@ -125,7 +129,7 @@ class Bot:
             )
         self.banner = self.process.stdout.readline()
         assert self.banner, self.log
-        self.banner += self.inject(f"set_clock({self.now.timestamp()}); seed_games('e2e')")
+        self.banner += self.inject(f"set_clock({self.now.timestamp()}); seed_games('e2e'); import gc; gc.enable()")
         return self
 
     def inject(self, code):
