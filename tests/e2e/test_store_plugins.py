@@ -237,6 +237,5 @@ def test_a_plugin_that_hangs_holds_up_neither_start_nor_commands_nor_stop(tmp_pa
     with with_guest(tmp_path, "sluggard", ZISHI_PLUGINS="sluggard") as bot, NapCat(bot) as qq:
         qq.say(5, "hello")
         assert says(qq.ask(5, ".r 1d1"), "dice.result")
-        bot.inject("sys.modules['bot.server.launch'].SHUTDOWN_PATIENCE = 1")
         bot.process.terminate()
         assert bot.wait() == 0 and "RuntimeError" in bot.log
