@@ -25,6 +25,7 @@ FATES = {
     "ok with retcode 1, lost": (False, {"status": "ok", "retcode": 1, "data": None}),
     "no answer": (False, None),
 }
+UNSUPPORTED = {"status": "failed", "retcode": 1404, "data": None, "message": "不支持的Api"}
 
 
 def text(words):
@@ -79,6 +80,19 @@ class NapCat:
         self.calls = []
         self.group_members = {}
         self.fate = lambda message: "ok"
+        # Or "kicked", which QQ admits, or "hung", which it does not. The socket lives on in both.
+        self.state = "alive"
+        # What answers each call. One that is not here, such as get_msg, hangs.
+        self.actions = {
+            "send_msg": self._send,
+            "send_private_msg": self._send,
+            "send_group_msg": self._send,
+            "get_status": lambda params: OK | {"data": self._status()},
+            "get_stranger_info": lambda params: OK | {"data": params} if self.state == "alive" else TIMEOUT,
+            "get_group_member_info": self._member_info,
+            "set_friend_add_request": lambda params: OK | {"data": None},
+            "set_group_add_request": lambda params: OK | {"data": None},
+        }
         self._open = ExitStack()
 
     def __enter__(self):
@@ -113,14 +127,30 @@ class NapCat:
             self._socket.send(json.dumps(event))
         return event
 
-    def say(self, user, words, group=None, **changes):
+    def say(self, user, words, group=None, *, late=False, **changes):
+        """A dead account receives nothing, but for a `late` message that NapCat was still looking things up for."""
         segments = [text(words)] if isinstance(words, str) else words
         message_id = _message_ids.randrange(-(2**31), 2**31)
         event = message_event(self.account, user, segments, group, message_id, int(self.bot.now.timestamp()))
-        return self.push(**event | changes)
+        return self.push(**event | changes) if late or self.state == "alive" else event | changes
 
-    def heartbeat(self, online):
-        self.push(post_type="meta_event", meta_event_type="heartbeat", status={"online": online, "good": True})
+    def _status(self):
+        return {"online": self.state != "kicked", "good": True}
+
+    def heartbeat(self, **status):
+        self.push(post_type="meta_event", meta_event_type="heartbeat", status=self._status() | status)
+
+    def kick(self):
+        self.state = "kicked"
+        self.push(post_type="notice", notice_type="bot_offline", user_id=self.account, tag="下线通知", message="")
+
+    def hang(self):
+        self.state = "hung"
+
+    def revive(self):
+        """Nothing announces it but the next heartbeat."""
+        self.state = "alive"
+        self.heartbeat()
 
     def heard(self, chat, since=0):
         return [message.text for message in self.arrived[since:] if message.chat == chat]
@@ -154,22 +184,23 @@ class NapCat:
                     socket.send(json.dumps(answer | {"echo": request["echo"]}))
 
     def _perform(self, action, params):
-        if action in ("send_msg", "send_private_msg", "send_group_msg"):
-            # With a group_id, a private message may end up in that group.
-            private = "group_id" not in params
-            segments = params["message"]
-            words = "".join(segment["data"].get("text", "") for segment in segments)
-            kinds = tuple(segment["type"] for segment in segments)
-            message = Message(private, params["user_id" if private else "group_id"], words, kinds)
-            arrives, answer = FATES[self.fate(message)]
-            if arrives:
-                self.arrived.append(message)
-            return answer
-        if action == "get_group_member_info":
-            if params["user_id"] in self.group_members.get(params["group_id"], ()):
-                return OK | {"data": params}
-            return FATES["refused"][1]
-        if action in ("set_friend_add_request", "set_group_add_request"):
-            return OK | {"data": None}
-        # Such as get_msg, which can hang.
-        return None
+        return self.actions[action](params) if action in self.actions else None
+
+    def _send(self, params):
+        if self.state != "alive":
+            return TIMEOUT
+        # With a group_id, a private message may end up in that group.
+        private = "group_id" not in params
+        segments = params["message"]
+        words = "".join(segment["data"].get("text", "") for segment in segments)
+        kinds = tuple(segment["type"] for segment in segments)
+        message = Message(private, params["user_id" if private else "group_id"], words, kinds)
+        arrives, answer = FATES[self.fate(message)]
+        if arrives:
+            self.arrived.append(message)
+        return answer
+
+    def _member_info(self, params):
+        if params["user_id"] in self.group_members.get(params["group_id"], ()):
+            return OK | {"data": params}
+        return FATES["refused"][1]
