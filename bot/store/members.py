@@ -50,6 +50,8 @@ class Offer:
     seat: str
     offered_by: str
     created_at: float
+    # The GM's place beside whoever offers it.
+    shared: bool = False
 
 
 _OF_GAME = select(members).where(members.c.game_id == bindparam("game")).order_by(members.c.user_id)

@@ -97,6 +97,21 @@ offers = Table(
     Column("seat", String, nullable=False),
     Column("offered_by", String, nullable=False),
     Column("created_at", Double, nullable=False),
+    # The GM's place beside whoever offers it, and not instead of them.
+    Column("shared", Boolean, nullable=False, server_default=false()),
+)
+
+# The accounts that a game has lately invited and that have not accepted. Withdrawing an offer leaves its row.
+approaches = Table(
+    "approaches",
+    metadata,
+    Column("game_id", Integer, primary_key=True, autoincrement=False),
+    Column("user_id", String, primary_key=True),
+    Column("account", String, nullable=False),
+    Column("made_by", String, nullable=False),
+    Column("at", Double, nullable=False),
+    # How often the bot wrote to them for it.
+    Column("times", Integer, nullable=False),
 )
 
 # Written once, when a game ends, so that its posted digest holds in every later release.
@@ -286,6 +301,36 @@ links = Table(
     Column("heard_at", Double, nullable=False),
     # False for an account that no chat platform stands behind.
     Column("chat", Boolean, nullable=False),
+)
+
+# The groups in which a bot account cannot speak. See `bot.store.groups.Silence`.
+silences = Table(
+    "silences",
+    metadata,
+    Column("account", String, primary_key=True),
+    Column("group_id", String, primary_key=True),
+    Column("muted_until", Double, nullable=False),
+    Column("all_muted", Boolean, nullable=False),
+    Column("removed", Boolean, nullable=False),
+)
+
+# The groups that have told a bot account `.bot off`.
+quiet_groups = Table(
+    "quiet_groups",
+    metadata,
+    Column("account", String, primary_key=True),
+    Column("group_id", String, primary_key=True),
+)
+
+# Private messages that lately came to nothing, by the digest of their text and its answer.
+idle_texts = Table(
+    "idle_texts",
+    metadata,
+    Column("user_id", String, primary_key=True),
+    Column("digest", String, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("times", Integer, nullable=False),
+    Column("unreadable", Boolean, nullable=False),
 )
 
 # Accounts whose platform a migration had to guess, until each connects.

@@ -1,6 +1,6 @@
 """Format 2."""
 
-from bot.store.migrations.format1 import history, identities, lanes
+from bot.store.migrations.format1 import company, history, identities, lanes
 
 revision = "0002"
 down_revision = "0001"
@@ -9,4 +9,5 @@ down_revision = "0001"
 def upgrade() -> None:
     history.upgrade()
     lanes.upgrade()
+    company.upgrade()
     identities.upgrade()
