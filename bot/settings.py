@@ -31,6 +31,11 @@ class SetupError(Exception):
         super().__init__(render(say(message_key, **facts)))
 
 
+def as_argument(path: Path) -> str:
+    """For a command that the host will copy. Double quotes work in every shell, Windows' too."""
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
 def _narrow(value: object) -> object:
     return unicodedata.normalize("NFKC", value) if isinstance(value, str) else value
 

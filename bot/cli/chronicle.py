@@ -10,10 +10,10 @@ from sqlalchemy import Connection, select
 
 from bot import identity
 from bot.chronicle import page, plain, sealing
-from bot.cli.terminal import as_argument, fail
+from bot.cli.terminal import fail
 from bot.messages import render
 from bot.server.home import explaining_database_errors, has_database, open_host
-from bot.settings import load_settings
+from bot.settings import as_argument, load_settings
 from bot.store.schema import games
 from rules.core.text.notices import Fact, Refusal, say
 from rules.core.text.typed import excerpt, squash
@@ -48,7 +48,7 @@ def export(
     settings = load_settings()
     # Run from the wrong folder, it would otherwise leave an empty database there for `backup` to copy.
     if not has_database(settings):
-        fail(render(say("chronicle.which_game", games=[])))
+        fail(render(say("start.never_run", home=str(settings.home.resolve()))))
     with explaining_database_errors(), open_host(settings).engine.connect() as db:
         try:
             sealed = find_chronicle(db, game)

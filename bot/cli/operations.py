@@ -1,4 +1,4 @@
-"""`zishi doctor`, `zishi backup` and `zishi restore`."""
+"""`zishi doctor`, `zishi token`, `zishi backup` and `zishi restore`."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,8 +10,10 @@ from sqlalchemy.exc import DatabaseError
 
 from bot.cli.restoring import tell_gms
 from bot.messages import render
+from bot.server.banner import directions
 from bot.server.doctor import examine
 from bot.server.home import explaining_database_errors, has_database, lock_home
+from bot.server.logs import LOG_FILE
 from bot.settings import Settings, SetupError, load_settings
 from bot.store import backup as copies
 from bot.store.database import NewerDatabase, connect, file_of, open_database, revision_of
@@ -27,6 +29,15 @@ def doctor() -> None:
         typer.secho("[正常] " if finding.ok else "[有误] ", fg="green" if finding.ok else "red", nl=False)
         typer.echo(render(finding.text).replace("\n", "\n       "))
     raise typer.Exit(0 if healthy else 1)
+
+
+def token() -> None:
+    """显示 NapCat 要填的 URL 和 Token，以及架设者的网页地址。"""
+    settings = load_settings()
+    # In another folder it would make tokens that no bot knows.
+    if not (settings.home / "logs" / LOG_FILE).exists() and not has_database(settings):
+        raise SetupError("start.never_run", home=str(settings.home.resolve()))
+    typer.echo(directions(settings, with_tokens=True))
 
 
 def backup(
@@ -56,6 +67,7 @@ def restore(
     settings = load_settings()
     if not file.is_file():
         raise SetupError("backup.missing", file=str(file))
+    new_home = not settings.home.exists()
     lock = lock_home(settings)
     if lock is None:
         raise SetupError("backup.still_running")
@@ -81,6 +93,8 @@ def restore(
         typer.echo(render(say("backup.restored", games=copies.count_games(engine), at=at, zone=clock.zone.key)))
         engine.dispose()
     lock.release()
+    if new_home:
+        typer.echo(render(say("start.restored_to_new_home", home=str(settings.home.resolve()))))
 
 
 def _make_way(settings: Settings, force: bool) -> None:
@@ -102,5 +116,5 @@ def _make_way(settings: Settings, force: bool) -> None:
 
 
 def register(app: typer.Typer) -> None:
-    for command in (doctor, backup, restore):
+    for command in (doctor, token, backup, restore):
         app.command()(command)

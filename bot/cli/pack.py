@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.terminal import as_argument, fail, ruleset_named
+from bot.cli.terminal import fail, ruleset_named
 from bot.commands.registry import load_registry
 from bot.messages import render
 from bot.packs.loading import PackError, parse_pack, read_sources, ruleset_of, starter_path
+from bot.settings import as_argument
 from rules.core.text.notices import say
 
 

@@ -1,6 +1,5 @@
 """What the command line's game commands share."""
 
-from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -13,11 +12,6 @@ from rules.core.text.typed import whole
 def fail(message: str) -> NoReturn:
     typer.echo(message, err=True)
     raise typer.Exit(1)
-
-
-def as_argument(path: Path) -> str:
-    """For a command that the reader will copy. Double quotes work in every shell, Windows' too."""
-    return f'"{path}"' if " " in str(path) else str(path)
 
 
 def ruleset_named(name: str) -> AnyRuleset:

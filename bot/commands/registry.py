@@ -25,7 +25,7 @@ def own_plugins() -> list[ModuleType]:
 
 
 def plugin_parts(part: str) -> list[ModuleType]:
-    """Optional submodules, imported only by what needs them: `service` by the server, `doctor` by the doctor."""
+    """Optional submodules, imported only by what needs them: `service`, `banner` and `doctor`."""
     names = [f"{plugin.__name__}.{part}" for plugin in own_plugins()]
     return [import_module(name) for name in names if find_spec(name)]
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, func, select
 from bot import identity
 from bot.commands.registry import plugin_parts
 from bot.packs.loading import PackError
-from bot.server.home import check_packs, explaining_database_errors, listen, lock_home
+from bot.server.home import check_packs, explaining_database_errors, has_database, listen, lock_home
 from bot.settings import Settings, SetupError, load_settings
 from bot.store import links, schema
 from bot.store.database import connect, file_of, revision_of, revisions
@@ -74,11 +74,14 @@ def _packs(settings: Settings) -> Iterator[Finding]:
 
 def _database(settings: Settings) -> Iterator[Finding]:
     """It creates and migrates nothing."""
+    stored = has_database(settings)
     with explaining_database_errors():
         engine = connect(settings.database_url)
         file = file_of(engine)
-        unborn = file is not None and file.parent.is_dir() and not file.exists()
-        if unborn or revision_of(engine) != revisions()[0]:
+        if not stored and (file is None or file.parent.is_dir()):
+            yield Finding(True, say("doctor.no_database"))
+            return
+        if revision_of(engine) != revisions()[0]:
             yield Finding(True, say("doctor.database_not_ready"))
             return
         with engine.connect() as db:
@@ -98,6 +101,8 @@ def _port(settings: Settings) -> Iterator[Finding]:
 
 
 def _connections(settings: Settings) -> Iterator[Finding]:
+    if not has_database(settings):
+        return
     with explaining_database_errors(), connect(settings.database_url).connect() as db:
         marks = db.execute(select(schema.links)).all()
         hosted = _live_games_by_account(db)

@@ -7,12 +7,13 @@ from datetime import timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 
 from bot.commands.registry import load_registry
 from bot.host import Host
 from bot.packs.loading import host_packs, parse_pack, read_sources, ruleset_of, starter_pack
-from bot.settings import Settings, SetupError
+from bot.settings import Settings, SetupError, as_argument
 from bot.store import backup
 from bot.store.database import NewerDatabase, connect, file_of, open_database, reason, revision_of
 from bot.store.migrations import UnreadableGame
@@ -79,15 +80,34 @@ def explaining_database_errors() -> Iterator[None]:
         raise SetupError("setup.bad_database", reason=reason(error)) from None
 
 
+def _games_stored(engine: Engine) -> int | None:
+    """None if there is no database. Connecting would create a missing file, and write to an empty one."""
+    file = file_of(engine)
+    if (file and not (file.exists() and file.stat().st_size)) or revision_of(engine) is None:
+        return None
+    return backup.count_games(engine)
+
+
 def has_database(settings: Settings) -> bool:
-    """Without creating one. Raises SetupError."""
+    """Without creating one. Raises SetupError, also if the backups show that there was one and it is lost."""
     with explaining_database_errors():
         engine = connect(settings.database_url)
         try:
-            file = file_of(engine)
-            return (file is None or file.exists()) and revision_of(engine) is not None
+            games = _games_stored(engine)
         finally:
             engine.dispose()
+        folder = settings.home.resolve() / "backups"
+        newest = None if games else backup.newest(folder)
+    # A host who has only tried the bot may well go on to a database of their own.
+    if newest and (newest.has_games or (games is None and not settings.own_database)):
+        raise SetupError(
+            "start.database_lost",
+            own_database=bool(settings.own_database),
+            file=str(file_of(engine)),
+            backup=as_argument(newest.path),
+            folder=str(folder),
+        )
+    return games is not None
 
 
 def open_host(settings: Settings) -> Host:

@@ -13,15 +13,15 @@ from fastapi.responses import JSONResponse
 from loguru import logger
 
 from bot.commands.registry import plugin_parts
-from bot.messages import render
+from bot.server import banner
+from bot.server.console import console_on_threads
 from bot.server.framework.configuration import start_nonebot
 from bot.server.framework.guests import load_guests
-from bot.server.home import check_packs, listen, lock_home, open_host
+from bot.server.home import check_packs, has_database, listen, lock_home, open_host
 from bot.server.logs import start_logging
 from bot.server.runtime import Runtime
 from bot.settings import Settings, SetupError
 from bot.store import links
-from rules.core.text.notices import say
 
 HEALTH_PATIENCE = 5.0
 # For other people's plugins to stop, after the 5 s that open connections are given.
@@ -29,7 +29,7 @@ SHUTDOWN_PATIENCE = 8.0
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, greeting: str) -> None:
         # An access log would hold personal links and OneBot 12's token.
         super().__init__(
             uvicorn.Config(
@@ -40,14 +40,14 @@ class _Server(uvicorn.Server):
                 timeout_graceful_shutdown=5,
             )
         )
-        self._runtime = runtime
+        self._runtime, self._greeting = runtime, greeting
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         # What is loaded by now lives for ever, and the collector need not walk it again.
         gc.freeze()
         logger.info("子时 {} 已启动", version("zishi"))
-        print("\n".join(self._runtime.banner), flush=True)
+        print(self._greeting, flush=True)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await self._runtime.finish_sending()
@@ -75,6 +75,7 @@ def _add_health_route(runtime: Runtime) -> None:
         return JSONResponse(body, 200 if storing else 503)
 
 
+@console_on_threads()
 def serve(settings: Settings) -> None:
     """Raises SetupError or PackError before it starts to serve."""
     lock = lock_home(settings)
@@ -82,11 +83,11 @@ def serve(settings: Settings) -> None:
         raise SetupError("setup.already_running", home=str(settings.home))
     check_packs(settings.home)
     with listen(settings) as listener:
+        new_home = not has_database(settings)
         host = open_host(settings)
         start_nonebot(settings)
         start_logging(settings.home / "logs")
         runtime = Runtime(settings, host, nonebot.get_app())
-        runtime.banner.append(render(say("setup.started", home=str(settings.home.resolve()))))
         nonebot.get_driver().on_startup(runtime.start)
         _add_health_route(runtime)
         for service in plugin_parts("service"):
@@ -96,7 +97,7 @@ def serve(settings: Settings) -> None:
         # uvicorn raises the signal again once it has shut down, which would end the process with an error.
         signal.signal(signal.SIGTERM, lambda *_: None)
         with suppress(KeyboardInterrupt):
-            _Server(runtime).run([listener])
+            _Server(runtime, banner.at_start(settings, new_home=new_home)).run([listener])
     host.engine.dispose()
     lock.release()
     logger.info("子时已停止")

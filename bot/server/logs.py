@@ -19,6 +19,8 @@ from bot.store.database import is_unavailable, reason
 if TYPE_CHECKING:
     from loguru import Record
 
+LOG_FILE = "zishi.log"
+
 _FORMAT = "{time:YYYY-MM-DD HH:mm:ss} {level: <7} {message}"
 # Where NoneBot's adapters go on to quote an event or a message that they could not read.
 _QUOTATION = re.compile(r"(Failed to parse event|Error when getting message reply info).*", re.DOTALL)
@@ -65,7 +67,7 @@ def start_logging(folder: Path) -> None:
     logger.configure(patcher=_without_secrets)
     logger.add(sys.stderr, level="INFO", format=_FORMAT, filter=_worth_keeping)
     logger.add(
-        folder / "zishi.log",
+        folder / LOG_FILE,
         level="INFO",
         format=_FORMAT,
         filter=_worth_keeping,

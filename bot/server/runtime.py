@@ -36,8 +36,6 @@ class Runtime:
         self.host = host
         # Mount routes here.
         self.app = app
-        # Lines printed once the bot is listening. They are not logged.
-        self.banner: list[str] = []
         # Draws the PNG that goes with a group's report, just before it is sent.
         self.illustrate_report: Callable[[Outgoing], Awaitable[bytes | None]] | None = None
         self.links: dict[str, Link] = {}

@@ -6,6 +6,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from sqlalchemy import URL, Connection, Engine, MetaData, delete, func, insert, inspect, select
 from sqlalchemy.exc import DatabaseError, OperationalError
@@ -113,6 +114,31 @@ def take_daily(engine: Engine, folder: Path, now: datetime) -> Path | None:
     for old in sorted(folder.glob("daily-????-??-??.db"))[:-DAILY_KEPT]:
         old.unlink()
     return path
+
+
+class Copy(NamedTuple):
+    """The greater is the one to restore."""
+
+    has_games: bool
+    heard_at: float
+    modified_at: float
+    path: Path
+
+
+def _describe(path: Path) -> Copy:
+    """By what it holds, since copying a folder can change its files' times. Every format has these tables."""
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)) as copy:
+            games, heard_at = copy.execute("SELECT count(*), (SELECT max(heard_at) FROM links) FROM games").fetchone()
+    except sqlite3.Error:
+        games = heard_at = 0
+    return Copy(games > 0, heard_at or 0, path.stat().st_mtime, path)
+
+
+def newest(folder: Path) -> Copy | None:
+    """Not one that a restore has put aside, which its host chose to give up."""
+    copies = [path for path in folder.glob("*.db") if not path.name.startswith("before-restore-")]
+    return max(map(_describe, copies), default=None)
 
 
 def count_games(engine: Engine) -> int:

@@ -15,8 +15,6 @@ from plugins.web.pages import Feedback
 from plugins.web.practice import Practices
 from rules.core.text.notices import GM, GROUP, Notice, say
 
-HOST_SECRET = "web-token"
-
 
 def _open_game(host: Host, session: Session, base: str, command: str, nickname: str) -> Feedback:
     group_id, user_id = (identity.beside(links.ACCOUNT, links.new_id()) for _ in range(2))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, insert, select
 
 from bot import identity
+from bot.settings import Settings
 from bot.store.members import Member
 from bot.store.schema import web_links
 
@@ -27,6 +28,11 @@ class Link:
     user_id: str
     place: str | None
     invitation: str | None
+
+
+def host_token(settings: Settings) -> str:
+    """Read each time, so that deleting its file revokes it at once."""
+    return settings.kept_secret("web-token")
 
 
 def new_token() -> str:

@@ -7,7 +7,6 @@ from fastapi import Request, Response
 from loguru import logger
 from starlette.requests import ClientDisconnect
 
-from bot.messages import render
 from bot.server.limits import RateLimit
 from bot.server.runtime import Runtime
 from plugins.web import hall, invitations, links, pages
@@ -29,13 +28,9 @@ class Site:
         self._practices = Practices()
         self._limit = RateLimit(runtime.settings.rate_limit * REQUESTS_A_COMMAND)
 
-    def host_token(self) -> str:
-        """Read each time, so that deleting its file revokes it at once."""
-        return self._runtime.settings.kept_secret(hall.HOST_SECRET)
-
     async def _dispatch(self, request: Request, token: str) -> Response:
         runtime = self._runtime
-        if secrets.compare_digest(token.encode(), self.host_token().encode()):
+        if secrets.compare_digest(token.encode(), links.host_token(runtime.settings).encode()):
             return await hall.answer(runtime, self._practices, request)
         if token in self._practices:
             return await self._practices.answer(request, token)
@@ -77,5 +72,3 @@ def attach(runtime: Runtime) -> None:
     if painter.has_font:
         runtime.host.illustrators["map"] = painter.illustrate_map
         runtime.illustrate_report = lambda message: painter.report(message.text)
-    address = links.address(f"http://{runtime.settings.address}", site.host_token())
-    runtime.banner.append(render(say("web.banner", address=address)))

@@ -35,13 +35,11 @@ def main(program):
             assert "演示结束" in subprocess.run([program, "demo", game, "--seed", "1"], check=True, **there).stdout
         with subprocess.Popen([program], **there) as process:
             try:
-                banner = ""
-                while not (hall := re.search(r"http://\S+/table/\w+", banner)):
-                    line = process.stdout.readline()
-                    assert line, banner
-                    banner += line
+                assert process.stdout.readline()
+                shown = subprocess.run([program, "token"], check=True, **there).stdout
+                hall = re.search(r"http://\S+/table/\w+", shown)
                 token = Path(folder, "save", "access-token.txt").read_text("utf-8").strip()
-                assert token in banner
+                assert token in shown
                 with NapCat(SimpleNamespace(port=port, now=datetime.now(UTC)), token=token) as qq:
                     assert opening("lobby.opened") in qq.ask(1, ".开团 圣杯", group=2)
                 practise_a_day(hall[0])

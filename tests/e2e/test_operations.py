@@ -29,9 +29,9 @@ def faults_found(report):
 
 def test_the_first_run_makes_a_token_and_later_runs_keep_it(tmp_path):
     with Bot(tmp_path, ONEBOT_ACCESS_TOKEN="") as bot:
-        [shown] = said(bot.banner, "setup.connect", address=f"127.0.0.1:{bot.port}")
+        [shown] = said(bot.command("token").stdout, "setup.connect", address=f"127.0.0.1:{bot.port}")
         token = shown["token"]
-        assert len(token) == 32 and token in bot.banner
+        assert len(token) == 32 and token not in bot.banner
         assert says(bot.command("serve").stderr, "setup.already_running")
         bot.kill()
         with NapCat(bot.start(), token=token) as qq:

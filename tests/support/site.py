@@ -64,13 +64,18 @@ class Page:
 
 
 class Site(Bot):
+    def start(self):
+        super().start()
+        self.hall_token = (self.home / "web-token.txt").read_text("utf-8").strip()
+        return self
+
     @property
     def base(self):
         return f"http://127.0.0.1:{self.port}"
 
     @property
     def hall(self):
-        return Page(self, re.search(r"/table/\w+", self.banner)[0])
+        return Page(self, f"/table/{self.hall_token}")
 
     def seed(self, test_name):
         """The same dice on every run, whichever tests came before."""

@@ -31,7 +31,7 @@ def ended(home):
 
 def test_an_export_from_the_wrong_folder_leaves_nothing_there(home):
     result = zishi("export 1")
-    assert result.exit_code == 1 and says(result.output, "chronicle.which_game", games=[])
+    assert result.exit_code == 1 and says(result.output, "start.never_run")
     assert not home.exists()
 
 
