@@ -9,7 +9,8 @@ import typer
 from bot.cli.terminal import fail, ruleset_named
 from bot.commands.registry import load_registry
 from bot.messages import render
-from bot.packs.loading import PackError, parse_pack, read_sources, ruleset_of, starter_path
+from bot.packs.loading import PackError, check_pack, read_sources, starter_path
+from bot.packs.shelf import holds_packs
 from bot.settings import as_argument
 from rules.core.text.notices import say
 
@@ -35,12 +36,9 @@ def new(
 def check(path: Annotated[Path, typer.Argument(metavar="PATH", help="文件夹，或单个 .toml 文件")]) -> None:
     """检查一份卡池或剧本，指出有问题的文件、条目和字段。"""
     try:
-        sources = read_sources(path)
-        ruleset = ruleset_of(sources, load_registry().rulesets.values())
-        pack = parse_pack(ruleset, sources)
+        ruleset, pack = check_pack(read_sources(path), load_registry().rulesets.values())
     except PackError as error:
-        # In `packs` itself, each file is a whole pack.
-        beside = path.is_file() and path.resolve().parent.name != "packs" and len(list(path.parent.glob("*.toml"))) > 1
+        beside = path.is_file() and not holds_packs(path.resolve().parent) and len(list(path.parent.glob("*.toml"))) > 1
         hint = render(say("pack.one_of_several", folder=as_argument(path.parent)))
         fail(f"{error}\n{hint}" if beside else str(error))
     typer.echo(f"「{pack.name}」没有问题，可用于《{ruleset.title}》。")

@@ -11,12 +11,14 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from bot import identity
 from bot.chat import Incoming
 from bot.commands.result import Reply, Result
 from bot.commands.table import CommandTable
 from bot.delivery.handed_over import HandedOver
 from bot.delivery.writer import reply_address
 from bot.games.session import Session
+from bot.packs.shelf import Shelf
 from bot.store import confirmations, games
 from bot.store.games import Game
 from bot.store.members import Member
@@ -112,6 +114,11 @@ class Call:
         if self.member is None or (not self.message.private and self.command.who is Who.TABLE):
             return GROUP
         return self.member.seat
+
+    @property
+    def shelf(self) -> Shelf:
+        host, user_id = self.host, self.message.user_id
+        return Shelf(host.home, host.registry.rulesets.values(), user_id, identity.is_listed(user_id, host.superusers))
 
     def reply(self, text: Text, *, privately: bool = False, picture: bytes | None = None, link: str = "") -> None:
         to = reply_address(self.message, privately=privately)

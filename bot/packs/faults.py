@@ -13,6 +13,8 @@ from rules.core.text.notices import Text, say
 from rules.core.text.typed import excerpt
 
 _LONGEST_QUOTE = 60
+# pydantic lists its faults all at once, and no other thread runs meanwhile.
+_MOST_LISTED = 10_000
 _FULL_WIDTH_SYNTAX = "“”‘’＝，［］【】｛｝＃\u3000\xa0"
 # By how pydantic's name for a fault begins.
 _EXPECTED_TYPES = {
@@ -53,9 +55,8 @@ def format_fault(file: str, given: object) -> Text | None:
         number = TypeAdapter(PositiveInt).validate_python(given)
     except ValidationError:
         return say("pack.bad_format", file=file, given=_shown(given), newest=PACK_FORMAT)
-    return (
-        say("pack.newer", file=file, found=excerpt(str(number)), newest=PACK_FORMAT) if number > PACK_FORMAT else None
-    )
+    found = _shown(number).strip("「」")
+    return say("pack.newer", file=file, found=found, newest=PACK_FORMAT) if number > PACK_FORMAT else None
 
 
 def place(tables: Mapping[str, Any], location: Location, index_in_file: int | None) -> list[str]:
@@ -77,10 +78,13 @@ def place(tables: Mapping[str, Any], location: Location, index_in_file: int | No
 def field_faults(
     model: type[BaseModel], tables: Mapping[str, Any], error: ValidationError
 ) -> Iterator[tuple[Location, Text]]:
+    if error.error_count() > _MOST_LISTED:
+        yield (), say("pack.all_wrong", count=error.error_count())
+        return
     schema = model.model_json_schema()
     known = {name for part in [schema, *schema.get("$defs", {}).values()] for name in part.get("properties", ())}
     seen = set()
-    for fault in error.errors():
+    for fault in error.errors(include_url=False):
         location = _real_steps(tables, fault)
         # A union reports one fault for each of its members.
         if location not in seen:

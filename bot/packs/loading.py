@@ -1,32 +1,27 @@
 """Reading a pack: one TOML file, or a folder of them."""
 
-import re
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from bot.messages import render
+from bot.packs import bounds
 from bot.packs.faults import field_faults, format_fault, place, syntax_fault
 from rules.core.model.pack import Location, Pack
 from rules.core.ruleset import AnyRuleset
-from rules.core.text.notices import Refusal, Text, say
-from rules.core.text.typed import excerpt, squash
+from rules.core.text.notices import Text, say
 
 MOST_BYTES = 2_000_000
 MOST_FILES = 100
-DEEPEST = 16
 FAULTS_SHOWN = 20
-
-# tomllib takes quadratic time over the parts of a dotted key, so a deep one is refused unread.
-_DEEP_KEY = re.compile(
-    rf"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{DEEPEST}}}""", re.M
-)
+FAULTS_COUNTED = 200
 
 # A pack's files, by the names that errors call them.
 Sources = Mapping[str, bytes]
@@ -36,8 +31,16 @@ class PackError(Exception):
     """Its message names the file, the entry and the field. `text` is the same, for a chat reply."""
 
     def __init__(self, *faults: Text) -> None:
-        self.text = say("pack.faults", faults=faults[:FAULTS_SHOWN], more=max(0, len(faults) - FAULTS_SHOWN))
+        self.first = faults[0]
+        more = max(0, min(len(faults), FAULTS_COUNTED) - FAULTS_SHOWN)
+        self.text = say("pack.faults", faults=faults[:FAULTS_SHOWN], more=more, uncounted=len(faults) > FAULTS_COUNTED)
         super().__init__(render(self.text))
+
+
+def refuse_for(faults: Iterable[Text]) -> None:
+    """Raises PackError if there are any. Wording a fault takes time, so no more are drawn than it counts."""
+    if drawn := list(islice(faults, FAULTS_COUNTED + 1)):
+        raise PackError(*drawn)
 
 
 def starter_path(ruleset: AnyRuleset) -> Path:
@@ -58,25 +61,38 @@ def load_pack(ruleset: AnyRuleset, path: Path, others: Collection[AnyRuleset] = 
 
 def parse_pack(ruleset: AnyRuleset, sources: Sources, others: Collection[AnyRuleset] = ()) -> Pack:
     """Raises PackError, which says so if the pack is rather for one of the `others`."""
+    return _validate(ruleset, _merge(sources), others)
+
+
+def check_pack(sources: Sources, rulesets: Collection[AnyRuleset]) -> tuple[AnyRuleset, Pack]:
+    """As a pack of whichever game it seems to be for. Raises PackError."""
     document = _merge(sources)
+    ruleset = _only_likely(document, rulesets)
+    return ruleset, _validate(ruleset, document, ())
+
+
+def ruleset_of(sources: Sources, rulesets: Collection[AnyRuleset]) -> AnyRuleset:
+    """The game whose schema knows the most of the pack's sections. Raises PackError."""
+    return _only_likely(_merge(sources), rulesets)
+
+
+def _validate(ruleset: AnyRuleset, document: "_Document", others: Collection[AnyRuleset]) -> Pack:
     try:
         pack: Pack = ruleset.pack_type.model_validate(document.tables)
     except ValidationError as error:
         if ruleset not in (likely := _likeliest(document, [ruleset, *others])):
             raise PackError(say("pack.other_game", file=document.whole(), title=likely[0].title)) from None
-        faults = list(field_faults(ruleset.pack_type, document.tables, error))
+        faults: Iterable[tuple[Location, Text]] = field_faults(ruleset.pack_type, document.tables, error)
     else:
-        faults = list(ruleset.pack_problems(pack))
-        if not faults:
-            return pack
-    raise PackError(*(document.fault(location, cause) for location, cause in faults))
+        faults = ruleset.pack_problems(pack)
+    refuse_for(document.fault(location, cause) for location, cause in faults)
+    return pack
 
 
-def ruleset_of(sources: Sources, rulesets: Collection[AnyRuleset]) -> AnyRuleset:
-    """The game whose schema knows the most of the pack's sections. Raises PackError."""
-    best = _likeliest(_merge(sources), rulesets)
+def _only_likely(document: "_Document", rulesets: Collection[AnyRuleset]) -> AnyRuleset:
+    best = _likeliest(document, rulesets)
     if len(best) > 1:
-        raise PackError(say("pack.which_game", files=list(sources)))
+        raise PackError(say("pack.which_game", files=document.files))
     return best[0]
 
 
@@ -89,11 +105,11 @@ def read_sources(path: Path, *, named_from: Path | None = None) -> Sources:
     """With `named_from`, errors name files relative to it, and so say nothing of the host's disk."""
 
     def label(file: Path) -> str:
-        return str(file.relative_to(named_from) if named_from else file)
+        return printable(str(file.relative_to(named_from) if named_from else file))
 
     sources: dict[str, bytes] = {}
     try:
-        paths = [file for file in _visible(path) if _is_toml(file)] if path.is_dir() else [path]
+        paths = [file for file in visible(path) if is_toml(file)] if path.is_dir() else [path]
         if not paths:
             raise PackError(say("pack.no_files", file=label(path)))
         for file in paths:
@@ -107,45 +123,18 @@ def read_sources(path: Path, *, named_from: Path | None = None) -> Sources:
     return sources
 
 
-def _visible(folder: Path) -> list[Path]:
+def printable(name: str) -> str:
+    """A file unzipped from Windows may have a name that is no UTF-8, and that no message could hold."""
+    return name.encode(errors="replace").decode()
+
+
+def visible(folder: Path) -> list[Path]:
     """Editors and macOS leave hidden companions beside real files."""
     return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~")))
 
 
-def _is_toml(path: Path) -> bool:
+def is_toml(path: Path) -> bool:
     return path.suffix.lower() == ".toml" and path.is_file()
-
-
-def host_packs(home: Path | None) -> dict[str, Path]:
-    """The host's own packs by name: each folder and each TOML file in `<home>/packs`."""
-    if home is None or not (home / "packs").is_dir():
-        return {}
-    found = [path for path in _visible(home / "packs") if path.is_dir() or _is_toml(path)]
-    return {path.name if path.is_dir() else path.stem: path for path in found}
-
-
-def host_pack_names(home: Path | None, ruleset: AnyRuleset, rulesets: Collection[AnyRuleset]) -> list[str]:
-    """Those for this game. One too broken to tell is listed too, so that choosing it shows the fault."""
-
-    def fits(path: Path) -> bool:
-        try:
-            return ruleset_of(read_sources(path), rulesets) is ruleset
-        except PackError:
-            return True
-
-    return [name for name, path in host_packs(home).items() if fits(path)]
-
-
-def load_host_pack(home: Path | None, ruleset: AnyRuleset, name: str, others: Collection[AnyRuleset]) -> Pack:
-    """`name` is only compared with the folder's listing, never made into a path. Raises Refusal."""
-    packs = host_packs(home)
-    found = [packs[name]] if name in packs else [path for one, path in packs.items() if squash(one) == squash(name)]
-    if len(found) != 1:
-        raise Refusal("pack.no_such_pack", typed=excerpt(name))
-    try:
-        return parse_pack(ruleset, read_sources(found[0], named_from=found[0].parent), others)
-    except PackError as error:
-        raise Refusal("pack.refused", name=excerpt(name), faults=error.text) from None
 
 
 @dataclass
@@ -186,7 +175,10 @@ def _check_size(sources: Sources) -> None:
 
 def _merge(sources: Sources) -> _Document:
     _check_size(sources)
-    parsed = {file: _parse(file, content) for file, content in sources.items()}
+    texts = {file: _decode(file, content) for file, content in sources.items()}
+    if fault := bounds.text_fault(texts):
+        raise PackError(fault)
+    parsed = {file: _parse(file, text) for file, text in texts.items()}
     # First and alone: by a newer format's rules, whatever else looks wrong may be right.
     for file, tables in parsed.items():
         if "format" in tables and (fault := format_fault(file, tables["format"])):
@@ -195,31 +187,23 @@ def _merge(sources: Sources) -> _Document:
     for file, tables in parsed.items():
         for section, value in tables.items():
             document.add(file, section, value)
+        # Lists grow as files are added, so it is the whole that is measured.
+        if fault := bounds.shape_fault(file, tables) or bounds.length_fault(file, document.tables.values()):
+            raise PackError(fault)
     return document
 
 
-def _parse(file: str, content: bytes) -> dict[str, Any]:
+def _decode(file: str, content: bytes) -> str:
     try:
-        text = content.decode("utf-8-sig")
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise PackError(say("pack.encoding", file=file)) from None
-    too_deep = say("pack.too_deep", file=file, most=DEEPEST)
-    if _DEEP_KEY.search(text):
-        raise PackError(too_deep)
+
+
+def _parse(file: str, text: str) -> dict[str, Any]:
     try:
-        tables = tomllib.loads(text)
+        return tomllib.loads(text)
     except RecursionError:
-        raise PackError(too_deep) from None
+        raise PackError(bounds.too_deep(file)) from None
     except ValueError as error:
         raise PackError(syntax_fault(file, text, error)) from None
-    level: list[Any] = [tables]
-    for _ in range(DEEPEST):
-        level = [child for parent in level for child in _children(parent)]
-    if level:
-        raise PackError(too_deep)
-    return tables
-
-
-def _children(value: Any) -> Iterator[Any]:
-    if isinstance(value, dict | list):
-        yield from value.values() if isinstance(value, dict) else value

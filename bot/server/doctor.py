@@ -68,8 +68,10 @@ def _clock(settings: Settings) -> Iterator[Finding]:
 
 
 def _packs(settings: Settings) -> Iterator[Finding]:
-    check_packs(settings.home)
-    yield Finding(True, say("doctor.packs"))
+    findings = [Finding(not faulty, text) for faulty, text in check_packs(settings)]
+    if all(finding.ok for finding in findings):
+        yield Finding(True, say("doctor.packs"))
+    yield from findings
 
 
 def _database(settings: Settings) -> Iterator[Finding]:

@@ -4,7 +4,6 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Engine
@@ -12,11 +11,13 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.commands.registry import load_registry
 from bot.host import Host
-from bot.packs.loading import host_packs, parse_pack, read_sources, ruleset_of, starter_pack
+from bot.packs import shelf
+from bot.packs.loading import printable, starter_pack
 from bot.settings import Settings, SetupError, as_argument
 from bot.store import backup
 from bot.store.database import NewerDatabase, connect, file_of, open_database, reason, revision_of
 from bot.store.migrations import UnreadableGame
+from rules.core.text.notices import Text, say
 
 END_GRACE = timedelta(minutes=1)
 
@@ -25,7 +26,7 @@ def make_home(settings: Settings) -> None:
     try:
         # It holds every game's secrets.
         settings.home.mkdir(0o700, parents=True, exist_ok=True)
-        for folder in ("packs", "backups", "logs"):
+        for folder in ("packs", f"packs/@{shelf.EVERYBODY}", "backups", "logs"):
             (settings.home / folder).mkdir(exist_ok=True)
     except OSError as error:
         raise SetupError("setup.bad_home", home=str(settings.home), reason=error.strerror) from None
@@ -56,14 +57,17 @@ def listen(settings: Settings) -> socket.socket:
     return listener
 
 
-def check_packs(home: Path) -> None:
-    """Raises PackError."""
+def check_packs(settings: Settings) -> Iterator[tuple[bool, Text]]:
+    """What the host should know of their packs, each with whether it is a fault. Only a starter raises PackError."""
     rulesets = load_registry().rulesets.values()
     for ruleset in rulesets:
         starter_pack(ruleset)
-    for path in host_packs(home).values():
-        sources = read_sources(path)
-        parse_pack(ruleset_of(sources, rulesets), sources)
+    found = shelf.survey(settings.home, rulesets)
+    for path, cause in found.faulty:
+        yield True, say("pack.skipped", path=printable(as_argument(path)), cause=cause)
+    if found.unshared:
+        superusers = bool(settings.superusers)
+        yield False, say("pack.unshared", names=found.unshared, superusers=superusers, everybody=shelf.EVERYBODY)
 
 
 @contextmanager

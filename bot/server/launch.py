@@ -13,6 +13,7 @@ from fastapi.responses import JSONResponse
 from loguru import logger
 
 from bot.commands.registry import plugin_parts
+from bot.messages import render
 from bot.server import banner
 from bot.server.console import console_on_threads
 from bot.server.framework.configuration import start_nonebot
@@ -81,12 +82,13 @@ def serve(settings: Settings) -> None:
     lock = lock_home(settings)
     if lock is None:
         raise SetupError("setup.already_running", home=str(settings.home))
-    check_packs(settings.home)
     with listen(settings) as listener:
         new_home = not has_database(settings)
         host = open_host(settings)
         start_nonebot(settings)
         start_logging(settings.home / "logs")
+        for faulty, text in check_packs(settings):
+            logger.log("WARNING" if faulty else "INFO", "{}", render(text))
         runtime = Runtime(settings, host, nonebot.get_app())
         nonebot.get_driver().on_startup(runtime.start)
         _add_health_route(runtime)

@@ -3,11 +3,11 @@
 from nonebot.plugin import PluginMetadata
 
 from bot.commands.call import Call, Command
-from bot.packs.loading import host_pack_names, load_host_pack, starter_pack
+from bot.packs.loading import starter_pack
 from bot.store import games
 from rules.core.syntax import Where, Who
-from rules.core.text.notices import Refusal, say
-from rules.core.text.typed import squash
+from rules.core.text.notices import Fact, Refusal, say
+from rules.core.text.typed import excerpt, squash
 
 __plugin_meta__ = PluginMetadata("子时·卡池", "改用自制的圣杯卡池", ".gm 卡池", type="application")
 
@@ -15,21 +15,20 @@ STARTER = "自带"
 
 
 def choose_pack(call: Call) -> None:
-    game, host = call.game, call.host
+    game, shelf = call.game, call.shelf
     in_lobby = game.state.stage == "lobby"
     if not call.argument:
-        names = host_pack_names(host.home, game.ruleset, host.registry.rulesets.values())
-        call.reply(say("pack.listed", current=game.pack.name, starter=STARTER, names=names, in_lobby=in_lobby))
+        names = shelf.names(game.ruleset) if in_lobby else []
+        facts: dict[str, Fact] = {"starter": STARTER, "names": names, "how": shelf.how_to_get()}
+        call.reply(say("pack.listed", current=game.pack.name, in_lobby=in_lobby, **facts))
         return
     if not in_lobby:
         raise Refusal("pack.too_late")
     wants_starter = squash(call.argument) == STARTER
-    game.pack = (
-        starter_pack(game.ruleset)
-        if wants_starter
-        else load_host_pack(host.home, game.ruleset, call.argument, host.registry.rulesets.values())
-    )
-    game.pack_digest = games.keep_pack(call.db, game.pack)
+    pack = starter_pack(game.ruleset) if wants_starter else shelf.load(game.ruleset, call.argument)
+    if pack is None:
+        raise Refusal("pack.no_such_pack", typed=excerpt(call.argument), how=shelf.how_to_get())
+    game.pack, game.pack_digest = pack, games.keep_pack(call.db, pack)
     game.changed = True
     call.reply(say("pack.chosen", name=game.pack.name))
 

@@ -24,6 +24,9 @@ def _open_archive(name: str, content: bytes, most_bytes: int) -> zipfile.ZipFile
     listed = archive.infolist()
     if any(one.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for one in listed):
         raise zipfile.BadZipFile
+    # Members that overlap would have the same bytes inflated over and over.
+    if sum(one.compress_size for one in listed) > len(content):
+        raise zipfile.BadZipFile
     if len(listed) > MOST_MEMBERS or sum(one.file_size for one in listed) > most_bytes:
         raise PackError(say("web.upload.too_large", file=name, megabytes=most_bytes // 10**6))
     return archive
@@ -52,8 +55,7 @@ def read_pack(registry: Registry, ruleset: AnyRuleset, files: Sequence[tuple[str
         # Only now: openpyxl would add a tenth to every start-up.
         from plugins.web import workbooks
 
-        _unpack(name, content, MOST_UNPACKED_WORKBOOK)
-        return workbooks.read(ruleset, workbook, name, content)
+        return workbooks.read(ruleset, workbook, name, _unpack(name, content, MOST_UNPACKED_WORKBOOK))
     if len(named) == 1 and suffix == ".zip":
         named = {inner: text for inner, text in sorted(_unpack(name, content, MOST_BYTES).items()) if _is_source(inner)}
     if not named or not all(map(_is_source, named)):

@@ -3,10 +3,8 @@
 import io
 import re
 import unicodedata
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date, time, timedelta
-from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -15,20 +13,17 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from pydantic import ValidationError
 
+from bot.packs import bounds
 from bot.packs.faults import field_faults, place
-from bot.packs.loading import PackError, starter_pack
+from bot.packs.loading import PackError, refuse_for, starter_pack
+from plugins.web.cells import MOST_ROWS, Row, read_sheets
 from rules.core.model.pack import Location, Pack
 from rules.core.ruleset import AnyRuleset
 from rules.core.text.notices import Text, say
 from rules.core.text.typed import MAX_NAME, SWITCH, squash, whole
 from rules.core.ui.workbook import Column, Tables, Workbook
 
-MOST_ROWS = 1000
-MOST_COLUMNS = 60
-MOST_SHEETS = 10
 _IGNORED = ("", "序号", "编号", "备注")
-
-Row = Sequence[Any]
 
 
 def template(workbook: Workbook) -> bytes:
@@ -54,27 +49,6 @@ def template(workbook: Workbook) -> bytes:
     stream = io.BytesIO()
     book.save(stream)
     return stream.getvalue()
-
-
-def _sheets(name: str, content: bytes) -> list[list[Row]]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-            return [list(islice(_rows(sheet), 10 * MOST_ROWS)) for sheet in book.worksheets[:MOST_SHEETS]]
-    except Exception:
-        # openpyxl raises whatever its parsers do.
-        raise PackError(say("web.upload.unreadable", file=name)) from None
-
-
-def _rows(sheet: Any) -> Iterator[Row]:
-    # Some programs state a sheet's size wrongly.
-    sheet.reset_dimensions()
-    for cells in sheet.iter_rows(max_col=MOST_COLUMNS):
-        yield [
-            # 120% is stored as 1.2.
-            round(cell.value * 100, 6) if type(cell.value) in (int, float) and "%" in cell.number_format else cell.value
-            for cell in cells
-        ]
 
 
 def _find_heading(workbook: Workbook, name: str, sheets: list[list[Row]]) -> tuple[list[Row], int, dict[int, Column]]:
@@ -138,9 +112,9 @@ def _filled_cells(row: Row, columns: dict[int, Column]) -> dict[Column, Any]:
     }
 
 
-def read(ruleset: AnyRuleset, workbook: Workbook, name: str, content: bytes) -> Pack:
+def read(ruleset: AnyRuleset, workbook: Workbook, name: str, parts: Mapping[str, bytes]) -> Pack:
     """Raises PackError, naming the row and the column."""
-    rows, heading, columns = _find_heading(workbook, name, _sheets(name, content))
+    rows, heading, columns = _find_heading(workbook, name, read_sheets(name, parts))
     numbered = enumerate(rows[heading + 1 :], heading + 2)
     filled = {number: cells for number, row in numbered if (cells := _filled_cells(row, columns))}
     if not filled or max(filled) > MOST_ROWS:
@@ -149,16 +123,16 @@ def read(ruleset: AnyRuleset, workbook: Workbook, name: str, content: bytes) -> 
     def at_cell(row: int, column: str, cause: Text) -> Text:
         return say("web.sheet.fault", file=name, row=row, column=column, cause=cause)
 
-    faults = [
+    refuse_for(
         at_cell(number, column.heading, say("web.sheet.date" if column in cells else "web.sheet.empty"))
         for number, cells in filled.items()
         for column in columns.values()
         if isinstance(cells.get(column), date | time | timedelta) or (column.required and column not in cells)
-    ]
-    if faults:
-        raise PackError(*faults)
+    )
     tables = workbook.complete(starter_pack(ruleset).model_dump(mode="json"), [_entry(one) for one in filled.values()])
     tables["name"] = PurePosixPath(name).stem[:MAX_NAME]
+    if fault := bounds.shape_fault(name, tables):
+        raise PackError(fault)
 
     def located(location: Location, cause: Text) -> Text:
         section, index, path = *(*location, None, None)[:2], location[2:]
@@ -170,7 +144,8 @@ def read(ruleset: AnyRuleset, workbook: Workbook, name: str, content: bytes) -> 
     try:
         pack: Pack = ruleset.pack_type.model_validate(tables)
     except ValidationError as error:
-        raise PackError(*(located(*fault) for fault in field_faults(ruleset.pack_type, tables, error))) from None
-    if problems := [located(*problem) for problem in ruleset.pack_problems(pack)]:
-        raise PackError(*problems)
+        problems: Iterable[tuple[Location, Text]] = field_faults(ruleset.pack_type, tables, error)
+    else:
+        problems = ruleset.pack_problems(pack)
+    refuse_for(located(*problem) for problem in problems)
     return pack

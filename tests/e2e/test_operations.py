@@ -46,8 +46,6 @@ def test_the_first_run_makes_a_token_and_later_runs_keep_it(tmp_path):
         (".env", "ZISHI_HOME=.env/inside", "setup.bad_home", {"home": str(Path(".env/inside"))}),
         (".env", "ZISHI_DATABASE_URL=sqlite:///no/such/folder.db", "setup.bad_database", {}),
         ("save/zishi.db", "not a database, but long enough to have a header " * 9, "setup.bad_database", {}),
-        ("save/packs/mine.toml", "name = ", "pack.syntax", {"file": str(Path("save/packs/mine.toml"))}),
-        ("save/packs/mine.toml", "format = 99", "pack.newer", {"found": "99"}),
     ],
 )
 def test_a_wrong_setup_stops_the_start_and_is_named(tmp_path, file, content, key, facts):

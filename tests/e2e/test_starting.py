@@ -153,3 +153,19 @@ def test_a_paused_console_holds_up_neither_an_order_nor_the_stop(tmp_path):
         assert "10000" in (tmp_path / "save" / "logs" / "zishi.log").read_text("utf-8")
         process.terminate()
         assert process.wait(30) == 0
+
+
+def test_faulty_packs_are_skipped_with_a_warning_and_their_owner_is_told_why(tmp_path):
+    packs = tmp_path / "save" / "packs"
+    (packs / "空").mkdir(parents=True)
+    (packs / "草稿.toml").write_text('name = "雨夜"\ntarget = “苏晚”', "utf-8")
+    (packs / "新版.toml").write_text("format = 99", "utf-8")
+    (packs / "好的.toml").write_text('name = "晴天"\n[[riddles]]\nquestion = "几"\nanswers = 7', "utf-8")
+    with Bot(tmp_path, SUPERUSERS="1") as bot, NapCat(bot) as qq:
+        qq.ask(1, ".开团 命运", 2)
+        for name, key in (("空", "pack.no_files"), ("草稿", "pack.syntax"), ("新版", "pack.newer")):
+            assert says(qq.ask(1, f".gm 剧本 {name}"), key)
+        qq.ask(1, ".gm 剧本 好的", expecting="晴天")
+        assert len(said(bot.log, "pack.skipped")) == 3 and "苏晚" not in bot.log
+        assert says(bot.log, "pack.unshared", names=["好的"])
+        assert len(said(bot.command("doctor").stdout, "pack.skipped")) == 3

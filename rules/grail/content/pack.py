@@ -1,5 +1,6 @@
 """A Grail pack: the servants, spells, places and numbers that the rulebook leaves to the GM."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Literal
@@ -206,6 +207,12 @@ class GrailPack(Pack):
     def abilities(self) -> dict[str, Ability]:
         listed = (*self.skills, *self.spells, *self.items, *self.statuses)
         return BASIC_CARDS | self.phantasms | {ability.name: ability for ability in listed}
+
+    @cached_property
+    def names(self) -> dict[str, Collection[str]]:
+        """By section, for those that other entries refer to."""
+        sections = ("statuses", "servants", "items", "spells")
+        return {section: dict.fromkeys(one.name for one in getattr(self, section)) for section in sections}
 
     @cached_property
     def touching(self) -> dict[Stat, set[str]]:

@@ -1,11 +1,12 @@
 """Faults of a pack that field types cannot catch: wrong references, repeated names, giveaways."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from typing import Protocol
 
 from rules.core.model.pack import Location
 from rules.core.text.notices import Text, say
-from rules.core.text.typed import squash
+from rules.core.text.typed import excerpt, squash
 from rules.grail.content.abilities import BASIC_CARDS, Ability, Tag
 from rules.grail.content.board import PLACES, REGIONS, Action
 from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
@@ -48,14 +49,10 @@ def problems(pack: GrailPack) -> Problems:
     for where, ability in abilities:
         yield from _ability(pack, where, ability)
     for field in ("seal_boost", "field_bonus", "preparation_bonus"):
-        yield from _reference(("numbers", field), getattr(pack.numbers, field), _names(pack.statuses))
+        yield from _reference(("numbers", field), getattr(pack.numbers, field), pack.names["statuses"])
     yield from _servants(pack)
     yield from _kits(pack)
     yield from _places(pack)
-
-
-def _names(entries: Sequence[Named]) -> list[str]:
-    return [entry.name for entry in entries]
 
 
 def _entries(table: str, entries: Sequence[Named]) -> list[tuple[Location, Named]]:
@@ -80,9 +77,10 @@ def _repeats(entries: Sequence[tuple[Location, Named]], reserved: Collection[str
         seen.add(squash(entry.name))
 
 
-def _reference(where: Location, name: str | None, known: Sequence[str]) -> Problems:
+def _reference(where: Location, name: str | None, known: Collection[str]) -> Problems:
     if name is not None and name not in known:
-        yield where, say("grail.pack.unknown", name=name, known=known[:_MOST_LISTED], more=len(known) > _MOST_LISTED)
+        listed = list(islice(known, _MOST_LISTED))
+        yield where, say("grail.pack.unknown", name=name, known=listed, more=len(known) > _MOST_LISTED)
 
 
 def _ability(pack: GrailPack, where: Location, ability: Ability) -> Problems:
@@ -90,10 +88,11 @@ def _ability(pack: GrailPack, where: Location, ability: Ability) -> Problems:
         for field in ("when", "unless"):
             for tag in getattr(modifier, field):
                 if tag not in CIRCUMSTANCES and tag not in pack.abilities:
-                    yield (*where, "modifiers", index, field), say("grail.pack.circumstance", name=tag, known=list(Tag))
+                    cause = say("grail.pack.circumstance", name=excerpt(tag), known=list(Tag))
+                    yield (*where, "modifiers", index, field), cause
     if card := ability.card:
         for field in ("grants", "inflicts"):
-            yield from _reference((*where, "card", field), getattr(card, field), _names(pack.statuses))
+            yield from _reference((*where, "card", field), getattr(card, field), pack.names["statuses"])
         if bool(card.hits) != bool(card.share or card.power) or (card.share and card.power):
             yield (*where, "card", "hits"), say("grail.pack.hits")
         if card.share and where[0] in ("spells", "items"):
@@ -111,7 +110,7 @@ def _servants(pack: GrailPack) -> Problems:
             if servant.name in text:
                 yield ("servants", index, *field), say("grail.pack.giveaway", name=servant.name)
     for index, item in enumerate(pack.items):
-        yield from _reference(("items", index, "relic_of"), item.relic_of, _names(pack.servants))
+        yield from _reference(("items", index, "relic_of"), item.relic_of, pack.names["servants"])
 
 
 def _kits(pack: GrailPack) -> Problems:
@@ -120,7 +119,7 @@ def _kits(pack: GrailPack) -> Problems:
     for index, kit in enumerate(pack.kits):
         for field in ("items", "spells"):
             for name in getattr(kit, field):
-                yield from _reference(("kits", index, field), name, _names(getattr(pack, field)))
+                yield from _reference(("kits", index, field), name, pack.names[field])
 
 
 def _places(pack: GrailPack) -> Problems:
@@ -136,8 +135,13 @@ def _places(pack: GrailPack) -> Problems:
 def _happening(pack: GrailPack, where: Location, happening: Happening) -> Problems:
     if bool(happening.check) != bool(happening.success or happening.failure):
         yield (*where, "check"), say("grail.pack.check")
-    statuses = _names(pack.statuses)
-    tables = {"item": _names(pack.items), "spell": _names(pack.spells), "status": statuses, "servant_status": statuses}
+    statuses = pack.names["statuses"]
+    tables = {
+        "item": pack.names["items"],
+        "spell": pack.names["spells"],
+        "status": statuses,
+        "servant_status": statuses,
+    }
     for path, outcome in (((), happening), (("success",), happening.success), (("failure",), happening.failure)):
         for field, known in tables.items():
             yield from _reference((*where, *path, field), getattr(outcome, field, None), known)

@@ -17,6 +17,8 @@ ONLY_ACTIVE = ("shift", "stun", "revive")
 MOST_RIDDLES = 30
 MOST_IN_BANK = 200
 MOST_POWER = 20
+# Of a riddle's answers, and of its decoys: each reply is compared with them all.
+MOST_WORDINGS = 100
 LONGEST_CLOCK = 100
 
 
@@ -81,6 +83,9 @@ class Scenario(Pack):
             yield ("draw",), say("vof.pack.bad_draw", most=most)
         questions = [squash(riddle.question) for riddle in self.riddles]
         for index, riddle in enumerate(self.riddles):
+            if max(len(riddle.answers), len(riddle.decoys)) > MOST_WORDINGS:
+                yield ("riddles", index), say("pack.too_many_answers", most=MOST_WORDINGS)
+                continue
             answers = set(map(plain, riddle.answers))
             if "" in answers:
                 yield ("riddles", index, "answers"), say("vof.pack.empty_answer")

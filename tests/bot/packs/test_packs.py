@@ -183,7 +183,7 @@ def test_the_guide_names_every_field_and_word_of_the_schema():
 def lobby(tmp_path, folder):
     edit(folder / "pack.toml", "临澜市", "我的城")
     chat = Chat()
-    chat.host.home = tmp_path
+    chat.host.home, chat.host.superusers = tmp_path, ["GM", "ST"]
     chat.group("GM", ".开团 圣杯 冬木")
     return chat
 

@@ -121,7 +121,7 @@ def test_a_hosts_script_is_loaded_from_its_file(tmp_path):
     (tmp_path / "packs").mkdir()
     (tmp_path / "packs" / "雨夜.toml").write_bytes(SCRIPT.replace("\n", "\r\n").encode("utf-8-sig"))
     table = Table()
-    table.host.home = tmp_path
+    table.host.home, table.host.superusers = tmp_path, [ST]
     assert says(table.gm("剧本 ../雨夜")[ST], "vof.script.unknown", names=["子夜图书馆", "雨夜"])
     assert says(table.gm("剧本 《雨夜》")[ST], "vof.script.draft", target="苏晚")
     assert "重击" in table.ask("林秋", ".申请能力")

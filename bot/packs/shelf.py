@@ -1,0 +1,141 @@
+"""The packs in the host's folder, and who may use each. Choosing a pack shows its secrets, so it is its owner's.
+
+What lies in `packs` itself is the superusers'. What lies in `packs/@10001,10002` is those accounts', and what lies in
+`packs/@所有人` is everybody's. All of this reads the disk, so a command does it as long work.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot import identity
+from bot.packs.loading import PackError, check_pack, is_toml, parse_pack, printable, read_sources, ruleset_of, visible
+from rules.core.long_work import long_work
+from rules.core.model.pack import Pack
+from rules.core.ruleset import AnyRuleset
+from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.typed import excerpt, squash
+
+EVERYBODY = "所有人"
+_FOR_ALL = (EVERYBODY, "全体成员", "all")
+# The faults whose words hold nothing of what a pack says. Its host may be about to play it.
+_QUOTING_NOTHING = ("no_files", "unreadable", "encoding", "newer", "too_large", "too_much", "too_deep", "which_game")
+
+
+@dataclass(frozen=True)
+class _Shelved:
+    path: Path
+    # The accounts in its folder's name; None in `packs` itself.
+    owners: list[str] | None
+
+    @property
+    def name(self) -> str:
+        return printable(self.path.name if self.path.is_dir() else self.path.stem)
+
+
+def _shelved(home: Path | None) -> Iterator[_Shelved]:
+    def within(folder: Path) -> list[Path]:
+        try:
+            return [path for path in visible(folder) if path.is_dir() or is_toml(path)]
+        except OSError:
+            return []
+
+    for path in within(home / "packs") if home else ():
+        name = unicodedata.normalize("NFKC", path.name)
+        if name.startswith("@") and path.is_dir():
+            # No folder's name may hold a colon on Windows.
+            owners = [one.lstrip("@").replace("=", ":", 1) for one in re.findall(r"[^\s,;、]+", name)]
+            yield from (_Shelved(inner, owners) for inner in within(path))
+        else:
+            yield _Shelved(path, None)
+
+
+def holds_packs(folder: Path) -> bool:
+    """Each file in it is a whole pack, and not a part of one."""
+    return folder.name == "packs" or folder.name.startswith(("@", "＠"))
+
+
+def folder_for(user_id: str) -> str:
+    return "@" + identity.short(user_id).replace(":", "=", 1)
+
+
+def _as_named(name: str) -> str:
+    return squash(name).strip("《》").removesuffix(".toml")
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """As one user sees it: another's pack reads like one that does not exist."""
+
+    home: Path | None
+    rulesets: Collection[AnyRuleset]
+    user_id: str
+    superuser: bool
+
+    def _packs(self) -> dict[str, Path]:
+        """By name. Of two alike, the user's own is meant."""
+        own, common = {}, {}
+        for one in _shelved(self.home):
+            if self.superuser if one.owners is None else identity.is_listed(self.user_id, one.owners):
+                own[one.name] = one.path
+            elif any(squash(owner) in _FOR_ALL for owner in one.owners or ()):
+                common[one.name] = one.path
+        return common | own
+
+    def names(self, ruleset: AnyRuleset) -> list[str]:
+        """Those for this game. One too broken to tell is listed too, so that choosing it shows the fault."""
+
+        def fits(path: Path) -> bool:
+            try:
+                return ruleset_of(read_sources(path), self.rulesets) is ruleset
+            except PackError:
+                return True
+
+        return long_work(
+            ("pack names", ruleset.id), lambda: [name for name, path in self._packs().items() if fits(path)]
+        )
+
+    def load(self, ruleset: AnyRuleset, name: str) -> Pack | None:
+        """`name` is only compared with the listing, never made into a path. Raises Refusal if the pack is faulty."""
+
+        def work() -> Pack | None:
+            packs = self._packs()
+            found = [name] if name in packs else [one for one in packs if _as_named(one) == _as_named(name)]
+            if len(found) != 1:
+                return None
+            path = packs[found[0]]
+            try:
+                return parse_pack(ruleset, read_sources(path, named_from=path.parent), self.rulesets)
+            except PackError as error:
+                raise Refusal("pack.refused", name=excerpt(name), faults=error.text) from None
+
+        return long_work(("pack", ruleset.id, name), work)
+
+    def how_to_get(self) -> Text:
+        return say("pack.how_to_get", folder=folder_for(self.user_id))
+
+
+@dataclass(frozen=True)
+class Survey:
+    # Each faulty pack, with its fault if that can be told without quoting it.
+    faulty: list[tuple[Path, Text | None]]
+    # The names of those in `packs` itself.
+    unshared: list[str]
+
+
+def survey(home: Path, rulesets: Collection[AnyRuleset]) -> Survey:
+    found = Survey([], [])
+    for one in _shelved(home):
+        try:
+            check_pack(read_sources(one.path, named_from=one.path.parent), rulesets)
+        except PackError as error:
+            discreet = error.first.key.removeprefix("pack.") in _QUOTING_NOTHING
+            found.faulty.append((one.path, error.first if discreet else None))
+        except Exception:
+            # Not even a fault of ours in checking it may keep every game from running.
+            found.faulty.append((one.path, None))
+        else:
+            found.unshared.extend([one.name] * (one.owners is None))
+    return found
