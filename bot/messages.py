@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined, Template, meta, pass_context
 from jinja2.runtime import Context
 
+from bot import quoting
 from rules.core.text.notices import Fact, Text
 
 LANES = 10
@@ -77,17 +79,34 @@ def _template(key: str) -> Template:
     return template
 
 
+@cache
+def unquoted() -> dict[str, str]:
+    """By its entry in data/quoting.toml: the manner of each fact that is not simply a user's text."""
+    listed = tomllib.loads((files("data") / "quoting.toml").read_text("utf-8"))
+    return {entry: manner for manner, entries in listed.items() for entry in entries}
+
+
+@cache
+def _manner(key: str, name: str) -> str:
+    return next((manner for entry, manner in unquoted().items() if fnmatchcase(f"{key}.{name}", entry)), "")
+
+
 def render(text: Text, game: str = "", lane: int = 0) -> str:
     if text.words is not None:
         return text.words
 
-    def value(fact: Fact) -> object:
+    def value(fact: Fact, manner: str) -> object:
+        if isinstance(fact, str):
+            return quoting.MANNERS[manner](fact) if manner else quoting.quoted(fact)
         if isinstance(fact, Text):
-            return render(fact, game, lane)
-        return [value(item) for item in fact] if isinstance(fact, list | tuple) else fact
+            words = render(fact, game, lane)
+            return quoting.quoted(words) if manner == "requoted" else words
+        return [value(item, manner) for item in fact] if isinstance(fact, list | tuple) else fact
 
-    facts = {name: value(fact) for name, fact in text.facts.items()}
-    return _template(text.key).render({"game": game, "reader_lane": lane} | facts).strip()
+    key = text.key
+    facts = {name: value(fact, _manner(key, name)) for name, fact in text.facts.items()}
+    printed = _template(key).render({"game": quoting.quoted(game), "reader_lane": lane} | facts)
+    return quoting.finished(printed, has_lines="\n" in sources()[key]).strip()
 
 
 def texts_among(facts: Iterable[Fact]) -> Iterator[Text]:

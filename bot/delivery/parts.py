@@ -1,13 +1,22 @@
 """A message's words, and cutting a long one into parts that a chat will take."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bot.messages import facts_shown_by, questions_among, render
+from bot.quoting import BAR, inline
 from rules.core.text.notices import Text, say
+from rules.core.text.unseen import JOINERS
 
 PART_LENGTH = 800
+_LONGEST_KEPT_WHOLE = 100
+# What a cut must not fall within: a mention, a word or number or address, and a character made of several.
+_WHOLE = re.compile(
+    r"@[^\s@]{1,40}|[!-?A-~]+|[\U0001f1e6-\U0001f1ff]{2}"
+    rf"|.(?:\u200d.|[{JOINERS}\U0001f3fb-\U0001f3ff])+"
+)
 
 
 @dataclass(frozen=True)
@@ -24,12 +33,25 @@ def worded(text: Text, game: str = "", lane: int = 0) -> Worded:
 def headed(text: Text, game: str, lane: int = 0) -> Worded:
     """Its reader may be in several games."""
     plain = worded(text, game, lane)
-    return plain if not game or "game" in facts_shown_by(text.key) else replace(plain, words=f"【{game}】{plain.words}")
+    if not game or "game" in facts_shown_by(text.key):
+        return plain
+    gap = "\n" * plain.words.startswith(BAR)
+    return replace(plain, words=f"【{inline(game)}】{gap}{plain.words}")
 
 
 def joined(messages: Sequence[Worded]) -> Worded:
     questions = [question for one in messages for question in one.questions]
     return Worded("\n\n".join(one.words for one in messages), questions)
+
+
+def _cut(line: str) -> Iterator[str]:
+    """Only a user's text makes a line this long, so what runs on is marked as theirs."""
+    while len(line) > PART_LENGTH:
+        near = _WHOLE.finditer(line, PART_LENGTH - _LONGEST_KEPT_WHOLE, PART_LENGTH + _LONGEST_KEPT_WHOLE)
+        end = next((one.start() for one in near if one.start() < PART_LENGTH < one.end()), PART_LENGTH)
+        yield line[:end]
+        line = BAR + line[end:]
+    yield line
 
 
 def _pieces(message: Worded) -> Iterator[str]:
@@ -40,7 +62,7 @@ def _pieces(message: Worded) -> Iterator[str]:
             cuts.append(cut)
     for block in (text[start + 1 : end] for start, end in pairwise([*cuts, len(text)])):
         for line in [block] if len(block) <= PART_LENGTH else block.split("\n"):
-            yield from (line[start : start + PART_LENGTH] for start in range(0, len(line) or 1, PART_LENGTH))
+            yield from _cut(line)
 
 
 def split_parts(message: Worded) -> list[str]:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from bot.history.backlog import belongs_to_its_day, is_own_doing
 from bot.history.corrections import is_lasting
 from bot.messages import render
+from bot.quoting import inline
 from bot.store import history
 from bot.store.games import Game
 from bot.store.history import Line, Record, Stored
@@ -138,7 +139,7 @@ def _putting_back(db: Connection, game: Game, edit: Stored, since: Sequence[Stor
         return None
     notices = [*(notice for one in since for notice in one.record.notices), *game.ruleset.untold(game.state)]
     others = [render(one.text) for one in notices if one.to not in (GM, reversal.seat)]
-    if reversal.shown and any(reversal.shown in words for words in others):
+    if reversal.shown and any(reversal.shown in words or inline(reversal.shown) in words for words in others):
         return None
     return Input(verb=reversal.verb, actor=GM, text=reversal.meaning, at=now)
 

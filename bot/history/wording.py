@@ -10,6 +10,7 @@ from jinja2 import TemplateError
 from pydantic import BaseModel
 
 from bot.messages import render
+from bot.quoting import BAR
 from rules.core.text.notices import Fact, Text
 
 
@@ -51,7 +52,7 @@ class Wording:
 
 
 def lines_of(words: str) -> list[str]:
-    return [line.strip() for line in words.splitlines() if line.strip()]
+    return [line.strip() for line in words.splitlines() if line.removeprefix(BAR[0]).strip()]
 
 
 def _worded_among(facts: Iterable[Fact]) -> Iterator[tuple[Text, str]]:

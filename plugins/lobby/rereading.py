@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from bot.commands.call import Call
 from bot.store import history, inbox
-from rules.core.text.notices import GROUP, Refusal, say
+from rules.core.text.notices import GROUP, Refusal, as_said, say
 from rules.core.text.typed import Cursor, excerpt
 
 LISTED = 10
@@ -26,7 +26,7 @@ def public_report(call: Call) -> None:
     texts = history.reports_of_day(call.db, call.game.id, GROUP, day)
     if not texts:
         raise Refusal("lobby.no_report", day=day)
-    call.reply(say("lobby.report_again", text=say("core.lines", lines=texts)))
+    call.reply(say("lobby.report_again", text=say("core.lines", lines=[as_said(text) for text in texts])))
 
 
 def show_inbox(call: Call) -> None:

@@ -20,7 +20,7 @@ from plugins.web import links, moves, pages, tabs, uploads
 from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
 from plugins.web.reader import NoSuchSeat, Reader, reading
-from rules.core.text.notices import GROUP, say
+from rules.core.text.notices import GROUP, as_said, say
 
 T = TypeVar("T")
 
@@ -96,7 +96,7 @@ class Seat:
             # The command itself ended this link.
             if self._renewed:
                 return pages.redirect(f"{self._renewed}?new")
-            return pages.notice(200, say("core.lines", lines=feedback.replies))
+            return pages.notice(200, say("core.lines", lines=[as_said(one) for one in feedback.replies]))
 
     async def _type(self, form: FormData) -> Feedback:
         text = pages.typed_by(form, self._runtime.host.registry.table)

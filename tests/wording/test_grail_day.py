@@ -13,7 +13,7 @@ from tests.support.said import says_in_order
 def test_the_receipt():
     chat = war()
     assert chat.ask("甲", "。行动 码头 部署 在三号仓库布下警戒结界") == (
-        "已记录｜冬木 第1天\n林秋（与从者同行）：港区·码头 部署\n在三号仓库布下警戒结界\n"
+        "已记录｜冬木 第1天\n林秋（与从者同行）：港区·码头 部署\n│ 在三号仓库布下警戒结界\n"
         "截止：2027-01-04 24:00，此前可随时修改。"
     )
     assert "已就绪｜冬木" in chat.ask("甲", ".就绪")

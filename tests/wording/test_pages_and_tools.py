@@ -69,5 +69,5 @@ def test_a_message_names_its_remedy(text, remedy):
 
 
 def test_a_later_part_opens_with_a_short_line_of_its_own():
-    _, second = split_parts(Worded("字" * 2 * PART_LENGTH))
-    assert second == "（续 2/2）\n" + "字" * PART_LENGTH
+    _, second = split_parts(Worded("字" * (PART_LENGTH + 9)))
+    assert second == "（续 2/2）\n│ " + "字" * 9

@@ -48,6 +48,11 @@ def say(key: str, /, **facts: Fact) -> Text:
     return Text(key=key, facts=facts)
 
 
+def as_said(words: str) -> Text:
+    """What the bot has said before. As a plain string among facts, it would be shown as a user's text."""
+    return Text(key="core.text", facts={"text": words}, words=words)
+
+
 NoticeKind = Literal["reply", "notice", "prompt", "reminder", "report"]
 
 

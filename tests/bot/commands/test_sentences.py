@@ -188,7 +188,7 @@ def test_what_would_be_refused_is_refused_without_asking():
 
 
 def test_a_letter_of_several_lines_is_sent_unasked():
-    assert "好\n行动要小心" in at("orders").private(LIN, "传信 1号 好\n行动要小心")[LEI]
+    assert "好\n│ 行动要小心" in at("orders").private(LIN, "传信 1号 好\n行动要小心")[LEI]
 
 
 def test_a_later_line_can_be_sent_as_part_of_the_letter():

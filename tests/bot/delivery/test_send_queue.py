@@ -12,7 +12,7 @@ from bot.delivery.send_queue import SendQueue
 from bot.delivery.transport import SendResult
 from bot.messages import render
 from bot.store.outbox import Outgoing
-from rules.core.text.notices import say
+from rules.core.text.notices import as_said, say
 
 STEP = 0.05
 
@@ -167,5 +167,5 @@ def test_a_question_is_not_parted_from_its_choices():
     choices = [say("core.choice", number=number, label="选" * 40) for number in range(1, 5)]
     question = say("core.prompt", question="怎么办？", choices=choices, first=1, default="算了", due="今晚")
     # On the second lane, where its numbers read otherwise.
-    message = worded(say("core.lines", lines=[story, question]), lane=1)
+    message = worded(say("core.lines", lines=[as_said(story), question]), lane=1)
     assert split_parts(message) == [story, continued(2, 2, render(question, lane=1))]

@@ -15,7 +15,7 @@ def test_the_gm_acts_for_a_player_who_gets_the_receipt():
     assert says(heard["甲"], "gm.acted_for_you", receipts=[Like("grail.receipt", heading="recorded")])
     assert says(heard["甲"], "grail.order", spot="港区·码头", action="部署")
     assert gm(chat, "代 林秋 角色").chats == {GM}
-    assert "布下结界" in said(gm(chat, "撤销")["甲"], "gm.correction")[0]["lines"]
+    assert "│ 布下结界" in said(gm(chat, "撤销")["甲"], "gm.correction")[0]["lines"]
     assert "布下结界" not in chat.ask("甲", ".行动")
 
 

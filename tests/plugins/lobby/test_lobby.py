@@ -196,7 +196,7 @@ def test_so_does_a_gms_command(typed):
 def test_a_later_line_is_a_command_only_with_a_prefix():
     chat = war()
     answer = chat.ask("甲", ".行动 码头 部署 布下结界\n就绪之后再撤\n.承伤 关")
-    assert "布下结界\n就绪之后再撤" in answer
+    assert "布下结界\n│ 就绪之后再撤" in answer
     assert says(answer, "grail.takes_hits", on=False)
 
 

@@ -302,7 +302,7 @@ def test_an_announcement_and_a_private_word_reach_only_their_readers():
     chat = war()
     heard = gm(chat, "公告 今夜全城停电\n请点蜡烛")
     assert heard.chats == {GM, GROUP}
-    assert "今夜全城停电\n请点蜡烛" in heard[GROUP]
+    assert "今夜全城停电\n│ 请点蜡烛" in heard[GROUP]
     heard = gm(chat, "私信 林秋 门外有脚步声")
     assert heard.chats == {GM, "甲"}
     assert "门外有脚步声" in heard["甲"]

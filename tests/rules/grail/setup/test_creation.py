@@ -89,7 +89,7 @@ def test_the_start_tells_each_player_their_own_side_and_the_group_none():
     started = chat.private(GM, ".gm 开始")
     servants = {chat.state.units[unit.master].name: unit.name for unit in chat.state.servants()}
     assert says(started["甲"], "grail.unit", name="林秋", kind="神职人员", seals=3)
-    for fact in ("旧书店的店主\n第二行", "戴眼镜的青年", servants["林秋"]):
+    for fact in ("旧书店的店主\n│ 第二行", "戴眼镜的青年", servants["林秋"]):
         assert fact in started["甲"]
     for secret in ("林秋", "旧书店", servants["林秋"]):
         assert secret not in started["乙"] + started[GROUP]
