@@ -37,10 +37,3 @@ def give_up(session: Session, message: Outgoing) -> None:
         session.db.execute(update(table).where(table.c.id == message.id).values(flagged_at=session.now.timestamp()))
         text = say("delivery.unreachable", reader=reader_of(session, message.game_id, message), private=message.private)
         tell_gm(session, message.game_id, text, but=message.recipient if message.private else None)
-
-
-def note_mute(session: Session, account: str, group_id: str) -> None:
-    table = schema.games
-    game_id = session.db.scalar(select(table.c.id).where(table.c.live_group == group_id, table.c.account == account))
-    if game_id is not None:
-        tell_gm(session, game_id, say("delivery.muted"))

@@ -1,7 +1,6 @@
 """What a plugin's `service.attach(runtime)` is given. Use it from the event loop only."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 
@@ -13,7 +12,6 @@ from bot.chat import Incoming
 from bot.commands.result import Reply, Result
 from bot.delivery.transport import Transport, Unattended
 from bot.delivery.writer import Address, reply_address
-from bot.games import undelivered
 from bot.games.session import Session
 from bot.host import LONGEST_MESSAGE, Host, first_sighting, send_replies
 from bot.messages import render
@@ -21,6 +19,7 @@ from bot.server import sharing
 from bot.server.jobs import Jobs, resolve
 from bot.server.limits import RateLimit
 from bot.server.link import Link
+from bot.server.silences import Silences
 from bot.server.worker import Job
 from bot.settings import Settings
 from bot.store.database import is_unavailable
@@ -43,12 +42,14 @@ class Runtime:
         # For private events that hold no command. They count apart, so that a picture never costs an order.
         self._sharing_limit = RateLimit(settings.rate_limit)
         self.jobs = Jobs(host, self._deliver)
+        self.silences = Silences(self.jobs, self.links)
         self._unattended: list[str] = []
 
     # The life of the process
 
     async def start(self) -> None:
         self.jobs.worker.start()
+        await self.silences.load()
         for account in self._unattended:
             self.connect(account, Unattended())
 
@@ -85,6 +86,7 @@ class Runtime:
         link = self.links[account] = Link(
             self.jobs, account, transport, self.settings.send_interval, self.picture_for, self.host.handed_over
         )
+        self.silences.restore(account)
         link.go_round()
         if link.chat:
             logger.info("账号 {} 已连接", identity.short(account))
@@ -94,13 +96,6 @@ class Runtime:
             link.close()
             if link.chat:
                 logger.warning("账号 {} 已断开，它的团在恢复连接前不会结算", identity.short(account))
-
-    def mute(self, account: str, group_id: str, seconds: float) -> None:
-        """The bot may not speak in a group for so long; 0 lifts it."""
-        if link := self.links.get(account):
-            link.queue.mute(group_id, time.time() + seconds)
-            if seconds:
-                self.jobs.submit(lambda session: undelivered.note_mute(session, account, group_id))
 
     async def picture_for(self, message: Outgoing) -> bytes | None:
         public_report = message.kind == "report" and message.last and not message.private

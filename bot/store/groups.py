@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, exists, insert, select
+from sqlalchemy import Connection, delete, exists, insert, select, union
 
-from bot.store.schema import games, outbox, quiet_groups, silences
+from bot.store.schema import games, members, offers, outbox, quiet_groups, silences
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,19 @@ def awaiting_mail(db: Connection, account: str) -> set[str]:
 
 
 def live_game(db: Connection, account: str, group_id: str) -> int | None:
-    return db.scalar(select(games.c.id).filter_by(live_group=group_id, account=account))
+    return db.execute(select(games.c.id).filter_by(live_group=group_id, account=account)).scalar()
+
+
+def with_games(db: Connection, account: str, most: int) -> list[str]:
+    """An account's groups with a live game, those where people are signing up first."""
+    live = select(games.c.live_group).where(games.c.account == account, games.c.live_group.is_not(None))
+    return list(db.scalars(live.order_by(games.c.stage != "lobby", games.c.tended_at.desc()).limit(most)))
+
+
+def readers(db: Connection, account: str) -> set[str]:
+    """Everyone in an account's live games, or offered a seat in one."""
+    live = (games.c.account == account, games.c.live_group.is_not(None))
+    return set(db.scalars(union(*(select(one.c.user_id).join(games).where(*live) for one in (members, offers)))))
 
 
 def is_quiet(db: Connection, account: str, group_id: str) -> bool:

@@ -21,10 +21,12 @@ from bot import identity
 from bot.chat import Incoming
 from bot.delivery.parts import worded
 from bot.delivery.writer import Address
+from bot.games.company import note_departure
 from bot.games.session import Session
 from bot.host import first_sighting
 from bot.server.runtime import Runtime
 from bot.server.sharing import is_in_a_game
+from bot.store.groups import Silence
 from plugins.onebot.forwarding import Forwarder, Json
 from rules.core.text.notices import say
 
@@ -107,6 +109,11 @@ class Account:
         self._errands.add(task)
         task.add_done_callback(self._errands.discard)
 
+    def close(self) -> None:
+        for errand in self._errands:
+            errand.cancel()
+        self.runtime.disconnect(self.id)
+
     def hear(
         self, event: Json, group: str | None, pieces: Iterable[tuple[str, str]], nickname: str, admin: bool = False
     ) -> None:
@@ -133,6 +140,8 @@ class Account:
         user_id, group_id = self.qualified(user), None if group is None else self.qualified(group)
         now = datetime.now(UTC)
         delay = self._delay(now.timestamp() - _seconds(dated)) if dated else timedelta()
+        if group_id:
+            self.runtime.silences.hear(self.id, group_id, admin=admin)
         self.runtime.hear(
             Incoming(self.id, user_id, group_id, text, now, key, nickname, mentioned, admin, delay=delay),
             partial(self.forwarder.give, event) if self.forwarder else None,
@@ -151,6 +160,13 @@ class Account:
         elif self.forwarder:
             people = {self.qualified(event[role]) for role in _ROLES if event.get(role)} - {self.id}
             self.runtime.share_private(people, partial(self.forwarder.give, event))
+
+    def note_membership(self, group: object, user: object, *, left: bool) -> None:
+        group_id, user_id = self.qualified(group), self.qualified(user)
+        if user_id == self.id:
+            self.runtime.silences.change(self.id, group_id, **vars(Silence(removed=left)))
+        elif left:
+            self.runtime.jobs.submit(partial(note_departure, account=self.id, group_id=group_id, user_id=user_id))
 
     def note_recall(self, event: Json) -> None:
         user = str(event["user_id"])

@@ -1,25 +1,29 @@
 """OneBot 11, as NapCat and LLBot speak it."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from loguru import logger
 from nonebot.adapters import Bot
 from nonebot.adapters.onebot import v11
 from nonebot.drivers import Driver
-from sqlalchemy import exists, select
 
 from bot import identity
 from bot.delivery.transport import SendResult
-from bot.games.session import Session
 from bot.server.framework.internals import AdapterSeams
 from bot.server.runtime import Runtime
-from bot.server.sharing import is_in_a_game
 from bot.store.outbox import Outgoing
-from bot.store.schema import games, offers
+from plugins.onebot.asking import number
 from plugins.onebot.connection import Account, Calls, guarded
 from plugins.onebot.forwarding import Forwarder, Json
+from plugins.onebot.friends import Friends
+from plugins.onebot.groups import Groups
+
+# NapCat's word, and LLBot's.
+_TIMED_OUT = re.compile("timeout|timed out|超时", re.IGNORECASE)
 
 
 def _pieces(message: Any) -> Iterator[tuple[str, str]]:
@@ -32,11 +36,6 @@ def _pieces(message: Any) -> Iterator[tuple[str, str]]:
             yield "at", str(segment["data"]["qq"])
         elif segment["type"] == "reply":
             yield "quote", ""
-
-
-def _number(qualified: str) -> int | str:
-    bare_id = identity.bare(qualified)
-    return int(bare_id) if bare_id.isdecimal() else bare_id
 
 
 def _is_public(event: Json) -> bool:
@@ -57,7 +56,7 @@ def result_of(answer: Json | None) -> SendResult:
         return SendResult.UNKNOWN
     if answer.get("status") == "failed":
         # NapCat says "Timeout" both of messages that arrived and of messages that were blocked.
-        timed_out = "timeout" in f"{answer.get('message')}{answer.get('wording')}".lower()
+        timed_out = _TIMED_OUT.search(f"{answer.get('message')} {answer.get('wording')}")
         return SendResult.UNKNOWN if timed_out else SendResult.FAILED
     return SendResult.SENT if answer.get("status") == "ok" and not answer.get("retcode") else SendResult.UNKNOWN
 
@@ -67,6 +66,14 @@ class QQAccount(Account):
     _said_offline = False
     _disproved = False
 
+    @cached_property
+    def friends(self) -> Friends:
+        return Friends(self)
+
+    @cached_property
+    def groups(self) -> Groups:
+        return Groups(self)
+
     async def call(self, action: str, **params: object) -> Json | None:
         return await self.request({"action": action, "params": params})
 
@@ -75,10 +82,21 @@ class QQAccount(Account):
         segments = [{"type": "text", "data": {"text": message.text}}]
         if picture:
             segments.append({"type": "image", "data": {"file": "base64://" + b64encode(picture).decode()}})
-        if message.private:
-            # Never with a group_id: NapCat would post it in that group if it could not find the user.
-            return result_of(await self.call("send_private_msg", user_id=_number(message.recipient), message=segments))
-        return result_of(await self.call("send_group_msg", group_id=_number(message.recipient), message=segments))
+        to = message.recipient
+        if not message.private:
+            result = await self.runtime.silences.attempt(
+                message, self._send("send_group_msg", "group_id", to, segments)
+            )
+            if result is not SendResult.SENT:
+                self.groups.note_failure(to)
+            return result
+        # Never with a group_id: NapCat would post it in that group if it could not find the user.
+        if (result := await self._send("send_private_msg", "user_id", to, segments)) is SendResult.FAILED:
+            self.friends.note_failure(to)
+        return result
+
+    async def _send(self, action: str, field: str, recipient: str, segments: object) -> SendResult:
+        return result_of(await self.call(action, **{field: number(recipient)}, message=segments))
 
     def take(self, event: Json) -> None:
         match event:
@@ -101,14 +119,10 @@ class QQAccount(Account):
                 self._note_status(False)
             case {"notice_type": "friend_recall"}:
                 self.note_recall(event)
-            case {"notice_type": "group_ban"} if str(event["user_id"]) == self.bare_id:
-                seconds = float(event["duration"]) if event["sub_type"] == "ban" else 0
-                self.runtime.mute(self.id, self.qualified(event["group_id"]), seconds)
             case {"request_type": "friend"}:
-                self.start_errand(self._consider_friend(self.qualified(event["user_id"]), event["flag"]))
-            case {"request_type": "group", "sub_type": "invite"}:
-                user_id, group_id = self.qualified(event["user_id"]), self.qualified(event["group_id"])
-                self.start_errand(self._consider_group(user_id, group_id, event["flag"]))
+                self.friends.note_request(self.qualified(event["user_id"]), event["flag"])
+            case {"post_type": "notice" | "request", "group_id": _, "user_id": _}:
+                self.groups.take(event)
         if self.forwarder:
             self.share(event, public=_is_public(event))
 
@@ -120,30 +134,6 @@ class QQAccount(Account):
             self.runtime.disconnect(self.id)
         self._said_offline = not online
         self._disproved = self._disproved and not online
-
-    async def _consider_friend(self, user_id: str, flag: str) -> None:
-        def look(session: Session) -> tuple[bool, list[str]]:
-            live = select(games.c.live_group).where(games.c.account == self.id, games.c.live_group.is_not(None))
-            invited = session.db.scalar(select(exists().where(offers.c.user_id == user_id)))
-            return invited or is_in_a_game(session, user_id), list(session.db.scalars(live.order_by(games.c.id.desc())))
-
-        welcome, groups = await self.runtime.jobs.run(look)
-        while groups and not welcome:
-            answer = await self.call("get_group_member_info", group_id=_number(groups.pop(0)), user_id=_number(user_id))
-            if answer is None:
-                break
-            welcome = answer.get("status") == "ok" and bool(answer.get("data"))
-        if welcome:
-            await self.call("set_friend_add_request", flag=flag, approve=True)
-        verdict = "已通过" if welcome else "未处理：对方不在任何开着团的群里"
-        logger.info("{} 的好友申请{}", identity.bare(user_id), verdict)
-
-    async def _consider_group(self, user_id: str, group_id: str, flag: str) -> None:
-        welcome = identity.is_listed(user_id, self.runtime.settings.superusers)
-        if welcome:
-            await self.call("set_group_add_request", flag=flag, sub_type="invite", approve=True)
-        verdict = "已同意" if welcome else "未处理：对方不在 SUPERUSERS 里"
-        logger.info("{} 邀请加入群 {}，{}", identity.bare(user_id), identity.bare(group_id), verdict)
 
 
 class Adapter(AdapterSeams, v11.Adapter):
@@ -167,10 +157,12 @@ class Adapter(AdapterSeams, v11.Adapter):
             account.forwarder = Forwarder(account.id, bot, v11.Adapter.json_to_event)
         self._accounts[bot.self_id] = account
         self._runtime.connect(account.id, account)
+        account.start_errand(account.friends.watch())
+        account.start_errand(account.groups.watch())
 
     def bot_disconnect(self, bot: Bot) -> None:
         super().bot_disconnect(bot)
-        self._runtime.disconnect(self._accounts.pop(bot.self_id).id)
+        self._accounts.pop(bot.self_id).close()
 
     def json_to_event(self, json_data: Any) -> None:  # type: ignore[override]
         if not isinstance(json_data, dict):

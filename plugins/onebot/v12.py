@@ -64,6 +64,9 @@ class BridgeAccount(Account):
         to = {"detail_type": "private", "user_id": identity.bare(message.recipient)}
         if not message.private:
             to = {"detail_type": "group", "group_id": identity.bare(message.recipient)}
+        return await self.runtime.silences.attempt(message, self._send(segments, to))
+
+    async def _send(self, segments: object, to: Mapping[str, str]) -> SendResult:
         answer = await self.call("send_message", message=segments, **to)
         if answer is None or answer.get("retcode") in _NETWORK_ERRORS:
             return SendResult.UNKNOWN
@@ -76,6 +79,8 @@ class BridgeAccount(Account):
                 return
             case {"type": "notice", "detail_type": "private_message_delete"}:
                 self.note_recall(event)
+            case {"type": "notice", "detail_type": "group_member_increase" | "group_member_decrease" as kind}:
+                self.note_membership(event["group_id"], event["user_id"], left=kind == "group_member_decrease")
         # An extension's kind of message could be a private one, or the echo of one that we sent.
         if self.forwarder and (_is_public(event) or event["type"] == "notice"):
             self.share(event, public=_is_public(event))
@@ -117,7 +122,7 @@ class Adapter(AdapterSeams, v12.Adapter):
 
     def bot_disconnect(self, bot: Bot) -> None:
         super().bot_disconnect(bot)
-        self._runtime.disconnect(self._accounts.pop(bot.self_id).id)
+        self._accounts.pop(bot.self_id).close()
 
     def json_to_event(self, json_data: Any, impl: str | None = None) -> v12.Event | None:  # type: ignore[override]
         match json_data:
