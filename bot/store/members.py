@@ -116,12 +116,18 @@ def offers_to(db: Connection, user_id: str) -> list[Offer]:
     return [Offer(*row) for row in db.execute(query.order_by(offers.c.game_id))]
 
 
+def offers_of(db: Connection, game_id: int) -> list[Offer]:
+    query = select(offers).filter_by(game_id=game_id).order_by(offers.c.created_at, offers.c.user_id)
+    return [Offer(*row) for row in db.execute(query)]
+
+
 def add_offer(db: Connection, offer: Offer) -> None:
-    """It replaces any earlier offer of that seat, or to that account."""
-    drop_offers(db, offer.game_id, seat=offer.seat)
+    """It replaces any earlier offer to that account, or of a place that only one can have."""
+    if not offer.shared:
+        drop_offers(db, offer.game_id, seat=offer.seat, shared=False)
     drop_offers(db, offer.game_id, user_id=offer.user_id)
     db.execute(insert(offers), vars(offer))
 
 
-def drop_offers(db: Connection, game_id: int, **matching: str) -> int:
+def drop_offers(db: Connection, game_id: int, **matching: object) -> int:
     return db.execute(delete(offers).filter_by(game_id=game_id, **matching)).rowcount

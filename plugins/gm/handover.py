@@ -1,15 +1,17 @@
-"""Giving a seat or the GM's place to another account."""
+"""Giving a seat or the GM's place to another account, once it has accepted."""
 
 from bot import identity
 from bot.commands.call import Call
 from bot.games import seats
 from bot.store import games, history, inbox, members
 from bot.store.members import Member, Offer
+from plugins.gm import inviting
 from plugins.gm.people import at_table, character_name, is_cancelled, take_account, take_seat, tell, write_to
 from rules.core.text.notices import GM, GROUP, Fact, Refusal, Text, say
 from rules.core.text.typed import CANCEL, CLOSING, Cursor, excerpt, squash, whole
 
 REPORTS_FOR_A_NEWCOMER = 3
+MOST_CO_GMS_INVITED = 3
 
 
 def replace_player(call: Call) -> None:
@@ -39,23 +41,23 @@ def _require_free(call: Call, user_id: str, seat: str) -> None:
         raise Refusal("gm.already_seated")
 
 
-def _offer(call: Call, user_id: str, seat: str) -> None:
-    members.add_offer(call.db, Offer(call.game.id, user_id, seat, call.message.user_id, call.now.timestamp()))
-    # Until it is accepted, not even the character's name is told: the account may be a mistyped one.
-    by = call.message.nickname or identity.bare(call.message.user_id)
-    write_to(call, user_id, say("gm.invitation", gm=seat == GM, by=by))
-    call.reply(say("gm.invited", account=identity.bare(user_id), name=character_name(call, seat), gm=seat == GM))
+def _offer(call: Call, user_id: str, seat: str, *, shared: bool = False) -> None:
+    how = inviting.invite(call, user_id, seat, shared=shared)
+    name, account = character_name(call, seat), identity.bare(user_id)
+    call.reply(say("gm.invited", account=account, name=name, gm=seat == GM, shared=shared, how=how))
 
 
 def _cancel_offer(call: Call, seat: str) -> None:
-    if not members.drop_offers(call.db, call.game.id, seat=seat):
+    if not members.drop_offers(call.db, call.game.id, seat=seat, shared=False):
         raise Refusal("gm.no_offer_made")
     call.reply(say("gm.offer_cancelled"))
 
 
 def _take_offer(call: Call) -> Offer:
     offers = members.offers_to(call.db, call.message.user_id)
-    names = {offer: call.session.game(offer.game_id).name for offer in offers if call.message.game_id is None}
+    # A page knows of its own game alone.
+    offers = [offer for offer in offers if call.message.game_id in (None, offer.game_id)]
+    names = {offer: call.session.game(offer.game_id).name for offer in offers}
     wanted = {squash(call.argument), squash(call.argument).rstrip(CLOSING)}
     fitting = [offer for offer, name in names.items() if wanted & {"", squash(name), str(offer.game_id)}]
     if len(fitting) != 1:
@@ -68,6 +70,7 @@ def _take_offer(call: Call) -> Offer:
 def decline(call: Call) -> None:
     offer = _take_offer(call)
     members.drop_offers(call.db, offer.game_id, user_id=offer.user_id)
+    inviting.note_answer(call, offer, accepted=False)
     call.reply(say("gm.you_declined"))
     tell(call, GM, say("gm.declined", account=identity.bare(offer.user_id)))
 
@@ -80,10 +83,15 @@ def accept(call: Call) -> None:
     leaving = [
         one for one in at_table(call) if one.seat == offer.seat and (one.plays or one.user_id == offer.offered_by)
     ]
-    call.member = seats.take(call.db, offer.game_id, offer.user_id, offer.seat, call.message.nickname)
+    known_as = next((one.nickname for one in at_table(call) if one.user_id == offer.user_id), call.message.nickname)
+    call.member = seats.take(call.db, offer.game_id, offer.user_id, offer.seat, known_as)
+    inviting.note_answer(call, offer, accepted=True)
     if offer.seat == GM:
         call.reply(say("gm.you_are_gm"))
-        _step_down(call, leaving[0], call.member)
+        if offer.shared:
+            _join_the_gms(call, call.member)
+        else:
+            _step_down(call, leaving[0], call.member)
         return
     name = character_name(call, offer.seat)
     for old in leaving:
@@ -100,28 +108,45 @@ def accept(call: Call) -> None:
 
 def add_gm(call: Call) -> None:
     cursor, table = Cursor(call.argument), at_table(call)
+    offers = members.offers_of(call.db, call.game.id)
     if cursor.done:
-        call.reply(say("gm.table", rows=[_roll_call(call, one) for one in sorted(table, key=lambda one: one.plays)]))
+        rows = [_roll_call(call, one) for one in sorted(table, key=lambda one: one.plays)]
+        waiting = [say("invitations.waiting", accounts=[identity.bare(one.user_id) for one in offers])]
+        call.reply(say("gm.table", rows=rows + waiting * bool(offers)))
         return
     user_id = take_account(call, cursor)
-    member = next((one for one in table if one.user_id == user_id), None)
-    if is_cancelled(call, cursor):
-        if member is None or member.seat != GM:
-            raise Refusal("gm.not_a_gm", account=identity.bare(user_id))
-        if sum(one.seat == GM for one in table) == 1:
-            raise Refusal("gm.last_gm")
-        seats.vacate(call.db, member)
-        write_to(call, user_id, say("gm.no_longer_gm"))
-        announced = say("gm.gm_removed", name=member.nickname)
-    else:
-        if member and member.seat == GM:
+    member = next((one for one in table if (one.user_id, one.seat) == (user_id, GM)), None)
+    if not is_cancelled(call, cursor):
+        if member:
             raise Refusal("gm.already_gm", account=identity.bare(user_id))
-        member = seats.take(call.db, call.game.id, user_id, GM, member.nickname if member else "")
-        write_to(call, user_id, say("gm.you_are_gm"))
-        announced = say("gm.gm_added", name=member.nickname)
-    # Players should know who can read their secrets.
-    tell(call, GROUP, announced)
+        seats.require_eligible(call.db, call.game.id, user_id, GM)
+        others = [identity.bare(one.user_id) for one in offers if one.shared and one.user_id != user_id]
+        if len(others) >= MOST_CO_GMS_INVITED:
+            raise Refusal("invitations.too_many_open", most=MOST_CO_GMS_INVITED, account=others[0])
+        _offer(call, user_id, GM, shared=True)
+    elif member:
+        _remove_gm(call, member)
+    elif members.drop_offers(call.db, call.game.id, user_id=user_id, shared=True):
+        call.reply(say("gm.offer_cancelled"))
+    else:
+        raise Refusal("gm.not_a_gm", account=identity.bare(user_id))
+
+
+def _remove_gm(call: Call, member: Member) -> None:
+    if sum(one.seat == GM for one in at_table(call)) == 1:
+        raise Refusal("gm.last_gm")
+    seats.vacate(call.db, member)
+    write_to(call, member.user_id, say("gm.no_longer_gm"))
+    tell(call, GROUP, announced := say("gm.gm_removed", name=member.nickname))
     call.reply(announced)
+
+
+def _join_the_gms(call: Call, newcomer: Member) -> None:
+    # Players should know who can read their secrets.
+    tell(call, GROUP, announced := say("gm.gm_added", name=newcomer.nickname))
+    for other in at_table(call):
+        if other.seat == GM and other.user_id != newcomer.user_id:
+            write_to(call, other.user_id, announced)
 
 
 def _roll_call(call: Call, member: Member) -> Text:

@@ -43,11 +43,12 @@ def _claim(host: Host, session: Session, invitation: Link, nickname: str) -> str
     by_gm = replace(aloud, user_id=invitation.user_id, group_id=None, nickname="GM", game_id=game.id)
     if invitation.place == links.NEW_PLAYER:
         script = [(aloud, ".报名")]
-    elif invitation.place in (GROUP, GM):
-        script = [(aloud, ".旁观")] + [(by_gm, f".gm 协管 {bare_id}")] * (invitation.place == GM)
+    elif invitation.place == GROUP:
+        script = [(aloud, ".旁观")]
     else:
         name = characters.seat_names(game.ruleset, game.state).get(str(invitation.place), "")
-        script = [(by_gm, f".gm 换人 {name} {bare_id}"), (replace(aloud, group_id=None), ".接受")]
+        offer = ".gm 协管" if invitation.place == GM else f".gm 换人 {name}"
+        script = [(by_gm, f"{offer} {bare_id}"), (replace(aloud, group_id=None), ".接受")]
     replies: list[str] = []
     for sender, text in script:
         message = replace(sender, text=text)

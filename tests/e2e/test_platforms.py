@@ -47,7 +47,10 @@ def test_groups_with_one_number_have_a_game_each_and_show_bare_ids(bot, qq, tele
     telegram.say("1002", ".r 1d1+6", "1000", before=[segment.Mention(str(ACCOUNT))])
     assert totals(*telegram.expect("1000", Like("dice.result", hidden=False, roller="1002"))) == [7]
 
-    assert says(telegram.ask("1001", ".gm 协管 1002"), "gm.gm_added", name="1002")
+    telegram.say("1001", ".gm 协管 1002")
+    telegram.expect("1002", Like("gm.invitation"))
+    telegram.say("1002", ".接受")
+    telegram.expect("1001", Like("gm.gm_added", name="1002"))
     assert says(telegram.ask("1001", ".gm 协管 1002"), "gm.already_gm", account="1002")
     gms = [Like("gm.table_row", role="gm", nickname=user, account=user) for user in ("1001", "1002")]
     assert says(telegram.ask("1001", ".gm 协管"), "gm.table", rows=gms)

@@ -26,6 +26,7 @@ def copy(tmp_path, database_url, monkeypatch):
         chat.group(player, ".报名")
         chat.private(player, f".建卡 {player}\n.预设 图书馆 侦察")
     chat.private("GM", ".gm 协管 副手\n.gm 开始")
+    chat.private("副手", ".接受")
     chat.group("散了", ".开团 圣杯 旧团\n.散团", group="二群")
     chat.until("2027-01-04 11:00")
     chat.group("远方", ".开团 命运 伦敦", group="三群")

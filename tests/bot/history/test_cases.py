@@ -174,6 +174,7 @@ def test_the_gm_is_told_who_would_be_corrected_and_agrees_in_any_form(agreeing):
 def test_agreement_holds_only_for_what_was_shown():
     chat = war("甲乙丙")
     gm(chat, "协管 副手")
+    chat.ask("副手", ".接受")
     gm(chat, "改 林秋 令咒 1")
     gm(chat, "改 苏白 令咒 1")
     play_day(chat)

@@ -93,7 +93,7 @@ def test_an_account_is_typed_as_people_type_it(typed):
     chat = Chat()
     chat.group("10001", ".开团 圣杯")
     assert says(chat.ask("10001", ".gm 协管 小王"), "gm.bad_account", typed="小王")
-    assert says(chat.private("10001", f".gm 协管 {typed}")["10002"], "gm.you_are_gm")
+    assert says(chat.private("10001", f".gm 协管 {typed}")["10002"], "gm.invitation")
 
 
 def test_a_latecomer_takes_an_npc_who_then_cannot_be_undone_away():
@@ -126,7 +126,8 @@ def test_a_simulated_player_stands_in_until_the_seat_is_taken_back(who, command,
 
 def test_a_co_gm_has_every_power_and_every_notice_until_removed():
     chat = war()
-    assert says(gm(chat, "协管 丙")[GROUP], "gm.gm_added", name="丙")
+    gm(chat, "协管 丙")
+    assert says(chat.private("丙", ".接受")[GROUP], "gm.gm_added", name="丙")
     assert says(gm(chat, "协管")[GM], "gm.table_row", role="gm", nickname="丙")
     heard = chat.private("丙", ".gm 截止")
     assert says(heard["丙"], "grail.review")
@@ -151,6 +152,7 @@ def test_handing_over_waits_for_the_heir_and_leaves_a_spectator():
 def test_handing_over_to_a_co_gm_is_immediate():
     chat = war()
     gm(chat, "协管 丙")
+    chat.ask("丙", ".接受")
     assert says(gm(chat, "移交 丙")[GROUP], "gm.handed_over", new="丙")
 
 
@@ -174,6 +176,7 @@ def test_nor_one_after_the_other():
     chat.group("甲", ".退出")
     assert says(gm(chat, "协管 甲")[GM], "lobby.player_cannot_gm")
     gm(chat, "协管 丙")
+    chat.ask("丙", ".接受")
     gm(chat, "协管 丙 取消")
     assert says(chat.group("丙", ".报名")[GROUP], "lobby.gm_cannot_sit")
     assert says(gm(chat, "换人 乙 丙")[GM], "lobby.gm_cannot_sit")
@@ -183,6 +186,7 @@ def test_an_invitation_does_not_outlast_a_change_of_role():
     chat = war()
     gm(chat, "换人 林秋 丙")
     gm(chat, "协管 丙")
+    assert says(chat.ask("丙", ".接受"), "gm.you_are_gm")
     assert says(chat.ask("丙", ".接受"), "gm.which_offer", offers=[])
 
 
