@@ -4,11 +4,11 @@ Everything here is synchronous and takes the time as an argument, so the server,
 tests all run the same code. Call it from one thread.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 
 from sqlalchemy import Engine, func, select, text
 
@@ -62,10 +62,7 @@ class Host(HostOptions):
         elif len(commands) > MOST_COMMANDS:
             refusal = say("host.too_many_commands", most=MOST_COMMANDS)
         else:
-            result = route(self, session, message, commands)
-            if not result.ignored:
-                attend(session, message.user_id, message.game_id)
-            return result
+            return _attended(message, lambda session: route(self, session, message, commands), session)
         return Result([Reply(reply_address(message), refusal)])
 
     def receive(self, message: Incoming) -> Result:
@@ -94,6 +91,14 @@ class Host(HostOptions):
     def note_outage(self, account: str, since: datetime, until: datetime) -> None:
         with self.engine.begin() as db:
             links.note_outage(db, account, since.timestamp(), until.timestamp())
+
+
+def _attended(message: Incoming, piece: Callable[[Session], Result], session: Session) -> Result:
+    result = piece(session)
+    if not result.ignored:
+        attend(session, message.user_id, message.game_id)
+    result.rest = result.rest and partial(_attended, message, result.rest)
+    return result
 
 
 def send_replies(session: Session, result: Result) -> Result:

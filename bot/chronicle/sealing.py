@@ -23,12 +23,21 @@ class Sealed:
     text: str
 
 
-def seal(db: Connection, game: Game) -> str:
-    """Returns the digest."""
+@dataclass(frozen=True)
+class Written:
+    sealed: Sealed
+    document: str
+    digest: str
+
+
+def write(db: Connection, game: Game) -> Written:
     chronicle = gather(db, game)
     text, digest = plain.write(chronicle)
-    db.execute(insert(chronicles), {"game_id": game.id, "document": chronicle.model_dump_json(), "text": text})
-    return digest
+    return Written(Sealed(chronicle, text), chronicle.model_dump_json(), digest)
+
+
+def store(db: Connection, game_id: int, written: Written) -> None:
+    db.execute(insert(chronicles), {"game_id": game_id, "document": written.document, "text": written.sealed.text})
 
 
 def load(db: Connection, game_id: int) -> Sealed | None:

@@ -1,9 +1,11 @@
 """What came of a message."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bot.delivery.parts import Worded, headed, joined
 from bot.delivery.writer import Address
+from bot.games.session import Session
 from rules.core.text.notices import Text
 
 
@@ -42,6 +44,14 @@ class Result:
     # And a game recorded it, as it does not a mere look.
     recorded: bool = False
     offer: Offer | None = None
+    # What is left of a slow message, for a later transaction. Only a server's sessions leave any.
+    rest: Callable[[Session], "Result"] | None = None
+
+    def extend(self, later: "Result") -> None:
+        self.replies += later.replies
+        self.accepted |= later.accepted
+        self.recorded |= later.recorded
+        self.offer = later.offer or self.offer
 
     @property
     def ignored(self) -> bool:

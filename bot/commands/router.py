@@ -1,5 +1,6 @@
 """Carrying out a message: its commands, what its sentences come to, or its answer to a read-back."""
 
+import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +17,7 @@ from bot.commands.result import Offer, Reply, Result
 from bot.commands.speaker import Speaker
 from bot.commands.table import MOST_COMMANDS, Typed
 from bot.delivery.writer import reply_address
-from bot.games.session import Session
+from bot.games.session import CommitFirst, Session
 from bot.store import users
 from bot.store.members import Member, Membership
 from bot.store.read_backs import NO_GAME
@@ -26,21 +27,18 @@ from rules.core.text.typed import excerpt
 
 # Of one message's refused commands, so many get a second reading. It costs far more than a refusal does.
 MOST_REREAD = 3
+# In seconds of the thread's own time. On a server, a message that has taken so long goes on in another transaction.
+LONGEST_PIECE = 0.08
 
 
 def route(host: HostOptions, session: Session, message: Incoming, commands: Sequence[Typed[Command]]) -> Result:
     """Carries out a message's commands. The replies are returned, not sent."""
-    router, recorded = _Router(host, session, message, Result()), session.recorded
+    router = _Router(host, session, message, Result())
     if message.private and (answered := read_back.take_answer(session, message, host.registry.table)):
         router.follow(answered)
     else:
         router.waiting.extend(_Waiting(typed, settled=not message.private) for typed in commands)
-    router.run()
-    router.drop_restated()
-    if router.result.offer:
-        read_back.keep(session, message, router.result.offer)
-    router.result.recorded = session.recorded > recorded
-    return router.result
+    return router.run()
 
 
 class _Waiting(NamedTuple):
@@ -57,6 +55,10 @@ class _Router(Destinations):
     reread: int = 0
     # One sentence, or one 是, has come to several commands.
     several: bool = False
+    # Lines and sentences that turn out to be commands count too, with room for those that they stood for.
+    allowance: int = 2 * MOST_COMMANDS
+    # The offer that an earlier transaction has stored.
+    kept_offer: Offer | None = None
 
     def follow(self, answered: read_back.Answered) -> None:
         self.result.offer = answered.offer
@@ -64,23 +66,44 @@ class _Router(Destinations):
             self.answer(answered.reply)
         self._put_first(answered.reading, True, answered.game_id or None)
 
-    def run(self) -> None:
-        # Lines and sentences that turn out to be commands count too, with room for those that they stood for.
-        for _ in range(2 * MOST_COMMANDS):
-            if not self.waiting:
-                return
+    def run(self) -> Result:
+        recorded = self.session.recorded
+        if not self._run_piece():
+            self.result.rest = self._go_on
+        self._drop_restated()
+        if self.result.offer and self.result.offer is not self.kept_offer:
+            read_back.keep(self.session, self.message, self.result.offer)
+        self.result.recorded = self.session.recorded > recorded
+        return self.result
+
+    def _go_on(self, session: Session) -> Result:
+        offer = self.result.offer
+        result, waiting = Result(offer=offer), deque(self.waiting)
+        return replace(self, session=session, result=result, waiting=waiting, kept_offer=offer).run()
+
+    def _run_piece(self) -> bool:
+        """False if some is left for another transaction."""
+        until = time.thread_time() + LONGEST_PIECE
+        while self.waiting and self.allowance:
             one = self.waiting.popleft()
             try:
                 self._carry_out(one)
             except NotOurs:
-                continue
+                pass
             except WhichGame as question:
                 self._hold([one, *self.waiting], question.fitting)
-                return
+                return True
+            except CommitFirst:
+                self.waiting.appendleft(one)
+                return False
+            self.allowance -= 1
+            if self.waiting and self.session.in_pieces and time.thread_time() > until:
+                return False
         if self.waiting:
             self.answer(say("reading.too_many", first=excerpt(self.waiting[0].typed.text)))
+        return True
 
-    def drop_restated(self) -> None:
+    def _drop_restated(self) -> None:
         """Two orders in one sentence get one receipt."""
         replies = self.result.replies
         repeats = [one for one, later in pairwise(replies) if (one.text.key, one.game) == (later.text.key, later.game)]

@@ -1,9 +1,11 @@
 """One transaction: the games that it touches, their history, and the messages that it sends."""
 
+from collections.abc import Callable, Hashable
 from datetime import UTC, datetime
 from functools import partial
+from typing import TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 
 from bot.chronicle import sealing
 from bot.delivery.writer import OutboxWriter
@@ -11,14 +13,21 @@ from bot.games import lanes
 from bot.games.library import Library
 from bot.history import catching_up, steps
 from bot.history.wording import Wording
-from bot.store import games, history
+from bot.store import games, history, members
 from bot.store.games import Game
 from rules.core import engine, ruleset
+from rules.core.long_work import long_work
 from rules.core.model.state import GameState, Input
 from rules.core.text.notices import CLOCK, GROUP, Notice, Text, say
 
 # Far above any real batch of due timers; reaching it is a bug, which must not hang the host.
 MOST_ALARMS = 1000
+
+T = TypeVar("T")
+
+
+class CommitFirst(Exception):
+    """A command needs this transaction's changes to be committed before it can begin."""
 
 
 class Session:
@@ -29,6 +38,13 @@ class Session:
         self.outbox = OutboxWriter(db, now)
         # How many inputs have changed a game.
         self.recorded = 0
+        # Where long work reads the database. Without one, it is done in this transaction.
+        self.reader: Engine | None = None
+        # Who could change a game that is being studied.
+        self.studied_seats: list[str] = []
+        # Whether a slow message may leave its rest for another transaction, and that rest.
+        self.in_pieces = False
+        self.rest: Callable[[Session], object] | None = None
         self._games: dict[int, Game] = {}
 
     def game(self, game_id: int) -> Game:
@@ -52,6 +68,7 @@ class Session:
                 deaf_since=row.deaf_since,
                 deaf_until=row.deaf_until,
                 catching_up=row.catching_up,
+                unsealed=row.stage == "ended" and row.wake_at is not None,
             )
             self._catch_up_on_outage(game)
         return self._games[game_id]
@@ -65,6 +82,22 @@ class Session:
         """The server overrides this to reuse its last parse."""
         state: GameState = ruleset.state_type.model_validate_json(document)
         return state
+
+    def study(self, game: Game, name: Hashable, work: Callable[[Connection, Game], T]) -> T:
+        """Long work on a game's history. It may only read, and is given a copy of the game to do with as it likes."""
+        reader, copy = self.reader, game.copy()
+        if reader is None:
+            return work(self.db, copy)
+        if game.changed:
+            raise CommitFirst
+
+        def read() -> T:
+            with reader.connect() as db:
+                return work(db, copy)
+
+        self.studied_seats = [one.user_id for one in members.of_game(self.db, game.id)]
+        # If the game has moved meanwhile, the key differs and the work is done again.
+        return long_work((name, game.id, game.document, history.last_input(self.db, game.id)), read)
 
     def _catch_up_on_outage(self, game: Game) -> None:
         if game.deaf_since is not None and game.deaf_until is not None:
@@ -94,6 +127,9 @@ class Session:
 
     def ring_alarms(self, game: Game) -> None:
         """Fires every timer that is due. Doing so twice changes nothing."""
+        if game.unsealed:
+            self._seal(game, self.study(game, "chronicle", sealing.write))
+            return
         for _ in range(MOST_ALARMS):
             alarm = engine.next_alarm(game.ruleset, game.state)
             if alarm is None or alarm.at > self.now:
@@ -104,11 +140,17 @@ class Session:
         raise RuntimeError("an alarm does not clear")
 
     def _conclude(self, game: Game) -> None:
-        """The chronicle's digest joins the reveal, in the same message."""
+        """The server seals the chronicle on the game's last waking, since that is long work."""
         if game.stored_stage == "running" or game.state.day:
-            digest = sealing.seal(self.db, game)
-            text = say("gm.digest", digest=digest, number=game.id)
-            self.outbox.push(game, Notice(to=GROUP, text=text, day=game.state.day))
+            game.unsealed = True
+            if self.reader is None:
+                self._seal(game, sealing.write(self.db, game))
+
+    def _seal(self, game: Game, written: sealing.Written) -> None:
+        sealing.store(self.db, game.id, written)
+        game.unsealed, game.changed = False, True
+        text = say("gm.digest", digest=written.digest, number=game.id)
+        self.outbox.push(game, Notice(to=GROUP, text=text, day=game.state.day))
 
     def flush(self) -> None:
         for game in self._games.values():

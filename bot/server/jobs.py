@@ -13,8 +13,10 @@ from bot.chat import Incoming
 from bot.games import faults
 from bot.games.session import Session
 from bot.host import Host
+from bot.server.job_queue import Job
 from bot.server.logs import describe
-from bot.server.worker import Job, Worker
+from bot.server.worker import Worker
+from bot.store import members
 from bot.store.database import is_unavailable
 from bot.store.outbox import Outgoing
 
@@ -32,20 +34,28 @@ class Jobs:
         self._storage_error_logged = -_STORAGE_ERROR_LOGGED_EVERY
 
     def submit_command(
-        self, work: Callable[[Session], Any], finished: Callable[[Job], None], message: Incoming
+        self,
+        work: Callable[[Session], Any],
+        finished: Callable[[Job], None],
+        message: Incoming,
+        slow: Callable[[], None] | None = None,
     ) -> None:
-        """A fault in it pauses the game, if its sender has a place there."""
+        """A fault in it pauses the game, if its sender has a place there. `slow` is called if it keeps them waiting."""
 
         def then(job: Job) -> None:
             finished(job)
             self._contain_fault(job, message.user_id)
 
-        self.worker.submit(Job(work, then, message.received_at, warm=True))
+        self.worker.submit(Job(work, then, message.received_at, message.user_id, warm=True, slow=slow))
+
+    async def aside(self, work: Callable[[], T]) -> T:
+        """Long work that needs no database."""
+        return await asyncio.wrap_future(self.worker.long_workers.submit(work))
 
     async def run(self, work: Callable[[Session], T]) -> T:
         """Runs `work` on the database thread and returns once it is committed. It may be run twice."""
         done: asyncio.Future[Job] = asyncio.get_running_loop().create_future()
-        self.worker.submit(Job(work, partial(resolve, done, raising=True), datetime.now(UTC)))
+        self.worker.submit(Job(work, partial(_resolve, done), datetime.now(UTC)))
         result: T = (await done).result
         return result
 
@@ -63,6 +73,10 @@ class Jobs:
     def wake(self, game_ids: Iterable[int], hears: Callable[[], bool]) -> None:
         def ring(game_id: int, session: Session) -> None:
             if hears():
+                if since := self.worker.queue.waiting_since():
+                    # A deadline must not overtake an order that is behind its sender's slow command.
+                    seated = [one.user_id for one in members.of_game(session.db, game_id)]
+                    session.now = min([session.now, *(since[one] for one in seated if one in since)])
                 session.ring_alarms(session.game(game_id))
 
         def rung(game_id: int, job: Job) -> None:
@@ -107,10 +121,10 @@ class Jobs:
         )
 
 
-def resolve(future: asyncio.Future[Job], job: Job, *, raising: bool = False) -> None:
+def _resolve(future: asyncio.Future[Job], job: Job) -> None:
     if future.cancelled():
         return
-    if raising and job.error:
+    if job.error:
         future.set_exception(job.error)
     else:
         future.set_result(job)

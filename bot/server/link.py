@@ -16,8 +16,8 @@ from bot.delivery.transport import SendResult, Transport, Unattended
 from bot.games import undelivered
 from bot.games.session import Session
 from bot.host import start_prompt_timers
+from bot.server.job_queue import Job
 from bot.server.jobs import Jobs
-from bot.server.worker import Job
 from bot.store import games, links, outbox
 from bot.store.migrations.format1.identities import confirm_platform
 from bot.store.outbox import Outgoing

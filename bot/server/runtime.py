@@ -16,11 +16,11 @@ from bot.games.session import Session
 from bot.host import LONGEST_MESSAGE, Host, first_sighting, send_replies
 from bot.messages import render
 from bot.server import sharing
-from bot.server.jobs import Jobs, resolve
+from bot.server.job_queue import Job
+from bot.server.jobs import Jobs
 from bot.server.limits import RateLimit
 from bot.server.link import Link
 from bot.server.silences import Silences
-from bot.server.worker import Job
 from bot.settings import Settings
 from bot.store.database import is_unavailable
 from bot.store.outbox import Outgoing
@@ -123,9 +123,12 @@ class Runtime:
         def work(session: Session) -> bool:
             if pass_on and sharing.is_private_chatter(session, message, commands):
                 return first_sighting(session, message.event_key)
-            return (
-                send_replies(session, self.host.carry_out(session, message, commands)).ignored and not message.private
-            )
+            return answer(lambda session: self.host.carry_out(session, message, commands), session)
+
+        def answer(piece: Callable[[Session], Result], session: Session) -> bool:
+            result = send_replies(session, piece(session))
+            session.rest = result.rest and partial(answer, result.rest)
+            return result.ignored and not (message.private or result.rest)
 
         def finished(job: Job) -> None:
             if job.error:
@@ -135,7 +138,9 @@ class Runtime:
 
         verdict = self.rate_limit.judge(message.user_id, message.private, len(commands))
         if verdict == "allow":
-            self._submit(message, work, finished)
+            self._submit(
+                message, work, finished, lambda: self._say_unstored(reply_address(message), say("host.working"))
+            )
         elif verdict == "refuse":
             self._say_unstored(reply_address(message), self._too_fast())
 
@@ -155,15 +160,32 @@ class Runtime:
         to = reply_address(message)
         if self.rate_limit.judge(message.user_id, message.private, len(commands)) != "allow":
             return Result([Reply(to, self._too_fast())])
-        done: asyncio.Future[Job] = asyncio.get_running_loop().create_future()
-        self._submit(message, lambda session: self.host.carry_out(session, message, commands), partial(resolve, done))
-        job = await done
-        return Result([Reply(to, _apology(job.error))]) if job.error else job.result
+        whole, done = Result(), asyncio.Event()
 
-    def _submit(self, message: Incoming, work: Callable[[Session], object], finished: Callable[[Job], None]) -> None:
+        def work(piece: Callable[[Session], Result], session: Session) -> Result:
+            result = piece(session)
+            session.rest = result.rest and partial(work, result.rest)
+            return result
+
+        def finished(job: Job) -> None:
+            whole.extend(Result([Reply(to, _apology(job.error))]) if job.error else job.result)
+            if not job.rest:
+                done.set()
+
+        self._submit(message, partial(work, lambda session: self.host.carry_out(session, message, commands)), finished)
+        await done.wait()
+        return whole
+
+    def _submit(
+        self,
+        message: Incoming,
+        work: Callable[[Session], object],
+        finished: Callable[[Job], None],
+        slow: Callable[[], None] | None = None,
+    ) -> None:
         if link := self.links.get(message.account):
             link.feel_pulse()
-        self.jobs.submit_command(work, finished, message)
+        self.jobs.submit_command(work, finished, message, slow)
 
     def _too_fast(self) -> Text:
         return say("host.too_fast", most=self.rate_limit.per_minute)

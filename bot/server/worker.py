@@ -1,59 +1,37 @@
-"""The one thread that touches the database. Jobs run in the order given, many to a commit."""
+"""The one thread that writes to the database. Many jobs share a commit, and long work is done elsewhere."""
 
 import asyncio
 import os
 import threading
-import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.games.session import Session
 from bot.host import Host
+from bot.server.job_queue import Job, JobQueue
+from bot.server.long_workers import LongWorkers
 from bot.server.states import ParsedStates, WarmSession
 from bot.store import games
-from bot.store.database import file_of
-from bot.store.outbox import Outgoing
+from bot.store.database import file_of, reader_of
+from rules.core.long_work import NotYet, deferring
 
-MOST_IN_BATCH = 100
-# How long due games may keep a new command waiting, in seconds.
-BACKGROUND_SLICE = 0.1
-
-
-@dataclass(slots=True)
-class Job:
-    """`work` may be rolled back and run again, so it must change nothing outside the database."""
-
-    work: Callable[[Session], Any]
-    # Called on the event loop, in the order of running, once the job is committed or has failed.
-    finished: Callable[["Job"], None]
-    now: datetime
-    # Its result holds no part of a game's state, so that the state can be reused.
-    warm: bool = False
-    result: Any = None
-    error: Exception | None = None
-    messages: list[Outgoing] = field(default_factory=list)
-    # The game that it claimed last before it failed.
-    suspect: int | None = None
+# In seconds. Somebody who has had no answer for so long may well send the command again.
+SLOW_AFTER = 5.0
 
 
 class Worker:
     def __init__(self, host: Host, finished: Callable[[list[Job]], None]) -> None:
         self._host = host
         self._finished = finished
-        self._urgent: deque[Job] = deque()
-        self._background: deque[Job] = deque()
+        self.queue = JobQueue()
+        self.long_workers = LongWorkers()
         self._signal = threading.Event()
         self._stopping = False
-        # Every message received before this moment has been queued.
-        self._horizon = datetime.now(UTC)
         self._db: Connection | None = None
+        self._reader = reader_of(host.engine)
         self._parsed = ParsedStates()
         self._file = file_of(host.engine)
         self._opened = self._file.stat() if self._file else None
@@ -70,54 +48,75 @@ class Worker:
         await asyncio.to_thread(self._thread.join)
 
     def submit(self, job: Job) -> None:
-        self._urgent.append(job)
-        self._horizon = job.now
+        self.queue.add(job)
         self._signal.set()
 
     def submit_background(self, job: Job) -> None:
-        """It yields to commands, and its time is that of its turn."""
-        self._background.append(job)
+        self.queue.add_background(job)
         self._signal.set()
 
     @property
     def backlog(self) -> int:
-        return len(self._urgent) + len(self._background)
+        return len(self.queue)
 
     def _serve(self) -> None:
-        while self._urgent or not self._stopping:
+        while self.queue.has_commands or not self._stopping:
             self._signal.clear()
-            if self.backlog:
-                self._loop.call_soon_threadsafe(self._finished, self._run_batch())
-            elif not self._stopping:
+            ran = [self._run_batch(take()) for take in (self.queue.take_urgent, self.queue.take_other)]
+            if not any(ran) and not self.queue.has_urgent and (self.queue.has_commands or not self._stopping):
                 self._signal.wait()
         self._disconnect()
 
-    def _take(self, taken: list[Job]) -> Iterator[Job]:
-        # Read first, so that a deadline never overtakes an order received before it.
-        horizon, waiting = self._horizon, len(self._urgent)
-        for _ in range(min(waiting, MOST_IN_BATCH)):
-            taken.append(self._urgent.popleft())
-            yield taken[-1]
-        until = time.monotonic() + BACKGROUND_SLICE
-        while waiting <= MOST_IN_BATCH and self._background and time.monotonic() < until:
-            taken.append(self._background.popleft())
-            taken[-1].now = horizon
-            yield taken[-1]
+    def _run_batch(self, jobs: Iterator[Job]) -> bool:
+        """False if there was nothing to run."""
+        if (first := next(jobs, None)) is None:
+            return False
+        taken = [first]
 
-    def _run_batch(self) -> list[Job]:
-        taken: list[Job] = []
+        def noted() -> Iterator[Job]:
+            yield first
+            while not taken[-1].rest and (job := next(jobs, None)):
+                taken.append(job)
+                yield job
+
         try:
-            self._commit(self._take(taken))
-        except Exception:
-            # One by one, only the job at fault fails. A deadlock or a lost connection gets its second try here too.
-            if not taken:
-                taken.append((self._urgent or self._background).popleft())
-            for job in taken:
-                try:
-                    self._commit([job])
-                except Exception as error:
-                    job.error, job.result, job.messages = error, None, []
-        return taken
+            self._commit(noted())
+            done, unfinished = taken, list[Job]()
+        except (Exception, NotYet):
+            done, unfinished = self._run_singly(taken)
+        self.queue.put_back([*map(_rest_of, (job for job in done if job.rest)), *unfinished])
+        self._loop.call_soon_threadsafe(self._finished, done)
+        return True
+
+    def _run_singly(self, jobs: list[Job]) -> tuple[list[Job], list[Job]]:
+        """Only the job at fault fails, or waits. A deadlock or a lost connection gets its second try here too."""
+        done: list[Job] = []
+        unfinished: list[Job] = []
+        for job in jobs:
+            if any(other.line == job.line for other in [*unfinished, *(one for one in done if one.rest)]):
+                unfinished.append(job)
+                continue
+            try:
+                self._commit([job])
+            except NotYet as wanted:
+                self._start_long_work(job, wanted)
+                unfinished.append(job)
+                continue
+            except Exception as error:
+                job.error, job.result, job.messages, job.rest = error, None, [], None
+            done.append(job)
+        return done, unfinished
+
+    def _start_long_work(self, job: Job, wanted: NotYet) -> None:
+        future = job.long_work[wanted.key] = self.long_workers.submit(wanted.work)
+        future.add_done_callback(lambda _: self._signal.set())
+
+        def check() -> None:
+            if job.slow and not future.done():
+                slow, job.slow = job.slow, None
+                slow()
+
+        self._loop.call_soon_threadsafe(self._loop.call_later, SLOW_AFTER, check)
 
     def _commit(self, jobs: Iterable[Job]) -> None:
         try:
@@ -133,12 +132,16 @@ class Worker:
     def _run(self, db: Connection, job: Job) -> None:
         library = self._host.library
         session = WarmSession(library, db, job.now, self._parsed) if job.warm else Session(library, db, job.now)
+        session.reader, session.in_pieces = self._reader, job.sender is not None
         try:
-            job.result = job.work(session)
-            session.flush()
+            with deferring(job.long_work):
+                job.result = job.work(session)
+                session.flush()
         finally:
             job.suspect = games.take_last_claim(db)
-        job.messages = session.outbox.written
+            # The game moved under its first try, so this time the game waits.
+            job.holds = session.studied_seats if job.long_work else ()
+        job.messages, job.rest = session.outbox.written, session.rest
 
     def _check_file(self) -> None:
         # SQLite goes on writing to a file that was deleted or replaced, and every receipt would then be false.
@@ -150,3 +153,8 @@ class Worker:
             with suppress(SQLAlchemyError):
                 self._db.close()
             self._db = None
+
+
+def _rest_of(job: Job) -> Job:
+    assert job.rest is not None
+    return Job(job.rest, job.finished, job.now, job.sender, job.warm, job.slow)

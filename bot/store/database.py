@@ -8,7 +8,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Engine, StaticPool, create_engine, event
+from sqlalchemy import Connection, Engine, NullPool, StaticPool, create_engine, event
 from sqlalchemy.exc import DatabaseError, InterfaceError, OperationalError
 
 from bot.store.schema import metadata
@@ -43,6 +43,13 @@ def connect(url: str) -> Engine:
     else:
         event.listen(engine, "connect", _configure_postgres)
     return engine
+
+
+def reader_of(engine: Engine) -> Engine | None:
+    """For long reads, which must lock nothing. None for a database in memory, which has but one connection."""
+    if engine.dialect.name == "sqlite" and file_of(engine) is None:
+        return None
+    return create_engine(engine.url, hide_parameters=True, poolclass=NullPool, isolation_level="AUTOCOMMIT")
 
 
 def open_database(url: str, before_migration: Callable[[Engine], object] = lambda engine: None) -> Engine:

@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, select, update
@@ -38,6 +38,8 @@ class Game:
     deaf_since: float | None
     deaf_until: float | None
     catching_up: bool
+    # It has ended, and is due at once to have its chronicle written.
+    unsealed: bool = False
     changed: bool = field(default=False)
 
     @cached_property
@@ -51,6 +53,10 @@ class Game:
     @property
     def stage(self) -> str:
         return self.state.stage if self.is_read else self.stored_stage
+
+    def copy(self) -> "Game":
+        """With a state of its own."""
+        return replace(self, read_state=partial(self.ruleset.state_type.model_validate_json, self.document))
 
     def restore(self, document: str) -> None:
         self.state = self.ruleset.state_type.model_validate_json(document)
@@ -151,7 +157,7 @@ def save(db: Connection, game: Game) -> None:
             "live_group": None if game.state.stage == "ended" else game.group_id,
             "stage": game.state.stage,
             "pack_digest": game.pack_digest,
-            "wake_at": alarm.at.timestamp() if alarm else None,
+            "wake_at": alarm.at.timestamp() if alarm else 0 if game.unsealed else None,
             "deaf_since": game.deaf_since,
             "deaf_until": game.deaf_until,
             "roll_count": game.roll_count,

@@ -4,7 +4,7 @@ Playing the live inputs in order, from any checkpoint, gives the stored state.
 """
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -104,44 +104,76 @@ class Line(NamedTuple):
     input_id: int
 
 
-_ADD_INPUT = insert(inputs).returning(inputs.c.id)
-_RETIRED_ROLLS = select(journal.c.roll_number, journal.c.document).where(
-    journal.c.game_id == bindparam("game"),
-    journal.c.day.in_(bindparam("days", expanding=True)),
-    journal.c.roll_number.is_not(None),
-    ~journal.c.live,
+class Rows(NamedTuple):
+    """A step as its tables will hold it."""
+
+    input: dict[str, object]
+    parts: dict[Table, list[dict[str, object]]]
+    lines: list[Line]
+
+
+_ADD_INPUTS = insert(inputs).returning(inputs.c.id, sort_by_parameter_order=True)
+_LAST_INPUT = select(func.max(inputs.c.id)).where(inputs.c.game_id == bindparam("game"))
+_ROLLS = (
+    select(journal.c.roll_number, journal.c.document, journal.c.input_id, journal.c.live)
+    .where(
+        journal.c.game_id == bindparam("game"),
+        journal.c.day.in_(bindparam("days", expanding=True)),
+        journal.c.roll_number.is_not(None),
+    )
+    .order_by(journal.c.id)
 )
 
 
 def add(db: Connection, game: Game, step: Step, *, undoable: bool = False) -> int:
-    """Returns the input's id. A roll made again after a rewind keeps its number."""
-    record, game.changed = step.record, True
-    row = {"game_id": game.id, "override": undoable, "document": record.model_dump_json()}
-    input_id: int = db.execute(_ADD_INPUT, row).scalar_one()
+    """Returns the input's id."""
+    return add_rows(db, game, [rows_of(game, step, retired_numbers(db, game.id, [step]), undoable=undoable)])[0]
 
-    def add_rows(table: Table, rows: Sequence[dict[str, object]]) -> None:
-        if rows:
-            db.execute(insert(table), [row | {"game_id": game.id, "input_id": input_id} for row in rows])
 
-    numbers = _retired_numbers(db, game.id, {entry.day for entry in step.journal if entry.roll})
-    entries: list[dict[str, object]] = []
+def rows_of(game: Game, step: Step, numbers: Mapping[str, int], *, undoable: bool = False) -> Rows:
+    """A roll made again after a rewind keeps its number."""
+    lines = []
     for entry in step.journal:
         number = numbers.get(entry.roll.key) if entry.roll else None
         if entry.roll and number is None:
             number = game.roll_count = game.roll_count + 1
-        entries.append({"day": entry.day, "roll_number": number, "document": entry.model_dump_json()})
-    add_rows(journal, entries)
-    sent = [notice for notice in record.notices if notice.kind == "report"]
-    add_rows(reports, [{"audience": one.to, "day": one.day, "text": one.text.words} for one in sent])
-    # A checkpoint is the state before its input, from which that one input reaches the day's opening or close.
-    add_rows(checkpoints, [one._asdict() | {"state": step.state_before} for one in step.checkpoints])
-    return input_id
+        lines.append(Line(number, entry, 0))
+    sent = [notice for notice in step.record.notices if notice.kind == "report"]
+    parts: dict[Table, list[dict[str, object]]] = {
+        journal: [
+            {"day": one.day, "roll_number": number, "document": one.model_dump_json()} for number, one, _ in lines
+        ],
+        reports: [{"audience": one.to, "day": one.day, "text": one.text.words} for one in sent],
+        # A checkpoint is the state before its input, from which that one input reaches the day's opening or close.
+        checkpoints: [one._asdict() | {"state": step.state_before} for one in step.checkpoints],
+    }
+    return Rows({"game_id": game.id, "override": undoable, "document": step.record.model_dump_json()}, parts, lines)
 
 
-def _retired_numbers(db: Connection, game_id: int, days: Collection[int]) -> dict[str, int]:
-    rows = db.execute(_RETIRED_ROLLS, {"game": game_id, "days": list(days)}).all() if days else []
-    rolls = [(number, Entry.model_validate_json(document).roll) for number, document in rows]
+def add_rows(db: Connection, game: Game, steps: Sequence[Rows]) -> list[int]:
+    game.changed = True
+    ids = list(db.scalars(_ADD_INPUTS, [one.input for one in steps]))
+    for table in (journal, reports, checkpoints):
+        owned = zip(ids, steps, strict=True)
+        if rows := [row | {"game_id": game.id, "input_id": id_} for id_, one in owned for row in one.parts[table]]:
+            db.execute(insert(table), rows)
+    return ids
+
+
+def retired_numbers(
+    db: Connection, game_id: int, steps: Iterable[Step], flipped: Collection[int] = frozenset()
+) -> dict[str, int]:
+    """By key, for the days on which these steps roll. `flipped` inputs are about to be retired or revived."""
+    days = {entry.day for step in steps for entry in step.journal if entry.roll}
+    rows = db.execute(_ROLLS, {"game": game_id, "days": list(days)}).all() if days else []
+    retired = [row for row in rows if row.live == (row.input_id in flipped)]
+    rolls = [(row.roll_number, Entry.model_validate_json(row.document).roll) for row in retired]
     return {roll.key: number for number, roll in rolls if roll}
+
+
+def last_input(db: Connection, game_id: int) -> int | None:
+    newest: int | None = db.scalar(_LAST_INPUT, {"game": game_id})
+    return newest
 
 
 def batches(ids: Collection[int]) -> list[list[int]]:

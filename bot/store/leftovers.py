@@ -49,19 +49,33 @@ def kept_rows(db: Connection, ids: Collection[int]) -> list[Kept]:
     return [one for batch in batches(ids) for one in _kept(db, kept.c.id.in_(batch))]
 
 
-def save_kept(db: Connection, game_id: int, loaded: Sequence[Kept], waiting: Sequence[Kept]) -> None:
+class KeptChange(NamedTuple):
+    gone: set[int]
+    back: set[int]
+    new: list[dict[str, object]]
+
+
+def kept_change(game_id: int, loaded: Sequence[Kept], waiting: Sequence[Kept]) -> KeptChange:
     """Of the live rows that were `loaded`, and any others, those in `waiting` are to wait."""
     before, after = ({one.id for one in entries if one.id} for entries in (loaded, waiting))
-    for ids, live in ((before - after, False), (after - before, True)):
-        for batch in batches(ids):
-            db.execute(update(kept).where(kept.c.id.in_(batch)).values(live=live))
-    rows = [
+    rows: list[dict[str, object]] = [
         {"game_id": game_id, "day": record.position[0], "document": record.model_dump_json()}
         for record, row_id in waiting
         if row_id is None
     ]
-    if rows:
-        db.execute(insert(kept), rows)
+    return KeptChange(before - after, after - before, rows)
+
+
+def change_kept(db: Connection, change: KeptChange) -> None:
+    for ids, live in ((change.gone, False), (change.back, True)):
+        for batch in batches(ids):
+            db.execute(update(kept).where(kept.c.id.in_(batch)).values(live=live))
+    if change.new:
+        db.execute(insert(kept), change.new)
+
+
+def save_kept(db: Connection, game_id: int, loaded: Sequence[Kept], waiting: Sequence[Kept]) -> None:
+    change_kept(db, kept_change(game_id, loaded, waiting))
 
 
 def told_of(db: Connection, game_id: int) -> list[Told]:

@@ -1,11 +1,14 @@
 """`.gm 改判`, `.gm 撤销` and `.gm 回档`."""
 
+from sqlalchemy import Connection
+
 from bot.commands.call import Call
 from bot.history import plans
 from bot.history.journal import as_typed, line_text
 from bot.store import history
+from bot.store.games import Game
 from bot.store.history import Line, Stored
-from plugins.gm.confirming import carry_out, unconfirmed
+from plugins.gm.confirming import Wish, carry_out, unconfirmed
 from rules.core.dice import Forced, Roll
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
@@ -24,7 +27,7 @@ def force(call: Call) -> None:
         raise Refusal("gm.roll_unchanged", roll=line_text(line))
     note = say("gm.forced", number=number, label=line.entry.text, outcome=forced, reason=limited(cursor.rest()))
     openly = say("gm.forced_openly", number=number, label=line.entry.text)
-    carry_out(call, plans.forcing(call.db, game, line, forced, note), openly)
+    carry_out(call, lambda db, copy: Wish(plans.forcing(db, copy, line, forced, note), openly))
 
 
 def _take_outcome(cursor: Cursor, line: Line, roll: Roll) -> Forced | None:
@@ -47,15 +50,16 @@ def undo(call: Call) -> None:
     override = history.last_override(call.db, call.game.id)
     if override is None:
         raise Refusal("gm.nothing_to_undo")
-    what = _described(call, override)
+    what = _described(call.game, override)
     if not cursor.done:
         raise Refusal("gm.undo_takes_nothing", last=what)
     openly = say("gm.undone_openly", name=None if override.record.rewind else what.facts.get("name"))
-    carry_out(call, plans.undoing(call.db, call.game, override, say("gm.undone", what=what), call.now), openly)
+    note = say("gm.undone", what=what)
+    carry_out(call, lambda db, copy: Wish(plans.undoing(db, copy, override, note, call.now), openly))
 
 
-def _described(call: Call, override: Stored) -> Text:
-    return as_typed(call.game, override.record) or say("gm.some_override")
+def _described(game: Game, override: Stored) -> Text:
+    return as_typed(game, override.record) or say("gm.some_override")
 
 
 def roll_back(call: Call) -> None:
@@ -69,7 +73,11 @@ def roll_back(call: Call) -> None:
     afresh = bool(cursor.take_word(["重来"]))
     if day is None or not cursor.done:
         raise Refusal("gm.no_such_close", day=None, days=sorted(history.closes(call.db, game.id)))
-    plan = plans.rolling_back(call.db, game, day, say("gm.rolled_back", day=day, afresh=afresh), afresh=afresh)
+    carry_out(call, lambda db, copy: _rollback_to(db, copy, day, afresh))
+
+
+def _rollback_to(db: Connection, game: Game, day: int, afresh: bool) -> Wish:
+    plan = plans.rolling_back(db, game, day, say("gm.rolled_back", day=day, afresh=afresh), afresh=afresh)
     kept = {one.id for one in plan.replay}
     dropped = [one for one in plans.standing(plan.retire[1:]) if one.record.override and one.id not in kept]
-    carry_out(call, plan, plan.note, [_described(call, one) for one in dropped if not one.undone])
+    return Wish(plan, plan.note, [_described(game, one) for one in dropped if not one.undone])

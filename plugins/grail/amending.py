@@ -1,12 +1,14 @@
 """`.gm 补交`, `.gm 排序` and a late `.gm 裁定`, which resolve the day again from the close of its orders."""
 
+from collections.abc import Callable
+
 from bot.commands.call import Call
 from bot.history import plans
 from bot.store.history import Record
-from plugins.gm.confirming import carry_out, unconfirmed
+from plugins.gm.confirming import Wish, carry_out, unconfirmed
 from rules.core.lifecycle import require_running
 from rules.core.ruleset import Turn
-from rules.core.text.notices import GM, say
+from rules.core.text.notices import GM, Text, say
 from rules.grail.content.pack import GrailPack
 from rules.grail.gm import amendments, rulings
 from rules.grail.model.state import GrailState, GrailTurn
@@ -18,6 +20,10 @@ def _reading(call: Call) -> GrailTurn:
     return Turn(game.ruleset, game.state, game.pack, call.now, GM)
 
 
+def _amend(call: Call, verb: str, text: str, note: Text, dropped: Callable[[Record], bool]) -> None:
+    carry_out(call, lambda db, copy: Wish(plans.amending(db, copy, verb, text, note, dropped)))
+
+
 def admit(call: Call) -> None:
     turn, text = _reading(call), unconfirmed(call.argument)
     admission, note = amendments.read_admission(turn, text)
@@ -25,8 +31,7 @@ def admit(call: Call) -> None:
     def came_late(record: Record) -> bool:
         return (record.input.actor, record.input.verb) == (admission.seat, "order") and not record.settled
 
-    plan = plans.amending(call.db, call.game, "admit", admission.model_dump_json(), note, came_late)
-    carry_out(call, plan)
+    _amend(call, "admit", admission.model_dump_json(), note, came_late)
 
 
 def reorder(call: Call) -> None:
@@ -36,7 +41,7 @@ def reorder(call: Call) -> None:
     else:
         require_running(turn)
         note = amendments.describe_precedence(turn, amendments.read_precedence(turn, text))
-        carry_out(call, plans.amending(call.db, call.game, "reorder", text, note, lambda _: False))
+        _amend(call, "reorder", text, note, lambda _: False)
 
 
 def rule(call: Call) -> None:
@@ -52,4 +57,4 @@ def rule(call: Call) -> None:
     def is_superseded(record: Record) -> bool:
         return record.input.verb == "rule" and rulings.is_about(record.input.meaning, case)
 
-    carry_out(call, plans.amending(call.db, call.game, "rule_late", late, note, is_superseded))
+    _amend(call, "rule_late", late, note, is_superseded)

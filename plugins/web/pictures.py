@@ -9,6 +9,7 @@ from typing import Any
 from bot.commands.call import Call
 from plugins.web.canvas import CARD, DIM, GOLD, JADE, LINE, PAPER, RAISED, SKY_HEIGHT, WIDTH, Box, Canvas, wrap
 from plugins.web.fonts import Face
+from rules.core.long_work import long_work
 from rules.core.ruleset import AnyTurn, Turn
 from rules.core.text.notices import GM, GROUP
 from rules.core.ui.screen import Figure, Screen, Spot
@@ -54,7 +55,8 @@ class Painter:
         if call.argument or call.message.game_id is not None:
             return None
         turn = Turn(game.ruleset, game.state, game.pack, call.now, call.actor)
-        return self.draw_chart(self.chart(call.host.registry.screens[game.ruleset.id], turn, game.name))
+        chart = self.chart(call.host.registry.screens[game.ruleset.id], turn, game.name)
+        return long_work(repr(chart), lambda: self.draw_chart(chart))
 
     def draw_chart(self, chart: Chart) -> bytes | None:
         if self._face is None or not (chart.regions or chart.figures):

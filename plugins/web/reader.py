@@ -186,5 +186,6 @@ def reading(host: Host, session: Session, game_id: int, user_id: str) -> Iterato
         if member is None:
             raise NoSuchSeat
         scratch = Session(host.library, session.db, session.now)
+        scratch.reader = session.reader
         yield Reader(host, scratch, scratch.game(game_id), member)
         savepoint.rollback()

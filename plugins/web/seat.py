@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from fastapi import Request, Response
+from sqlalchemy import Connection
 from starlette.datastructures import FormData
 
 from bot.chronicle import sealing
@@ -16,6 +17,7 @@ from bot.games.session import Session
 from bot.packs.loading import MOST_BYTES, PackError
 from bot.server.runtime import Runtime
 from bot.store import games, inbox
+from bot.store.games import Game
 from plugins.web import links, moves, pages, tabs, uploads
 from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
@@ -139,7 +141,7 @@ class Seat:
     async def _fetch(self, wanted: str, serial: int | None) -> Response:
         if wanted == "map":
             chart = await self._read(lambda reader: self._painter.chart(reader.screen, reader.turn, reader.game.name))
-            return self._png(await asyncio.to_thread(self._painter.draw_chart, chart))
+            return self._png(await self._runtime.jobs.aside(lambda: self._painter.draw_chart(chart)))
         if wanted == "report" and serial:
             entries = await self._read(
                 lambda reader: inbox.latest(reader.session.db, reader.game.id, GROUP, 1, serial=serial)
@@ -152,16 +154,23 @@ class Seat:
 
                 return pages.download(workbooks.template(workbook), _XLSX, f"{workbook.title}.xlsx")
         elif wanted in ("chronicle.html", "chronicle.txt"):
-            sealed = await self._read(
-                lambda reader: sealing.load(reader.session.db, reader.game.id) if reader.is_gm else None
-            )
-            if sealed and wanted == "chronicle.html":
-                return pages.download(as_html(sealed.chronicle).encode(), "text/html", f"{sealed.chronicle.name}.html")
-            if sealed:
-                return pages.download(sealed.text.encode(), "text/plain", f"{sealed.chronicle.name}.txt")
+            html = wanted == "chronicle.html"
+            if download := await self._read(lambda reader: _chronicle(reader, html) if reader.is_gm else None):
+                return download
         raise Rejected(404, say("web.no_such_page"))
 
     def _png(self, picture: bytes | None) -> Response:
         if picture is None:
             raise Rejected(404, say("web.no_such_page"))
         return Response(picture, media_type="image/png", headers=pages.HEADERS)
+
+
+def _chronicle(reader: Reader, html: bool) -> Response | None:
+    def download(db: Connection, game: Game) -> Response | None:
+        if (sealed := sealing.write(db, game).sealed if game.unsealed else sealing.load(db, game.id)) is None:
+            return None
+        if html:
+            return pages.download(as_html(sealed.chronicle).encode(), "text/html", f"{sealed.chronicle.name}.html")
+        return pages.download(sealed.text.encode(), "text/plain", f"{sealed.chronicle.name}.txt")
+
+    return reader.session.study(reader.game, "download", download)

@@ -2,14 +2,16 @@
 
 import random
 from collections.abc import Sequence
+from functools import lru_cache
 
+from rules.core.long_work import long_work
 from rules.core.text.notices import GM, Fact
 from rules.vof.battle import tactics
 from rules.vof.battle.combat import Arena
 from rules.vof.model.state import Battle, Henchman, Side
 from rules.vof.model.tables import ARCANA
 
-# The host waits meanwhile, so a larger table gets fewer trials.
+# The ST waits meanwhile, so a larger table gets fewer trials.
 _TRIALS_TIMES_PCS = 400
 _FACES = range(1, 7)
 
@@ -28,16 +30,23 @@ def siege_wins(pcs: Sequence[Side], guards: Sequence[Henchman], *, st_acts_once:
     The dice have nothing to do with the game's seed, and nobody's own tactic is used, so the figure
     tells the ST no secret.
     """
-    dice, wins = random.Random(0), 0
     bare = [Side(seat=pc.seat, camp=pc.camp, henchmen=pc.henchmen) for pc in pcs]
-    documents = [side.model_dump_json() for side in [*bare, Side(seat=GM, henchmen=list(guards))]]
+    documents = tuple(side.model_dump_json() for side in [*bare, Side(seat=GM, henchmen=list(guards))])
+    return long_work((documents, st_acts_once, stalemate), lambda: _simulate(documents, st_acts_once, stalemate))
+
+
+# An open page asks again every few seconds.
+@lru_cache(maxsize=64)
+def _simulate(documents: tuple[str, ...], st_acts_once: bool, stalemate: int) -> int:
+    dice, wins = random.Random(0), 0
 
     def roll(occasion: str, purpose: str, side: Side, henchman: Henchman) -> int:
         return sum(dice.choices(_FACES, k=henchman.hp))
 
-    for _ in range(trials_for(len(pcs))):
+    for _ in range(trials_for(len(documents) - 1)):
         sides = {side.seat: side for side in map(Side.model_validate_json, documents)}
-        for guard, arcanum in zip(sides[GM].henchmen, dice.sample(list(ARCANA), len(guards)), strict=True):
+        guards = sides[GM].henchmen
+        for guard, arcanum in zip(guards, dice.sample(list(ARCANA), len(guards)), strict=True):
             guard.arcanum, guard.kind = arcanum, ARCANA[arcanum].kind
         battle = Battle()
         arena = Arena(battle, sides, roll, _silence, st_acts_once, stalemate)

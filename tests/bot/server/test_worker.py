@@ -4,7 +4,8 @@ import asyncio
 
 from sqlalchemy import event, insert, select
 
-from bot.server.worker import Job, Worker
+from bot.server.job_queue import Job
+from bot.server.worker import Worker
 from bot.store import schema
 from rules.core.model.state import Input
 from rules.core.text.notices import GM
