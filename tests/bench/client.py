@@ -20,7 +20,7 @@ class Client:
     def __init__(self, socket):
         self.socket = socket
         self.waiting = {}
-        self.unprompted = 0
+        self.expected = []
 
     async def listen(self):
         async for frame in self.socket:
@@ -29,8 +29,18 @@ class Client:
             words = request["params"].get("message", [text("")])[0]["data"]["text"]
             if (mark := _MARK.search(words)) and (waiting := self.waiting.pop(int(mark[1]), None)):
                 waiting.set_result(time.perf_counter())
-            else:
-                self.unprompted += 1
+            elif self.expected:
+                self._note(request["params"].get("user_id") or request["params"].get("group_id"), words)
+
+    def _note(self, chat, words):
+        for one in [one for one in self.expected if one[0] == chat and one[1] in words]:
+            self.expected.remove(one)
+            one[2].set_result(words)
+
+    def hearing(self, chat, words):
+        """The next message to that user or group with these words in it."""
+        self.expected.append((chat, words, heard := asyncio.get_running_loop().create_future()))
+        return heard
 
     async def say(self, user, words, group=None):
         event = message_event(ACCOUNT, user, [text(words)], group, next(_serials), int(time.time()))
@@ -55,12 +65,12 @@ class Client:
         await asyncio.gather(*map(keep_ordering, users))
         return orders // len(users) * len(users) / (time.perf_counter() - began)
 
-    async def probe(self, users, until):
-        """An order every 50 ms, answered or not. Returns their latencies."""
+    async def probe(self, users, until, every=0.05):
+        """An order every so many seconds, answered or not. Returns their latencies."""
         probes = []
         for user in cycle(users):
             probes.append(asyncio.create_task(self.order(user)))
-            if (await asyncio.wait([until], timeout=0.05))[0]:
+            if (await asyncio.wait([until], timeout=every))[0]:
                 return await asyncio.gather(*probes)
         return []
 

@@ -20,6 +20,7 @@ from rules.grail.content.board import PLACES
 from tests.support.chat import Chat
 from tests.support.openings import opening
 
+GM, GROUP = 900, 90
 PLAYERS, INPUTS_A_DAY = 20, 50
 FEW_DAYS, MANY_DAYS = 10, 100
 MOST_GROWTH, FLAT = 12, 1.3
@@ -29,23 +30,23 @@ ROUNDS = 5
 
 def write_wars(folder):
     """One war of masters who never fight, saved after FEW_DAYS and after MANY_DAYS. Returns the time of each."""
-    chat, players, saved = Chat(), [f"玩家{number}" for number in range(PLAYERS)], {}
+    chat, players, saved = Chat(), [str(1000 + number) for number in range(PLAYERS)], {}
     # A database in memory has no revision, and its copies would be taken for empty ones.
     with chat.host.engine.begin() as db:
         stamp(migration_config(db), "head")
-    chat.group("GM", ".开团 圣杯 冬木")
+    chat.group(str(GM), ".开团 圣杯 冬木", str(GROUP))
     for player in players:
-        chat.group(player, ".报名")
-        chat.private(player, f".建卡 {player}\n.预设 图书馆 侦察")
-    chat.private("GM", ".gm 房规 审核 关\n.gm 房规 回应时限 0\n.gm 开始")
+        chat.group(player, ".报名", str(GROUP))
+        chat.private(player, f".建卡 玩家{player[-2:]}\n.预设 图书馆 侦察")
+    chat.private(str(GM), ".gm 房规 审核 关\n.gm 房规 回应时限 0\n.gm 开始")
     for day in range(1, MANY_DAYS + 1):
         receipt = opening("grail.receipt", heading="recorded", game="冬木", day=day)
         for number in range(INPUTS_A_DAY):
             order = f".行动 {PLACES[(day + number) % len(PLACES)]} {'侦察' if number % 2 else '区域互动'} 第{number}遍"
             assert receipt in chat.ask(players[number % PLAYERS], order)
-        chat.private("GM", ".gm 截止")
+        chat.private(str(GM), ".gm 截止")
         chat.transcript.clear()
-        assert chat.state.day == day + 1
+        assert chat.game_in(str(GROUP)).state.day == day + 1
         if day in (FEW_DAYS, MANY_DAYS):
             with chat.host.engine.connect() as db:
                 db.connection.driver_connection.execute("VACUUM INTO ?", (str(folder / f"{day}.db"),))
@@ -60,12 +61,12 @@ def measure(path, now):
     def fresh():
         copy = shutil.copyfile(path, path.with_name(f"copy-{time.monotonic_ns()}.db"))
         sandbox = Sandbox(now, "bench", open_database(f"sqlite:///{copy}"))
-        sandbox.say("GM", ".日报\n.gm 回档 999")
+        sandbox.say(str(GM), ".日报\n.gm 回档 999")
         return sandbox
 
     def timed(sandbox, command, key, **facts):
         began = time.perf_counter()
-        heard = sandbox.say("GM", command)
+        heard = sandbox.say(str(GM), command)
         seconds = time.perf_counter() - began
         # Only now, or its template would be compiled outside the time taken.
         expected = opening(key, **facts)
@@ -81,9 +82,8 @@ def measure(path, now):
     return report, rollback, tracemalloc.get_traced_memory()[1]
 
 
-def rows(folder):
+def rows(folder, saved):
     """For the benchmark's table: measure, ours, baseline, ratio, whether it holds, and the target."""
-    saved = write_wars(folder)
 
     def once(days):
         command = [sys.executable, "-m", "tests.bench.history", folder / f"{days}.db", saved[days].isoformat()]
@@ -119,5 +119,5 @@ if __name__ == "__main__":
         print(json.dumps(measure(Path(sys.argv[1]), datetime.fromisoformat(sys.argv[2]))))
     else:
         with TemporaryDirectory(dir=".", prefix=".bench-") as scratch:
-            held = [row(*one) for one in rows(Path(scratch).resolve())]
+            held = [row(*one) for one in rows(Path(scratch).resolve(), write_wars(Path(scratch)))]
         sys.exit(not all(held))

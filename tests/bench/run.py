@@ -9,7 +9,6 @@ import subprocess
 import sys
 import time
 from contextlib import asynccontextmanager, closing, suppress
-from datetime import timedelta
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
@@ -18,10 +17,10 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from bot.server.link import SETTLE_AFTER
-from tests.bench import history
+from tests.bench import heavy, history
 from tests.bench.client import connected
 from tests.bench.history import row
-from tests.support.many_wars import EVE, MIDNIGHT, copy_wars, simulated_war, war_on_the_eve
+from tests.support.many_wars import EVE, MIDNIGHT, copy_wars, quiet_war, war_on_the_eve
 from tests.support.process import Bot, environment, eventually, free_port
 
 ROUNDS = 5
@@ -70,17 +69,6 @@ async def zishi_with(folder, wars):
     finally:
         bot.kill()
         bot.engine.dispose()
-
-
-def quiet_war(day):
-    """Seven masters who keep scouting one another and never fight, with orders open for `day` at EVE."""
-    start = EVE - timedelta(days=2 * (day - 1), hours=1)
-    table = simulated_war("quiet", start, "审核 关", "回应时限 0")
-    for player in table.simulated - {table.gm}:
-        table.sandbox.say(player, ".预设 图书馆 侦察\n.撤回")
-    table.sandbox.run_until(EVE)
-    assert table.game.state.day == day, table.game.state.day
-    return table
 
 
 async def alternately(*measures):
@@ -135,7 +123,7 @@ async def main(folder, games):
     async with echo_bot(folder) as (echo, baseline):
         idle = megabytes(echo)
         async with zishi_with(folder / "orders", [first_day] * 50 + [last_day]) as (bot, client, players):
-            for senders, target in ((1, 0.3), (50, 0.4)):
+            for senders, target in ((1, 0.8), (50, 1.2)):
                 users = [table[0] for table in players[:senders]]
                 ours, theirs = await alternately(
                     lambda users=users: client.rate(users, ORDERS), lambda users=users: baseline.rate(users, ORDERS)
@@ -171,7 +159,8 @@ async def main(folder, games):
     held.append(row(name, f"{each:.1f} ms", f"{each_of_few:.1f} ms", f"{ratio:.2f}", ratio <= 1.3, "≤ 1.3"))
     name, ratio = "Peak memory, against the idle echo bot", peak / idle
     held.append(row(name, f"{peak:.0f} MB", f"{idle:.0f} MB", f"{ratio:.2f}", ratio <= 3, "≤ 3"))
-    held += [row(*figures) for figures in history.rows(folder)]
+    held += [row(*figures) for figures in history.rows(folder, history.write_wars(folder))]
+    held += [row(*figures) for figures in await heavy.rows(folder)]
     return all(held)
 
 

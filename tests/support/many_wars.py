@@ -43,6 +43,17 @@ def war_on_the_eve(seed, day):
     return table
 
 
+def quiet_war(day):
+    """Seven masters who keep scouting one another and never fight, with orders open for `day` at EVE."""
+    start = EVE - timedelta(days=2 * (day - 1), hours=1)
+    table = simulated_war("quiet", start, "审核 关", "回应时限 0")
+    for player in table.simulated - {table.gm}:
+        table.sandbox.say(player, ".预设 图书馆 侦察\n.撤回")
+    table.sandbox.run_until(EVE)
+    assert table.game.state.day == day, table.game.state.day
+    return table
+
+
 def copy_wars(url, tables, accounts=(ACCOUNT,)):
     """Each table becomes one game. Returns each game's players."""
     engine, players = open_database(url), []

@@ -1,0 +1,239 @@
+"""Long work leaves the database thread: others go on, and its sender's messages and deadlines keep their order."""
+
+import asyncio
+import threading
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+import pytest
+from fastapi import FastAPI
+
+from bot.chat import Incoming
+from bot.chronicle import sealing
+from bot.commands import router
+from bot.sandbox.chat import ACCOUNT, qualified
+from bot.server import job_queue, worker
+from bot.server.runtime import Runtime
+from bot.settings import Settings
+from bot.store import history
+from plugins.gm import confirming
+from rules.vof.battle import odds
+from tests.support.chat import Chat
+from tests.support.said import says
+
+PATIENCE = 30
+
+
+@pytest.fixture
+def chat(database_url):
+    """Two wars on their first day, in which 乙 plays both. The first one's GM has made an edit."""
+    chat = Chat(database_url=database_url)
+    for gm, group, players in (("GM", "群", "甲乙己"), ("GM2", "二群", "丙乙庚")):
+        chat.group(gm, f".开团 圣杯 {group}战", group)
+        for player in players:
+            chat.group(player, ".报名", group)
+            chat.private(player, f".切换 {group}战\n.建卡 {player}某\n.预设 图书馆 侦察")
+        chat.private(gm, ".gm 房规 审核 关\n.gm 开始")
+        assert chat.game_in(group).stage == "running", chat.heard
+    chat.private("GM", ".gm 改 甲某 生命 -10")
+    return chat
+
+
+class Gate:
+    """Holds a function up until it is let through, and counts its calls."""
+
+    def __init__(self, monkeypatch, module, name):
+        self.calls, self._open, self._entered, real = (
+            0,
+            threading.Semaphore(0),
+            threading.Semaphore(0),
+            getattr(module, name),
+        )
+
+        def held(*arguments):
+            assert threading.current_thread().name != "database"
+            self.calls += 1
+            self._entered.release()
+            assert self._open.acquire(timeout=PATIENCE)
+            return real(*arguments)
+
+        monkeypatch.setattr(module, name, held)
+
+    async def reached(self):
+        assert await asyncio.to_thread(self._entered.acquire, timeout=PATIENCE)
+
+    def let_through(self):
+        self._open.release()
+
+
+class Server:
+    def __init__(self, chat):
+        self.chat, self.runtime = chat, Runtime(Settings(ZISHI_RATE_LIMIT=0), chat.host, FastAPI())
+
+    def message(self, user, text):
+        return Incoming(ACCOUNT, qualified(user), None, text, self.chat.now)
+
+    def send(self, user, text):
+        async def answer():
+            return "\n".join((await asyncio.wait_for(self.runtime.ask(self.message(user, text)), PATIENCE)).words)
+
+        return asyncio.create_task(answer())
+
+    async def wake(self, game_id):
+        """Returns once the game has been woken."""
+        woken = asyncio.Event()
+        await self.send("路人", ".帮助")
+        self.runtime.jobs.wake([game_id], lambda: True)
+        self.runtime.jobs.worker.submit_background(job_queue.Job(id, lambda _: woken.set(), self.chat.now))
+        await asyncio.wait_for(woken.wait(), PATIENCE)
+
+
+@asynccontextmanager
+async def serving(chat):
+    server = Server(chat)
+    await server.runtime.start()
+    try:
+        yield server
+    finally:
+        await server.runtime.stop()
+
+
+def test_others_go_on_during_a_rewind_and_its_sender_keeps_their_order(chat, monkeypatch):
+    gate = Gate(monkeypatch, confirming, "foresee")
+
+    async def play():
+        async with serving(chat) as server:
+            undo, edit = server.send("GM", ".gm 撤销"), server.send("GM", ".gm 改 乙某 生命 -3")
+            await gate.reached()
+            assert says(await server.send("丙", ".行动 码头 侦察"), "grail.receipt")
+            assert says(await server.send("乙", ".行动 码头 侦察"), "grail.receipt")
+            assert not undo.done() and not edit.done()
+            gate.let_through()
+            assert says(await undo, "gm.rewind_done")
+            await edit
+
+    asyncio.run(play())
+    with chat.host.engine.connect() as db:
+        assert [(one.record.input.text, one.undone) for one in history.overrides(db, 1)] == [
+            ("甲某 生命 -10", True),
+            ("乙某 生命 -3", False),
+        ]
+
+
+def test_an_order_during_a_rewind_is_kept_and_the_second_try_holds_the_game(chat, monkeypatch):
+    gate = Gate(monkeypatch, confirming, "foresee")
+
+    async def play():
+        async with serving(chat) as server:
+            undo = server.send("GM", ".gm 撤销")
+            await gate.reached()
+            assert says(await server.send("甲", ".行动 码头 侦察"), "grail.receipt")
+            gate.let_through()
+            await gate.reached()
+            preset = server.send("甲", ".预设 学校 侦察")
+            assert says(await server.send("丙", ".行动 码头 侦察"), "grail.receipt")
+            assert not preset.done()
+            gate.let_through()
+            assert says(await undo, "gm.rewind_done")
+            await preset
+
+    asyncio.run(play())
+    assert gate.calls == 2
+    assert says(chat.ask("甲", ".行动"), "grail.order", spot="港区·码头")
+    assert "学校" in chat.ask("甲", ".预设")
+
+
+def test_a_deadline_waits_for_an_order_that_is_behind_its_senders_long_work(chat, monkeypatch):
+    gate = Gate(monkeypatch, odds, "_simulate")
+    chat.group("丙", ".开团 命运", "三群")
+    for player in "丁戊":
+        chat.group(player, ".报名", "三群")
+        chat.private(player, f".建卡 {player}某")
+    deadline, opened = chat.state.times.deadline, chat.game_in("群").position
+    chat.run_until(deadline - timedelta(minutes=1))
+
+    async def play():
+        async with serving(chat) as server:
+            server.send("丙", ".gm 使魔")
+            order = server.send("丙", ".行动 码头 侦察")
+            await gate.reached()
+            chat.now = deadline + timedelta(seconds=1)
+            await server.wake(1)
+            await server.wake(2)
+            assert [chat.game_in(group).position == opened for group in ("群", "二群")] == [False, True]
+            gate.let_through()
+            assert says(await order, "grail.receipt", heading="recorded", day=1)
+            await server.wake(2)
+            assert chat.game_in("二群").position != opened
+
+    asyncio.run(play())
+
+
+def test_a_rewind_sees_the_commands_before_it_in_its_message(chat):
+    async def play():
+        async with serving(chat) as server:
+            return await server.send("GM", ".gm 改 乙某 生命 -3\n.gm 撤销\n.gm 撤销")
+
+    assert says(asyncio.run(play()), "gm.rewind_done")
+    with chat.host.engine.connect() as db:
+        assert [one.undone for one in history.overrides(db, 1)] == [True, True]
+
+
+def test_a_slow_message_lets_others_in_between_its_commands(chat, monkeypatch):
+    monkeypatch.setattr(router, "LONGEST_PIECE", -1)
+    monkeypatch.setattr(job_queue, "SHORT_SLICE", 0)
+
+    async def play():
+        server = Server(chat)
+        slow = server.send("甲", "\n".join(f".行动 码头 侦察 第{number}遍" for number in range(5)))
+        last, other = server.send("甲", ".行动 学校 侦察 最后"), server.send("丙", ".行动 码头 侦察 别团")
+        await asyncio.sleep(0.01)
+        await server.runtime.start()
+        await asyncio.gather(slow, last, other)
+        await server.runtime.stop()
+        return slow.result()
+
+    assert asyncio.run(play()).count("遍") == 5
+    with chat.host.engine.connect() as db:
+        played = sorted(one for game in (1, 2) for one in history.records_from(db, game))
+    said = [one.record.input.text.split()[-1] for one in played if one.record.input.verb == "order"]
+    assert [one for one in said if one != "别团"] == ["第0遍", "第1遍", "第2遍", "第3遍", "第4遍", "最后"]
+    assert said.index("别团") <= 2
+
+
+def test_a_sender_hears_that_long_work_is_under_way(chat, monkeypatch):
+    gate = Gate(monkeypatch, confirming, "foresee")
+    monkeypatch.setattr(worker, "SLOW_AFTER", 0)
+
+    async def play():
+        async with serving(chat) as server:
+            said = asyncio.Queue()
+            server.runtime._say_unstored = lambda to, text: said.put_nowait((to.recipient, text.key))
+            server.runtime.hear(server.message("GM", ".gm 撤销"))
+            assert await asyncio.wait_for(said.get(), PATIENCE) == (qualified("GM"), "host.working")
+            gate.let_through()
+
+    asyncio.run(play())
+
+
+def test_a_chronicle_is_sealed_aside_even_after_a_restart(chat, monkeypatch):
+    gate = Gate(monkeypatch, sealing, "write")
+
+    async def end():
+        async with serving(chat) as server:
+            await server.send("GM", ".gm 结束 确认")
+
+    async def seal():
+        async with serving(chat) as server:
+            await server.wake(1)
+            await gate.reached()
+            assert says(await server.send("丙", ".行动 码头 侦察"), "grail.receipt")
+            gate.let_through()
+
+    asyncio.run(end())
+    assert chat.state.stage == "ended" and chat.host.due_games(chat.now, [ACCOUNT]) == [1]
+    asyncio.run(seal())
+    assert chat.host.due_games(chat.now, [ACCOUNT]) == []
+    with chat.host.engine.connect() as db:
+        digest = sealing.load(db, 1).text.split()[-1][-64:]
+    assert [line.chat for line in chat.deliver() if digest in line.text] == ["群"]
