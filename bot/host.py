@@ -13,6 +13,7 @@ from functools import cached_property, partial
 from sqlalchemy import Engine, func, select, text
 
 from bot.chat import Incoming
+from bot.commands import paging
 from bot.commands.call import Command, HostOptions, Registry
 from bot.commands.registry import load_registry
 from bot.commands.result import Reply, Result
@@ -65,11 +66,15 @@ class Host(HostOptions):
             return _attended(message, lambda session: route(self, session, message, commands), session)
         return Result([Reply(reply_address(message), refusal)])
 
+    def send_replies(self, session: Session, message: Incoming, result: Result) -> Result:
+        paging.send(session, message, result, paced=self.paced)
+        return result
+
     def receive(self, message: Incoming) -> Result:
         if not (commands := self.read(message)):
             return Result()
         with self.session(message.received_at) as session:
-            return send_replies(session, self.carry_out(session, message, commands))
+            return self.send_replies(session, message, self.carry_out(session, message, commands))
 
     def due_games(self, now: datetime, accounts: Collection[str]) -> list[int]:
         with self.engine.connect() as db:
@@ -98,12 +103,6 @@ def _attended(message: Incoming, piece: Callable[[Session], Result], session: Se
     if not result.ignored:
         attend(session, message.user_id, message.game_id)
     result.rest = result.rest and partial(_attended, message, result.rest)
-    return result
-
-
-def send_replies(session: Session, result: Result) -> Result:
-    for reply in result.replies:
-        session.outbox.send(reply.to, reply.message, picture=reply.picture)
     return result
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -13,22 +13,27 @@ from sqlalchemy import Connection
 
 from bot import identity
 from bot.chat import Incoming
-from bot.commands.result import Reply, Result
+from bot.commands.result import Reply, Later, Result
 from bot.commands.table import CommandTable
 from bot.delivery.handed_over import HandedOver
+from bot.delivery.parts import Worded
 from bot.delivery.writer import reply_address
 from bot.games.session import Session
 from bot.packs.shelf import Shelf
-from bot.store import confirmations, games
+from bot.store import confirmations, games, outbox
 from bot.store.games import Game
 from bot.store.members import Member
 from rules.core.model.state import Input
 from rules.core.ruleset import AnyRuleset
 from rules.core.sentences.grammar import Grammar
 from rules.core.syntax import Syntax, Who
-from rules.core.text.notices import GM, GROUP, Text, say
+from rules.core.text.notices import GM, GROUP, Refusal, Text, say
 from rules.core.ui.screen import Screen
 from rules.core.verbs import Verb
+
+MOST_NOTICES_WAITING = 60
+# Mail that has waited longer is held by a mute or an unreachable reader, and must not stop the GM writing to others.
+_QUEUED_FOR = timedelta(minutes=10)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +45,8 @@ class Command(Syntax):
     run: Callable[[Call], None] | None = None
     # The one rule set that has it.
     ruleset: str | None = None
+    # Its handler only shows something. A verb is seen to by recording nothing.
+    listing: bool = False
 
     @classmethod
     def of(cls, verb: Verb[Any], ruleset: str | None = None, run: Callable[[Call], None] | None = None) -> Command:
@@ -73,6 +80,8 @@ class HostOptions:
     public_url: str | None = None
     # How long `.gm 结束` waits, so that a slip can be undone before every secret is posted.
     end_grace: timedelta = timedelta()
+    # Messages wait their turn to be sent, and so can pile up.
+    paced: bool = False
     new_seed: Callable[[], str] = lambda: secrets.token_hex(16)
     handed_over: HandedOver = field(default_factory=HandedOver)
     # By verb: draws the PNG that goes with its reply.
@@ -94,6 +103,8 @@ class Call:
     # The game it is for; always set unless the command is for ANYONE.
     found_game: Game | None = None
     member: Member | None = None
+    # For a later page of a listing: what `leave_for_later` was given.
+    after: int = 0
 
     @property
     def db(self) -> Connection:
@@ -126,6 +137,13 @@ class Call:
         game = self.found_game.name if self.found_game else ""
         self.result.replies.append(Reply(to, text, game, lane, picture, link))
 
+    def leave_for_later(self, argument: str, after: int) -> None:
+        """The listing goes on, and `.下一页` will run this command again for it."""
+        later = Later(f"{self.command.name} {argument}", self.game.id, after)
+        self.result.replies.append(
+            Reply(reply_address(self.message), say("paging.more"), stored=Worded(""), later=later)
+        )
+
     def input(self, verb: str, text: str | None = None, *, actor: str | None = None) -> Input:
         return Input(verb=verb, actor=actor or self.actor, text=self.argument if text is None else text, at=self.now)
 
@@ -136,14 +154,25 @@ class Call:
         for reply in self.session.apply(self.game, given, override=self.command.override):
             self.reply(reply, picture=draw(self) if draw else None)
 
+    def _require_room(self) -> None:
+        game, since = self.game, (self.now - _QUEUED_FOR).timestamp()
+        waiting = outbox.notices_waiting(self.db, game.account, game.id, since) + self.session.outbox.pushed(game.id)
+        if waiting >= MOST_NOTICES_WAITING:
+            raise Refusal("delivery.backed_up", command=self.command.name, most=MOST_NOTICES_WAITING)
+
     def run(self) -> None:
+        if self.command.broadcast and self.host.paced:
+            self._require_room()
         if self.member and self.member.seat == GM:
             games.note_tended(self.db, self.game, self.now)
         if self.command.override:
             confirmations.drop(self.db, self.game.id, self.message.user_id)
+        replies, first, recorded = self.result.replies, len(self.result.replies), self.session.recorded
         if self.command.run:
             self.command.run(self)
         else:
             self.apply(self.command.verb)
+        if self.command.listing or (self.command.run is None and self.session.recorded == recorded):
+            replies[first:] = [replace(reply, listing=True) for reply in replies[first:]]
         if self.command.receipt and self.message.private and not self.game.state.paused_at:
             self.reply(say(self.command.receipt))

@@ -2,11 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from bot.delivery.parts import Worded, headed, joined
+from bot.delivery.parts import Worded, headed, joined, worded
 from bot.delivery.writer import Address
 from bot.games.session import Session
-from rules.core.text.notices import Text
+from rules.core.text.notices import Text, say
+
+
+class Later(NamedTuple):
+    """The part of a listing that has not been read from the database."""
+
+    command: str
+    game_id: int
+    # Where its handler goes on from.
+    after: int
 
 
 @dataclass(frozen=True)
@@ -19,10 +29,15 @@ class Reply:
     picture: bytes | None = None
     # The token of the personal link that it gives.
     link: str = ""
+    # It only shows something, and so can wait. Any other is a receipt or a refusal.
+    listing: bool = False
+    # Words from an earlier answer, which stand for `text`.
+    stored: Worded | None = None
+    later: Later | None = None
 
     @property
     def message(self) -> Worded:
-        return headed(self.text, self.game, self.lane)
+        return self.stored or headed(self.text, self.game, self.lane)
 
 
 @dataclass(frozen=True)
@@ -44,6 +59,10 @@ class Result:
     # And a game recorded it, as it does not a mere look.
     recorded: bool = False
     offer: Offer | None = None
+    # It took up what earlier answers had left out.
+    turned: bool = False
+    # How many characters have been read for its listings.
+    listed: int = 0
     # What is left of a slow message, for a later transaction. Only a server's sessions leave any.
     rest: Callable[[Session], "Result"] | None = None
 
@@ -61,5 +80,7 @@ class Result:
     @property
     def words(self) -> list[str]:
         """A message for each chat that is answered."""
-        chats = dict.fromkeys(reply.to for reply in self.replies)
-        return [joined([reply.message for reply in self.replies if reply.to == to]).words for to in chats]
+        shown = [reply for reply in self.replies if not reply.later]
+        chats = dict.fromkeys(reply.to for reply in shown)
+        left_out = [worded(say("paging.one_at_a_time")).words] if len(shown) < len(self.replies) else []
+        return [joined([reply.message for reply in shown if reply.to == to]).words for to in chats] + left_out

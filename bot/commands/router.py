@@ -78,7 +78,7 @@ class _Router(Destinations):
 
     def _go_on(self, session: Session) -> Result:
         offer = self.result.offer
-        result, waiting = Result(offer=offer), deque(self.waiting)
+        result, waiting = Result(offer=offer, turned=self.result.turned, listed=self.result.listed), deque(self.waiting)
         return replace(self, session=session, result=result, waiting=waiting, kept_offer=offer).run()
 
     def _run_piece(self) -> bool:

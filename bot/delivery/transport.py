@@ -11,6 +11,8 @@ class SendResult(Enum):
     FAILED = "failed"
     # It may or may not have arrived.
     UNKNOWN = "unknown"
+    # It was no longer worth sending. No transport returns this.
+    STALE = "stale"
 
 
 class Transport(Protocol):

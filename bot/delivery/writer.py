@@ -8,10 +8,12 @@ from sqlalchemy import Connection
 
 from bot.chat import Incoming
 from bot.delivery.parts import Worded, headed, joined, split_parts, worded
+from bot.delivery.perishable import Perishable, occasion
 from bot.messages import render
 from bot.store import inbox, members, outbox
+from bot.store.games import Game
 from bot.store.outbox import Outgoing
-from rules.core.text.notices import GROUP, Notice, say
+from rules.core.text.notices import GM, GROUP, Notice, say
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class OutboxWriter:
     now: datetime
     # What `flush` has put in the outbox.
     written: list[Outgoing] = field(default_factory=list)
+    # The user whose message is being answered, if any.
+    asker: str = ""
     _pictures: dict[tuple[Address, str], bytes] = field(default_factory=dict)
     _direct: dict[tuple[Address, str], list[Worded]] = field(default_factory=dict)
     _pushes: dict[tuple[int, str], tuple[Addressable, list[Notice]]] = field(default_factory=dict)
@@ -54,10 +58,14 @@ class OutboxWriter:
     def push(self, game: Addressable, notice: Notice) -> None:
         self._pushes.setdefault((game.id, notice.to), (game, []))[1].append(notice)
 
+    def pushed(self, game_id: int) -> int:
+        """How many of a game's notices are not yet written."""
+        return sum(len(notices) for game, notices in self._pushes.values() if game.id == game_id)
+
     def flush(self) -> None:
         rows = []
         for (to, kind), texts in self._direct.items():
-            rows += self._rows(to, kind, joined(texts))
+            rows += self._rows(to, kind, joined(texts), self.asker or to.recipient)
             rows[-1]["picture"] = self._pictures.pop((to, kind), None)
         for (_, audience), (game, notices) in self._pushes.items():
             rows += self._deliveries(game, audience, notices)
@@ -70,7 +78,10 @@ class OutboxWriter:
         # The most pressing kind decides the message's place in the queue; a report stays findable as one.
         kinds = {notice.kind for notice in notices}
         kind = next(kind for kind in ("prompt", "report", "reminder", "notice", "reply") if kind in kinds)
-        readers = [member for member in members.of_game(self.db, game.id) if member.seat == audience]
+        table = members.of_game(self.db, game.id)
+        readers = [member for member in table if member.seat == audience]
+        # One person's games share a turn, so that opening more of them gains nothing.
+        turn = min((member.user_id for member in table if member.seat == GM), default="")
         addresses = [(Address(game.account, True, member.user_id), member.lane) for member in readers]
         if audience == GROUP:
             spectators = addresses if "report" in kinds else []
@@ -84,21 +95,25 @@ class OutboxWriter:
         own_lane = addresses[0][1] if addresses else 0
         own = compose(own_lane)
         entry = inbox.add(self.db, game.id, audience, filed.kind, filed.day, own.words, self.now)
+        reminded_of = occasion(game, audience) if "reminder" in kinds and isinstance(game, Game) else ""
         rows = []
         for to, lane in addresses:
             message = own if lane == own_lane else compose(lane)
             if to.private and audience != GROUP:
                 message = replace(message, words=render(say("host.serial", text=message.words, serial=entry.serial)))
-            parts = self._rows(to, kind, message, game_id=game.id, mail_id=entry.id)
+            parts = self._rows(to, kind, message, turn, game_id=game.id, mail_id=entry.id)
             parts[-1]["prompts"] = "\n".join(key for notice in notices for key in notice.prompts)
+            perishable = Perishable.among(notices, reminded_of, game.name, lane)
+            for part in parts:
+                part["perishable"] = perishable.stored_for(part["text"])
             rows += parts
         return rows
 
     def _rows(
-        self, to: Address, kind: str, message: Worded, game_id: int | None = None, mail_id: int | None = None
+        self, to: Address, kind: str, message: Worded, turn: str, game_id: int | None = None, mail_id: int | None = None
     ) -> list[dict[str, Any]]:
         common = {"kind": kind, "game_id": game_id, "mail_id": mail_id, "created_at": self.now.timestamp()}
-        plain = {"prompts": "", "picture": None, "last": False}
+        plain = {"turn": turn, "prompts": "", "perishable": "", "picture": None, "last": False}
         rows = [vars(to) | common | plain | {"text": part} for part in split_parts(message)]
         rows[-1]["last"] = True
         return rows

@@ -13,7 +13,7 @@ from bot.commands.result import Reply, Result
 from bot.delivery.transport import Transport, Unattended
 from bot.delivery.writer import Address, reply_address
 from bot.games.session import Session
-from bot.host import LONGEST_MESSAGE, Host, first_sighting, send_replies
+from bot.host import LONGEST_MESSAGE, Host, first_sighting
 from bot.messages import render
 from bot.server import sharing
 from bot.server.job_queue import Job
@@ -33,6 +33,7 @@ class Runtime:
     def __init__(self, settings: Settings, host: Host, app: FastAPI) -> None:
         self.settings = settings
         self.host = host
+        host.paced = settings.send_interval > 0
         # Mount routes here.
         self.app = app
         # Draws the PNG that goes with a group's report, just before it is sent.
@@ -126,7 +127,7 @@ class Runtime:
             return answer(lambda session: self.host.carry_out(session, message, commands), session)
 
         def answer(piece: Callable[[Session], Result], session: Session) -> bool:
-            result = send_replies(session, piece(session))
+            result = self.host.send_replies(session, message, piece(session))
             session.rest = result.rest and partial(answer, result.rest)
             return result.ignored and not (message.private or result.rest)
 

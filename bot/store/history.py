@@ -20,6 +20,7 @@ from rules.core.rewinds import Change
 from rules.core.text.notices import Notice, Text
 
 _IDS_AT_ONCE = 500
+_LINES_AT_ONCE = 250
 
 
 class Rewind(BaseModel):
@@ -250,8 +251,12 @@ def _lines(db: Connection, game_id: int, *where: ColumnElement[bool], live: bool
     return [Line(row.roll_number, Entry.model_validate_json(row.document), row.input_id) for row in db.execute(query)]
 
 
-def lines_of_day(db: Connection, game_id: int, day: int) -> list[Line]:
-    return _lines(db, game_id, journal.c.day == day)
+def day_from(db: Connection, game_id: int, day: int, skipped: int) -> Iterator[Line]:
+    """A day's lines after the first few, fetched and parsed only as they are taken."""
+    query = select(journal).where(journal.c.game_id == game_id, journal.c.day == day, journal.c.live)
+    while rows := db.execute(query.order_by(journal.c.id).offset(skipped).limit(_LINES_AT_ONCE)).all():
+        yield from (Line(row.roll_number, Entry.model_validate_json(row.document), row.input_id) for row in rows)
+        skipped += len(rows)
 
 
 def lines_of_input(db: Connection, game_id: int, input_id: int) -> list[Line]:

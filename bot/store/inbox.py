@@ -41,9 +41,12 @@ def latest(
     kind: str | None = None,
     day: int | None = None,
     serial: int | None = None,
+    before: int = 0,
 ) -> list[InboxEntry]:
     """Newest first."""
     query = select(mail).where(_BOX).order_by(mail.c.serial.desc()).limit(most)
+    if before:
+        query = query.where(mail.c.serial < before)
     for column, value in ((mail.c.kind, kind), (mail.c.day, day), (mail.c.serial, serial)):
         if value is not None:
             query = query.where(column == value)

@@ -4,11 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from bot.store.schema import outbox
 
 _IDS_AT_ONCE = 500
+# The kinds that answer a message. A page is a long listing.
+ANSWERS = ("reply", "page")
 
 
 @dataclass(slots=True)
@@ -31,6 +33,10 @@ class Outgoing:
     last: bool = True
     attempts: int = 0
     next_try: float = 0
+    created_at: float = 0
+    # The user in whose turn it is sent.
+    turn: str = ""
+    perishable: str = ""
 
 
 _COLUMNS = [outbox.c[field.name] for field in fields(Outgoing)]
@@ -55,6 +61,18 @@ def pending_ids(db: Connection, account: str) -> set[int]:
     return set(db.scalars(_PENDING, {"bot": account}))
 
 
+def answers_waiting(db: Connection, account: str, user_id: str) -> dict[str, int]:
+    """By kind: how many that this user asked for have yet to be tried."""
+    own = _PENDING.where(outbox.c.turn == user_id, outbox.c.kind.in_(ANSWERS), outbox.c.attempts == 0)
+    counts = own.with_only_columns(outbox.c.kind, func.count()).group_by(outbox.c.kind)
+    return {kind: count for kind, count in db.execute(counts, {"bot": account})}
+
+
+def notices_waiting(db: Connection, account: str, game_id: int, since: float) -> int:
+    recent = outbox.c.game_id == game_id, outbox.c.kind.in_(["notice", "reminder"]), outbox.c.created_at >= since
+    return db.scalar(_PENDING.where(*recent).with_only_columns(func.count()), {"bot": account}) or 0
+
+
 def load(db: Connection, ids: Collection[int]) -> list[Outgoing]:
     return [Outgoing(*row) for chunk in _chunks(ids) for row in db.execute(_LOAD, {"ids": chunk})]
 
@@ -76,6 +94,10 @@ def undelivered(db: Connection, game_id: int) -> list[tuple[str, Outgoing]]:
         select(outbox.c.status, *_COLUMNS).where(_OWED, outbox.c.game_id == game_id).order_by(outbox.c.id)
     )
     return [(status, Outgoing(*rest)) for status, *rest in rows]
+
+
+def reword(db: Connection, message_id: int, text: str) -> None:
+    db.execute(update(outbox).where(outbox.c.id == message_id).values(text=text))
 
 
 def send_again(db: Connection, game_id: int, account: str) -> None:

@@ -280,9 +280,26 @@ outbox = Table(
     Column("last", Boolean, nullable=False, default=True),
     Column("text", Text, nullable=False),
     Column("picture", LargeBinary),
+    # The user in whose turn it is sent: who asked for it, or its game's GM.
+    Column("turn", String, nullable=False, server_default=""),
+    # Which of its words can go out of date. See `bot/delivery/perishable.py`.
+    Column("perishable", Text, nullable=False, server_default=""),
     Index("ix_outbox_status", "status", "account"),
     # Sent rows are deleted, and their ids must not come round again.
     sqlite_autoincrement=True,
+)
+
+# What was left out of the answers to a user in one chat: the source of `.下一页`.
+unread = Table(
+    "unread",
+    metadata,
+    Column("account", String, primary_key=True),
+    Column("private", Boolean, primary_key=True),
+    Column("recipient", String, primary_key=True),
+    Column("user_id", String, primary_key=True),
+    Column("told", Boolean, nullable=False),
+    Column("saved_at", Double, nullable=False),
+    Column("document", Text, nullable=False),
 )
 
 seen_events = Table(

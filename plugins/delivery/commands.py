@@ -1,12 +1,22 @@
 from datetime import UTC, datetime
 
 from bot.commands.call import Call
+from bot.games import stale
 from bot.games.undelivered import reader_of
 from bot.store import links, outbox
 from bot.store.outbox import Outgoing
 from rules.core.model.state import Input
 from rules.core.text.notices import CLOCK, GROUP, Fact, Notice, Refusal, say
 from rules.core.text.typed import CLOSING, excerpt, squash
+
+
+def _send_again(call: Call, failed: list[Outgoing]) -> None:
+    dropped = stale.prune(call.session, call.game, failed)
+    outbox.send_again(call.db, call.game.id, call.game.account)
+    if dropped < len(failed):
+        call.reply(say("delivery.sending_again", count=len(failed) - dropped))
+    if dropped:
+        call.reply(say("delivery.dropped", count=dropped))
 
 
 def show(call: Call) -> None:
@@ -16,8 +26,7 @@ def show(call: Call) -> None:
     undelivered = outbox.undelivered(call.db, game.id)
     failed = [message for status, message in undelivered if status == "failed"]
     if wanted and failed:
-        outbox.send_again(call.db, game.id, game.account)
-        call.reply(say("delivery.sending_again", count=len(failed)))
+        _send_again(call, failed)
         return
     by_reader: dict[tuple[bool, str], list[Outgoing]] = {}
     for message in failed:
@@ -35,6 +44,7 @@ def move(call: Call) -> None:
         raise Refusal("delivery.already_here")
     silent_since = links.heard_at(call.db, game.account)
     game.account, game.changed = account, True
+    stale.prune(call.session, game, [message for _, message in outbox.undelivered(call.db, game.id)])
     outbox.send_again(call.db, game.id, account)
     call.session.outbox.push(game, Notice(to=GROUP, text=say("delivery.moved_here"), day=game.state.day))
     call.reply(say("delivery.moved"))

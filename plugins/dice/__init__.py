@@ -69,8 +69,8 @@ COMMANDS = [
             "4d6dl1 去低，4d6dh1 去高；d20优势、d20劣势；b2 奖励骰，p2 惩罚骰；f 或 4df 命运骰；3#d6 连掷。"
             "理由也可以写在算式前面，但不能夹带别的骰式或加减。"
             "在群里要先 @ 我，或打开房规「群骰」",
-            ".r 4d6k3+2 撬锁", "骰子", run=roll_openly, followed_by=_NOTATION_OR_REASON),
+            ".r 4d6k3+2 撬锁", "骰子", run=roll_openly, followed_by=_NOTATION_OR_REASON, listing=True),
     Command(("rh", "暗骰"), Where.ANYWHERE, Who.ANYONE, "[次数#][算式] [理由]",
             "暗骰：结果私聊发给你，群里只知道你掷了", ".rh d20 聆听", "骰子",
-            run=roll_secretly, followed_by=_NOTATION_OR_REASON),
+            run=roll_secretly, followed_by=_NOTATION_OR_REASON, listing=True),
 ]  # fmt: skip

@@ -1,10 +1,20 @@
 """`.gm 日志`."""
 
+from bot.commands import paging
 from bot.commands.call import Call
 from bot.history.journal import line_text
+from bot.messages import render
 from bot.store import history
+from bot.store.history import Line
 from plugins.lobby.rereading import optional_number
 from rules.core.text.notices import Refusal, say
+
+# Its number, dice and outcome, at most.
+_ROLL_LENGTH = 22
+
+
+def _length(line: Line) -> int:
+    return len(render(line.entry.text)) + 1 + _ROLL_LENGTH * bool(line.entry.roll)
 
 
 def show(call: Call) -> None:
@@ -15,7 +25,10 @@ def show(call: Call) -> None:
         day = game.state.day
         if day > 1 and day not in history.closes(call.db, game.id):
             day -= 1
-    lines = history.lines_of_day(call.db, game.id, day)
-    if not lines:
-        raise Refusal("gm.no_journal", day=day, today=game.state.day)
-    call.reply(say("gm.journal", day=day, lines=[line_text(line) for line in lines]))
+    lines, more = paging.take_page(call, history.day_from(call.db, game.id, day, call.after), _length)
+    if lines:
+        call.reply(say("gm.journal", day=day, lines=[line_text(line) for line in lines], continued=bool(call.after)))
+    elif not more:
+        raise Refusal("paging.nothing") if call.after else Refusal("gm.no_journal", day=day, today=game.state.day)
+    if more:
+        call.leave_for_later(str(day), call.after + len(lines))

@@ -2,6 +2,7 @@
 
 from nonebot.plugin import PluginMetadata
 
+from bot.commands import paging
 from bot.commands.call import Command
 from plugins.lobby import choosing, guide, rereading, seating
 from rules.core import prompts
@@ -27,16 +28,18 @@ COMMANDS = [
             ".切换 冬木", _LOBBY, run=seating.switch),
     Command.of(views.progress),
     Command(("日报",), Where.ANYWHERE, Who.TABLE, "[天]", "重看公开的日报", ".日报 1", _LOOK,
-            run=rereading.public_report, after_end=True),
+            run=rereading.public_report, after_end=True, listing=True),
     Command.of(house_rules.show_house),
     Command(("收件箱",), Where.PRIVATE, Who.TABLE, "[编号]", "列出或重看发给你的消息", ".收件箱 3", _LOOK,
-            run=rereading.show_inbox, after_end=True),
+            run=rereading.show_inbox, after_end=True, listing=True),
+    Command(("下一页", "下页", "翻页"), Where.ANYWHERE, Who.ANYONE, "", "接着看上一条没发完的内容", ".下一页", _LOOK,
+            run=paging.turn_page),
     Command.of(views.todo),
     Command.of(prompts.choose, run=choosing.choose),
     Command(("帮助", "help", "指令"), Where.ANYWHERE, Who.ANYONE, "[指令]", "指令一览，或某条指令的用法",
-            ".帮助 行动", _LOOK, run=guide.show_help),
+            ".帮助 行动", _LOOK, run=guide.show_help, listing=True),
     Command(("规则",), Where.ANYWHERE, Who.ANYONE, "[词条|问题]", "查规则，或你见过的状态、牌、物品",
-            ".规则 侦察", _LOOK, run=guide.show_rule),
+            ".规则 侦察", _LOOK, run=guide.show_rule, listing=True),
     Command(("查", "查询", "查看"), Where.ANYWHERE, Who.ANYONE, "<名称>", "同 .规则", ".查 缠足", _LOOK,
-            run=guide.look_up),
+            run=guide.look_up, listing=True),
 ]  # fmt: skip

@@ -8,6 +8,7 @@ from rules.core.text.notices import GROUP, Refusal, as_said, say
 from rules.core.text.typed import Cursor, excerpt
 
 LISTED = 10
+LISTED_LATER = 30
 
 
 def optional_number(call: Call) -> int | None:
@@ -31,7 +32,8 @@ def public_report(call: Call) -> None:
 
 def show_inbox(call: Call) -> None:
     serial = optional_number(call)
-    entries = inbox.latest(call.db, call.game.id, call.actor, LISTED, serial=serial)
+    most = LISTED_LATER if call.after else LISTED
+    entries = inbox.latest(call.db, call.game.id, call.actor, most, serial=serial, before=call.after)
     if not entries:
         raise Refusal("lobby.no_mail", serial=serial)
     if serial is not None:
@@ -48,4 +50,10 @@ def show_inbox(call: Call) -> None:
         )
         for entry in entries
     ]
-    call.reply(say("lobby.inbox", letters=listed, newest=entries[0].serial, text=entries[0].text))
+    if call.after:
+        call.reply(say("paging.older_mail", letters=listed, newest=entries[0].serial))
+    else:
+        call.reply(say("lobby.inbox", letters=listed, newest=entries[0].serial, text=entries[0].text))
+    # A web page has a tab for the rest.
+    if entries[-1].serial > 1 and call.message.game_id is None:
+        call.leave_for_later("", entries[-1].serial)

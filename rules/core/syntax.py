@@ -53,6 +53,8 @@ class Syntax:
     borrowed: bool = False
     # Read back, it takes a plain 是: a 好 said in passing must not cost this much.
     grave: bool = False
+    # All that it does is write to others, so it is refused while its game has much still to send.
+    broadcast: bool = False
 
     @property
     def name(self) -> str:
@@ -72,6 +74,7 @@ class _Options(TypedDict, total=False):
     receipt: str
     opposite: str
     grave: bool
+    broadcast: bool
 
 
 def _syntax(who: Who, names: tuple[str, ...], options: _Options) -> Syntax:

@@ -13,7 +13,14 @@ from rules.core.verbs import reads, verb
 
 @verb(
     "proclaim",
-    for_gm("公告", usage="<内容>", help="由我在群里发一条公告", example=".gm 公告 今夜全城停电", topic="布置"),
+    for_gm(
+        "公告",
+        usage="<内容>",
+        help="由我在群里发一条公告",
+        example=".gm 公告 今夜全城停电",
+        topic="布置",
+        broadcast=True,
+    ),
     rewind="timeless",
     form=lambda turn: [note_form("发公告", "所有人都看得到", place=90)],
 )
@@ -52,6 +59,7 @@ def _whisper_form(turn: AnyTurn) -> list[Form]:
         help="给一个角色写一段只有他能看到的话",
         example=".gm 私信 林秋 你听见门外有脚步声",
         topic="布置",
+        broadcast=True,
     ),
     rewind="timeless",
     form=_whisper_form,

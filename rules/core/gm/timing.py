@@ -55,7 +55,7 @@ def _nudge_button(turn: AnyTurn) -> list[Form]:
     return [button("催一催")] if turn.state.stage == "running" else []
 
 
-@verb("nudge", for_gm("催", help="私聊提醒正在等的人", topic="主持"), form=_nudge_button)
+@verb("nudge", for_gm("催", help="私聊提醒正在等的人", topic="主持", broadcast=True), form=_nudge_button)
 def nudge(turn: AnyTurn, text: str) -> None:
     state = turn.state
     if state.stage != "lobby":

@@ -145,7 +145,9 @@ def _extension_form(turn: GrailTurn) -> list[Form]:
     return [form] if turn.state.stage == "running" else []
 
 
-nudge = replace(shared_nudge, syntax=for_gm("催", help="提醒还没交行动、还没回答的人", topic="主持", place=220))
+nudge = replace(
+    shared_nudge, syntax=for_gm("催", help="提醒还没交行动、还没回答的人", topic="主持", place=220, broadcast=True)
+)
 
 
 set_deadline = replace(

@@ -71,7 +71,7 @@ def thaw(turn: FateTurn, since: datetime, cause: Literal["pause", "outage"]) -> 
     flow.publish(turn, say("vof.edit.thawed", outage=cause == "outage", moved=moved))
 
 
-nudge = replace(shared_nudge, syntax=for_gm("催", help="私聊提醒正在等的人", topic="主持", place=380))
+nudge = replace(shared_nudge, syntax=for_gm("催", help="私聊提醒正在等的人", topic="主持", place=380, broadcast=True))
 
 
 set_deadline = replace(

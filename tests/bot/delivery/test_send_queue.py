@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.delivery import send_queue
+from bot.delivery import pace, send_queue
 from bot.delivery.parts import PART_LENGTH, Worded, split_parts, worded
 from bot.delivery.send_queue import SendQueue
 from bot.delivery.transport import SendResult
@@ -22,7 +22,8 @@ class Depot:
         self.now = 0.0
         self.loop = asyncio.new_event_loop()
         self.loop.time = lambda: self.now
-        monkeypatch.setattr(send_queue, "time", SimpleNamespace(time=self.loop.time, monotonic=self.loop.time))
+        for module in (send_queue, pace):
+            monkeypatch.setattr(module, "time", SimpleNamespace(time=self.loop.time, monotonic=self.loop.time))
         self.ids = count(1)
         self.attempts = []
         # By text: what the queue reported in the end.

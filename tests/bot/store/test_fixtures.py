@@ -69,7 +69,12 @@ class Migrated(Sandbox):
         return table_in(self, group)
 
     def gm(self, group, *commands):
-        return Heard([line for command in commands for line in self.say(f"{group}GM", f".gm {command}")])
+        lines = []
+        for command in commands:
+            lines += self.say(f"{group}GM", f".gm {command}")
+            while says(lines[-1].text, "paging.more"):
+                lines += self.say(f"{group}GM", ".下一页")
+        return Heard(lines)
 
 
 def table_in(sandbox, group):

@@ -1,6 +1,6 @@
 """Format 2."""
 
-from bot.store.migrations.format1 import company, history, identities, lanes
+from bot.store.migrations.format1 import company, history, identities, lanes, mail
 
 revision = "0002"
 down_revision = "0001"
@@ -9,5 +9,6 @@ down_revision = "0001"
 def upgrade() -> None:
     history.upgrade()
     lanes.upgrade()
+    mail.upgrade()
     company.upgrade()
     identities.upgrade()

@@ -1,0 +1,76 @@
+"""How fast an account may send. QQ freezes one that says too much.
+
+One asker at full rate and unprompted messages at theirs together stay under the account's ceiling, and the last of
+its allowance is kept for others. So one user cannot use up what a lone receipt or a question needs.
+"""
+
+import random
+import time
+from dataclasses import dataclass
+
+# At once, and then so many in each send interval.
+ACCOUNT_BURST, ACCOUNT_RATE = 12, 2
+ASKER_BURST, ASKER_RATE = 8, 1
+# So much of the account's burst is closed to an asker who has used half of their own.
+RESERVE = 4
+# In send intervals: the least between any two messages.
+LEAST_GAP = 0.1
+JITTER = 0.25
+
+
+@dataclass
+class _Allowance:
+    burst: int
+    # In seconds: how long one message takes to be earned.
+    earned_in: float
+    full_at: float = 0
+
+    def has(self, count: int) -> float:
+        """When it will cover so many."""
+        return self.full_at - (self.burst - count) * self.earned_in if count <= self.burst else float("inf")
+
+    def spend(self, now: float) -> None:
+        self.full_at = max(self.full_at, now) + self.earned_in
+
+
+class Pace:
+    """Its times are those of the monotonic clock."""
+
+    def __init__(self, interval: float) -> None:
+        self._interval = interval
+        self._account = _Allowance(ACCOUNT_BURST, interval / ACCOUNT_RATE)
+        self._askers: dict[str, _Allowance] = {}
+        self._next_message = self._next_push = 0.0
+
+    def _allowance(self, asker: str) -> _Allowance:
+        return self._askers.get(asker) or _Allowance(ASKER_BURST, self._interval / ASKER_RATE)
+
+    def push_at(self) -> float:
+        return max(self._next_message, self._next_push, self._account.has(1))
+
+    def answer_at(self) -> float:
+        """The last of the account's allowance is kept for a push."""
+        return max(self._next_message, self._account.has(2))
+
+    def asker_at(self, asker: str, count: int = 1) -> float:
+        """When they may have so many at once."""
+        own = self._allowance(asker)
+        return max(own.has(count), min(own.has(ASKER_BURST // 2), self._account.has(RESERVE + 1)))
+
+    def spend(self, asker: str | None) -> None:
+        """None for a push."""
+        now, gap = time.monotonic(), self._interval * random.uniform(1, 1 + JITTER)
+        self._next_message = now + gap * LEAST_GAP
+        self._account.spend(now)
+        if asker is None:
+            self._next_push = now + gap
+        else:
+            self._askers.setdefault(asker, self._allowance(asker)).spend(now)
+
+    def take_back_push(self) -> None:
+        """It was not sent after all."""
+        self._next_push = 0
+
+    def forget_idle(self) -> None:
+        now = time.monotonic()
+        self._askers = {asker: left for asker, left in self._askers.items() if left.full_at > now}
