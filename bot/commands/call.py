@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from bot import identity
 from bot.chat import Incoming
-from bot.commands.result import Reply, Later, Result
+from bot.commands.result import Later, Reply, Result
 from bot.commands.table import CommandTable
 from bot.delivery.handed_over import HandedOver
 from bot.delivery.parts import Worded

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from bot.chat import Incoming
 from bot.commands.call import Call, NotOurs
 from bot.commands.destination import Destinations
-from bot.commands.result import Reply, Later, Result
+from bot.commands.result import Later, Reply, Result
 from bot.delivery.parts import PART_LENGTH, Worded, worded
 from bot.delivery.writer import Address, reply_address
 from bot.games.session import Session
@@ -120,7 +120,7 @@ def send(session: Session, message: Incoming, result: Result, *, paced: bool) ->
         if turned or weight > 2 * SHORT or any(reply.later for reply, _ in answers):
             _send_page(session, to, _bookmark(to, message), answers, paced=paced, turned=turned)
         else:
-            _send_whole(session, to, answers)
+            _send_whole(session, to, answers, paced=paced)
 
 
 def _after(listings: list[Reply], piece: Callable[[Session], Result], session: Session) -> Result:
@@ -129,9 +129,10 @@ def _after(listings: list[Reply], piece: Callable[[Session], Result], session: S
     return result
 
 
-def _send_whole(session: Session, to: Address, answers: Sequence[tuple[Reply, Worded]]) -> None:
+def _send_whole(session: Session, to: Address, answers: Sequence[tuple[Reply, Worded]], *, paced: bool) -> None:
+    kind = "page" if paced and all(reply.listing for reply, _ in answers) else "reply"
     for reply, said in answers:
-        session.outbox.send(to, said, picture=reply.picture)
+        session.outbox.send(to, said, kind, reply.picture)
 
 
 def _send_page(
@@ -162,16 +163,16 @@ def _send_page(
     elif paced and not crowded:
         unread.forget_telling(db, bookmark)
 
-    # A long listing is a message of its own, which later receipts may pass.
-    long = sum(len(said.words) for said in page.listings) > PART_LENGTH
-    if not (page.left or long):
-        _send_whole(session, to, answers)
+    # Where messages queue, a listing is one of its own, which later receipts may pass.
+    apart = paced and bool(page.listings)
+    if not (page.left or (apart and sum(len(said.words) for said in page.listings) > PART_LENGTH)):
+        _send_whole(session, to, answers, paced=paced)
         return
     picture = next((reply.picture for reply, _ in reversed(answers) if reply.picture), None)
     for said in page.receipts:
-        session.outbox.send(to, said, picture=None if long else picture)
+        session.outbox.send(to, said, picture=None if apart else picture)
     for said in page.listings + closing:
-        session.outbox.send(to, said, "page" if long else "reply", picture)
+        session.outbox.send(to, said, "page" if apart else "reply", picture)
 
 
 def turn_page(call: Call) -> None:

@@ -1,7 +1,7 @@
 """How fast an account may send. QQ freezes one that says too much.
 
-One asker at full rate and unprompted messages at theirs together stay under the account's ceiling, and the last of
-its allowance is kept for others. So one user cannot use up what a lone receipt or a question needs.
+One asker at full rate and unprompted messages at theirs together stay under the account's ceiling, and askers slow
+down as its allowance runs low. So one user cannot use up what a lone receipt or a question needs.
 """
 
 import random
@@ -11,8 +11,8 @@ from dataclasses import dataclass
 # At once, and then so many in each send interval.
 ACCOUNT_BURST, ACCOUNT_RATE = 12, 2
 ASKER_BURST, ASKER_RATE = 8, 1
-# So much of the account's burst is closed to an asker who has used half of their own.
-RESERVE = 4
+# While the account has less than this left, an answer costs its asker double.
+RESERVE = 6
 # In send intervals: the least between any two messages.
 LEAST_GAP = 0.1
 JITTER = 0.25
@@ -29,8 +29,8 @@ class _Allowance:
         """When it will cover so many."""
         return self.full_at - (self.burst - count) * self.earned_in if count <= self.burst else float("inf")
 
-    def spend(self, now: float) -> None:
-        self.full_at = max(self.full_at, now) + self.earned_in
+    def spend(self, now: float, count: int = 1) -> None:
+        self.full_at = max(self.full_at, now) + count * self.earned_in
 
 
 class Pace:
@@ -54,8 +54,7 @@ class Pace:
 
     def asker_at(self, asker: str, count: int = 1) -> float:
         """When they may have so many at once."""
-        own = self._allowance(asker)
-        return max(own.has(count), min(own.has(ASKER_BURST // 2), self._account.has(RESERVE + 1)))
+        return self._allowance(asker).has(count)
 
     def spend(self, asker: str | None) -> None:
         """None for a push."""
@@ -65,7 +64,8 @@ class Pace:
         if asker is None:
             self._next_push = now + gap
         else:
-            self._askers.setdefault(asker, self._allowance(asker)).spend(now)
+            cost = 2 if self._account.has(RESERVE) > now else 1
+            self._askers.setdefault(asker, self._allowance(asker)).spend(now, cost)
 
     def take_back_push(self) -> None:
         """It was not sent after all."""

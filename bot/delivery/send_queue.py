@@ -261,12 +261,16 @@ class SendQueue:
         if not (allowed := [asker for asker in answers if pace.asker_at(asker) <= now]):
             return min([push_at, *map(pace.asker_at, answers)])
         asker = self._turns.take_asker(allowed)
+
+        def affords(count: int) -> bool:
+            return pace.asker_at(asker, count) <= now
+
         if asker == _GUESTS:
             self._tell_guest(admitted=True)
         else:
-            answer = self._turns.take_answer(answers[asker])
+            answer = self._turns.take_answer(answers[asker], affordable=affords(len(answers[asker])))
             chat = self._sendable(chat_of(answer))
-            self._start(with_answer(answer, chat, lambda count: pace.asker_at(asker, count) <= now), pushed=False)
+            self._start(with_answer(answer, chat, affords), pushed=False)
         pace.spend(asker)
         return now
 

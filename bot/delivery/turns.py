@@ -42,15 +42,15 @@ def _pushes_in(chat: Sequence[Outgoing]) -> Iterator[tuple[int, Outgoing]]:
 def with_answer(answer: Outgoing, chat: Sequence[Outgoing], affords: Callable[[int], bool]) -> list[Outgoing]:
     """What to send in this answer's turn, as one message. `affords` is whether its asker may have so many at once.
 
-    Its chat's earlier mail goes first if that will not delay it. Replies that would have to wait go together.
+    Its chat's earlier mail goes first if that will not delay it. Answers that would have to wait go together.
     """
     place = next(place for place, message in enumerate(chat) if message is answer)
     earlier = [message for message in chat[:place] if message.kind not in ANSWERS]
     if 0 < len(earlier) <= MOST_TAKEN_ALONG and affords(len(earlier) + 1):
         return earlier[:1]
     run = takewhile(lambda message: message.kind in ANSWERS, chat[place:])
-    own = [message for message in run if (message.kind, message.turn) == ("reply", answer.turn)]
-    if answer.kind != "reply" or affords(len(own)):
+    own = [message for message in run if (message.kind, message.turn) == (answer.kind, answer.turn)]
+    if affords(len(own)):
         return [answer]
     together, length = [], 0
     for message in own:
@@ -94,9 +94,14 @@ class Turns:
         self._serve(("asker", asker))
         return asker
 
-    def take_answer(self, answers: Iterable[Outgoing]) -> Outgoing:
-        """Of one asker's: receipts before pages, and their chats in turn."""
-        answer = min(answers, key=lambda one: (one.kind != "reply", self._last_served(("asked in", chat_of(one)))))
+    def take_answer(self, answers: Sequence[Outgoing], *, affordable: bool) -> Outgoing:
+        """One asker's chats take turns. If not all can go at once, receipts go first, private ones foremost."""
+
+        def rank(answer: Outgoing) -> tuple[int, ...]:
+            pressing = () if affordable else (answer.kind != "reply", not answer.private)
+            return *pressing, *self._last_served(("asked in", chat_of(answer)))
+
+        answer = min(answers, key=rank)
         self._serve(("asked in", chat_of(answer)))
         return answer
 

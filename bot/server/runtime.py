@@ -11,7 +11,7 @@ from bot import identity
 from bot.chat import Incoming
 from bot.commands.result import Reply, Result
 from bot.delivery.transport import Transport, Unattended
-from bot.delivery.writer import Address, reply_address
+from bot.delivery.writer import reply_address
 from bot.games.session import Session
 from bot.host import LONGEST_MESSAGE, Host, first_sighting
 from bot.messages import render
@@ -133,17 +133,15 @@ class Runtime:
 
         def finished(job: Job) -> None:
             if job.error:
-                self._say_unstored(reply_address(message), _apology(job.error))
+                self._say_unstored(message, _apology(job.error))
             elif pass_on and job.result:
                 pass_on()
 
         verdict = self.rate_limit.judge(message.user_id, message.private, len(commands))
         if verdict == "allow":
-            self._submit(
-                message, work, finished, lambda: self._say_unstored(reply_address(message), say("host.working"))
-            )
+            self._submit(message, work, finished, lambda: self._say_unstored(message, say("host.working")))
         elif verdict == "refuse":
-            self._say_unstored(reply_address(message), self._too_fast())
+            self._say_unstored(message, self._too_fast())
 
     def share_private(self, user_ids: Collection[str], pass_on: Callable[[], None], key: str | None = None) -> None:
         """Calls `pass_on` if, once all that arrived earlier is carried out, none of these people is in a game."""
@@ -191,8 +189,9 @@ class Runtime:
     def _too_fast(self) -> Text:
         return say("host.too_fast", most=self.rate_limit.per_minute)
 
-    def _say_unstored(self, to: Address, text: Text) -> None:
-        self._deliver(Outgoing(None, to.account, to.private, to.recipient, "reply", render(text)))
+    def _say_unstored(self, message: Incoming, text: Text) -> None:
+        to = reply_address(message)
+        self._deliver(Outgoing(None, to.account, to.private, to.recipient, "reply", render(text), turn=message.user_id))
 
     def _deliver(self, message: Outgoing) -> None:
         if link := self.links.get(message.account):

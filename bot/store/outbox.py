@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 from bot.store.schema import outbox
 
 _IDS_AT_ONCE = 500
-# The kinds that answer a message. A page is a long listing.
+# The kinds that answer a message. A page only shows something, and a reply may be a receipt.
 ANSWERS = ("reply", "page")
 
 
@@ -65,7 +65,7 @@ def answers_waiting(db: Connection, account: str, user_id: str) -> dict[str, int
     """By kind: how many that this user asked for have yet to be tried."""
     own = _PENDING.where(outbox.c.turn == user_id, outbox.c.kind.in_(ANSWERS), outbox.c.attempts == 0)
     counts = own.with_only_columns(outbox.c.kind, func.count()).group_by(outbox.c.kind)
-    return {kind: count for kind, count in db.execute(counts, {"bot": account})}
+    return {row.kind: row[1] for row in db.execute(counts, {"bot": account})}
 
 
 def notices_waiting(db: Connection, account: str, game_id: int, since: float) -> int:

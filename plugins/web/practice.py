@@ -12,7 +12,6 @@ from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.chat import Line, Sandbox, qualified
 from bot.store import members
 from bot.store.games import Game
-from bot.store.outbox import ANSWERS
 from plugins.web import links, moves, pages, tabs
 from plugins.web.pages import Feedback
 from plugins.web.reader import Reader, reading
@@ -93,7 +92,7 @@ class Practice:
         if result.recorded and user_id == self._me:
             self._conceded = race
         self._table.settle()
-        replies = [line.text for line in lines if line.kind in ANSWERS]
+        replies = [line.text for line in lines if line.kind == "reply"]
         if not (replies or in_group):
             replies = [line.text for line in lines if line.chat == self._table.group and not line.speaker]
         who = pages.text_of(form, "as")

@@ -54,7 +54,7 @@ def test_a_seven_player_day_takes_the_gm_a_handful_of_messages():
     assert "半座城停了电" in chat.heard["丁"]
     day = [line for line in chat.transcript[start:] if line.chat == GM]
     assert len([line for line in day if line.speaker == GM]) <= 10
-    assert len([line for line in day if line.speaker is None and line.kind not in ("reply", "page")]) <= 3
+    assert len([line for line in day if line.speaker is None and line.kind != "reply"]) <= 3
 
 
 def test_with_the_gm_silent_a_whole_war_finishes():
