@@ -45,16 +45,20 @@ class Pace:
     def _allowance(self, asker: str) -> _Allowance:
         return self._askers.get(asker) or _Allowance(ASKER_BURST, self._interval / ASKER_RATE)
 
+    def message_at(self) -> float:
+        return max(self._next_message, self._account.has(1))
+
     def push_at(self) -> float:
-        return max(self._next_message, self._next_push, self._account.has(1))
+        return max(self.message_at(), self._next_push)
 
-    def answer_at(self) -> float:
-        """The last of the account's allowance is kept for a push."""
-        return max(self._next_message, self._account.has(2))
+    def answer_at(self, asker: str) -> float:
+        """The last of the account's allowance is kept for a push, or for one who has asked for nothing lately."""
+        own = self._allowance(asker)
+        return max(self.message_at(), own.has(1), min(own.full_at, self._account.has(2)))
 
-    def asker_at(self, asker: str, count: int = 1) -> float:
-        """When they may have so many at once."""
-        return self._allowance(asker).has(count)
+    def affords(self, asker: str, count: int) -> bool:
+        """Whether they may have so many at once."""
+        return self._allowance(asker).has(count) <= time.monotonic()
 
     def spend(self, asker: str | None) -> None:
         """None for a push."""

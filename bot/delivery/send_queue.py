@@ -9,6 +9,7 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from loguru import logger
 
@@ -251,20 +252,17 @@ class SendQueue:
             return now
         # Those that were due and did not go wait for a receipt.
         push_at = pace.push_at() if self._pushing and pace.push_at() > now else math.inf
-        if pace.answer_at() > now:
-            return min(push_at, pace.answer_at())
+        if pace.message_at() > now:
+            return pace.message_at()
         answers: dict[str, list[Outgoing]] = {_GUESTS: []} if self._guests else {}
         for key in self._answering:
             for message in self._sendable(key):
                 if message.kind in ANSWERS:
                     answers.setdefault(asker_of(message), []).append(message)
-        if not (allowed := [asker for asker in answers if pace.asker_at(asker) <= now]):
-            return min([push_at, *map(pace.asker_at, answers)])
+        if not (allowed := [asker for asker in answers if pace.answer_at(asker) <= now]):
+            return min([push_at, *map(pace.answer_at, answers)])
         asker = self._turns.take_asker(allowed)
-
-        def affords(count: int) -> bool:
-            return pace.asker_at(asker, count) <= now
-
+        affords = partial(pace.affords, asker)
         if asker == _GUESTS:
             self._tell_guest(admitted=True)
         else:

@@ -170,3 +170,94 @@ def test_a_question_is_not_parted_from_its_choices():
     # On the second lane, where its numbers read otherwise.
     message = worded(say("core.lines", lines=[as_said(story), question]), lane=1)
     assert split_parts(message) == [story, continued(2, 2, render(question, lane=1))]
+
+
+def post_for(depot, turn, game_id, *letters, private=True):
+    messages = [
+        Outgoing(next(depot.ids), "bot", private, *letter.split()[:2], letter, game_id, turn=turn) for letter in letters
+    ]
+    for message in messages:
+        message.created_at = message.id
+    depot.loop.call_soon(depot.queue.add, messages)
+
+
+def test_gms_take_turns_then_their_games_then_their_readers(depot):
+    depot.open(2)
+    post_for(depot, "x", 1, "a notice 1", "a notice 2", "b notice")
+    post_for(depot, "x", 2, "c notice")
+    post_for(depot, "y", 3, "d notice 1", "d notice 2")
+    depot.wait(20)
+    assert depot.order == ["a notice 1", "d notice 1", "c notice", "d notice 2", "b notice", "a notice 2"]
+
+
+def test_one_gms_questions_cannot_starve_another_games_report(depot):
+    depot.open(2)
+    post_for(depot, "x", 1, *(f"u{number} prompt" for number in range(20)))
+    post_for(depot, "y", 2, "a report")
+    depot.wait(3)
+    assert depot.order == ["u0 prompt", "a report"]
+
+
+def test_the_whole_account_has_a_ceiling_and_replies_cannot_starve_pushes(depot):
+    depot.open(2)
+    depot.post(*(f"u{number} reply" for number in range(200)))
+    post_for(depot, "x", 1, *(f"p{number} report" for number in range(40)))
+    depot.wait(60)
+    assert 60 <= len(depot.order) <= 12 + 60
+    assert sum("report" in text for text in depot.order) >= 60 / 3.5
+
+
+def test_one_askers_replies_slow_to_one_an_interval_and_go_together(depot):
+    depot.open(2)
+    for number in range(240):
+        depot.post(f"a reply {number}")
+        depot.wait(0.25)
+    depot.wait(4)
+    assert len(depot.order) <= 8 + 64 / 2
+    assert "\n\n".join(depot.order).split("\n\n") == [f"a reply {number}" for number in range(240)]
+    assert set(depot.statuses.values()) == {"sent"} and len(depot.statuses) == 240
+
+
+def test_other_plugins_wait_as_one_asker_and_are_refused_past_thirty(depot):
+    depot.open(2)
+    guests = [depot.loop.create_task(depot.queue.admit_guest()) for _ in range(50)]
+    depot.wait(10)
+    verdicts = [guest.result() for guest in guests if guest.done()]
+    assert verdicts.count(False) == 19 and 8 <= verdicts.count(True) <= 8 + 10 / 2
+    depot.post("a reply")
+    depot.wait(0.3)
+    assert depot.order == ["a reply"]
+
+
+def test_a_stale_message_costs_no_interval(depot):
+    depot.open(2)
+    depot.results["a"] = SendResult.STALE
+    depot.post("a reminder", "b report")
+    depot.wait(0.5)
+    assert depot.statuses == {"a reminder": "stale", "b report": "sent"}
+
+
+def test_a_held_queue_tries_each_reply_once_probes_in_turn_and_loses_nothing(depot):
+    depot.open(0)
+    depot.results = dict.fromkeys("ab", SendResult.FAILED)
+    depot.queue.hold(probe_every=600)
+    depot.post("a report", "b report", "a reply")
+    depot.wait(1900, step=1)
+    assert depot.order == ["a reply", "a report", "b report", "a report"] and not depot.statuses
+    depot.results.clear()
+    depot.loop.call_soon(depot.queue.release)
+    depot.wait(1)
+    assert depot.statuses == dict.fromkeys(["a report", "b report", "a reply"], "sent")
+
+
+def test_a_mute_that_begins_during_a_send_costs_no_attempt_and_its_lifting_no_wait(depot):
+    depot.open(0)
+    depot.results["g"] = SendResult.FAILED
+    depot.post("g report", private=False)
+    depot.loop.call_soon(depot.queue.mute, "g", float("inf"))
+    depot.wait(1000, step=1)
+    assert depot.order == ["g report"] and not depot.statuses
+    depot.results.clear()
+    depot.loop.call_soon(depot.queue.mute, "g", 0)
+    depot.wait(STEP)
+    assert depot.statuses == {"g report": "sent"}
