@@ -45,7 +45,7 @@ class Command(Syntax):
     run: Callable[[Call], None] | None = None
     # The one rule set that has it.
     ruleset: str | None = None
-    # Its handler only shows something. A verb is seen to by recording nothing.
+    # Its handler only shows something, unless a game records it. That goes without saying for a verb.
     listing: bool = False
 
     @classmethod
@@ -105,6 +105,7 @@ class Call:
     member: Member | None = None
     # For a later page of a listing: what `leave_for_later` was given.
     after: int = 0
+    _applied: bool = False
 
     @property
     def db(self) -> Connection:
@@ -149,7 +150,7 @@ class Call:
 
     def apply(self, verb: str, text: str | None = None, *, actor: str | None = None) -> None:
         """Hands the command to the rules and passes on their replies."""
-        given = self.input(verb, text, actor=actor)
+        given, self._applied = self.input(verb, text, actor=actor), True
         draw = self.host.illustrators.get(verb)
         for reply in self.session.apply(self.game, given, override=self.command.override):
             self.reply(reply, picture=draw(self) if draw else None)
@@ -172,7 +173,7 @@ class Call:
             self.command.run(self)
         else:
             self.apply(self.command.verb)
-        if self.command.listing or (self.command.run is None and self.session.recorded == recorded):
+        if (self.command.listing or self._applied) and self.session.recorded == recorded:
             replies[first:] = [replace(reply, listing=True) for reply in replies[first:]]
         if self.command.receipt and self.message.private and not self.game.state.paused_at:
             self.reply(say(self.command.receipt))

@@ -36,7 +36,7 @@ COMMANDS = [
     Command.of(announcing.proclaim),
     Command.of(announcing.whisper),
     Command(("gm 代",), Where.PRIVATE, Who.GM, "<角色> <指令>", "替一个角色发指令；玩家会收到回执",
-            ".gm 代 林秋 行动 码头 侦察", "座位", run=stand_ins.act_for, override=True),
+            ".gm 代 林秋 行动 码头 侦察", "座位", run=stand_ins.act_for, override=True, listing=True),
     Command(("gm 换人",), Where.PRIVATE, Who.GM, "<角色> <账号>|取消", "请另一个账号接手角色；对方接受后生效",
             ".gm 换人 林秋 10001", "座位", run=handover.replace_player),
     Command(("gm 托管",), Where.PRIVATE, Who.GM, "<角色> [取消]", "把角色交给模拟玩家，或收回来", ".gm 托管 林秋",

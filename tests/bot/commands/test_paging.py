@@ -159,3 +159,15 @@ def test_a_personal_link_is_never_put_off_or_stored(chat):
     link = re.search(r"https://\S+", answer)[0]
     with chat.host.engine.connect() as db:
         assert link not in db.scalar(select(schema.unread.c.document))
+
+
+def test_a_script_of_many_riddles_is_paged_and_holds_up_no_receipt(monkeypatch):
+    chat = PacedChat()
+    chat.group("ST", ".开团 命运 书页")
+    for number in range(12):
+        chat.private("ST", f".gm 谜题 N{number}N{'题' * 500} | 答案")
+    assert notes_in("".join(pages(lambda text: chat.ask("ST", text), ".gm 剧本"))) == list(range(12))
+    with chat.start_pacing(monkeypatch):
+        for text in [*[".gm 剧本"] * 5, ".gm 时钟 倒着走的怀表"]:
+            chat.private("ST", text)
+        assert "倒着走的怀表" in chat.pass_seconds(1)["ST"]
