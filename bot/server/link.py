@@ -11,13 +11,14 @@ from loguru import logger
 
 from bot import identity
 from bot.delivery.handed_over import HandedOver
-from bot.delivery.send_queue import SendQueue
+from bot.delivery.send_queue import BACKOFF, SendQueue
 from bot.delivery.transport import SendResult, Transport, Unattended
 from bot.games import undelivered
 from bot.games.session import Session
 from bot.host import start_prompt_timers
 from bot.server.job_queue import Job
 from bot.server.jobs import Jobs
+from bot.server.watch import Watch
 from bot.store import games, links, outbox
 from bot.store.migrations.format1.identities import confirm_platform
 from bot.store.outbox import Outgoing
@@ -38,6 +39,8 @@ def _uptime() -> float:
 class _Round:
     outage: float
     due: list[int]
+    # Others are due, and wait for a sign of life.
+    unvouched: bool
     pending: set[int]
     new: list[Outgoing]
 
@@ -64,6 +67,25 @@ class Link:
         self._returning = True
         self._rounds_open = 0
         self._closed = False
+        # False while its rounds cannot be recorded.
+        self.storing = True
+        self.watch = Watch(account, transport, self.queue, self._hearing_changed)
+
+    def _hearing_changed(self) -> None:
+        if not self.watch.hears:
+            self._mark_last_heard()
+            self._returning = True
+        elif not self._closed:
+            self.go_round()
+
+    def _mark_last_heard(self) -> None:
+        if self.hears:
+            heard_at = self.watch.life.heard_at(time.time())
+            self._jobs.submit(lambda session: links.mark_heard(session.db, self.account, heard_at, chat=self.chat))
+
+    def set_back(self, seconds: float) -> None:
+        self.watch.life.set_back(seconds)
+        self.queue.set_back(seconds)
 
     def feel_pulse(self) -> None:
         """A process that was frozen learns of the gap before it handles anything else."""
@@ -74,35 +96,40 @@ class Link:
 
     def tick(self) -> None:
         self.feel_pulse()
+        self.watch.tick()
         self.queue.tick()
         self._settle()
         if not self._rounds_open:
             self.go_round()
 
     def go_round(self) -> None:
-        returning, known = self._returning, frozenset(self.queue.known)
-        marking = returning or abs(time.time() - self._marked_at) >= MARK_EVERY
+        clock, known = time.time(), frozenset(self.queue.known)
+        away, returning = self._returning, self._returning and self.watch.hears
+        marking = returning or (self.watch.hears and abs(clock - self._marked_at) >= MARK_EVERY)
         if marking:
-            self._marked_at = time.time()
-        self._returning = False
+            self._marked_at = clock
+        heard_at, vouched = self.watch.life.heard_at(clock), self.watch.life.vouched_until(clock)
+        self._returning = not self.watch.hears
         self._rounds_open += 1
 
         def look(session: Session) -> _Round:
             db, now = session.db, session.now.timestamp()
-            outage = 0.0
-            if returning:
+            if away:
                 confirm_platform(db, self.account)
-                outage = links.note_return(db, self.account, now)
+            outage = links.note_return(db, self.account, now) if returning else 0
             if marking:
-                links.mark_heard(db, self.account, now, chat=self.chat)
+                links.mark_heard(db, self.account, heard_at, chat=self.chat)
+            all_due = games.due(db, now, [self.account])
+            due = games.due(db, vouched, [self.account]) if all_due and vouched < now else all_due
             # Another process, or a command such as `.gm 迁移`, may have changed this account's outbox.
             pending = outbox.pending_ids(db, self.account)
-            return _Round(outage, games.due(db, now, [self.account]), pending, outbox.load(db, pending - known))
+            return _Round(outage, due, due != all_due, pending, outbox.load(db, pending - known))
 
         self._jobs.submit(look, self._went_round)
 
     def _went_round(self, job: Job) -> None:
         self._rounds_open -= 1
+        self.storing = job.error is None
         if job.error:
             # While nothing can be recorded, the players are as good as unheard.
             self._returning = True
@@ -112,8 +139,12 @@ class Link:
                 name = identity.short(self.account)
                 logger.info("账号 {} 中断了 {:.0f} 分钟，各团按掉线规则处理", name, found.outage / 60)
             self.queue.keep_only(found.pending)
+            for message in found.new:
+                # The clock may have been set back since it was stored.
+                message.next_try = min(message.next_try, time.time() + max(BACKOFF))
             self.queue.add(found.new)
             self._jobs.wake(found.due, lambda: self.hears)
+            self.watch.checkup.consider(timer_waits=found.unvouched and self.watch.hears)
 
     @property
     def hears(self) -> bool:
@@ -121,10 +152,10 @@ class Link:
 
     def close(self) -> None:
         self.feel_pulse()
+        self.watch.checkup.cancel()
         self.queue.close()
         self._settle()
-        if self.hears:
-            self._jobs.submit(lambda session: links.mark_heard(session.db, self.account, session.now.timestamp()))
+        self._mark_last_heard()
         self._closed = True
 
     async def _send(self, message: Outgoing) -> SendResult:
@@ -132,7 +163,7 @@ class Link:
         plain = message.attempts or not self.chat
         picture = None if plain else message.picture or await self._picture_for(message)
         self._handed_over.note(message, datetime.now(UTC))
-        return await self.transport.send(message, picture)
+        return await self.watch.send(message, picture)
 
     def _note_result(self, message: Outgoing, status: str) -> None:
         if message.id is not None:

@@ -13,9 +13,21 @@ def heard_at(db: Connection, account: str) -> float | None:
     return moment
 
 
+def hosting(db: Connection) -> dict[str, float]:
+    """The chat accounts that have a game which has not ended, and when each was last heard."""
+    live = select(games.c.account).where(games.c.live_group.is_not(None))
+    marks = select(links.c.account, links.c.heard_at).where(links.c.chat, links.c.account.in_(live))
+    return dict(db.execute(marks).tuples().all())
+
+
 def mark_heard(db: Connection, account: str, now: float, *, chat: bool = True) -> None:
     if not db.execute(update(links).where(links.c.account == account).values(heard_at=now)).rowcount:
         db.execute(insert(links), {"account": account, "heard_at": now, "chat": chat})
+
+
+def set_back(db: Connection, seconds: float) -> None:
+    """The clock has been, and an outage that is under way must not seem the shorter for it."""
+    db.execute(update(links).values(heard_at=links.c.heard_at - seconds))
 
 
 def note_outage(db: Connection, account: str, since: float, until: float) -> None:

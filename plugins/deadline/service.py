@@ -10,6 +10,7 @@ from sqlalchemy import delete
 from bot.games.session import Session
 from bot.server.runtime import Runtime
 from bot.store import backup, schema
+from plugins.deadline.schedule import Schedule
 
 EVENTS_REMEMBERED = timedelta(days=7)
 FAILED_MAIL_KEPT = timedelta(days=30)
@@ -26,7 +27,6 @@ def _forget_old(session: Session) -> None:
 
 
 def attach(runtime: Runtime) -> None:
-    scheduler = nonebot.require("nonebot_plugin_apscheduler").scheduler
     backing_up = asyncio.Lock()
 
     async def tick() -> None:
@@ -47,7 +47,7 @@ def attach(runtime: Runtime) -> None:
             logger.info("已备份到 {}", path)
             runtime.jobs.submit(_forget_old)
 
-    # By default APScheduler skips a run that is over a second late.
-    always = {"misfire_grace_time": None, "coalesce": True, "max_instances": 2}
-    scheduler.add_job(tick, "interval", seconds=1, timezone=UTC, **always)
-    scheduler.add_job(keep_house, "interval", seconds=HOUSEKEEPING_EVERY.total_seconds(), timezone=UTC, **always)
+    schedule = Schedule(nonebot.require("nonebot_plugin_apscheduler").scheduler, runtime.clock_was_set_back)
+    schedule.every(timedelta(seconds=1), tick)
+    schedule.every(HOUSEKEEPING_EVERY, keep_house)
+    nonebot.get_driver().on_startup(schedule.start)

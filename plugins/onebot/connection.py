@@ -31,6 +31,8 @@ from plugins.onebot.forwarding import Forwarder, Json
 from rules.core.text.notices import say
 
 CALL_TIMEOUT = 30.0
+# For a question about the account itself, which a due timer may be waiting on.
+QUESTION_TIMEOUT = 10.0
 _ROLES = ("user_id", "sender_id", "target_id", "operator_id", "peer_id")
 # In seconds. Events are dated to a whole one.
 _LONGEST_DELAY, _TIME_ROUNDING = 3600, 2
@@ -104,6 +106,9 @@ class Account:
     async def request(self, request: Json, patience: float | None = None) -> Json | None:
         return await self._calls.make(self._sockets.get(identity.short(self.id)), request, patience)
 
+    async def question(self, request: Json) -> Json | None:
+        return await self.request(request, min(QUESTION_TIMEOUT, CALL_TIMEOUT))
+
     def start_errand(self, errand: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(errand)
         self._errands.add(task)
@@ -140,12 +145,22 @@ class Account:
         user_id, group_id = self.qualified(user), None if group is None else self.qualified(group)
         now = datetime.now(UTC)
         delay = self._delay(now.timestamp() - _seconds(dated)) if dated else timedelta()
+        if link := self.runtime.links.get(self.id):
+            link.watch.note_message(delay.total_seconds())
         if group_id:
             self.runtime.silences.hear(self.id, group_id, admin=admin)
         self.runtime.hear(
             Incoming(self.id, user_id, group_id, text, now, key, nickname, mentioned, admin, delay=delay),
             partial(self.forwarder.give, event) if self.forwarder else None,
         )
+
+    def note_status(self, online: bool) -> None:
+        if link := self.runtime.links.get(self.id):
+            link.watch.note_status(online)
+
+    def note_kick(self) -> None:
+        if link := self.runtime.links.get(self.id):
+            link.watch.note_kick()
 
     def _delay(self, lag: float) -> timedelta:
         """The least lag seen is the difference between the two clocks. One that jumps is a clock being set."""

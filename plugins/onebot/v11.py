@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from loguru import logger
 from nonebot.adapters import Bot
 from nonebot.adapters.onebot import v11
 from nonebot.drivers import Driver
@@ -62,10 +61,6 @@ def result_of(answer: Json | None) -> SendResult:
 
 
 class QQAccount(Account):
-    # The implementation says that QQ is offline; and a message has since shown it to be wrong.
-    _said_offline = False
-    _disproved = False
-
     @cached_property
     def friends(self) -> Friends:
         return Friends(self)
@@ -98,12 +93,19 @@ class QQAccount(Account):
     async def _send(self, action: str, field: str, recipient: str, segments: object) -> SendResult:
         return result_of(await self.call(action, **{field: number(recipient)}, message=segments))
 
+    async def status(self) -> bool | None:
+        match await self.question({"action": "get_status", "params": {}}):
+            case {"status": "ok", "data": {"online": bool(online)}}:
+                return online
+        return None
+
+    async def look_up(self) -> SendResult:
+        params = {"user_id": number(self.id), "no_cache": True}
+        return result_of(await self.question({"action": "get_stranger_info", "params": params}))
+
     def take(self, event: Json) -> None:
         match event:
             case {"post_type": "message", "message_type": "private" | "group" as chat} if not event.get("anonymous"):
-                if self._said_offline and not self._disproved:
-                    self._disproved = True
-                    self.runtime.connect(self.id, self)
                 sender = event.get("sender") or {}
                 # A temporary session carries a group_id too, and is private all the same.
                 group = str(event["group_id"]) if chat == "group" else None
@@ -114,9 +116,9 @@ class QQAccount(Account):
                 # The echo of a private message that we sent.
                 return
             case {"meta_event_type": "heartbeat", "status": {"online": bool(online)}}:
-                self._note_status(online)
+                self.note_status(online)
             case {"notice_type": "bot_offline"}:
-                self._note_status(False)
+                self.note_kick()
             case {"notice_type": "friend_recall"}:
                 self.note_recall(event)
             case {"request_type": "friend"}:
@@ -125,15 +127,6 @@ class QQAccount(Account):
                 self.groups.take(event)
         if self.forwarder:
             self.share(event, public=_is_public(event))
-
-    def _note_status(self, online: bool) -> None:
-        if online and self._said_offline and not self._disproved:
-            self.runtime.connect(self.id, self)
-        elif not online and not self._said_offline:
-            logger.warning("账号 {} 的 QQ 不在线，请到 NapCat 重新登录", self.bare_id)
-            self.runtime.disconnect(self.id)
-        self._said_offline = not online
-        self._disproved = self._disproved and not online
 
 
 class Adapter(AdapterSeams, v11.Adapter):

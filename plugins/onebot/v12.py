@@ -47,6 +47,12 @@ def _is_public(event: Json) -> bool:
     return event["type"] == "request" or (in_company and "private" not in str(event.get("detail_type")))
 
 
+def _result_of(answer: Json | None) -> SendResult:
+    if answer is None or answer.get("retcode") in _NETWORK_ERRORS:
+        return SendResult.UNKNOWN
+    return SendResult.SENT if answer.get("status") == "ok" else SendResult.FAILED
+
+
 class BridgeAccount(Account):
     def __init__(self, runtime: Runtime, own: Json, calls: Calls, sockets: Mapping[str, WebSocket]) -> None:
         super().__init__(runtime, identity.qualify(own["platform"], own["user_id"]), calls, sockets)
@@ -67,10 +73,17 @@ class BridgeAccount(Account):
         return await self.runtime.silences.attempt(message, self._send(segments, to))
 
     async def _send(self, segments: object, to: Mapping[str, str]) -> SendResult:
-        answer = await self.call("send_message", message=segments, **to)
-        if answer is None or answer.get("retcode") in _NETWORK_ERRORS:
-            return SendResult.UNKNOWN
-        return SendResult.SENT if answer.get("status") == "ok" else SendResult.FAILED
+        return _result_of(await self.call("send_message", message=segments, **to))
+
+    async def status(self) -> bool | None:
+        match await self.question({"action": "get_status", "params": {}}):
+            case {"status": "ok", "data": {"bots": list(bots)}}:
+                return next((bool(bot.get("online")) for bot in bots if bot.get("self") == self.own), None)
+        return None
+
+    async def look_up(self) -> SendResult:
+        params = {"user_id": self.bare_id}
+        return _result_of(await self.question({"action": "get_user_info", "params": params, "self": self.own}))
 
     def take(self, event: Json) -> None:
         match event:
@@ -96,6 +109,8 @@ class Adapter(AdapterSeams, v12.Adapter):
         self._accounts: dict[str, BridgeAccount] = {}
         # An event of an account that the implementation has not announced, until NoneBot has connected it.
         self._early: dict[str, Json] = {}
+        # Likewise, those that were announced as offline.
+        self._offline: set[str] = set()
 
     async def call_for_plugin(self, bot: Bot, api: str, data: dict[str, Any]) -> Any:
         """NoneBot's own would name the account as we named it to NoneBot, which its implementation does not know."""
@@ -117,6 +132,9 @@ class Adapter(AdapterSeams, v12.Adapter):
             account.forwarder = Forwarder(account.id, bot, partial(v12.Adapter.json_to_event, impl=bot.impl))
         self._accounts[bot.self_id] = account
         self._runtime.connect(account.id, account)
+        if bot.self_id in self._offline:
+            self._offline.remove(bot.self_id)
+            account.note_status(False)
         if event := self._early.pop(bot.self_id, None):
             guarded(account.take, event)
 
@@ -154,9 +172,21 @@ class Adapter(AdapterSeams, v12.Adapter):
         self._selves[name] = {"platform": platform, "user_id": bare_id}
         return name
 
+    def _note_update(self, name: str, online: bool) -> None:
+        if (account := self._accounts.get(name)) is None:
+            if not online:
+                self._offline.add(name)
+        elif online:
+            account.note_status(True)
+        else:
+            account.note_kick()
+
     def _parse(self, json_data: Json, impl: str | None) -> v12.Event | None:
         event = v12.Adapter.json_to_event(json_data, impl)
         if isinstance(event, v12.StatusUpdateMetaEvent):
             for bot in event.status.bots:
                 bot.self.user_id = self._name(bot.self.platform, bot.self.user_id)
+                self._note_update(bot.self.user_id, bot.online)
+                # NoneBot would disconnect it, and connect it for good on the next late message.
+                bot.online = True
         return event

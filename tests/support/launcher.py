@@ -3,8 +3,8 @@
 import os
 import sys
 import threading
+import time
 import traceback
-from datetime import UTC, datetime
 from itertools import count
 from random import Random
 
@@ -26,11 +26,11 @@ def scheduler():
 
 
 def set_clock(timestamp):
+    forward = timestamp > time.time()
     traveller.move_to(timestamp)
-    # Spares the test the wait for the next tick.
-    for job in scheduler().get_jobs():
-        if job.trigger.interval_length == 1 or job.next_run_time < datetime.now(UTC):
-            job.modify(next_run_time=datetime.now(UTC))
+    # It would wake within a second anyway. Nothing is rescheduled, and a clock set back is the bot's to notice.
+    if forward:
+        scheduler().wakeup()
 
 
 def runtime():

@@ -140,7 +140,7 @@ class NapCat:
     def heartbeat(self, **status):
         self.push(post_type="meta_event", meta_event_type="heartbeat", status=self._status() | status)
 
-    def kick(self):
+    def kick_offline(self):
         self.state = "kicked"
         self.push(post_type="notice", notice_type="bot_offline", user_id=self.account, tag="下线通知", message="")
 

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import nonebot
 from nonebot.adapters import Adapter, Bot
 from nonebot.drivers import Request, Response, WebSocket
+from nonebot.drivers.fastapi import FastAPIWebSocket
 
 # By which a plugin says how long to wait for an answer.
 TIMEOUT_ARGUMENT = "_timeout"
@@ -43,4 +45,8 @@ class AdapterSeams(Adapter):
 
     async def _handle_ws(self, websocket: WebSocket) -> None:
         current_socket.set(websocket)
+        # NoneBot chooses no subprotocol, and a client that offered one, as OneBot 12's do, may then hang up.
+        if isinstance(websocket, FastAPIWebSocket) and (offered := websocket.websocket.scope.get("subprotocols")):
+            chosen = next((name for name in offered if name.startswith("12.")), offered[0])
+            websocket.accept = partial(websocket.websocket.accept, chosen)  # type: ignore[method-assign]
         await super()._handle_ws(websocket)  # type: ignore[misc]
