@@ -18,14 +18,15 @@ SWEEP_PATIENCE = 10.0
 
 def add_health_route(runtime: Runtime) -> None:
     token = f"Bearer {runtime.settings.token}".encode()
+    alone = runtime.host.engine.dialect.name == "sqlite"
 
     @runtime.app.get("/health")
     async def health(request: Request) -> JSONResponse:
         database, hosting = await _ask_database(runtime)
         sweep = "ok" if time.monotonic() - runtime.ticked_at < SWEEP_PATIENCE else "stopped"
-        # One that was heard just now, and never here, is with another process that shares the database.
+        # One that was heard just now may be with another process.
         lately = time.time() - links.SHORTEST_OUTAGE
-        states = {one: "disconnected" for one, heard_at in hosting.items() if heard_at < lately or one in runtime.lost}
+        states = {one: "disconnected" for one, heard_at in hosting.items() if alone or heard_at < lately}
         states |= {account: link.watch.state for account, link in runtime.links.items() if link.chat}
         named = secrets.compare_digest(request.headers.get("authorization", "").encode(), token)
         faults = {

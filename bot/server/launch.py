@@ -9,7 +9,6 @@ from importlib.metadata import version
 
 import nonebot
 import uvicorn
-from fastapi.responses import JSONResponse
 from loguru import logger
 
 from bot.commands.registry import plugin_parts
@@ -18,13 +17,12 @@ from bot.server import banner
 from bot.server.console import console_on_threads
 from bot.server.framework.configuration import start_nonebot
 from bot.server.framework.guests import load_guests
+from bot.server.health import add_health_route
 from bot.server.home import check_packs, has_database, listen, lock_home, open_host
 from bot.server.logs import start_logging
 from bot.server.runtime import Runtime
 from bot.settings import Settings, SetupError
-from bot.store import links
 
-HEALTH_PATIENCE = 5.0
 # For other people's plugins to stop, after the 5 s that open connections are given.
 SHUTDOWN_PATIENCE = 8.0
 
@@ -58,24 +56,6 @@ class _Server(uvicorn.Server):
         await self._runtime.stop()
 
 
-def _add_health_route(runtime: Runtime) -> None:
-    @runtime.app.get("/health")
-    async def health() -> JSONResponse:
-        """Anyone may ask, so it names no account and no game."""
-        try:
-            await asyncio.wait_for(runtime.jobs.run(lambda session: links.heard_at(session.db, "")), HEALTH_PATIENCE)
-            storing = all(link.hears for link in runtime.links.values())
-        except Exception:
-            storing = False
-        body = {
-            "status": "ok" if storing else "database unavailable",
-            "accounts": runtime.chat_accounts,
-            "outbox": sum(len(link.queue.known) for link in runtime.links.values()),
-            "backlog": runtime.backlog,
-        }
-        return JSONResponse(body, 200 if storing else 503)
-
-
 @console_on_threads()
 def serve(settings: Settings) -> None:
     """Raises SetupError or PackError before it starts to serve."""
@@ -91,7 +71,7 @@ def serve(settings: Settings) -> None:
             logger.log("WARNING" if faulty else "INFO", "{}", render(text))
         runtime = Runtime(settings, host, nonebot.get_app())
         nonebot.get_driver().on_startup(runtime.start)
-        _add_health_route(runtime)
+        add_health_route(runtime)
         for service in plugin_parts("service"):
             service.attach(runtime)
         for name in load_guests(settings):

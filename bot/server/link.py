@@ -13,7 +13,7 @@ from bot import identity
 from bot.delivery.handed_over import HandedOver
 from bot.delivery.send_queue import BACKOFF, SendQueue
 from bot.delivery.transport import SendResult, Transport, Unattended
-from bot.games import undelivered
+from bot.games import undelivered, unheard
 from bot.games.session import Session
 from bot.host import start_prompt_timers
 from bot.server.job_queue import Job
@@ -69,12 +69,18 @@ class Link:
         self._closed = False
         # False while its rounds cannot be recorded.
         self.storing = True
+        # Games woken since the account last proved to be alive, which a look-up does not.
+        self._woken: set[int] = set()
+        self._woken_at = 0.0
         self.watch = Watch(account, transport, self.queue, self._hearing_changed)
 
     def _hearing_changed(self) -> None:
         if not self.watch.hears:
             self._mark_last_heard()
             self._returning = True
+            if self.watch.life.stalled and self._woken:
+                woken, self._woken, heard_at = self._woken, set(), self.watch.life.heard_at(time.time())
+                self._jobs.submit(lambda session: unheard.warn_of_closes(session, woken, heard_at))
         elif not self._closed:
             self.go_round()
 
@@ -86,6 +92,7 @@ class Link:
     def set_back(self, seconds: float) -> None:
         self.watch.life.set_back(seconds)
         self.queue.set_back(seconds)
+        self._marked_at = 0.0
 
     def feel_pulse(self) -> None:
         """A process that was frozen learns of the gap before it handles anything else."""
@@ -143,8 +150,16 @@ class Link:
                 # The clock may have been set back since it was stored.
                 message.next_try = min(message.next_try, time.time() + max(BACKOFF))
             self.queue.add(found.new)
-            self._jobs.wake(found.due, lambda: self.hears)
+            self._wake(found.due)
             self.watch.checkup.consider(timer_waits=found.unvouched and self.watch.hears)
+
+    def _wake(self, due: list[int]) -> None:
+        if self.watch.life.proved_at > self._woken_at:
+            self._woken.clear()
+        if due:
+            self._woken.update(due)
+            self._woken_at = time.time()
+            self._jobs.wake(due, lambda: self.hears)
 
     @property
     def hears(self) -> bool:

@@ -22,6 +22,7 @@ from bot.server.limits import RateLimit
 from bot.server.link import Link
 from bot.server.silences import Silences
 from bot.settings import Settings
+from bot.store import links
 from bot.store.database import is_unavailable
 from bot.store.outbox import Outgoing
 from rules.core.text.notices import Text, say
@@ -45,12 +46,14 @@ class Runtime:
         self.jobs = Jobs(host, self._deliver)
         self.silences = Silences(self.jobs, self.links)
         self._unattended: list[str] = []
+        self.ticked_at = time.monotonic()
 
     # The life of the process
 
     async def start(self) -> None:
         self.jobs.worker.start()
         await self.silences.load()
+        self.ticked_at = time.monotonic()
         for account in self._unattended:
             self.connect(account, Unattended())
 
@@ -67,16 +70,20 @@ class Runtime:
         for link in self.links.values():
             link.tick()
         self._sharing_limit.forget_idle()
+        self.ticked_at = time.monotonic()
+
+    def clock_was_set_back(self, seconds: float) -> None:
+        """Deadlines are times of day, and stay. What was measured as a length of time moves with the clock."""
+        logger.warning("系统时间被往回调了 {:.0f} 秒", seconds)
+        self.jobs.submit(lambda session: links.set_back(session.db, seconds))
+        for link in self.links.values():
+            link.set_back(seconds)
 
     @property
     def backlog(self) -> int:
         return self.jobs.worker.backlog
 
     # Accounts
-
-    @property
-    def chat_accounts(self) -> int:
-        return sum(link.chat for link in self.links.values())
 
     def add_unattended_account(self, account: str) -> None:
         """An account that is connected whenever the bot runs, and whose messages count as delivered at once."""

@@ -1,8 +1,11 @@
 """When each bot account last heard its players, and what a gap means for its games."""
 
+import json
+from datetime import datetime
+
 from sqlalchemy import Connection, func, insert, select, update
 
-from bot.store.schema import games, links
+from bot.store.schema import checkpoints, games, inputs, links
 
 # A shorter gap is a reconnection, or only the age of the last mark.
 SHORTEST_OUTAGE = 30.0
@@ -46,3 +49,12 @@ def note_return(db: Connection, account: str, now: float) -> float:
         return 0
     note_outage(db, account, since, now)
     return now - since
+
+
+def last_close(db: Connection, game_id: int) -> tuple[int, float] | None:
+    """The day that a game closed last, and when."""
+    closes = select(checkpoints.c.day, inputs.c.document).join(inputs).where(checkpoints.c.kind == "close")
+    row = db.execute(closes.where(checkpoints.c.game_id == game_id).order_by(checkpoints.c.id.desc()).limit(1)).first()
+    return (
+        None if row is None else (row.day, datetime.fromisoformat(json.loads(row.document)["input"]["at"]).timestamp())
+    )

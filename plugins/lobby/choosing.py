@@ -1,6 +1,6 @@
 """`.选`. Every question is numbered from 1, so a number counts only for a question that its sender can have read."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.commands.call import Call
 from bot.store import members
@@ -9,9 +9,15 @@ from rules.core.model.state import Prompt
 from rules.core.ruleset import Turn
 from rules.core.text.notices import Refusal, Unsure
 
+# A question that went out this long after a number was received did so before the clock was set back.
+_CLOCK_SET_BACK = timedelta(minutes=1)
+
 
 def _readable_since(call: Call, prompt: Prompt) -> datetime:
     handed_over = call.host.handed_over.when(call.game.id, prompt.key)
+    went_out = handed_over or (prompt.send_at if prompt.delivered else None)
+    if went_out and went_out > call.now + _CLOCK_SET_BACK:
+        return call.now - call.message.delay
     if handed_over and handed_over >= prompt.send_at:
         return handed_over
     return prompt.send_at if prompt.delivered else prompt.send_at + prompts.DELIVERY_GRACE
@@ -30,7 +36,7 @@ def choose(call: Call) -> None:
     sent = call.now - call.message.delay
     if call.message.game_id is not None:
         # A page shows a question as soon as there is one, and has been checked for showing this one when it was sent.
-        if prompt.announced and sent < prompt.send_at:
+        if prompt.announced and sent < prompt.send_at <= call.now + _CLOCK_SET_BACK:
             raise Refusal("web.stale")
     elif call.now < (readable := _readable_since(call, prompt)):
         raise Refusal("time.number_too_early")

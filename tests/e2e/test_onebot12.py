@@ -3,6 +3,7 @@
 import pytest
 from pylibob import segment
 from pylibob.event.notice import PrivateMessageDeleteEvent
+from websockets.sync.client import connect
 
 from tests.support.bridge import ACCOUNT, Bridge
 from tests.support.process import TOKEN, eventually
@@ -44,7 +45,7 @@ def test_a_game_day_is_played_over_onebot_12(bot, bridge):
     assert TOKEN not in bot.log and "三号仓库" not in bot.log
 
 
-def test_an_account_goes_offline_and_returns_with_its_first_message(bot, bridge):
+def test_an_account_goes_offline_and_returns_with_a_message_that_is_not_just_a_late_one(bot, bridge):
     with Bridge(bot, "wrong") as intruder:
         eventually(lambda: "Authorization" in bot.log)
         assert intruder.link.ws == []
@@ -52,3 +53,26 @@ def test_an_account_goes_offline_and_returns_with_its_first_message(bot, bridge)
     bridge.run(bridge.impl.update_status())
     eventually(lambda: bot.health()["accounts"] == 0)
     assert totals(bridge.ask("wxid_a", ".r 1d1+2")) == [3]
+    assert bot.states() == ["logged out"]
+    bot.set_clock("2027-01-04 11:00")
+    bridge.ask("wxid_a", ".r 1d1")
+    assert bot.states() == ["connected"]
+    bot.set_clock("2027-01-04 12:00")
+    eventually(lambda: bot.states() == ["logged out"])
+    bridge.account.online = True
+    bridge.run(bridge.impl.update_status())
+    eventually(lambda: bot.states() == ["connected"])
+
+
+def test_an_account_that_is_offline_as_it_connects_is_known_to_be(bot):
+    bridge = Bridge(bot)
+    bridge.account.online = False
+    with bridge:
+        eventually(lambda: bot.states() == ["logged out"])
+
+
+@pytest.mark.parametrize(("offered", "chosen"), [(None, None), (["chat", "12.bridge"], "12.bridge")])
+def test_an_offered_subprotocol_is_echoed(bot, offered, chosen):
+    url = f"ws://127.0.0.1:{bot.port}/onebot/v12/ws?access_token={TOKEN}"
+    with connect(url, subprotocols=offered, proxy=None) as socket:
+        assert socket.response.headers.get("Sec-WebSocket-Protocol") == chosen

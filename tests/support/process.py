@@ -162,6 +162,17 @@ class Bot:
     def health(self):
         return self.http.get("/health").json()
 
+    def states(self):
+        """Of the chat accounts, in the order of their ids."""
+        return [link["state"] for link in self.health()["links"]]
+
+    def sweep(self):
+        """Waits until the bot's own sweep has had the time to question an account, and then to ring what is due."""
+        for _ in range(2):
+            before = self.inject("print(runtime().ticked_at)")
+            eventually(lambda before=before: self.inject("print(runtime().ticked_at)") != before, "a sweep")
+        eventually(lambda: self.health()["backlog"] == 0)
+
     def sql(self, statement, **parameters):
         with self.engine.begin() as db:
             result = db.execute(text(statement), parameters)
