@@ -31,7 +31,7 @@ PATIENCE = 60
 UNFINISHED = """
     SELECT id FROM games WHERE wake_at <= :now
     UNION ALL
-    SELECT id FROM outbox WHERE status = 'pending' AND recipient NOT IN
+    SELECT id FROM outbox WHERE status = 'pending' AND recipient <> :muted AND recipient NOT IN
         (SELECT recipient FROM outbox WHERE status = 'pending' AND next_try > :now)
 """
 
@@ -193,10 +193,11 @@ class Bot:
         with self.looking() as session:
             return members.of_game(session.db, game.id)
 
-    def settle(self):
-        """Waits until nothing is due and nothing more can be sent."""
-
-        eventually(lambda: not self.sql(UNFINISHED, now=self.now.timestamp()), "the bot to come to rest")
+    def settle(self, muted=None):
+        """Waits until nothing is due and nothing more can be sent, but to a `muted` group."""
+        eventually(
+            lambda: not self.sql(UNFINISHED, now=self.now.timestamp(), muted=f"qq:{muted}"), "the bot to come to rest"
+        )
 
     def next_timer(self):
         """When a game wakes or a message is tried again; None if never."""
@@ -204,6 +205,6 @@ class Bot:
         moments = self.sql(f"SELECT wake_at FROM games WHERE wake_at IS NOT NULL UNION ALL {retries}")
         return min((moment for (moment,) in moments), default=None)
 
-    def pass_time(self, moment):
+    def pass_time(self, moment, muted=None):
         self.set_clock(moment)
-        self.settle()
+        self.settle(muted)
