@@ -205,7 +205,8 @@ class FaultRun:
         table = self.dice.choice(self.live)
         game = table.game
         if game.ruleset.id == "grail":
-            self.type(table.gm, f".gm 改 {self.dice.choice(fault_outages.masters(game)).name} 魔力 +1", None)
+            master = self.dice.choice(game.state.living(game.state.sides))
+            self.type(table.gm, f".gm 改 {master.name} 魔力 +1", None)
         self.bot.pass_time(moment)
         return self.rewound(table, ".gm 撤销 确认")
 
@@ -217,6 +218,7 @@ class FaultRun:
         while table.game.state.paused_at:
             self.type(table.gm, ".gm 继续", None)
         self.bot.settle()
+        return True
 
     def rewound(self, table, command):
         """False if the GM was refused."""

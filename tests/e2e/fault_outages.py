@@ -22,10 +22,6 @@ class Outage:
     open_after: set
 
 
-def masters(game):
-    return [side.master for side in game.state.sides.values() if not side.npc]
-
-
 def _last_input(run):
     return run.bot.sql("SELECT max(id) FROM inputs")[0][0]
 
