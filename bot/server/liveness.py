@@ -13,6 +13,8 @@ Reader = tuple[bool, str]
 
 # All in seconds. NapCat can emit a message this long after the kick that followed it.
 LATE = 30.0
+# If the platform dates a message further back than this, it may be one of the two clocks that has moved.
+LONGEST_DELAY = 300.0
 # How long a message overrules the signs that the account is dead.
 OVERRULE_LASTS = 600.0
 # For an implementation that cannot be asked for its status. NapCat's heartbeats are 30 s apart.
@@ -52,7 +54,7 @@ class Liveness:
 
     def note_message(self, now: float, delay: float = 0) -> None:
         """`delay` is how long ago the platform says that it was sent."""
-        if now - delay >= self._kicked_at + LATE:
+        if now - min(delay, LONGEST_DELAY) >= self._kicked_at + LATE:
             self._wrote_at = self._last_heard = self.proved_at = now
             self._proved = True
 

@@ -9,6 +9,7 @@ import asyncio
 import hashlib
 import json
 import math
+import time
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -36,6 +37,8 @@ QUESTION_TIMEOUT = 10.0
 _ROLES = ("user_id", "sender_id", "target_id", "operator_id", "peer_id")
 # In seconds. Events are dated to a whole one.
 _LONGEST_DELAY, _TIME_ROUNDING = 3600, 2
+# When every message has seemed held up for so long, our clock was set forward.
+_LONGEST_JAM = 600
 _BLANK = " \t\r\n\u3000\xa0\u2005\u200b"
 
 
@@ -95,7 +98,7 @@ class Account:
         self.bare_id = identity.bare(account)
         # None unless other people's plugins are loaded.
         self.forwarder: Forwarder | None = None
-        self._least_lag = math.inf
+        self._least_lag = self._jammed_since = math.inf
         self._calls = calls
         self._sockets = sockets
         self._errands: set[asyncio.Task[None]] = set()
@@ -164,9 +167,12 @@ class Account:
 
     def _delay(self, lag: float) -> timedelta:
         """The least lag seen is the difference between the two clocks. One that jumps is a clock being set."""
-        if not 0 <= lag - self._least_lag <= _LONGEST_DELAY:
+        now = time.monotonic()
+        if not 0 <= lag - self._least_lag <= _LONGEST_DELAY or now - self._jammed_since > _LONGEST_JAM:
             self._least_lag = lag
-        return timedelta(seconds=max(0, lag - self._least_lag - _TIME_ROUNDING))
+        seconds = max(0, lag - self._least_lag - _TIME_ROUNDING)
+        self._jammed_since = min(self._jammed_since, now) if seconds else math.inf
+        return timedelta(seconds=seconds)
 
     def share(self, event: Json, *, public: bool) -> None:
         """Offers other plugins an event that `hear` has not taken. A private one that names nobody is withheld."""
