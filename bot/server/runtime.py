@@ -78,6 +78,7 @@ class Runtime:
         self.jobs.submit(lambda session: links.set_back(session.db, seconds))
         for link in self.links.values():
             link.set_back(seconds)
+        self.silences.set_back(seconds)
 
     @property
     def backlog(self) -> int:

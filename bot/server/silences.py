@@ -48,6 +48,14 @@ class Silences:
             if tell and after and after.reason(now := time.time()) != (before and before.reason(now)):
                 self.tell(account, group_id)
 
+    def set_back(self, seconds: float) -> None:
+        """The wall clock was, and a mute is for a length of time."""
+        for (account, group_id), silence in list(self._known.items()):
+            if silence.muted_until:
+                self.change(
+                    account, group_id, tell=False, **vars(silence) | {"muted_until": silence.muted_until - seconds}
+                )
+
     def tell(self, account: str, group_id: str) -> None:
         if silence := self.of(account, group_id):
             self._jobs.submit(partial(company.note_silence, account=account, group_id=group_id, silence=silence))

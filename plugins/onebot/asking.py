@@ -37,7 +37,7 @@ async def keep_doing(account: Account, seconds: float, chore: Callable[[], Await
     """At once and then every so often, while the account is online."""
     done_at = 0.0
     while True:
-        if account.id not in account.runtime.links:
+        if not ((link := account.runtime.links.get(account.id)) and link.hears):
             done_at = 0.0
         elif abs(time.time() - done_at) >= seconds:
             done_at = time.time()
