@@ -1,6 +1,7 @@
 """What a plugin's `service.attach(runtime)` is given. Use it from the event loop only."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 
