@@ -53,7 +53,9 @@ def check_orders(run):
     headings = [opening("grail.receipt", heading="recorded", game=NAME, day=day) for day in range(1, last_day + 2)]
     private = [message.text for message in run.qq.arrived if message.private]
     receipts = [words for words in private if any(heading in words for heading in headings)]
-    acknowledged = {mark for receipt in receipts for mark in MARK.findall(receipt)} | run.late_marks
+    acknowledged = {mark for receipt in receipts for mark in MARK.findall(receipt)}
+    assert acknowledged, "no receipt was recognised"
+    acknowledged |= run.late_marks
     closed_on = {
         (game, day): str([side["orders"] for side in json.loads(state)["sides"].values()])
         for game, day, state in closes
@@ -68,7 +70,7 @@ def check_orders(run):
     letters = [words for (words,) in bot.sql("SELECT text FROM mail WHERE audience <> 'gm'")]
     lapsed = {mark for words in letters for mark in MARK.findall(words.partition(lapsing)[2])} - set(applied)
     lost = acknowledged - set(applied) - lapsed
-    assert acknowledged and not lost, f"{lost} are lost"
+    assert not lost, f"{lost} are lost"
     assert max(applied.values()) == 1
     assert [mark for (game, day, _), mark in latest.items() if mark not in closed_on.get((game, day), mark)] == []
     return {

@@ -7,13 +7,14 @@ from jinja2 import meta
 from bot import messages
 from rules.core.text.notices import say
 
-_UNKNOWN = "\0"
+# The renderer drops what is invisible from a fact, and marks a line that one opens.
+_UNKNOWN, _MARGIN = "unknownfact", "│ \n"
 
 
 @cache
 def opening(key, /, **facts):
     """How a message begins in its present wording, up to the first fact that is not given."""
     used = meta.find_undeclared_variables(messages.environment.parse(messages.sources()[key]))
-    words = messages.render(say(key, **dict.fromkeys(used, _UNKNOWN) | facts)).partition(_UNKNOWN)[0].strip()
+    words = messages.render(say(key, **dict.fromkeys(used, _UNKNOWN) | facts)).partition(_UNKNOWN)[0].rstrip(_MARGIN).strip()
     assert words, f"{key} opens with a fact that is not given"
     return words
