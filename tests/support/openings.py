@@ -7,8 +7,8 @@ from jinja2 import meta
 from bot import messages
 from rules.core.text.notices import say
 
-# The renderer drops what is invisible from a fact, and marks a line that one opens.
-_UNKNOWN, _MARGIN = "unknownfact", "│ \n"
+# One character, to stand for a list too; a visible one, or the renderer drops it. A line that it opens is marked.
+_UNKNOWN, _MARGIN = "龘", "│ \n"
 
 
 @cache
