@@ -24,12 +24,13 @@ from bot.games.library import Library
 from bot.games.presence import attend
 from bot.games.session import Session
 from bot.store import games, links, schema
+from bot.store.statements import Prepared
 from rules.core.model.state import Input
 from rules.core.text.notices import CLOCK, say
 
 LONGEST_MESSAGE = 5000
 
-_SEE = text("INSERT INTO seen_events (key, at) VALUES (:key, :at) ON CONFLICT DO NOTHING")
+_SEE = Prepared(text("INSERT INTO seen_events (key, at) VALUES (:key, :at) ON CONFLICT DO NOTHING"))
 
 
 @dataclass
@@ -115,4 +116,4 @@ def first_sighting(session: Session, event_key: str | None) -> bool:
     """False for an event that the platform has pushed before."""
     if event_key is None:
         return True
-    return session.db.execute(_SEE, {"key": event_key, "at": session.now.timestamp()}).rowcount > 0
+    return bool(_SEE.run(session.db, key=event_key, at=session.now.timestamp()).rowcount)

@@ -67,7 +67,8 @@ class Session:
                 tended_at=row.tended_at,
                 deaf_since=row.deaf_since,
                 deaf_until=row.deaf_until,
-                catching_up=row.catching_up,
+                catching_up=bool(row.catching_up),
+                row=row._asdict(),
                 unsealed=row.stage == "ended" and row.wake_at is not None,
             )
             self._catch_up_on_outage(game)

@@ -1,15 +1,17 @@
 """Loading and saving a game's row, and its own copy of its pack."""
 
 import hashlib
+from collections import namedtuple
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from bot.store.schema import games, packs
+from bot.store.statements import Prepared
 from rules.core import presence
 from rules.core.engine import next_alarm
 from rules.core.model.pack import Pack
@@ -38,6 +40,8 @@ class Game:
     deaf_since: float | None
     deaf_until: float | None
     catching_up: bool
+    # Its columns as they are stored.
+    row: dict[str, object]
     # It has ended, and is due at once to have its chronicle written.
     unsealed: bool = False
     changed: bool = field(default=False)
@@ -67,7 +71,9 @@ class Game:
         return self.ruleset.position(self.state)
 
 
-_CLAIM = select(games).where(games.c.id == bindparam("game")).with_for_update()
+Row: Any = namedtuple("Row", games.c.keys())  # type: ignore[misc]
+
+_CLAIM = Prepared(select(games).where(games.c.id == bindparam("game")).with_for_update())
 _SAVE = update(games).where(games.c.id == bindparam("game"))
 _DUE = (
     select(games.c.id)
@@ -85,7 +91,8 @@ _IN_GROUP = (
 def claim(db: Connection, game_id: int) -> Any:
     """The game's row, locked until the transaction ends."""
     db.info["claimed"] = game_id
-    return db.execute(_CLAIM, {"game": game_id}).one()
+    [row] = _CLAIM.rows(db, game=game_id)
+    return Row._make(row)
 
 
 def take_last_claim(db: Connection) -> int | None:
@@ -147,22 +154,27 @@ def note_tended(db: Connection, game: Game, now: datetime) -> None:
     db.execute(_SAVE, {"game": game.id, "tended_at": game.tended_at})
 
 
+@cache
+def _setting(*columns: str) -> Prepared:
+    return Prepared(_SAVE, *columns)
+
+
 def save(db: Connection, game: Game) -> None:
-    alarm = next_alarm(game.ruleset, game.state)
-    db.execute(
-        _SAVE,
-        {
-            "game": game.id,
-            "account": game.account,
-            "live_group": None if game.state.stage == "ended" else game.group_id,
-            "stage": game.state.stage,
-            "pack_digest": game.pack_digest,
-            "wake_at": alarm.at.timestamp() if alarm else 0 if game.unsealed else None,
-            "deaf_since": game.deaf_since,
-            "deaf_until": game.deaf_until,
-            "roll_count": game.roll_count,
-            "state": game.document,
-            "catching_up": game.catching_up,
-            "presence": presence.SUMMARY.dump_json(presence.summary(game.state)).decode(),
-        },
-    )
+    """Only what differs, since to set a column is to write its index again."""
+    alarm, seats = next_alarm(game.ruleset, game.state), presence.summary(game.state)
+    row = {
+        "account": game.account,
+        "live_group": None if game.state.stage == "ended" else game.group_id,
+        "stage": game.state.stage,
+        "pack_digest": game.pack_digest,
+        "wake_at": alarm.at.timestamp() if alarm else 0 if game.unsealed else None,
+        "deaf_since": game.deaf_since,
+        "deaf_until": game.deaf_until,
+        "roll_count": game.roll_count,
+        "state": game.document,
+        "catching_up": game.catching_up,
+        "presence": presence.SUMMARY.dump_json(seats).decode(),
+    }
+    if changed := {name: value for name, value in row.items() if value != game.row[name]}:
+        _setting(*changed).run(db, game=game.id, **changed)
+        game.row = game.row | changed

@@ -14,6 +14,7 @@ from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, insert
 
 from bot.store.games import Game
 from bot.store.schema import checkpoints, inputs, journal, reports
+from bot.store.statements import Prepared
 from rules.core.dice import Entry
 from rules.core.model.state import Checkpoint, Input, Reversal
 from rules.core.rewinds import Change
@@ -113,7 +114,8 @@ class Rows(NamedTuple):
     lines: list[Line]
 
 
-_ADD_INPUTS = insert(inputs).returning(inputs.c.id, sort_by_parameter_order=True)
+_ADD_PARTS = {table: Prepared(insert(table), *table.c.keys()[1:]) for table in (journal, reports, checkpoints)}
+_ADD_INPUT = Prepared(insert(inputs).returning(inputs.c.id), "game_id", "override", "live", "document")
 _LAST_INPUT = select(func.max(inputs.c.id)).where(inputs.c.game_id == bindparam("game"))
 _ROLLS = (
     select(journal.c.roll_number, journal.c.document, journal.c.input_id, journal.c.live)
@@ -153,11 +155,12 @@ def rows_of(game: Game, step: Step, numbers: Mapping[str, int], *, undoable: boo
 
 def add_rows(db: Connection, game: Game, steps: Sequence[Rows]) -> list[int]:
     game.changed = True
-    ids = list(db.scalars(_ADD_INPUTS, [one.input for one in steps]))
-    for table in (journal, reports, checkpoints):
-        owned = zip(ids, steps, strict=True)
-        if rows := [row | {"game_id": game.id, "input_id": id_} for id_, one in owned for row in one.parts[table]]:
-            db.execute(insert(table), rows)
+    ids = []
+    for one in steps:
+        ids.append(_ADD_INPUT.rows(db, live=True, **one.input)[0][0])
+        for table, rows in one.parts.items():
+            for row in rows:
+                _ADD_PARTS[table].run(db, game_id=game.id, input_id=ids[-1], live=True, **row)
     return ids
 
 

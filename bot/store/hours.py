@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from bot.store.schema import games, members, online_hours
+from bot.store.statements import Prepared
 from rules.core.presence import SPANS, SUMMARY, Presence
 from rules.core.time.hours import Span, merged
 
@@ -11,7 +12,7 @@ _OF_SEAT = (
     .join(members, members.c.user_id == online_hours.c.user_id)
     .where(members.c.game_id == bindparam("game"), members.c.seat == bindparam("seat"))
 )
-_SEATS = (
+_SEATS = Prepared(
     select(members.c.game_id, members.c.seat, games.c.presence, online_hours.c.spans)
     .join_from(members, games)
     .outerjoin(online_hours, members.c.user_id == online_hours.c.user_id)
@@ -23,8 +24,8 @@ _SEATS = (
 def seats_of(db: Connection, user_id: str) -> list[tuple[int, str, dict[str, Presence], list[Span]]]:
     """For each live game: its id, the person's seat, what it has noted of its seats, and the person's hours."""
     return [
-        (game_id, seat, SUMMARY.validate_json(noted), SPANS.validate_json(spans or "[]"))
-        for game_id, seat, noted, spans in db.execute(_SEATS, {"user": user_id})
+        (game_id, seat, SUMMARY.validate_json(noted), SPANS.validate_json(spans) if spans else [])
+        for game_id, seat, noted, spans in _SEATS.rows(db, user=user_id)
     ]
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bot import identity
 from bot.store.schema import games, members, offers, tenures
+from bot.store.statements import Prepared
 from rules.core.text.notices import GM, GROUP
 
 
@@ -54,8 +55,8 @@ class Offer:
     shared: bool = False
 
 
-_OF_GAME = select(members).where(members.c.game_id == bindparam("game")).order_by(members.c.user_id)
-_OF_USER = (
+_OF_GAME = Prepared(select(members).where(members.c.game_id == bindparam("game")).order_by(members.c.user_id))
+_OF_USER = Prepared(
     select(members, games.c.name, games.c.ruleset, games.c.stage)
     .join(games)
     .where(members.c.user_id == bindparam("user"))
@@ -69,12 +70,12 @@ def seat_for(user_id: str) -> str:
 
 
 def of_game(db: Connection, game_id: int) -> list[Member]:
-    return [Member(*row) for row in db.execute(_OF_GAME, {"game": game_id})]
+    return [Member(*row) for row in _OF_GAME.rows(db, game=game_id)]
 
 
 def of_user(db: Connection, user_id: str) -> list[Membership]:
     """Ended games included, oldest first."""
-    return [Membership(*row) for row in db.execute(_OF_USER, {"user": user_id})]
+    return [Membership(*row) for row in _OF_USER.rows(db, user=user_id)]
 
 
 def free_lane(db: Connection, user_id: str, game_id: int) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from bot.store.schema import outbox
+from bot.store.statements import Prepared
 
 _IDS_AT_ONCE = 500
 # The kinds that answer a message. A page only shows something, and a reply may be a receipt.
@@ -40,7 +41,7 @@ class Outgoing:
 
 
 _COLUMNS = [outbox.c[field.name] for field in fields(Outgoing)]
-_INSERT = insert(outbox).returning(*_COLUMNS)
+_INSERT = Prepared(insert(outbox).returning(outbox.c.id), "status", *(one.name for one in _COLUMNS[1:]))
 _PENDING = select(outbox.c.id).where(outbox.c.status == "pending", outbox.c.account == bindparam("bot"))
 _OWED = outbox.c.status.in_(["pending", "failed"])
 _LISTED = outbox.c.id.in_(bindparam("ids", expanding=True))
@@ -54,7 +55,7 @@ def _chunks(ids: Collection[int]) -> list[list[int]]:
 
 
 def add(db: Connection, rows: Sequence[Mapping[str, Any]]) -> list[Outgoing]:
-    return [Outgoing(*row) for row in sorted(db.execute(_INSERT, rows))]
+    return [Outgoing(_INSERT.rows(db, status="pending", attempts=0, next_try=0.0, **row)[0][0], **row) for row in rows]
 
 
 def pending_ids(db: Connection, account: str) -> set[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from bot.store.schema import read_backs
+from bot.store.statements import Prepared
 
 # For a question that belongs to no game, such as which game was meant.
 NO_GAME = 0
@@ -26,12 +27,14 @@ class ReadBack:
     asked_at: float
 
 
-_OF_USER = select(read_backs).where(read_backs.c.user_id == bindparam("user"))
+_OF_USER = Prepared(select(read_backs).where(read_backs.c.user_id == bindparam("user")))
 
 
 def of_user(db: Connection, user_id: str) -> list[ReadBack]:
-    rows = db.execute(_OF_USER, {"user": user_id}).mappings()
-    return [ReadBack(**{**row, "readings": dict(json.loads(row["readings"]))}) for row in rows]
+    return [
+        ReadBack(user_id, game_id, bool(on_page), dict(json.loads(readings)), bool(leading), *rest)
+        for _, game_id, on_page, readings, leading, *rest in _OF_USER.rows(db, user=user_id)
+    ]
 
 
 def drop(db: Connection, asked: ReadBack) -> None:

@@ -20,9 +20,9 @@ MAX_NAME = 16
 WHOLE = r"(?![0-9%]|[.d*/][0-9])"
 
 _to_simplified = OpenCC("t2s")
+_MOST_REMEMBERED = 20_000
 
 
-@lru_cache(maxsize=20_000)
 def _fold_character(character: str) -> str:
     category = unicodedata.category(character)
     if category in ("Cf", "Cs") or character == "\0":
@@ -32,8 +32,19 @@ def _fold_character(character: str) -> str:
     return folded if len(folded) == 1 else character
 
 
+class _Folding(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        folded = self[code] = _fold_character(chr(code))
+        return folded
+
+
+_folding = _Folding()
+
+
 def fold(text: str) -> str:
-    return "".join(map(_fold_character, text))
+    return text.translate(_folding)
 
 
 @lru_cache(maxsize=4096)
@@ -53,6 +64,15 @@ def excerpt(text: str) -> str:
     return text if len(text) <= 20 else text[:20] + "…"
 
 
+@lru_cache(maxsize=1024)
+def _by_initial(names: tuple[str, ...]) -> dict[str, list[tuple[str, str]]]:
+    """Each name, with its folded spelling."""
+    index: dict[str, list[tuple[str, str]]] = {}
+    for name in names:
+        index.setdefault(squash(name)[:1], []).append((name, fold(name)))
+    return index
+
+
 class Cursor:
     """Takes known words off the front of a text, with or without separators between them."""
 
@@ -66,9 +86,9 @@ class Cursor:
             position += 1
         return position
 
-    def _end_of(self, name: str, start: int, *, loose: bool) -> int | None:
+    def _end_of(self, folded: str, start: int, *, loose: bool) -> int | None:
         position = start
-        for character in fold(name):
+        for character in folded:
             if character in SEPARATORS:
                 position = self._after_separators(position)
                 continue
@@ -80,20 +100,22 @@ class Cursor:
         return position
 
     def take(self, options: Mapping[str, T]) -> T | None:
-        """The longest option that comes next. One typed whole beats one with stray spaces in it."""
+        name = self.take_word(options)
+        return None if name is None else options[name]
+
+    def take_word(self, words: Iterable[str]) -> str | None:
+        """The longest that comes next. One typed whole beats one with stray spaces in it."""
         start = self._after_separators(self.position)
         first = self.folded[start : start + 1]
-        names = [name for name in options if first and squash(name)[:1] == first]
+        if not (names := first and _by_initial(tuple(words)).get(first)):
+            return None
         for loose in (False, True):
-            ends = {name: end for name in names if (end := self._end_of(name, start, loose=loose))}
+            ends = {name: end for name, folded in names if (end := self._end_of(folded, start, loose=loose))}
             if ends:
                 longest = max(ends, key=ends.__getitem__)
                 self.position = ends[longest]
-                return options[longest]
+                return longest
         return None
-
-    def take_word(self, words: Iterable[str]) -> str | None:
-        return self.take({word: word for word in words})
 
     def match(self, pattern: str) -> re.Match[str] | None:
         """Takes a regular expression, matched against the folded text."""

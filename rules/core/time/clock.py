@@ -31,7 +31,8 @@ class WallClock:
         return self.today(moment.replace(second=0, microsecond=0) - timedelta(seconds=1))
 
     def stamp(self, moment: datetime) -> str:
-        time = f"{moment.astimezone(self.zone):%H:%M}"
+        local = moment.astimezone(self.zone)
+        time = f"{local.hour:02}:{local.minute:02}"
         return f"{self.date_of(moment)} {'24:00' if time == '00:00' else time}"
 
     def _waking_spans(self, since: datetime) -> Iterator[tuple[datetime, datetime]]:

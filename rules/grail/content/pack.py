@@ -222,5 +222,9 @@ class GrailPack(Pack):
             for stat in Stat
         }
 
+    @cached_property
+    def interaction_names(self) -> tuple[str, ...]:
+        return tuple(one.name for place in self.places for one in place.interactions)
+
     def place(self, name: str) -> Place:
         return next((place for place in self.places if place.name == name), None) or Place(name=name)

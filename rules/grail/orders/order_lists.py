@@ -11,7 +11,7 @@ from rules.core.text.typed import MAX_TEXT, SEPARATORS, Cursor, excerpt, fold, l
 from rules.grail.content.board import SPOT_WORDS
 from rules.grail.model.plans import TypedOrder
 from rules.grail.model.state import GrailTurn
-from rules.grail.orders.order_words import FOLLOW, Head, read_head, read_order
+from rules.grail.orders.order_words import FOLLOW, Head, finish_order, names_a_deed, read_head, read_order
 from rules.grail.orders.reactions import CONDITION
 
 LONGEST_LIST = 4 * MAX_TEXT
@@ -49,7 +49,9 @@ def _openings(folded: str, begin: int) -> Iterator[tuple[int, int, bool]]:
 
 
 def _starts(turn: GrailTurn, text: str, begin: int, command: str) -> Iterator[_Start]:
-    for position, end, conditional in islice(_openings(fold(text), begin), _MOST_TRIED):
+    if not names_a_deed(turn, (folded := fold(text))[begin:]):
+        return
+    for position, end, conditional in islice(_openings(folded, begin), _MOST_TRIED):
         if position < begin:
             continue
         cursor = Cursor(text[position:end])
@@ -79,6 +81,8 @@ def read_orders(turn: GrailTurn, text: str, command: str) -> list[TypedOrder]:
         if start.command in ("", command) and not start.conditional and not slots(head) <= taken:
             pieces.append((start.position, head))
             taken |= slots(head)
+    if len(pieces) == 1:
+        return [finish_order(turn, turn.actor, cursor, pieces[0][1], command)]
     orders = []
     for (position, head), end in zip(pieces, [*(position for position, _ in pieces[1:]), len(text)], strict=True):
         words = text[position:end].rstrip(SEPARATORS + "，；。") if end < len(text) else text[position:]

@@ -1,10 +1,11 @@
 """Reading an order as a player types it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.core.text.notices import Refusal
-from rules.core.text.typed import Cursor, excerpt, limited, whole
+from rules.core.text.typed import SEPARATORS, Cursor, excerpt, limited, squash, whole
 from rules.grail.content.abilities import Stat
 from rules.grail.content.board import (
     ACTION_WORDS,
@@ -28,6 +29,7 @@ FOLLOW = ("跟随", "同行")
 _FILLERS = ("去", "到", "在", "前往", "进行", "让", "派", "行动", "预设", *"-—+/。<>[]【】「」")
 _PARTS = ("spot", "action", "unit")
 _LONGEST_DAY = 8
+_UNSEPARATED = str.maketrans("", "", SEPARATORS)
 _CLOSING_BRACKETS = (">", "]", "】", "」")
 _MEANINGS: dict[str, tuple[str, str]] = {word: ("filler", word) for word in _FILLERS}
 _MEANINGS |= {word: ("spot", spot) for word, spot in SPOT_WORDS.items()}
@@ -74,6 +76,16 @@ def _diagnose(cursor: Cursor, found: dict[str, str]) -> str:
 
 def _meanings(turn: GrailTurn, seat: str) -> dict[str, tuple[str, str]]:
     return _MEANINGS | {word: ("unit", unit) for word, unit in own_characters(turn, seat).items()}
+
+
+@lru_cache(maxsize=16)
+def _deeds(interactions: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(re.escape(squash(word)) for word in (*ACTION_WORDS, *LOITERING, *FOLLOW, *interactions)))
+
+
+def names_a_deed(turn: GrailTurn, folded: str) -> bool:
+    """Words that do not cannot be an order, and this is far quicker than reading them."""
+    return bool(_deeds(turn.pack.interaction_names).search(folded.translate(_UNSEPARATED)))
 
 
 class Head(NamedTuple):
@@ -129,7 +141,11 @@ def _trailing_days(turn: GrailTurn, cursor: Cursor) -> tuple[int, ...]:
 
 def read_order(turn: GrailTurn, seat: str, text: str, command: str) -> TypedOrder:
     cursor = Cursor(text)
-    unit_id, days, spot, named = read_head(turn, seat, cursor, command)
+    return finish_order(turn, seat, cursor, read_head(turn, seat, cursor, command), command)
+
+
+def finish_order(turn: GrailTurn, seat: str, cursor: Cursor, head: Head, command: str) -> TypedOrder:
+    unit_id, days, spot, named = head
     if not spot:
         if not cursor.done:
             raise _refusal("spot", command, turn, seat, cursor.peek())
@@ -142,7 +158,7 @@ def read_order(turn: GrailTurn, seat: str, text: str, command: str) -> TypedOrde
         spot = place
     if (stray := whole(cursor.rest(), _meanings(turn, seat))) and stray[0] in _PARTS and stray[1] != spot:
         if stray[0] != "unit" or unit_id:
-            raise _refusal("twice", command, turn, seat, excerpt(text))
+            raise _refusal("twice", command, turn, seat, excerpt(cursor.text))
         return TypedOrder(stray[1], Order(spot=spot, action=action), days)
     if command == "行动" and not days:
         days = _trailing_days(turn, cursor)
