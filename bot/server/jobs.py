@@ -59,12 +59,19 @@ class Jobs:
         result: T = (await done).result
         return result
 
-    def submit(self, work: Callable[[Session], Any], finished: Callable[[Job], None] = lambda job: None) -> None:
+    def submit(
+        self,
+        work: Callable[[Session], Any],
+        finished: Callable[[Job], None] = lambda job: None,
+        behind: str | None = None,
+    ) -> None:
+        """`behind` is a user whose slow messages it must not overtake."""
+
         def then(job: Job) -> None:
             self._log_failure(job)
             finished(job)
 
-        self.worker.submit(Job(work, then, datetime.now(UTC)))
+        self.worker.submit(Job(work, then, datetime.now(UTC), behind))
 
     def submit_for_game(self, work: Callable[[Session], Any]) -> None:
         """Work that no one is waiting for. A fault in it pauses the game."""

@@ -159,7 +159,7 @@ class Runtime:
             return first_sighting(session, key) and not any(sharing.keeps_secrets(session, one) for one in user_ids)
 
         if user_ids and all(self._sharing_limit.judge(one, True) == "allow" for one in user_ids):
-            self.jobs.submit(work, lambda job: pass_on() if job.result else None)
+            self.jobs.submit(work, lambda job: pass_on() if job.result else None, behind=min(user_ids))
 
     async def ask(self, message: Incoming) -> Result:
         """Like `hear`, but the replies are returned, once committed, instead of being sent."""

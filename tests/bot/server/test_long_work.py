@@ -208,7 +208,7 @@ def test_a_sender_hears_that_long_work_is_under_way(chat, monkeypatch):
     async def play():
         async with serving(chat) as server:
             said = asyncio.Queue()
-            server.runtime._say_unstored = lambda to, text: said.put_nowait((to.recipient, text.key))
+            server.runtime._say_unstored = lambda message, text: said.put_nowait((message.user_id, text.key))
             server.runtime.hear(server.message("GM", ".gm 撤销"))
             assert await asyncio.wait_for(said.get(), PATIENCE) == (qualified("GM"), "host.working")
             gate.let_through()
