@@ -42,7 +42,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     house_rules = HOUSE_RULES
     simulated_seats = summoning.SERVANT_SEATS
     lasting_fields = ("case_numbers",)
-    shown_fields = ("accounts",)
+    shown_fields = ("accounts", "loss_reported")
 
     def join(self, turn: GrailTurn, nickname: str) -> None:
         creation.join(turn, nickname)

@@ -1,11 +1,12 @@
 """The end of a day: the GM's review, the reports, and the next dawn."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 
 from rules.core import lifecycle
 from rules.core.text.notices import GM, GROUP, Fact, Text, say
 from rules.core.time.calendar import LEAST_EVENING
+from rules.core.time.hours import USUAL_HOURS, Hours
 from rules.core.verbs import verb
 from rules.grail.content.abilities import Stat
 from rules.grail.day import contracts, schedule, victory
@@ -18,6 +19,12 @@ from rules.grail.model.story import confide, take_digest, take_untold
 from rules.grail.model.units import Side
 
 
+def _round_hour(turn: GrailTurn, moment: datetime) -> datetime:
+    """When lunch or the evening next begins or ends. The very minute would tell when the day's last answer came."""
+    start, end = next(Hours(turn.clock, USUAL_HOURS).online_from(moment - timedelta.resolution))
+    return start if moment <= start else end
+
+
 def _review_ends(turn: GrailTurn) -> datetime:
     """The evening before the next order day, or when the GM has had their chance if that is later."""
     state, times = turn.state, turn.state.times
@@ -25,7 +32,7 @@ def _review_ends(turn: GrailTurn) -> datetime:
     if state.house.reply_limit is not None:
         return max(cut_off, waited)
     eve = state.calendar.cut_off(times.order_day, times.closed_at or turn.now)
-    return min(cut_off, max(eve, waited))
+    return min(cut_off, eve if waited <= eve else _round_hour(turn, waited))
 
 
 def hold_for_review(turn: GrailTurn, step: Step) -> list[Step]:
@@ -129,10 +136,12 @@ def publish(turn: GrailTurn, text: str) -> None:
     if not over:
         _recover(turn)
     state.servants_left = len(state.servants())
-    for side in state.sides.values():
+    state.loss_reported = any(unit.is_servant and not unit.alive for unit in state.units.values())
+    # First, since its place behind the private reports would count them.
+    turn.tell(GROUP, _public_report(turn, deadline), "report")
+    for side in schedule.in_sending_order(state, state.sides.values()):
         if report := _private_report(turn, side, deadline):
             turn.tell(side.seat, report, "report")
-    turn.tell(GROUP, _public_report(turn, deadline), "report")
     if digest := take_digest(state):
         turn.tell(GM, say("grail.digest.alone", day=state.day, lines=digest))
     if over:

@@ -1,9 +1,10 @@
 """The day's timers: the reminder, the deadline, the cut-off and the review hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 
 from rules.core import prompts
+from rules.core.dice import derive
 from rules.core.model.state import Alarm
 from rules.core.text.notices import GROUP, Text, say
 from rules.core.time.calendar import Calendar
@@ -12,7 +13,7 @@ from rules.core.verbs import verb
 from rules.grail.model import plans
 from rules.grail.model.scenes import Step
 from rules.grail.model.state import GrailState, GrailTurn, Schedule
-from rules.grail.model.units import Side
+from rules.grail.model.units import NPC_SEAT, Side
 
 CRITICAL_WINDOW = timedelta(hours=2)
 
@@ -61,6 +62,11 @@ def players(state: GrailState) -> list[Side]:
     return [side for side in state.sides.values() if not side.npc]
 
 
+def in_sending_order(state: GrailState, sides: Iterable[Side]) -> list[Side]:
+    """Messages leave one by one. In the order of signing up, the wait for one's own would tell of those before it."""
+    return sorted(sides, key=lambda side: derive(state.seed, f"{state.day}/post/{side.seat}", 2**32))
+
+
 def has_submitted(side: Side) -> bool:
     return side.ready or side.seat in side.orders
 
@@ -70,9 +76,16 @@ def awaited(state: GrailState) -> list[Side]:
     return [side for side in players(state) if state.in_play(side.seat) and side.seat not in state.automated]
 
 
-def submitted_count(state: GrailState) -> list[int]:
-    """Out of all who signed up, since who has fallen is a secret."""
-    return [sum(map(has_submitted, players(state))), len(players(state))]
+def submitted_count(state: GrailState) -> list[int] | None:
+    """Out of all who signed up, where one who has fallen reads like one who is late. None where that would not hold.
+
+    A seat that stayed late for good would be known to have fallen, so the count ends when the first servant is reported
+    lost, which follows a master's death within days. An early close on a count that is not full would tell it at once.
+    """
+    if state.loss_reported or state.house.early_close:
+        return None
+    signed_up = [side for side in state.sides.values() if not side.seat.startswith(NPC_SEAT)]
+    return [sum(map(has_submitted, signed_up)), len(signed_up)]
 
 
 @verb("remind")
@@ -85,14 +98,13 @@ def remind(turn: GrailTurn, text: str) -> None:
 
 
 def reminders(turn: GrailTurn) -> Iterator[tuple[str, Text]]:
-    """To each who has given no order, and the count to the group."""
+    """To the group, whoever is left to hear it, and then to each who has given no order."""
     state = turn.state
     deadline = turn.clock.stamp(state.times.deadline)
-    silent = [side for side in awaited(state) if not has_submitted(side)]
-    for side in silent:
-        yield side.seat, plans.reminder(turn, side.seat, deadline)
-    if silent:
-        yield GROUP, say("grail.reminder_public", day=state.day, deadline=deadline, count=submitted_count(state))
+    yield GROUP, say("grail.reminder_public", day=state.day, deadline=deadline, count=submitted_count(state))
+    for side in in_sending_order(state, awaited(state)):
+        if not has_submitted(side):
+            yield side.seat, plans.reminder(turn, side.seat, deadline)
 
 
 @verb("close")
@@ -152,5 +164,5 @@ def thaw(turn: GrailTurn, since: datetime, cause: str) -> None:
         set_deadline(turn, max(times.deadline, turn.clock.add_waking(turn.now, CRITICAL_WINDOW)))
         notice = say("grail.outage", day=state.day, deadline=turn.clock.stamp(times.deadline))
         turn.log(notice)
-        for audience in (GROUP, *(side.seat for side in awaited(state))):
+        for audience in (GROUP, *(side.seat for side in in_sending_order(state, awaited(state)))):
             turn.tell(audience, notice)

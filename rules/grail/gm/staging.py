@@ -18,7 +18,7 @@ from rules.grail.intel import sheets
 from rules.grail.model.scenes import Battle
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import labels
-from rules.grail.model.units import Order, Unit
+from rules.grail.model.units import NPC_SEAT, Order, Unit
 from rules.grail.setup import creation, summoning
 
 MOST_CHARACTERS = 60
@@ -138,7 +138,7 @@ def prolong_battle(turn: GrailTurn, side: str) -> None:
 
 def _seat_npc(turn: GrailTurn, name: str) -> Unit:
     state = turn.state
-    seat = f"npc{sum(side.npc for side in state.sides.values()) + 1}"
+    seat = f"{NPC_SEAT}{sum(one.startswith(NPC_SEAT) for one in state.sides) + 1}"
     master = creation.seat_side(turn, seat, name, npc=True)
     master.name = name
     side = state.sides[seat]

@@ -53,6 +53,7 @@ class GrailState(GameState):
     period: Literal["orders", "resolving", "review"] = "orders"
     # As last made public.
     servants_left: int = 0
+    loss_reported: bool = False
     winner: str = ""
     ended_by_rules: bool = False
     # How many days in a row have been played by presets and timers alone.

@@ -12,6 +12,8 @@ from rules.grail.content.pack import Identity
 
 USUAL_CIRCUITS = 5
 MASTER_LIFE = 100
+# How the id of a seat that the GM made begins, even once a person plays it.
+NPC_SEAT = "npc"
 
 
 class Condition(BaseModel):

@@ -21,7 +21,8 @@ class GrailScreen(Screen[GrailState, GrailPack]):
         state, times = turn.state, turn.state.times
         day = f"第{state.day}天"
         if state.period == "orders":
-            return Status(day, "提交行动中", times.deadline, "已提交 {}/{}".format(*schedule.submitted_count(state)))
+            count = schedule.submitted_count(state)
+            return Status(day, "提交行动中", times.deadline, "已提交 {}/{}".format(*count) if count else "")
         if turn.actor != GM:
             return Status(day, "结算中")
         if state.period == "review":
