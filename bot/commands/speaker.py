@@ -55,7 +55,7 @@ class Speaker:
     @cached_property
     def _turn(self) -> AnyTurn:
         game = self.session.game(self.member.game_id)
-        return Turn(game.ruleset, game.state, game.pack, self.session.now, self.member.seat)
+        return Turn(game.ruleset, game.state, game.pack, self.session.now, self.member.seat).seen
 
     @cached_property
     def options(self) -> list[Option]:

@@ -95,7 +95,7 @@ def search(session: Session, rulesets: Mapping[str, AnyRuleset], message: Incomi
 
     found = relevant(term for ruleset in in_play for term in _rules(ruleset))
     for game, seat in seats:
-        terms = relevant(game.ruleset.terms(Turn(game.ruleset, game.state, game.pack, session.now, seat)))
+        terms = relevant(game.ruleset.terms(Turn(game.ruleset, game.state, game.pack, session.now, seat).seen))
         shown = _shown(session, game, seat, {name for term in terms for name in term.once_shown or ()})
         known = [term for term in terms if term.once_shown is None or shown.intersection(term.once_shown)]
         # Of a game's terms with one name, the last is the best informed.

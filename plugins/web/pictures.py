@@ -43,7 +43,7 @@ class Painter:
         return self._face is not None
 
     def chart(self, screen: Screen[Any, Any], turn: AnyTurn, game: str) -> Chart:
-        regions = screen.regions(turn)
+        regions = screen.regions(turn.seen)
         whose = {GM: "GM 所见，请勿转发", GROUP: "公开"}.get(turn.actor, "你所知道的，请勿转发") if regions else "公开"
         return Chart(
             game, f"{'地图' if regions else '局势'} · {whose}", regions, () if regions else screen.figures(turn)

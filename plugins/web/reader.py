@@ -72,7 +72,7 @@ class Reader:
 
     @property
     def turn(self) -> ruleset.AnyTurn:
-        return Turn(self.game.ruleset, self.game.state, self.game.pack, self.session.now, self.member.seat)
+        return Turn(self.game.ruleset, self.game.state, self.game.pack, self.session.now, self.member.seat).seen
 
     @property
     def is_gm(self) -> bool:

@@ -66,7 +66,8 @@ def _held(table: dict[str, Any], key: str) -> list[Any]:
 
 def _parent(document: dict[str, Any], change: Change) -> dict[str, Any]:
     for key in change.path[:-1]:
-        document = document.get(key) or {}
+        # An empty table is still the one to write to.
+        document = {} if document.get(key) is None else document[key]
     return document
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
@@ -66,6 +66,12 @@ class Turn(Generic[S, P]):
     @property
     def clock(self) -> WallClock:
         return self.state.house.clock
+
+    @property
+    def seen(self) -> Turn[S, P]:
+        """The turn in which to read what the actor types, and to show them things. It may lag behind this one."""
+        state = self.ruleset.seen_by(self.state, self.actor)
+        return self if state is self.state else replace(self, state=state)
 
     def reply(self, text: Text) -> None:
         self.tell(SENDER, text, "reply")
@@ -258,6 +264,10 @@ class Ruleset(ABC, Generic[S, P]):
     def scenes(self, state: S, seat: str) -> Sequence[str]:
         """Names for what this seat is in the middle of, such as one 回合 of one battle."""
         return ()
+
+    def seen_by(self, state: S, seat: str) -> S:
+        """The state without what has happened to this seat but is not yet for it to know. Nothing may change it."""
+        return state
 
     def framing(self, day: int) -> Sequence[Text]:
         """Messages with nothing in them. Their lines depend on how a story was cut up, so no correction names them."""

@@ -12,14 +12,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
-from typing import Any, Generic, Literal, TypeVar, get_args, get_type_hints
+from typing import Any, Generic, Literal, Protocol, TypeVar, get_args, get_type_hints
 
 from pydantic import TypeAdapter
 
 from rules.core.forms import Field, Form, plain_form
 from rules.core.syntax import Syntax
 
-T = TypeVar("T")
+
+class Seeing(Protocol):
+    @property
+    def seen(self) -> Any: ...
+
+
+T = TypeVar("T", bound=Seeing)
 M = TypeVar("M")
 
 # A reader returns None for a command that only asks to see something.
@@ -69,7 +75,7 @@ class Reading(Generic[T, M]):
         if self._needs:
             self._needs(turn)
         if meaning is None:
-            meaning = self._stored.dump_json(self._read(turn, text)).decode()
+            meaning = self._stored.dump_json(self._read(turn.seen, text)).decode()
         self._do(turn, self.meant(meaning))
         return meaning
 
@@ -82,7 +88,7 @@ def reads(
 ) -> Callable[[Callable[[T, M], None]], Reading[T, M]]:
     """`read` turns names into ids, and changes and rolls nothing. `needs` refuses a verb that is out of place.
 
-    After a rewind the game may differ from the one that `read` saw, so the handler checks whatever must hold.
+    `read` is given `turn.seen`, and a rewind may change the game since, so the handler checks whatever must hold.
     A verb that takes nothing, or its whole text as it stands, needs no reader.
     """
     return lambda do: Reading(read, do, needs)

@@ -42,7 +42,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     house_rules = HOUSE_RULES
     simulated_seats = summoning.SERVANT_SEATS
     lasting_fields = ("case_numbers",)
-    shown_fields = ("accounts", "loss_reported")
+    shown_fields = ("accounts", "loss_reported", "at_close")
 
     def join(self, turn: GrailTurn, nickname: str) -> None:
         creation.join(turn, nickname)
@@ -66,6 +66,9 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
         return [
             asking.purpose(battle, seat) for battle in state.battles if any(one.side == seat for one in battle.teams)
         ]
+
+    def seen_by(self, state: GrailState, seat: str) -> GrailState:
+        return state.seen_by(seat)
 
     def framing(self, day: int) -> Sequence[Text]:
         lines = [say("grail.nothing_more")]
@@ -91,6 +94,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
         return simulated.moves(state, pack, seat)
 
     def conclude(self, turn: GrailTurn) -> Sequence[Text]:
+        turn.state.at_close = None
         return victory.reveal(turn)
 
     def result(self, state: GrailState) -> Result:

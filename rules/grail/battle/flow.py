@@ -60,6 +60,7 @@ def _enlist(turn: GrailTurn, battle: Battle, units: Sequence[Unit]) -> None:
             battle.teams.append(team)
             state.sides[unit.side].score("战斗")
         team.units.append(unit.id)
+        state.reach(unit.side)
         if party := state.party_of(unit.id):
             party.hidden, party.approached = False, True
 

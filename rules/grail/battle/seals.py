@@ -65,6 +65,7 @@ def release_recalled(turn: GrailTurn, battle: Battle) -> None:
 
 def spend(turn: GrailTurn, master: Unit, use: str, servant: Unit) -> None:
     master.seals -= 1
+    turn.state.reach(master.side)
     turn.log(say("grail.log.seal", who=master.name, use=use, left=master.seals))
     if use == RECALL:
         _recall(turn, master, servant)

@@ -81,6 +81,8 @@ def advance(turn: GrailTurn) -> None:
         step = state.agenda.pop(0)
         state.agenda[:0] = _STEPS[step.kind](turn, step)
         pace.advance(turn)
+    for prompt in state.prompts:
+        state.reach(prompt.seat)
     if state.period == "review" and not state.house.review and not state.battles:
         reports.publish(turn)
     if state.stage == "running":

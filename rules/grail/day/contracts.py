@@ -52,6 +52,7 @@ def bind(turn: GrailTurn, servant: Unit, master: Unit) -> None:
         if (mark.kind, mark.side) == ("阵地", servant.side):
             mark.side = master.side
     servant.master, servant.side, servant.fades, servant.lingers = master.id, master.side, 0, ""
+    state.reach(master.side)
     life.fit(turn, servant)
     life.fit(turn, master)
     confide(turn, master.side, say("grail.contract.made", name=servant.name, kind=servant.servant_class))

@@ -39,6 +39,7 @@ def open_meeting(turn: GrailTurn, party_ids: Sequence[str], spot: str, callers: 
     for party in map(state.party, party_ids):
         party.hidden, party.approached = False, True
         alert_companions(state, party)
+        state.reach(party.side)
     for seat, (party, *_) in sides.items():
         others = [(_units(state, parties), spot) for other, parties in sides.items() if other != seat]
         finding.sight(turn, party, others, say("grail.meeting.met", came=party.id in callers), scene)

@@ -32,4 +32,5 @@ def muster(turn: GrailTurn, step: Step) -> list[Step]:
     # All at once, so that the GM gets one message and rules while the earlier phases are played.
     for party in state.parties:
         cases.ask_ruling(turn, party)
+    state.keep_close()
     return [Step(kind="proceed")]

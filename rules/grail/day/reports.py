@@ -133,6 +133,7 @@ def publish(turn: GrailTurn, text: str) -> None:
         state.ended_by_rules, state.winner = True, min(victory.holders(state), default="")
         for servant in contracts.strays(state):
             life.fall(turn, servant)
+    state.at_close = None
     if not over:
         _recover(turn)
     state.servants_left = len(state.servants())

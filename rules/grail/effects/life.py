@@ -60,6 +60,7 @@ def fall(turn: GrailTurn, unit: Unit, killer: str = "") -> None:
     state = turn.state
     spot, faded = state.spot_of(unit.id), bool(unit.fades) and not killer
     unit.alive, unit.life, unit.conditions, unit.fades = False, 0, [], 0
+    state.reach(unit.side)
     brief_gm(turn, say("grail.digest.fell", name=unit.name, owner=state.units[unit.side].name, kind=unit.kind))
     if killer and unit.is_servant:
         state.sides[killer].score("击破")

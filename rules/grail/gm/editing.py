@@ -189,6 +189,7 @@ def edit(turn: GrailTurn, meant: Edit) -> None:
     done = say("grail.desk.edited", change=change, reason=meant.reason)
     turn.acknowledge(done)
     if isinstance(subject, Unit) and state.stage == "running" and after != before:
+        state.reach(subject.side)
         # Ahead of what it caused, such as a death. The reason is the GM's own note, and may hold a secret.
         state.sides[subject.side].report.insert(told[subject.side], say("grail.adjusted", change=change))
         if subject.alive != (subject.id in alive) and state.period == "orders":

@@ -146,6 +146,7 @@ def place_effect(turn: GrailTurn, effect: Effect | Removal | None) -> None:
         place_mark(state, mark)
         if target and not effect.days_until:
             reports.take_effect(turn, mark)
+            state.reach(target.side)
             if state.period == "orders":
                 tell_now(turn, target.side)
         turn.log(say("grail.desk.mark_placed", text=effect.typed))

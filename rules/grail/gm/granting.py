@@ -66,6 +66,7 @@ def grant_knowledge(turn: GrailTurn, grant: Grant) -> None:
     unit = knowledge.subject(turn, about) if about in crowd else state.named(about)
     facts = knowledge.fields(turn, unit)
     known, source = knowledge.acquaint(turn, seat, unit), "GM"
+    state.reach(seat)
     if extent == NOTHING:
         side.known[unit.id] = Acquaintance(number=known.number, seen_day=known.seen_day, seen_at=known.seen_at)
     elif extent == "联络":

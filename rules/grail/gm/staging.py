@@ -219,5 +219,6 @@ def add_character(turn: GrailTurn, newcomer: Newcomer) -> None:
             party.units.append(unit.id)
     unit.appearance = newcomer.appearance or unit.appearance
     if owner:
+        state.reach(owner.side)
         turn.tell(owner.side, say("grail.helper_joins", unit=sheets.describe_unit(turn, unit), name=name))
     turn.acknowledge(say("grail.desk.added", name=name, owner=state.units[owner.side].name if owner else None))

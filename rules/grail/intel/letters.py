@@ -68,6 +68,7 @@ def _deliver(turn: GrailTurn, sender: Side, to: Unit, key: str, content: str | l
     face = min(own, key=lambda unit: (not known[unit.id].contact, not unit.alive), default=state.units[sender.seat])
     acquaintance = knowledge.acquaint(turn, to.side, face)
     acquaintance.contact = True
+    state.reach(to.side)
     if state.in_play(to.side):
         turn.tell(to.side, say(key, who=label(state, to.side, face), number=acquaintance.number, content=content))
 
@@ -113,7 +114,7 @@ def send_letter(turn: GrailTurn, letter: Letter) -> None:
     turn.log(say("grail.log.letter", who=sender, whom=to.name, text=content))
     if (summary := say("grail.digest.letters", who=sender, whom=to.name)) not in state.digest:
         brief_gm(turn, summary)
-    turn.reply(say("grail.letter.sent", whom=label(state, side.seat, to)))
+    turn.reply(say("grail.letter.sent", whom=label(turn.seen.state, side.seat, to)))
 
 
 def _tellable(turn: GrailTurn, side: Side) -> list[Named[Unit]]:
@@ -178,6 +179,7 @@ def pass_on(turn: GrailTurn, telling: Telling) -> None:
     if unit is None:
         raise _not_tellable(turn, side, "")
     count_letter(side)
+    state.reach(side.seat)
     chosen = {field: value for field, value in _facts(turn, side, unit).items() if field in telling.fields}
     source = "告知"
     lines = [say("grail.share.own", name=unit.name)]

@@ -100,4 +100,4 @@ def describe_side(turn: GrailTurn, seat: str) -> Text:
 )
 def show(turn: GrailTurn, text: str) -> None:
     own_master(turn)
-    turn.reply(say("grail.sheet", side=describe_side(turn, turn.actor)))
+    turn.reply(say("grail.sheet", side=describe_side(turn.seen, turn.actor)))

@@ -13,6 +13,7 @@ from rules.core.time.calendar import Calendar
 from rules.grail.content.abilities import Ability
 from rules.grail.content.pack import GrailPack
 from rules.grail.model.accounts import Account
+from rules.grail.model.at_close import AtClose
 from rules.grail.model.house import GrailHouse
 from rules.grail.model.scenes import Battle, Case, Draft, Mark, Party, Ruling, Step
 from rules.grail.model.units import Side, Unit
@@ -74,6 +75,7 @@ class GrailState(GameState):
     # By a case's key: the GM's word on a custom action, which may come before the action is asked about.
     rulings: dict[str, Ruling] = {}
     drafts: dict[str, Draft] = {}
+    at_close: AtClose | None = None
 
     @property
     def times(self) -> Schedule:
@@ -92,6 +94,26 @@ class GrailState(GameState):
         return Calendar(
             house.clock, house.cycle, house.closing_minutes, house.weekends_count, house.holidays_count, self.rest_days
         )
+
+    def keep_close(self) -> None:
+        known = {seat: side.known for seat, side in self.sides.items() if self.in_play(seat)}
+        now = AtClose(units=self.units, marks=self.marks, parties=self.parties, known=known)
+        # Many times quicker than a deep copy.
+        self.at_close = AtClose.model_validate_json(now.model_dump_json())
+
+    def seen_by(self, seat: str) -> "GrailState":
+        """For looking at, never for changing."""
+        then = self.at_close
+        if then is None or seat not in then.known:
+            return self
+        sides = self.sides | {seat: self.sides[seat].model_copy(update={"known": then.known[seat]})}
+        kept = {"units": self.units | then.units, "marks": then.marks, "parties": then.parties}
+        return self.model_copy(update=kept | {"sides": sides, "battles": []})
+
+    def reach(self, seat: str) -> None:
+        """Something has happened to this side that it may act on, so from here on it sees the present."""
+        if self.at_close:
+            self.at_close.known.pop(seat, None)
 
     def named(self, unit_id: str) -> Unit:
         """The character that a command names, which a rewind may since have taken out of the game."""

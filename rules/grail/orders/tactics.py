@@ -177,7 +177,7 @@ def set_tactics(turn: GrailTurn, revision: Revision | None) -> None:
         say(
             "grail.tactics.shown",
             changed=revision is not None,
-            lines=describe(turn, side.seat, side.seat),
+            lines=describe(turn.seen, side.seat, side.seat),
             needs_confirmation=strict,
             usage=None if revision else say("grail.tactics.usage"),
         )

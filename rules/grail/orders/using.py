@@ -41,7 +41,7 @@ def _read_card(turn: GrailTurn, text: str) -> str:
 def use_card(turn: GrailTurn, name: str) -> None:
     state, side, peaceful = turn.state, turn.state.sides[turn.actor], peaceful_cards(turn)
     if name not in peaceful:
-        raise Refusal("grail.use.which", names=list(peaceful))
+        raise Refusal("grail.use.which", names=list(peaceful_cards(turn.seen)))
     unit, ability = peaceful[name]
     friend = cards.beneficiary(turn, unit, ability)
     obstacles = {
@@ -53,6 +53,7 @@ def use_card(turn: GrailTurn, name: str) -> None:
     if why := next((why for why, holds in obstacles.items() if holds), None):
         raise Refusal("grail.use.refused", name=name, why=why)
     side.used_today.append(name)
+    state.reach(side.seat)
     cards.pay(turn, unit, ability)
     used = say("grail.use.done", who=unit.name, name=name, gains=cards.benefit(turn, unit, ability))
     turn.acknowledge(used)

@@ -99,7 +99,8 @@ def test_a_look_that_others_have_been_shown_is_corrected_for_them():
     chat = war()
     gm(chat, "改 苏白 外貌 红鼻子小丑")
     assert "红鼻子小丑" in play_day(chat, 甲="码头 侦察")["甲"]
-    assert says(gm(chat, "撤销")[GM], "gm.preview", misinformed=["林秋", "苏白"])
+    (preview,) = said(gm(chat, "撤销")[GM], "gm.preview")
+    assert set(preview["misinformed"]) == {"林秋", "苏白"}
     assert "红鼻子小丑" in withdrawn(gm(chat, "确认")["甲"])
 
 
