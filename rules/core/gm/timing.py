@@ -8,7 +8,7 @@ from rules.core.forms import Form, button
 from rules.core.lifecycle import require_running
 from rules.core.ruleset import AnyTurn
 from rules.core.syntax import for_gm
-from rules.core.text.notices import GM, Refusal, say
+from rules.core.text.notices import GM, GROUP, Refusal, say
 from rules.core.text.typed import Cursor
 from rules.core.time.words import LONGEST_DURATION, parse_duration
 from rules.core.verbs import reads, verb
@@ -69,3 +69,5 @@ def nudge(turn: AnyTurn, text: str) -> None:
     names = turn.ruleset.players(state)
     chased = dict.fromkeys(names[audience] for audience, _ in reminders if audience in names)
     turn.reply(say(turn.wording("core.nudged"), names=list(chased)))
+    if GROUP in reminded:
+        turn.reply(say("time.group_reminded"))

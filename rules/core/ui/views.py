@@ -28,7 +28,9 @@ def _seat_line(turn: AnyTurn, seat: str) -> Text:
 
 @verb(
     "progress",
-    for_table("进度", where=Where.ANYWHERE, help="第几天、何时截止、几人已提交", topic="查询", after_end=True),
+    for_table(
+        "进度", where=Where.ANYWHERE, help="第几天、何时截止；不会泄密时还有几人已提交", topic="查询", after_end=True
+    ),
     form=None,
 )
 @looks
