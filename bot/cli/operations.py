@@ -12,7 +12,7 @@ from bot.cli.restoring import tell_gms
 from bot.messages import render
 from bot.server.banner import directions
 from bot.server.doctor import examine
-from bot.server.home import explaining_database_errors, has_database, lock_home
+from bot.server.home import explaining_database_errors, has_database, keep_private, lock_home
 from bot.server.logs import LOG_FILE
 from bot.settings import Settings, SetupError, load_settings
 from bot.store import backup as copies
@@ -84,6 +84,7 @@ def restore(
                 with staged.begin() as db:
                     tell_gms(db, taken_at, datetime.now(UTC))
             _make_way(settings, force)
+            keep_private(settings)
             engine = open_database(settings.database_url)
             copies.replace_contents(engine, staged)
         finally:

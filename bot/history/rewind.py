@@ -215,6 +215,7 @@ class Rewinding:
             standing=self._standing_prompts(),
             attendance=old.attendance,
             cleared=sorted(plan.cleared - {GM}),
+            extension=game.ruleset.extension(old),
         )
         given = Input(verb="rewound", actor=GM, text=resumption.model_dump_json(), at=self.now)
         step = steps.take(game, given, override=plan.kind != "undo")

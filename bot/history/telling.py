@@ -63,6 +63,9 @@ class Telling:
         self.pushes += corrections.withdraw(() if unfinished else sent) + news
         closed = self._withdraw_questions()
         self.pushes += latest
+        replayed = [*(step.record for step in backlog.steps if not step.record.lapsed), *newly_waiting]
+        if remark := self._game.ruleset.replay_remark(state, [(one.position[0], one.input) for one in replayed]):
+            self._push(GM, remark)
 
         lapses = [step.record.input.actor for step in backlog.steps if step.record.lapsed and step.pushes]
         self.deprived = list(dict.fromkeys([*lapses, *sorted(plan.cleared)]))

@@ -3,7 +3,7 @@
 import shutil
 import time
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfoNotFoundError
 
@@ -18,6 +18,7 @@ from bot.store import links, schema
 from bot.store.database import connect, file_of, revision_of, revisions
 from rules.core.model.house import HouseRules
 from rules.core.text.notices import Text, say
+from rules.core.time.calendar import LOOKING_AHEAD, is_published
 
 LEAST_FREE_MEGABYTES = 200
 
@@ -29,7 +30,7 @@ class Finding(NamedTuple):
 
 
 def _fault(error: Exception) -> Finding:
-    return Finding(False, say("core.text", text=str(error)))
+    return Finding(False, say("doctor.fault", words=str(error)))
 
 
 def examine() -> Iterator[Finding]:
@@ -42,7 +43,7 @@ def examine() -> Iterator[Finding]:
     if lock:
         lock.release()
     yield Finding(True, say("doctor.settings", home=str(settings.home.resolve())))
-    for check in (_disk, _clock, _packs, _database, *(part.check for part in plugin_parts("doctor"))):
+    for check in (_disk, _clock, _holidays, _packs, _database, *(part.check for part in plugin_parts("doctor"))):
         try:
             yield from check(settings)
         except (SetupError, PackError) as error:
@@ -65,6 +66,13 @@ def _clock(settings: Settings) -> Iterator[Finding]:
         yield Finding(False, say("doctor.no_zones"))
     else:
         yield Finding(True, say("doctor.clock", zone=zone.key, now=f"{datetime.now(zone):%Y-%m-%d %H:%M}"))
+
+
+def _holidays(settings: Settings) -> Iterator[Finding]:
+    """No fault, since a year's breaks may not have been decreed yet."""
+    ahead = (datetime.now(UTC) + 2 * LOOKING_AHEAD).year
+    newest = next(filter(is_published, range(ahead, 0, -1)))
+    yield Finding(True, say("calendar.known", year=newest, soon=newest < ahead))
 
 
 def _packs(settings: Settings) -> Iterator[Finding]:

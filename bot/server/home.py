@@ -114,10 +114,17 @@ def has_database(settings: Settings) -> bool:
     return games is not None
 
 
+def keep_private(settings: Settings) -> None:
+    """Before a database is created. The folder keeps others out only if `make_home` was the one to make it."""
+    if (file := file_of(connect(settings.database_url))) and not file.exists():
+        file.touch(0o600)
+
+
 def open_host(settings: Settings) -> Host:
     """The host over the real database, which is copied before any migration. Raises SetupError."""
     make_home(settings)
     with explaining_database_errors():
+        keep_private(settings)
         engine = open_database(
             settings.database_url, lambda old: backup.keep_aside(old, settings.home / "backups", "before-upgrade")
         )

@@ -8,7 +8,7 @@ from pydantic import BaseModel, JsonValue, TypeAdapter
 
 from rules.core import prompts
 from rules.core.dice import Forced
-from rules.core.model.state import Attendance, GameState, Prompt
+from rules.core.model.state import Attendance, Extension, GameState, Prompt
 from rules.core.ruleset import AnyTurn
 from rules.core.text.notices import Text, say
 from rules.core.verbs import verb
@@ -123,12 +123,16 @@ class Resumption(BaseModel):
     attendance: dict[str, Attendance]
     # The seats whose later orders and answers a rollback has cleared.
     cleared: list[str] = []
+    # Players were told of it, and may be counting on it.
+    extension: Extension | None = None
 
 
 @verb("rewound", rewind="timeless")
 def rewound(turn: AnyTurn, text: str) -> None:
     resumption, state = Resumption.model_validate_json(text), turn.state
     state.salt = resumption.salt
+    if resumption.extension and resumption.extension.day > state.day:
+        state.extension = resumption.extension
     turn.log(resumption.note)
     for seat in resumption.cleared:
         turn.tell(seat, say("gm.cleared", day=resumption.position[0]))

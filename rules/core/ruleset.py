@@ -12,7 +12,7 @@ from typing import Any, Generic, Literal, TypeVar
 from rules.core.dice import Entry, Roll, throw
 from rules.core.model.house import COMMON_HOUSE_RULES, HouseRule, HouseRules
 from rules.core.model.pack import Location, Pack
-from rules.core.model.state import Alarm, Checkpoint, GameState, Move, Prompt, Reversal
+from rules.core.model.state import Alarm, Checkpoint, Extension, GameState, Input, Move, Prompt, Reversal
 from rules.core.text.names import Named, called
 from rules.core.text.notices import GM, SENDER, Notice, NoticeKind, Refusal, Text, say
 from rules.core.text.terms import Term
@@ -280,6 +280,14 @@ class Ruleset(ABC, Generic[S, P]):
     def rewound(self, turn: Turn[S, P], since: datetime) -> None:
         """A rewind has put the game back to where it stood at `since`, so its timers need time again."""
         self.thaw(turn, since, "pause")
+
+    def extension(self, state: S) -> Extension | None:
+        """What a rewind to an earlier day is to keep in `state.extension`."""
+        return None
+
+    def replay_remark(self, state: S, replayed: Sequence[tuple[int, Input]]) -> Text | None:
+        """For the GM, once these inputs, each with its day, have been played on another course than their first."""
+        return None
 
     def cast(self, state: S) -> Sequence[Named[str]]:
         """Each seat with all that the GM may call it, including a name that another seat has too."""

@@ -7,7 +7,7 @@ from typing import Literal
 from rules.core import prompts
 from rules.core.model.house import HouseRule, HouseRules
 from rules.core.model.pack import Location
-from rules.core.model.state import Alarm, Move, Prompt
+from rules.core.model.state import Alarm, Extension, Input, Move, Prompt
 from rules.core.ruleset import Result, Ruleset
 from rules.core.text.names import Named
 from rules.core.text.notices import GM, Notice, Text, say
@@ -16,8 +16,8 @@ from rules.grail import simulated
 from rules.grail.battle import asking, pace
 from rules.grail.content import pack_checks
 from rules.grail.content.pack import GrailPack
-from rules.grail.day import agenda, schedule, victory
-from rules.grail.gm import timing
+from rules.grail.day import agenda, holidays, schedule, victory
+from rules.grail.gm import drafts, timing
 from rules.grail.gm.names import seat_cast, unit_words
 from rules.grail.intel import glossary, to_gm
 from rules.grail.model import marks
@@ -29,7 +29,8 @@ from rules.grail.setup import creation, summoning
 from rules.grail.ui import views
 
 _PERIODS = ("orders", "resolving", "review")
-_CALENDAR_RULES = ("zone", "closing_minutes", "weekends_count", "holidays_count")
+_HOLIDAY_RULES = ("weekends_count", "holidays_count")
+_CALENDAR_RULES = ("zone", "closing_minutes", *_HOLIDAY_RULES)
 
 
 class GrailWar(Ruleset[GrailState, GrailPack]):
@@ -83,6 +84,12 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def rewound(self, turn: GrailTurn, since: datetime) -> None:
         timing.allow_time_again(turn, since)
+
+    def extension(self, state: GrailState) -> Extension | None:
+        return schedule.extension(state)
+
+    def replay_remark(self, state: GrailState, replayed: Sequence[tuple[int, Input]]) -> Text | None:
+        return drafts.still_rewritten(state, replayed)
 
     def position(self, state: GrailState) -> tuple[int, int]:
         return state.day, _PERIODS.index(state.period)
@@ -151,9 +158,15 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
         state = turn.state
         if rule.field in _CALENDAR_RULES:
             schedule.reschedule(turn, state.model_copy(update={"house": before}).calendar)
+        if rule.field in _HOLIDAY_RULES:
+            day = state.schedule.order_day if state.schedule else turn.clock.today(turn.now)
+            holidays.warn_of_unknown_year(turn, day)
         for prompt in list(state.prompts):
             if state.house.reply_limit == timedelta() or not self.waits_for(turn, prompt.seat):
                 prompts.play_default(turn, prompt)
+
+    def house_remark(self, state: GrailState) -> Text | None:
+        return holidays.unknown_year(state, state.schedule.order_day) if state.schedule else None
 
     def cast(self, state: GrailState) -> Sequence[Named[str]]:
         return seat_cast(state)

@@ -79,6 +79,7 @@ def test_moving_the_backups_away_starts_afresh_and_the_first_start_says_so(lost)
     (lost / "backups").rename(lost / "old")
     with Bot(lost.parent) as bot:
         assert says(bot.banner, "start.new_home", own_database=False)
+        assert sys.platform == "win32" or (lost / "zishi.db").stat().st_mode & 0o077 == 0
         bot.kill()
         assert not says(bot.start().banner, "start.new_home")
 

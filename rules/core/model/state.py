@@ -75,6 +75,13 @@ class Alarm(NamedTuple):
     text: str = ""
 
 
+class Extension(NamedTuple):
+    """A day's deadline that is later than the calendar's."""
+
+    day: int
+    deadline: datetime
+
+
 class GameState(BaseModel):
     seed: str
     house: HouseRules = HouseRules()
@@ -90,6 +97,8 @@ class GameState(BaseModel):
     forced: dict[str, Forced] = {}
     # Part of every roll's key once a GM who competes has rewound.
     salt: int = 0
+    # Of a day that a rewind has taken back, until it opens again.
+    extension: Extension | None = None
     # When the GM's `.gm 结束` takes effect.
     ending_at: datetime | None = None
 

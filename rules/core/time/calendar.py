@@ -18,11 +18,18 @@ ORDER_EVENING = timedelta(hours=6, minutes=5)
 LATEST_CUT_OFF_MINUTES = 17 * 60 + 55
 # With less than this left, as after an outage, that day's deadline moves after all.
 LEAST_EVENING = timedelta(hours=4)
+# Longer than any cycle with a break in it, so that the GM hears before a deadline depends on a year with no data.
+LOOKING_AHEAD = timedelta(days=30)
 
 
 @cache
 def _chinese_holidays(year: int) -> holidays.HolidayBase:
     return holidays.country_holidays("CN", years=year)
+
+
+def is_published(year: int) -> bool:
+    """Each year's breaks are decreed the autumn before. Until the library has them, it lists no 调休."""
+    return any(day.year == year for day in _chinese_holidays(year).weekend_workdays)
 
 
 def _is_weekend(day: date) -> bool:
@@ -51,6 +58,10 @@ class Calendar:
         if not self.holidays_count and _is_holiday(day):
             return False
         return self.weekends_count or not _is_weekend(day)
+
+    def guesses_year(self, day: date) -> int | None:
+        """The day's year, if which of its days are played depends on breaks that are not known."""
+        return None if (self.weekends_count and self.holidays_count) or is_published(day.year) else day.year
 
     def after(self, day: date, playing_days: int) -> date:
         while playing_days:

@@ -128,7 +128,7 @@ def publish(turn: GrailTurn, text: str) -> None:
     order_day = calendar.next_order_day(state.times.order_day, state.times.closed_at or turn.now)
     if state.house.reply_limit is not None or calendar.closing(order_day) < turn.now + LEAST_EVENING:
         order_day = calendar.with_notice(turn.now, order_day)
-    deadline = None if over else turn.clock.stamp(calendar.closing(order_day))
+    deadline = None if over else turn.clock.stamp(schedule.closing_of(state, state.day + 1, order_day))
     if victory.decided(state):
         state.ended_by_rules, state.winner = True, min(victory.holders(state), default="")
         for servant in contracts.strays(state):

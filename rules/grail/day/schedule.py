@@ -5,11 +5,12 @@ from datetime import date, datetime, timedelta
 
 from rules.core import prompts
 from rules.core.dice import derive
-from rules.core.model.state import Alarm
+from rules.core.model.state import Alarm, Extension
 from rules.core.text.notices import GROUP, Text, say
 from rules.core.time.calendar import Calendar
 from rules.core.time.deadlines import TOLERATED_OUTAGE, reminder_before
 from rules.core.verbs import verb
+from rules.grail.day.holidays import warn_of_unknown_year
 from rules.grail.model import plans
 from rules.grail.model.scenes import Step
 from rules.grail.model.state import GrailState, GrailTurn, Schedule
@@ -20,9 +21,27 @@ CRITICAL_WINDOW = timedelta(hours=2)
 
 def open_orders(turn: GrailTurn, order_day: date) -> None:
     state = turn.state
+    warn_of_unknown_year(turn, order_day, state.times.order_day if state.day > 1 else None)
     state.period = "orders"
-    state.schedule = Schedule(order_day=order_day, deadline=state.calendar.closing(order_day))
+    state.schedule = Schedule(order_day=order_day, deadline=closing_of(state, state.day, order_day))
     set_deadline(turn, state.times.deadline)
+    if state.extension and state.extension.day <= state.day:
+        state.extension = None
+
+
+def closing_of(state: GrailState, day: int, order_day: date) -> datetime:
+    """By the calendar, unless the day had been given longer before a rewind took it back."""
+    kept = [state.extension.deadline] if state.extension and state.extension.day == day else []
+    return max([state.calendar.closing(order_day), *kept])
+
+
+def extension(state: GrailState) -> Extension | None:
+    if state.stage == "running" and state.period == "orders" and not state.extension:
+        times = state.times
+        return (
+            Extension(state.day, times.deadline) if times.deadline > state.calendar.closing(times.order_day) else None
+        )
+    return state.extension
 
 
 def set_deadline(turn: GrailTurn, deadline: datetime) -> None:

@@ -1,13 +1,17 @@
 """The reports before they go out: previewing, rewriting and publishing."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from pydantic import TypeAdapter
 
 from rules.core import prompts
 from rules.core.lifecycle import require_running
+from rules.core.model.state import Input
 from rules.core.ruleset import Turn
 from rules.core.syntax import for_gm
 from rules.core.text.names import called, take_named
-from rules.core.text.notices import GM, GROUP, Refusal, Text, say
+from rules.core.text.notices import GM, GROUP, Fact, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.verbs import looks, reads, verb
 from rules.grail.day import agenda, reports, schedule
@@ -15,7 +19,7 @@ from rules.grail.gm.names import no_such_character, seat_cast
 from rules.grail.gm.rulings import accept_proposals
 from rules.grail.model import cases
 from rules.grail.model.scenes import Draft
-from rules.grail.model.state import GrailTurn
+from rules.grail.model.state import GrailState, GrailTurn
 
 LONGEST_DRAFT = 4000
 MOST_ADDITIONS = 10
@@ -89,6 +93,9 @@ class Passage(NamedTuple):
     restoring: bool = False
 
 
+_PASSAGE = TypeAdapter(Passage)
+
+
 def _read_passage(turn: GrailTurn, text: str, example: str) -> Passage:
     cursor = Cursor(text)
     audience = _take_audience(turn, cursor, example)
@@ -125,6 +132,21 @@ def _read_rewriting(turn: GrailTurn, text: str) -> Passage:
 def rewrite(turn: GrailTurn, passage: Passage) -> None:
     turn.state.drafts[passage.audience] = Draft(rewritten=None if passage.restoring else passage.words)
     _drafted(turn, passage, "restored" if passage.restoring else "rewritten")
+
+
+def still_rewritten(state: GrailState, replayed: Sequence[tuple[int, Input]]) -> Text | None:
+    """The GM's own words stand whatever the day now comes to, so the GM is asked to read them again."""
+    last: dict[tuple[int, str], bool] = {}
+    for day, given in replayed:
+        if given.verb == rewrite.name and given.meaning:
+            passage = _PASSAGE.validate_json(given.meaning)
+            last[day, passage.audience] = passage.restoring
+    reports: list[Fact] = [
+        [day, "群" if audience == GROUP else state.named(audience).name]
+        for (day, audience), restored in last.items()
+        if not restored and (audience == GROUP or audience in state.sides)
+    ]
+    return say("grail.desk.still_rewritten", reports=reports, day=state.day) if reports else None
 
 
 def _read_addition(turn: GrailTurn, text: str) -> Passage:
