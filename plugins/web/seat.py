@@ -1,6 +1,5 @@
 """The page behind a personal link: a player's, a spectator's or the GM's desk."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -130,7 +129,9 @@ class Seat:
             return pages.refused(say("host.too_fast", most=limit.per_minute))
         received = [(one.filename or "", await one.read()) for one in form.getlist("files") if not isinstance(one, str)]
         try:
-            pack = await asyncio.to_thread(uploads.read_pack, self._runtime.host.registry, ruleset, received)
+            pack = await self._runtime.jobs.aside(
+                lambda: uploads.read_pack(self._runtime.host.registry, ruleset, received)
+            )
         except PackError as error:
             return pages.refused(say("web.upload.refused", faults=error.text))
         if not in_lobby:
@@ -152,7 +153,8 @@ class Seat:
                 # Only now: openpyxl would add a tenth to every start-up.
                 from plugins.web import workbooks
 
-                return pages.download(workbooks.template(workbook), _XLSX, f"{workbook.title}.xlsx")
+                sheet = await self._runtime.jobs.aside(lambda: workbooks.template(workbook))
+                return pages.download(sheet, _XLSX, f"{workbook.title}.xlsx")
         elif wanted in ("chronicle.html", "chronicle.txt"):
             html = wanted == "chronicle.html"
             if download := await self._read(lambda reader: _chronicle(reader, html) if reader.is_gm else None):
