@@ -13,7 +13,7 @@ from bot import identity
 from bot.delivery.handed_over import HandedOver
 from bot.delivery.send_queue import BACKOFF, SendQueue
 from bot.delivery.transport import SendResult, Transport, Unattended
-from bot.games import undelivered, unheard
+from bot.games import stale, undelivered, unheard
 from bot.games.session import Session
 from bot.host import start_prompt_timers
 from bot.server.job_queue import Job
@@ -173,7 +173,18 @@ class Link:
         self._mark_last_heard()
         self._closed = True
 
+    async def _what_holds(self, message: Outgoing) -> str | None:
+        try:
+            return await self._jobs.run(lambda session: stale.what_holds(session, message))
+        except Exception:
+            # Its game cannot be read just now, and a stale message does less harm than a lost one.
+            return message.text
+
     async def _send(self, message: Outgoing) -> SendResult:
+        if message.perishable and self.chat and abs(time.time() - message.created_at) > stale.FRESH_FOR:
+            if (text := await self._what_holds(message)) is None:
+                return SendResult.STALE
+            message = replace(message, text=text)
         # Pictures are what QQ blocks first, so a retry goes without.
         plain = message.attempts or not self.chat
         picture = None if plain else message.picture or await self._picture_for(message)
@@ -211,4 +222,5 @@ def _store_results(results: list[tuple[Outgoing, str]], session: Session) -> Non
             outbox.note_attempt(session.db, message, status)
         elif status == "failed":
             undelivered.give_up(session, message)
-    outbox.remove(session.db, [message.id for message, status in results if status == "sent" and message.id])
+    done = [message.id for message, status in results if status in ("sent", "stale") and message.id]
+    outbox.remove(session.db, done)

@@ -9,6 +9,7 @@ import asyncio
 import hashlib
 import json
 import math
+import re
 import time
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from datetime import UTC, datetime, timedelta
@@ -34,6 +35,8 @@ from rules.core.text.notices import say
 CALL_TIMEOUT = 30.0
 # For a question about the account itself, which a due timer may be waiting on.
 QUESTION_TIMEOUT = 10.0
+TOO_MANY_WAITING = "Zishi did not send this: too many of other plugins' messages are waiting"
+_SPEAKS = re.compile(r"^[._]?(send|forward|upload_(group|private)|handle_quick)|poke", re.IGNORECASE)
 _ROLES = ("user_id", "sender_id", "target_id", "operator_id", "peer_id")
 # In seconds. Events are dated to a whole one.
 _LONGEST_DELAY, _TIME_ROUNDING = 3600, 2
@@ -111,6 +114,11 @@ class Account:
 
     async def question(self, request: Json) -> Json | None:
         return await self.request(request, min(QUESTION_TIMEOUT, CALL_TIMEOUT))
+
+    async def admits(self, api: str) -> bool:
+        """Another plugin's call that puts something in a chat waits its turn under the account's ceiling."""
+        link = self.runtime.links.get(self.id)
+        return link is None or not _SPEAKS.search(api) or await link.queue.admit_guest()
 
     def start_errand(self, errand: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(errand)

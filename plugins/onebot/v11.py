@@ -16,7 +16,7 @@ from bot.server.framework.internals import AdapterSeams
 from bot.server.runtime import Runtime
 from bot.store.outbox import Outgoing
 from plugins.onebot.asking import number
-from plugins.onebot.connection import Account, Calls, guarded
+from plugins.onebot.connection import TOO_MANY_WAITING, Account, Calls, guarded
 from plugins.onebot.forwarding import Forwarder, Json
 from plugins.onebot.friends import Friends
 from plugins.onebot.groups import Groups
@@ -137,6 +137,8 @@ class Adapter(AdapterSeams, v11.Adapter):
         self._accounts: dict[str, QQAccount] = {}
 
     async def call_for_plugin(self, bot: Bot, api: str, data: dict[str, Any]) -> Any:
+        if (account := self._accounts.get(bot.self_id)) and not await account.admits(api):
+            raise v11.NetworkError(TOO_MANY_WAITING)
         result = await super().call_for_plugin(bot, api, data)
         # NoneBot looks up whatever a message quotes, and ids collide: it could be anybody's order.
         if api == "get_msg" and not (isinstance(result, dict) and result.get("message_type") == "group"):

@@ -17,7 +17,7 @@ from bot.delivery.transport import SendResult
 from bot.server.framework.internals import TIMEOUT_ARGUMENT, AdapterSeams, current_socket
 from bot.server.runtime import Runtime
 from bot.store.outbox import Outgoing
-from plugins.onebot.connection import Account, Calls, guarded
+from plugins.onebot.connection import TOO_MANY_WAITING, Account, Calls, guarded
 from plugins.onebot.forwarding import Forwarder, Json
 
 # The standard's return codes for a network error between the implementation and its platform.
@@ -116,6 +116,8 @@ class Adapter(AdapterSeams, v12.Adapter):
         """NoneBot's own would name the account as we named it to NoneBot, which its implementation does not know."""
         if (account := self._accounts.get(bot.self_id)) is None:
             raise v12.ApiNotAvailable
+        if not await account.admits(api):
+            raise v12.NetworkError(TOO_MANY_WAITING)
         params = json.loads(json.dumps(data, cls=CustomEncoder))
         patience = params.pop(TIMEOUT_ARGUMENT, self.config.api_timeout)
         answer = await account.request({"action": api, "params": params, "self": account.own}, patience)

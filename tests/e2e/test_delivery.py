@@ -24,14 +24,15 @@ def test_the_gm_is_told_once_who_cannot_be_reached_and_can_send_again(bot, qq):
     exhaust_retries(bot)
     reader = Like("delivery.a_user", id=str(blocked))
     assert len(said("\n".join(qq.heard(table.gm)), "delivery.unreachable", reader=reader)) == 1
-    assert says(qq.ask(table.gm, ".gm 投递"), "delivery.status", readers=[[reader, 2, True]])
+    assert says(qq.ask(table.gm, ".gm 投递"), "delivery.status", readers=[[reader, 1, True]])
 
     qq.fate = lambda message: "ok"
     since = len(qq.arrived)
     qq.ask(table.gm, "。gm 投递 重发。")
     eventually(lambda: not bot.sql("SELECT 1 FROM outbox"))
-    serials = [letter["serial"] for letter in said("\n".join(qq.heard(blocked, since)), "host.serial")]
-    assert serials == [serials[0], serials[0] + 1]
+    # The report, without the reminder of a deadline that has passed.
+    (again,) = qq.heard(blocked, since)
+    assert DAY_TWO in again
     assert says(qq.ask(table.gm, ".gm 投递"), "delivery.status", readers=[])
 
 
