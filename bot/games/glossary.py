@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
+from sqlalchemy import Connection
+
 from bot.chat import Incoming
 from bot.games.session import Session
 from bot.messages import texts_among
@@ -69,11 +71,13 @@ def _rules(ruleset: AnyRuleset) -> list[Term]:
 
 def _shown(session: Session, game: Game, seat: str, names: set[str]) -> set[str]:
     """By the facts of what the seat was sent. The words would not do: anyone can have a name echoed to them."""
-    shown: set[str] = set()
-    for record in history.records_holding(session.db, game.id, names) if names else ():
-        sent = [notice.text for notice in record.notices if notice.to == seat]
-        shown.update(name for text in texts_among(sent) for name in game.ruleset.terms_named(text))
-    return shown
+
+    def look_back(db: Connection, _: Game) -> set[str]:
+        records = history.records_holding(db, game.id, names)
+        sent = (notice.text for record in records for notice in record.notices if notice.to == seat)
+        return {name for text in texts_among(sent) for name in game.ruleset.terms_named(text)}
+
+    return session.study(game, (seat, frozenset(names)), look_back) if names else set()
 
 
 def _seats(session: Session, message: Incoming) -> list[tuple[Game, str]]:

@@ -48,10 +48,6 @@ class Jobs:
 
         self.worker.submit(Job(work, then, message.received_at, message.user_id, warm=True, slow=slow))
 
-    async def aside(self, work: Callable[[], T]) -> T:
-        """Long work that needs no database."""
-        return await asyncio.wrap_future(self.worker.long_workers.submit(work))
-
     async def run(self, work: Callable[[Session], T]) -> T:
         """Runs `work` on the database thread and returns once it is committed. It may be run twice."""
         done: asyncio.Future[Job] = asyncio.get_running_loop().create_future()

@@ -45,6 +45,8 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
         # What is loaded by now lives for ever, and the collector need not walk it again.
         gc.freeze()
+        # An order makes and drops more objects than the usual threshold, so each would pay for a collection.
+        gc.set_threshold(20_000)
         logger.info("子时 {} 已启动", version("zishi"))
         print(self._greeting, flush=True)
 

@@ -4,6 +4,7 @@ import asyncio
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from sqlalchemy import Connection
@@ -11,8 +12,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.games.session import Session
 from bot.host import Host
+from bot.server.giving_way import giving_way
 from bot.server.job_queue import Job, JobQueue
-from bot.server.long_workers import LongWorkers
 from bot.server.states import ParsedStates, WarmSession
 from bot.store import games
 from bot.store.database import file_of, reader_of
@@ -20,6 +21,8 @@ from rules.core.long_work import NotYet, deferring
 
 # In seconds. Somebody who has had no answer for so long may well send the command again.
 SLOW_AFTER = 5.0
+# At once. A sender has one piece under way at most.
+MOST_LONG_WORK = 4
 
 
 class Worker:
@@ -27,7 +30,7 @@ class Worker:
         self._host = host
         self._finished = finished
         self.queue = JobQueue()
-        self.long_workers = LongWorkers()
+        self._long_workers = ThreadPoolExecutor(MOST_LONG_WORK, "long work")
         self._signal = threading.Event()
         self._stopping = False
         self._db: Connection | None = None
@@ -108,7 +111,7 @@ class Worker:
         return done, unfinished
 
     def _start_long_work(self, job: Job, wanted: NotYet) -> None:
-        future = job.long_work[wanted.key] = self.long_workers.submit(wanted.work)
+        future = job.long_work[wanted.key] = self._long_workers.submit(giving_way, wanted.work)
         future.add_done_callback(lambda _: self._signal.set())
 
         def check() -> None:

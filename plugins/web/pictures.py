@@ -1,12 +1,12 @@
 """The PNGs that go with `.地图` and the public report."""
 
-import asyncio
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bot.commands.call import Call
+from bot.server.giving_way import aside
 from plugins.web.canvas import CARD, DIM, GOLD, JADE, LINE, PAPER, RAISED, SKY_HEIGHT, WIDTH, Box, Canvas, wrap
 from plugins.web.fonts import Face
 from rules.core.long_work import long_work
@@ -69,7 +69,7 @@ class Painter:
             return None
         self._waiting += 1
         try:
-            return await asyncio.to_thread(self._draw_report, self._face, text)
+            return await aside(self._draw_report, self._face, text)
         finally:
             self._waiting -= 1
 

@@ -10,6 +10,7 @@ from starlette.datastructures import FormData
 
 from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.chat import Line, Sandbox, qualified
+from bot.server.giving_way import aside
 from bot.store import members
 from bot.store.games import Game
 from plugins.web import links, moves, pages, tabs
@@ -160,7 +161,7 @@ class Practices:
 
     async def open(self, ruleset: AnyRuleset) -> str:
         async with self._busy:
-            table = await asyncio.to_thread(Practice, ruleset, datetime.now(UTC), links.new_token())
+            table = await aside(Practice, ruleset, datetime.now(UTC), links.new_token())
         token = links.new_token()
         self._tables = dict([*self._tables.items(), (token, table)][-MOST_TABLES:])
         return token
@@ -173,7 +174,7 @@ class Practices:
                 if form.get("do") == "close":
                     self._tables.pop(token, None)
                     return pages.notice(200, say("web.practice_closed"))
-                feedback = await asyncio.to_thread(table.act, form, query.get("view", ""))
+                feedback = await aside(table.act, form, query.get("view", ""))
         async with self._busy:
-            template, facts = await asyncio.to_thread(table.facts, query)
+            template, facts = await aside(table.facts, query)
         return pages.page(template, facts, feedback)

@@ -14,6 +14,7 @@ from bot.chronicle.page import as_html
 from bot.games.presence import attend
 from bot.games.session import Session
 from bot.packs.loading import MOST_BYTES, PackError
+from bot.server.giving_way import aside
 from bot.server.runtime import Runtime
 from bot.store import games, inbox
 from bot.store.games import Game
@@ -129,9 +130,7 @@ class Seat:
             return pages.refused(say("host.too_fast", most=limit.per_minute))
         received = [(one.filename or "", await one.read()) for one in form.getlist("files") if not isinstance(one, str)]
         try:
-            pack = await self._runtime.jobs.aside(
-                lambda: uploads.read_pack(self._runtime.host.registry, ruleset, received)
-            )
+            pack = await aside(uploads.read_pack, self._runtime.host.registry, ruleset, received)
         except PackError as error:
             return pages.refused(say("web.upload.refused", faults=error.text))
         if not in_lobby:
@@ -142,7 +141,7 @@ class Seat:
     async def _fetch(self, wanted: str, serial: int | None) -> Response:
         if wanted == "map":
             chart = await self._read(lambda reader: self._painter.chart(reader.screen, reader.turn, reader.game.name))
-            return self._png(await self._runtime.jobs.aside(lambda: self._painter.draw_chart(chart)))
+            return self._png(await aside(self._painter.draw_chart, chart))
         if wanted == "report" and serial:
             entries = await self._read(
                 lambda reader: inbox.latest(reader.session.db, reader.game.id, GROUP, 1, serial=serial)

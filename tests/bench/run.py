@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from bot.server.link import SETTLE_AFTER
-from tests.bench import heavy, history
+from tests.bench import fairness, heavy, history
 from tests.bench.client import connected
 from tests.bench.history import row
 from tests.support.many_wars import EVE, MIDNIGHT, copy_wars, quiet_war, war_on_the_eve
@@ -160,7 +160,7 @@ async def main(folder, games):
     name, ratio = "Peak memory, against the idle echo bot", peak / idle
     held.append(row(name, f"{peak:.0f} MB", f"{idle:.0f} MB", f"{ratio:.2f}", ratio <= 3, "≤ 3"))
     held += [row(*figures) for figures in history.rows(folder, history.write_wars(folder))]
-    held += [row(*figures) for figures in await heavy.rows(folder)]
+    held += [row(*figures) for figures in await heavy.rows(folder) + await fairness.rows(folder)]
     return all(held)
 
 

@@ -15,6 +15,11 @@ _UNKNOWN, _MARGIN = "龘", "│ \n"
 def opening(key, /, **facts):
     """How a message begins in its present wording, up to the first fact that is not given."""
     used = meta.find_undeclared_variables(messages.environment.parse(messages.sources()[key]))
-    words = messages.render(say(key, **dict.fromkeys(used, _UNKNOWN) | facts)).partition(_UNKNOWN)[0].rstrip(_MARGIN).strip()
+    words = (
+        messages.render(say(key, **dict.fromkeys(used, _UNKNOWN) | facts))
+        .partition(_UNKNOWN)[0]
+        .rstrip(_MARGIN)
+        .strip()
+    )
     assert words, f"{key} opens with a fact that is not given"
     return words
