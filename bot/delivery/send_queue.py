@@ -214,6 +214,7 @@ class SendQueue:
         if not chat.messages:
             del self._chats[key]
             self._resting.discard(key)
+            self._turns.forget_reader(key)
         elif len(sendable) < len(chat.messages):
             self._resting.add(key)
 

@@ -105,6 +105,10 @@ class Turns:
         self._serve(("asked in", chat_of(answer)))
         return answer
 
+    def forget_reader(self, chat: tuple[bool, str]) -> None:
+        """Or a reader's place in the next round of reports would hint at who else had been written to."""
+        self._served.pop(("reader", chat), None)
+
     def forget(self) -> None:
         """For when nothing waits."""
         self._served.clear()

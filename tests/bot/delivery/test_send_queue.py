@@ -190,6 +190,15 @@ def test_gms_take_turns_then_their_games_then_their_readers(depot):
     assert depot.order == ["a notice 1", "d notice 1", "c notice", "d notice 2", "b notice", "a notice 2"]
 
 
+def test_a_round_of_reports_keeps_its_order_whoever_was_written_to_before(depot):
+    depot.open(2)
+    post_for(depot, "x", 1, "a prompt", "z notice")
+    depot.wait(1)
+    post_for(depot, "x", 1, "a report", "b report", "c report")
+    depot.wait(12)
+    assert depot.order[2:] == ["a report", "b report", "c report"]
+
+
 def test_one_gms_questions_cannot_starve_another_games_report(depot):
     depot.open(2)
     post_for(depot, "x", 1, *(f"u{number} prompt" for number in range(20)))
