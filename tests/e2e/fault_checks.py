@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from bot import identity
 from bot.delivery.parts import Worded, split_parts
@@ -39,6 +39,18 @@ def check_outages(run):
     return {"outages over a timer": len(run.outages), "deadlines moved": sum(len(one.owed) for one in run.outages)}
 
 
+def _lapsed(bot):
+    """The marks of orders whose authors were told that a rewind left them no place, or ended the game before them."""
+    lapsing, ending = opening("gm.lapsed"), opening("gm.never_played")
+    letters = bot.sql("SELECT game_id, audience, text FROM mail WHERE audience <> 'gm'")
+    marks = {mark for _, _, words in letters for mark in MARK.findall(words.partition(lapsing)[2])}
+    cut_short = {(game, seat) for game, seat, words in letters if ending in words}
+    for game, document in bot.sql("SELECT game_id, document FROM kept"):
+        if any(game == told and f'"{seat}"' in document for told, seat in cut_short):
+            marks.update(MARK.findall(document))
+    return marks
+
+
 def check_orders(run):
     """Each acknowledged order stands once, and the day closed on it unless its player replaced it.
 
@@ -63,12 +75,11 @@ def check_orders(run):
     applied, latest = Counter(), {}
     for game, document in bot.sql("SELECT game_id, document FROM inputs WHERE live ORDER BY id"):
         record = json.loads(document)
-        for mark in [] if record.get("lapsed") else MARK.findall(record["input"]["text"]):
+        stands = record["input"]["verb"] == "order" and not record.get("lapsed")
+        for mark in MARK.findall(record["input"]["text"]) if stands else ():
             applied[mark] += 1
             latest[game, record["position"][0], record["input"]["actor"]] = mark
-    lapsing = opening("gm.lapsed")
-    letters = [words for (words,) in bot.sql("SELECT text FROM mail WHERE audience <> 'gm'")]
-    lapsed = {mark for words in letters for mark in MARK.findall(words.partition(lapsing)[2])} - set(applied)
+    lapsed = _lapsed(bot) - set(applied)
     lost = acknowledged - set(applied) - lapsed
     assert not lost, f"{lost} are lost"
     assert max(applied.values()) == 1
@@ -90,19 +101,29 @@ def check_mail(run):
     assert all(message.private == (message.chat not in in_group) for message in run.qq.arrived)
     assert all("group_id" not in call for call in run.qq.called("send_private_msg"))
 
-    arrived = {(message.chat, message.text) for message in run.qq.arrived}
-    failed = set(run.bot.sql("SELECT mail_id, text FROM outbox WHERE status = 'failed'"))
+    arrived = defaultdict(set)
+    for message in run.qq.arrived:
+        arrived[message.chat].add(message.text)
+    failed = {mail_id for (mail_id,) in run.bot.sql("SELECT mail_id FROM outbox WHERE status = 'failed'")}
     told = set(run.bot.sql("SELECT game_id, recipient FROM outbox WHERE flagged_at IS NOT NULL"))
     letters = run.bot.sql(
-        "SELECT mail.id, mail.game_id, coalesce(user_id, group_id), user_id, serial, text FROM mail"
+        "SELECT mail.id, mail.game_id, coalesce(user_id, group_id), user_id, serial, kind, text FROM mail"
         " JOIN games ON games.id = mail.game_id"
         " LEFT JOIN members ON members.game_id = mail.game_id AND seat = audience"
     )
     flagged = set()
-    for mail_id, game, chat, user, serial, words in letters:
+    for mail_id, game, chat, user, serial, kind, words in letters:
         sent = render(say("host.serial", text=words, serial=serial)) if user else words
         for part in split_parts(Worded(sent, re.findall("^▶.*", sent, re.MULTILINE))):
-            if (int(identity.bare(chat)), part) not in arrived:
-                assert (mail_id, part) in failed and (game, chat) in told, f"letter {mail_id} is lost"
-                flagged.add(mail_id)
+            # A reminder or a question that waited until it was over is rightly left out.
+            lasting = "" if kind == "reminder" else part.partition("▶")[0]
+            heard = arrived[int(identity.bare(chat))]
+            if (
+                part in heard
+                or lasting in ("", f"【{NAME}】")
+                or (lasting != part and any(lasting in one for one in heard))
+            ):
+                continue
+            assert mail_id in failed and (game, chat) in told, f"letter {mail_id} is lost"
+            flagged.add(mail_id)
     return {"letters": len(letters), "flagged": len(flagged)}

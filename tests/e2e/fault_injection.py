@@ -23,16 +23,16 @@ AT_A_COMMAND = {
 }
 # And for one wait, when nobody has a move until the next timer.
 AT_A_TIMER = {
-    "kill -9": 0.05,
-    "kick with a late message": 0.04,
-    "false heartbeats": 0.04,
-    "restart while logged out": 0.015,
-    "bot muted": 0.03,
-    "whole group muted": 0.03,
-    "clock set back": 0.03,
-    "clock set forward": 0.03,
-    "GM's 撤销": 0.03,
-    "GM's 回档": 0.025,
+    "kill -9": 0.06,
+    "kick with a late message": 0.06,
+    "false heartbeats": 0.06,
+    "restart while logged out": 0.02,
+    "bot muted": 0.05,
+    "whole group muted": 0.05,
+    "clock set back": 0.05,
+    "clock set forward": 0.05,
+    "GM's 撤销": 0.06,
+    "GM's 回档": 0.05,
 }
 BAD_SEND = 0.05
 BLOCKED_READER = 0.003
@@ -142,6 +142,9 @@ class FaultRun:
         if mishap:
             self.faults[mishap] += 1
         self.qq.flush()
+        if words.startswith(".gm"):
+            # A replay lets other people's commands past, and is in no queue while one of its steps runs.
+            eventually(lambda: not any(self.bot.health()["backlog"] for _ in range(3)), "the GM's command")
 
     def say_late(self, user, words):
         words = self.marked(words)

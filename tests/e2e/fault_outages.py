@@ -74,7 +74,7 @@ def kick(run, moment):
     with _outage(run, moment):
         run.qq.kick_offline()
         _send_late_message(run)
-        eventually(lambda: run.qq.bot.health()["backlog"] == 0)
+        eventually(lambda: run.bot.states() == ["logged out"])
 
 
 def hang(run, moment):
