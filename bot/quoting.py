@@ -121,6 +121,11 @@ def _narrated(text: str) -> str:
     return "\n".join(_barred(line) if _OPENS_AS_OURS.match(_unindented(line)) else line for line in _lines(text))
 
 
+def _labelled(text: str) -> str:
+    first, *later = _lines(text)
+    return "\n".join([_narrated(first), *map(_barred, later)])
+
+
 def _commands(text: str) -> str:
     first, *later = _lines(text)
     return "\n".join([first, *(line if _COMMAND.match(line) else _barred(line) for line in later)])
@@ -142,6 +147,7 @@ MANNERS: dict[str, Callable[[str], str]] = {
     "verbatim": str,
     "withdrawn": partial(_COUNTED_MARK.sub, "按 "),
     "narrated": _narrated,
+    "labelled": _labelled,
     "commands": _commands,
     "hashed": _hashed,
     "requoted": quoted,

@@ -14,7 +14,7 @@ PART_LENGTH = 800
 _LONGEST_KEPT_WHOLE = 100
 # What a cut must not fall within: a mention, a word or number or address, and a character made of several.
 _WHOLE = re.compile(
-    r"@[^\s@]{1,40}|[!-?A-~]+|[\U0001f1e6-\U0001f1ff]{2}"
+    rf"@[^\s@]{{1,40}}|[!-?A-~]+[{JOINERS}]*|[\U0001f1e6-\U0001f1ff]{{2}}"
     rf"|.(?:\u200d.|[{JOINERS}\U0001f3fb-\U0001f3ff])+"
 )
 

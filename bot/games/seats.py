@@ -10,8 +10,8 @@ from bot.messages import LANES
 from bot.store import members, users
 from bot.store.members import Member
 from bot.store.schema import outbox
+from rules.core.text.lookalikes import shown_nickname
 from rules.core.text.notices import GM, GROUP, Refusal
-from rules.core.text.typed import excerpt
 
 # Called in the same transaction whenever an account loses a seat or the GM's place. A plugin that gives
 # access by other means, such as a personal link, adds its own function here.
@@ -35,7 +35,7 @@ def take(db: Connection, game_id: int, user_id: str, seat: str, nickname: str) -
     # With one more game to choose from, an earlier choice must not decide silently.
     users.save(db, replace(users.load(db, user_id), current_game=None))
     members.drop_offers(db, game_id, user_id=user_id)
-    return members.add(db, game_id, user_id, seat, excerpt(" ".join(nickname.split()) or identity.bare(user_id)))
+    return members.add(db, game_id, user_id, seat, shown_nickname(nickname, identity.bare(user_id), gm=seat == GM))
 
 
 def vacate(db: Connection, member: Member) -> None:

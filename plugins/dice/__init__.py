@@ -9,8 +9,8 @@ from bot.commands.call import Call, Command, NotOurs
 from plugins.dice import notation, request
 from rules.core.dice import derive
 from rules.core.syntax import Where, Who
-from rules.core.text.notices import Fact, Text, say
-from rules.core.text.typed import excerpt
+from rules.core.text.lookalikes import shown_nickname
+from rules.core.text.notices import GM, Fact, Text, say
 
 __plugin_meta__ = PluginMetadata("子时·骰子", "明骰和暗骰", ".r 3d6", type="application")
 
@@ -29,8 +29,8 @@ def _require_ours(call: Call) -> None:
 
 
 def _roller(call: Call) -> str:
-    message = call.message
-    return "" if message.private else excerpt(" ".join(message.nickname.split()) or identity.bare(message.user_id))
+    message, gm = call.message, call.member is not None and call.member.seat == GM
+    return "" if message.private else shown_nickname(message.nickname, identity.bare(message.user_id), gm=gm)
 
 
 def _result(call: Call, *, hidden: bool) -> Text:

@@ -13,8 +13,8 @@ from bot.store import approaches, members
 from bot.store.approaches import Approach
 from bot.store.members import Offer
 from plugins.gm.people import write_to
+from rules.core.text.lookalikes import shown_nickname
 from rules.core.text.notices import GM, Refusal, Text, say
-from rules.core.text.typed import excerpt
 
 DAY, WEEK = timedelta(days=1), timedelta(days=7)
 # Accounts invited in a day, by one person or for one game. Past this the command is refused.
@@ -62,7 +62,7 @@ def invite(call: Call, user_id: str, seat: str, *, shared: bool = False) -> Text
         return say("invitations.not_written")
     # Until it is accepted, not even the character's name is told: the account may be a mistyped one.
     account = identity.bare(sender)
-    by = excerpt(" ".join(call.message.nickname.split())) or account
+    by = shown_nickname(call.message.nickname, account, gm=True)
     write_to(call, user_id, say("gm.invitation", gm=seat == GM, shared=shared, by=by, account=account))
     return say("invitations.written")
 

@@ -10,6 +10,7 @@ from bot.games import seats
 from bot.packs.loading import starter_pack
 from bot.store import games, members, users
 from bot.store.members import Member
+from rules.core.text.lookalikes import heading_fault, honest
 from rules.core.text.notices import GM, GROUP, Fact, Refusal, say
 from rules.core.text.typed import CANCEL, CLOSING, MAX_NAME, Cursor, excerpt, limited, squash, whole
 
@@ -31,6 +32,7 @@ def open_game(call: Call) -> None:
     if ruleset is None:
         raise Refusal("lobby.which_ruleset", rulesets=[[one.names[0], one.title] for one in rulesets])
     name = limited(" ".join(cursor.rest().split()), MAX_NAME) or f"{ruleset.names[0]}团"
+    honest(name, f".开团 {ruleset.names[0]} 冬木", check=heading_fault)
     state = ruleset.state_type(seed=host.new_seed())
     with call.db.begin_nested():
         game_id = games.create(

@@ -7,6 +7,7 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from bot.quoting import BAR
 from plugins.web.fonts import Face
 
 WIDTH, SKY_HEIGHT = 900, 240
@@ -25,13 +26,14 @@ def _font(face: Face, size: int) -> ImageFont.FreeTypeFont:
 
 
 def wrap(face: Face, text: str, size: int, width: int) -> list[str]:
-    """Closing punctuation hangs in the margin."""
+    """Closing punctuation hangs in the margin. A user's line keeps its bar on every row."""
     font, lines, used = _font(face, size), [""], 0.0
+    bar = BAR * text.startswith(BAR)
     for character in text:
         advance = font.getlength(character)
         if used + advance > width + size * (character in _NEVER_FIRST):
-            lines.append("")
-            used = 0
+            lines.append(bar)
+            used = font.getlength(bar)
         lines[-1] += character
         used += advance
     return lines if text.strip() else []

@@ -14,7 +14,9 @@ MOST_AUTOMATED_ROUNDS = 2000
 
 def apply(ruleset: Ruleset[S, P], state: S, pack: P, given: Input) -> Turn[S, P]:
     """Applies an input to `state`, which must be the caller's own copy. Raises Refusal."""
-    turn = Turn(ruleset, state, pack, given.at, given.actor, meaning=given.meaning, halt=given.halt)
+    turn = Turn(
+        ruleset, state, pack, given.at, given.actor, meaning=given.meaning, vetted=given.vetted, halt=given.halt
+    )
 
     def carry_out() -> None:
         turn.meaning = ruleset.verbs[given.verb](turn, given.text, given.meaning)

@@ -58,6 +58,8 @@ class Turn(Generic[S, P]):
     # Each decision that fell in this input, asked or not: whose it was, and whether it was left to its default.
     decisions: list[tuple[str, bool]] = field(default_factory=list)
     meaning: str | None = None
+    # As `Input.vetted`.
+    vetted: bool = False
     # The verb itself threw dice, apart from what it set going.
     rolled: bool = False
     reversal: Reversal | None = None

@@ -58,6 +58,8 @@ class Input(BaseModel):
     at: datetime
     # The GM typed it in the seat's name.
     proxy: bool = False
+    # It was accepted by a release that stored no meaning. When its text is read again, any name in it stands.
+    vetted: bool = False
     # A rollback's: the input stops short, and the game pauses, where this day closes.
     halt: int | None = None
 

@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from rules.core.syntax import for_gm
+from rules.core.text.lookalikes import honest
 from rules.core.text.names import take_named
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import MAX_NAME, WHOLE, Cursor, limited
@@ -92,6 +93,7 @@ def _read_effect(turn: GrailTurn, text: str) -> Effect | Removal | None:
     name = limited(cursor.word(), MAX_NAME)
     if target is None or not name or "+" in name or "-" in name:
         raise Refusal("grail.desk.bad_effect", typed=typed)
+    honest(name, ".gm 效果 码头 浓雾 被发现-20", vetted=turn.vetted)
     unit, spot = (target.id, "") if isinstance(target, Unit) else ("", target)
     return _read_terms(cursor, Effect(name=name, unit=unit, spot=spot, typed=text))
 

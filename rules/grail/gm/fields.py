@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from rules.core.text.amounts import Amount
+from rules.core.text.lookalikes import honest
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import MAX_NAME, SWITCH, Cursor, limited
 from rules.grail.content.abilities import ATTRIBUTES
@@ -109,7 +110,9 @@ def _side_field(name: str, attribute: str, words: Mapping[str, bool | None]) -> 
 
 def _take_name(turn: GrailTurn, unit: Unit, cursor: Cursor) -> str:
     typed, example = cursor.word(), ".gm 改 林秋 名字 林冬"
-    return limited(typed, MAX_NAME) if unit.is_servant and typed else creation.valid_name(turn, typed, example)
+    if unit.is_servant and typed:
+        return honest(limited(typed, MAX_NAME), example, vetted=turn.vetted)
+    return creation.valid_name(turn, typed, example)
 
 
 def _set_name(turn: GrailTurn, unit: Unit, name: str) -> None:

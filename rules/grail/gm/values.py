@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from rules.core.text import amounts
 from rules.core.text.amounts import Amount
+from rules.core.text.lookalikes import honest
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import WHOLE, Cursor, excerpt, limited
 from rules.grail.content.abilities import Ability, Modifier, Stat
@@ -102,11 +103,11 @@ def take_modifiers(cursor: Cursor) -> list[Modifier]:
         taken.append(Modifier(stat=Stat(stat), value=int(found[1] + found[2])))
 
 
-def _take_addition(cursor: Cursor, known: Sequence[str]) -> Entry | None:
+def _take_addition(turn: GrailTurn, cursor: Cursor, known: Sequence[str]) -> Entry | None:
     """A known name, or 名字=说明."""
     if made := cursor.match(r"([^\s=,、+-]{1,16})=(\S+)"):
         name, text = (cursor.text[made.start(group) : made.end(group)] for group in (1, 2))
-        return Entry(name=name, text=limited(text))
+        return Entry(name=honest(name, ".gm 改 林秋 物品 +护符=挡下一次诅咒", vetted=turn.vetted), text=limited(text))
     return cursor.take({name: Entry(name=name) for name in known})
 
 
@@ -119,7 +120,7 @@ def take_entries(turn: GrailTurn, cursor: Cursor, now: Sequence[str], pack: Sequ
         if sign == "-":
             entry = cursor.take({name: Entry(name=name, removed=True) for name in names})
         else:
-            entry = _take_addition(cursor, [*known, *now, *turn.state.custom, *names])
+            entry = _take_addition(turn, cursor, [*known, *now, *turn.state.custom, *names])
         if entry is None or len(names) >= MOST_ENTRIES:
             raise BadValue(list(now) if sign == "-" else [NOTHING, "+名字=说明（自创）", *known])
         taken.entries.append(entry)

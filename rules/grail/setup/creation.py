@@ -6,6 +6,7 @@ from rules.core.forms import Field, Form, note_form, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_player
 from rules.core.text.introductions import Introduction, read_introduction, remarks_on
+from rules.core.text.lookalikes import honest
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import MAX_NAME, Cursor, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
@@ -51,7 +52,7 @@ def valid_name(turn: GrailTurn, text: str, example: str) -> str:
     taken = [*_RESERVED, *(one.name for one in turn.pack.servants), *(one.name for one in turn.pack.bystanders)]
     if not plain or plain in map(squash, taken) or re.fullmatch(r"#?\d+号?|.*的从者|[./。].*", plain):
         raise Refusal("grail.bad_name", typed=name, example=example)
-    return name
+    return honest(name, example, vetted=turn.vetted)
 
 
 def roll_attributes(turn: GrailTurn, unit: Unit) -> list[int]:

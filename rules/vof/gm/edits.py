@@ -62,7 +62,7 @@ def inspect(turn: FateTurn, text: str) -> None:
 
 
 def _take_name(turn: FateTurn, side: Side, cursor: Cursor) -> Change:
-    name = sheets.read_name(turn, cursor.word())
+    name = sheets.read_name(turn, cursor.word(), ".gm 改 林秋 名字 林冬")
     sheets.require_unused_name(turn.state, side.seat, name)
     return changes.SetName(name=name)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules.core.forms import Field, Form, Option, button, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_gm, for_player
+from rules.core.text.lookalikes import honest
 from rules.core.text.notices import GM, Fact, Refusal, Text, say
 from rules.core.text.typed import MAX_NAME, SEPARATORS, Cursor, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
@@ -92,6 +93,8 @@ def read_ability(turn: FateTurn, typed: str) -> Ability:
     passive = cursor.take(_PASSIVE)
     template = _take_whole_word(cursor, known)
     name = template.name if template else limited(cursor.word(), MAX_NAME)
+    command = ".gm 使魔 能力" if turn.actor == GM else ".申请能力"
+    honest(name, f"{command} 1 狮子吼 重击", vetted=turn.vetted or template is not None)
     passive = cursor.take(_PASSIVE) if passive is None else passive
     template = template or _take_whole_word(cursor, known)
     text = limited(cursor.rest(), LONGEST_TEXT)

@@ -9,6 +9,7 @@ from rules.core.forms import Field, Form
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_player
 from rules.core.text.introductions import Introduction, read_introduction, remarks_on
+from rules.core.text.lookalikes import honest
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import MAX_NAME, limited, squash
 from rules.core.verbs import reads, verb
@@ -49,13 +50,13 @@ def leave(turn: FateTurn) -> None:
         turn.tell(GM, say("vof.script.target_left"))
 
 
-def read_name(turn: FateTurn, text: str) -> str:
+def read_name(turn: FateTurn, text: str, example: str = ".建卡 林秋") -> str:
     # The bot's own hint reads `.建卡 <名字>`.
     name = limited(" ".join(re.sub(r"^[<＜](.*)[>＞]$", r"\1", text).split()), MAX_NAME)
     key = squash(name)
     if not key or key in RESERVED_NAMES or key.isdigit():
         raise Refusal("vof.sheet.bad_name", typed=name)
-    return name
+    return honest(name, example, vetted=turn.vetted)
 
 
 def require_unused_name(state: FateState, seat: str, name: str) -> None:

@@ -3,6 +3,8 @@ import io
 import pytest
 from PIL import Image
 
+from bot.quoting import BAR
+from plugins.web.canvas import wrap
 from plugins.web.fonts import find_font
 from tests.support.napcat import NapCat
 from tests.support.process import Bot, eventually
@@ -45,3 +47,9 @@ def test_a_players_map_changes_with_their_own_order_and_not_with_anothers(site):
     su.type(".行动 码头 挑衅")
     after = [page.get(get="map").content for page in (gm, lin, su)]
     assert [old != new for old, new in zip(before, after, strict=True)] == [True, False, True]
+
+
+@needs_font
+def test_a_users_line_keeps_its_bar_where_the_picture_wraps_it():
+    rows = wrap(find_font(None), BAR + "字" * 40, 32, 400)
+    assert len(rows) > 1 and all(row.startswith(BAR) for row in rows)

@@ -69,7 +69,7 @@ def _notice(old: Json, game: str) -> Json:
 
 def _given(old: Json, game: str) -> Json:
     """Its text has never been read as data, so it will be read when it is next played."""
-    given: Json = old["input"] | {"halt": old["halted_at"]}
+    given: Json = old["input"] | {"halt": old["halted_at"], "vetted": True}
     given["verb"] = _RENAMED_VERBS.get((given["actor"], given["verb"]), given["verb"])
     if given["verb"] == "rewound":
         resumption = worded(json.loads(given["text"]), game)
