@@ -62,6 +62,13 @@ def test_every_exception_names_a_fact_that_is_shown():
     assert set(messages.unquoted().values()) == set(quoting.MANNERS)
 
 
+def test_the_bots_own_words_have_no_bar():
+    chat = SCENES["battle"].copy()
+    commands = [f".帮助 {row.name}" for row in chat.host.registry.commands_of("grail")]
+    for command in [*commands, ".规则", ".规则 令咒", ".地图 码头", ".战术", ".出招 迅击 技击 力击", ".待办", ".日报"]:
+        assert quoting.BAR not in chat.ask(LIN, command), command
+
+
 def test_a_letter_reads_the_same_in_the_inbox():
     chat = SCENES["orders"].copy()
     sent = chat.private(LIN, ".传信 1号 你好\n再见")[LEI]
