@@ -152,7 +152,7 @@ class Seat:
                 # Only now: openpyxl would add a tenth to every start-up.
                 from plugins.web import workbooks
 
-                sheet = await self._runtime.jobs.aside(lambda: workbooks.template(workbook))
+                sheet = await aside(workbooks.template, workbook)
                 return pages.download(sheet, _XLSX, f"{workbook.title}.xlsx")
         elif wanted in ("chronicle.html", "chronicle.txt"):
             html = wanted == "chronicle.html"
