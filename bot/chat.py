@@ -28,6 +28,8 @@ class Incoming:
     game_id: int | None = None
     # How long before it was received it was sent, if that is known.
     delay: timedelta = timedelta()
+    # It mentions the bot after some text, as `.bot off @bot` does.
+    mentioned_later: bool = False
 
     def __post_init__(self) -> None:
         for name in ("text", "nickname"):

@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from sqlalchemy import Engine, func, select, text
 
 from bot.chat import Incoming
-from bot.commands import paging
+from bot.commands import automatic, paging
 from bot.commands.call import Command, HostOptions, Registry
 from bot.commands.registry import load_registry
 from bot.commands.result import Reply, Result
@@ -52,6 +52,8 @@ class Host(HostOptions):
 
     def read(self, message: Incoming) -> Sequence[Typed[Command]]:
         """The commands in a message; none for chatter. It touches no database."""
+        if message.private and automatic.is_marked(message):
+            return []
         commands = self.registry.table.read(message.text[:LONGEST_MESSAGE], private=message.private)
         return commands if message.private else [typed for typed in commands if typed.rows]
 
@@ -64,8 +66,11 @@ class Host(HostOptions):
         elif len(commands) > MOST_COMMANDS:
             refusal = say("host.too_many_commands", most=MOST_COMMANDS)
         else:
-            return _attended(message, lambda session: route(self, session, message, commands), session)
+            return _attended(message, partial(self._route, message, commands), session)
         return Result([Reply(reply_address(message), refusal)])
+
+    def _route(self, message: Incoming, commands: Sequence[Typed[Command]], session: Session) -> Result:
+        return automatic.unless_repeated(session, message, commands, route(self, session, message, commands))
 
     def send_replies(self, session: Session, message: Incoming, result: Result) -> Result:
         paging.send(session, message, result, paced=self.paced)

@@ -47,6 +47,8 @@ class Command(Syntax):
     ruleset: str | None = None
     # Its handler only shows something, unless a game records it. That goes without saying for a verb.
     listing: bool = False
+    # Though it needs no game, it answers in a group that has said `.bot off`.
+    when_off: bool = False
 
     @classmethod
     def of(cls, verb: Verb[Any], ruleset: str | None = None, run: Callable[[Call], None] | None = None) -> Command:

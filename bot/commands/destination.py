@@ -13,7 +13,7 @@ from bot.commands.table import Typed
 from bot.delivery.writer import reply_address
 from bot.games.session import Session
 from bot.messages import split_number
-from bot.store import games, members, users
+from bot.store import games, groups, members, users
 from bot.store.games import Game
 from bot.store.members import Member, Membership
 from rules.core.syntax import Where, Who
@@ -95,7 +95,8 @@ class Destinations:
     def in_group(self, typed: Typed[Command]) -> Call:
         if all(row.borrowed for row in typed.rows):
             raise NotOurs
-        game_id = games.latest_in_group(self.session.db, str(self.message.group_id))
+        group_id = str(self.message.group_id)
+        game_id = games.latest_in_group(self.session.db, group_id)
         game = None if game_id is None else self.session.game(game_id)
         live = game is not None and game.stage != "ended"
         if game and live and game.account != self.message.account:
@@ -113,6 +114,9 @@ class Destinations:
             raise NotOurs
         if not (live or command.after_end):
             game = None
+        of_a_game = game is not None and command.who is not Who.ANYONE
+        if not (of_a_game or command.when_off) and groups.is_quiet(self.session.db, self.message.account, group_id):
+            raise NotOurs
         if game is None:
             if command.who is Who.ANYONE:
                 return self._call(command, typed.argument)

@@ -71,13 +71,20 @@ class Answered:
     offer: Offer | None = None
 
 
-def take_answer(session: Session, message: Incoming, table: CommandTable[Command]) -> Answered | None:
-    """None if the message answers no offer. Either way, the offers before it are gone."""
+def take_standing(session: Session, message: Incoming) -> list[ReadBack]:
+    """Whether or not a message answers one, the offers before it are gone."""
     standing = [
         one for one in read_backs.of_user(session.db, message.user_id) if message.game_id in (None, one.game_id)
     ]
     for one in standing:
         read_backs.drop(session.db, one)
+    return standing
+
+
+def answer(
+    session: Session, message: Incoming, standing: Sequence[ReadBack], table: CommandTable[Command]
+) -> Answered | None:
+    """None if the message answers no offer."""
     asked = next((one for one in standing if one.on_page == (message.game_id is not None)), None)
     assent = read_assent(message.text) if asked else None
     if asked is None or assent is None:

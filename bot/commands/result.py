@@ -1,12 +1,13 @@
 """What came of a message."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.delivery.parts import Worded, headed, joined, worded
 from bot.delivery.writer import Address
 from bot.games.session import Session
+from bot.store.read_backs import ReadBack
 from rules.core.text.notices import Text, say
 
 
@@ -59,6 +60,8 @@ class Result:
     # And a game recorded it, as it does not a mere look.
     recorded: bool = False
     offer: Offer | None = None
+    # The read-backs that stood when it came, and that it has ended.
+    displaced: Sequence[ReadBack] = ()
     # It took up what earlier answers had left out.
     turned: bool = False
     # How many characters have been read for its listings.

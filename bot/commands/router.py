@@ -33,8 +33,9 @@ LONGEST_PIECE = 0.08
 
 def route(host: HostOptions, session: Session, message: Incoming, commands: Sequence[Typed[Command]]) -> Result:
     """Carries out a message's commands. The replies are returned, not sent."""
-    router = _Router(host, session, message, Result())
-    if message.private and (answered := read_back.take_answer(session, message, host.registry.table)):
+    standing = read_back.take_standing(session, message) if message.private else []
+    router = _Router(host, session, message, Result(displaced=standing))
+    if answered := read_back.answer(session, message, standing, host.registry.table):
         router.follow(answered)
     else:
         router.waiting.extend(_Waiting(typed, settled=not message.private) for typed in commands)

@@ -12,6 +12,9 @@ WINDOW = 60.0
 class _Use:
     times: deque[float] = field(default_factory=deque)
     told: bool = False
+    # Their last message with no command word, and the allowance of its repeats.
+    text: str = ""
+    repeats: "_Use | None" = None
 
 
 class RateLimit:
@@ -19,11 +22,21 @@ class RateLimit:
         self.per_minute = per_minute
         self._uses: dict[tuple[str, bool], _Use] = {}
 
-    def judge(self, user_id: str, private: bool, commands: int = 1) -> Literal["allow", "refuse", "ignore"]:
-        """Groups count apart from private chat, so rolling another bot's dice never costs an order."""
+    def judge(
+        self, user_id: str, private: bool, commands: int = 1, text: str = ""
+    ) -> Literal["allow", "refuse", "ignore"]:
+        """Groups count apart from private chat, so rolling another bot's dice never costs an order.
+
+        So do the repeats of a `text` with no command word, which may be an auto-reply.
+        """
         if not self.per_minute:
             return "allow"
         now, use = time.monotonic(), self._uses.setdefault((user_id, private), _Use())
+        if text and text == use.text:
+            use = use.repeats = use.repeats or _Use()
+            use.told = True
+        elif text:
+            use.text = text
         while use.times and use.times[0] <= now - WINDOW:
             use.times.popleft()
         if len(use.times) < self.per_minute:

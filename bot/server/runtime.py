@@ -10,6 +10,7 @@ from loguru import logger
 
 from bot import identity
 from bot.chat import Incoming
+from bot.commands.automatic import has_command_word
 from bot.commands.result import Reply, Result
 from bot.delivery.transport import Transport, Unattended
 from bot.delivery.writer import reply_address
@@ -21,7 +22,7 @@ from bot.server.job_queue import Job
 from bot.server.jobs import Jobs
 from bot.server.limits import RateLimit
 from bot.server.link import Link
-from bot.server.silences import Silences
+from bot.server.silences import Silences, in_private
 from bot.settings import Settings
 from bot.store import links
 from bot.store.database import is_unavailable
@@ -130,13 +131,16 @@ class Runtime:
                 self.share_private([message.user_id], pass_on, message.event_key)
             return
 
+        gagged = message.group_id and self.silences.of(message.account, message.group_id)
+
         def work(session: Session) -> bool:
             if pass_on and sharing.is_private_chatter(session, message, commands):
                 return first_sighting(session, message.event_key)
             return answer(lambda session: self.host.carry_out(session, message, commands), session)
 
         def answer(piece: Callable[[Session], Result], session: Session) -> bool:
-            result = self.host.send_replies(session, message, piece(session))
+            result = piece(session)
+            self.host.send_replies(session, message, in_private(session, message, result) if gagged else result)
             session.rest = result.rest and partial(answer, result.rest)
             return result.ignored and not (message.private or result.rest)
 
@@ -146,7 +150,8 @@ class Runtime:
             elif pass_on and job.result:
                 pass_on()
 
-        verdict = self.rate_limit.judge(message.user_id, message.private, len(commands))
+        plain = "" if has_command_word(commands) else message.text
+        verdict = self.rate_limit.judge(message.user_id, message.private, len(commands), plain)
         if verdict == "allow":
             self._submit(message, work, finished, lambda: self._say_unstored(message, say("host.working")))
         elif verdict == "refuse":

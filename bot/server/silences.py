@@ -7,13 +7,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from bot.chat import Incoming
+from bot.commands.result import Reply, Result
 from bot.delivery.transport import SendResult
+from bot.delivery.writer import reply_address
 from bot.games import company
+from bot.games.session import Session
 from bot.server.jobs import Jobs
 from bot.server.link import Link
-from bot.store import groups
+from bot.store import groups, members
 from bot.store.groups import Silence
 from bot.store.outbox import Outgoing
+from rules.core.text.notices import say
 
 
 class Silences:
@@ -89,3 +94,15 @@ class Silences:
     def _mute(self, account: str, group_id: str, until: float) -> None:
         if link := self._links.get(account):
             link.queue.mute(group_id, until)
+
+
+def in_private(session: Session, message: Incoming, result: Result) -> Result:
+    """A command from a group that cannot be answered still counts, so a member of its game is answered in private."""
+    game_id = groups.live_game(session.db, message.account, str(message.group_id))
+    if result.ignored or game_id not in {one.game_id for one in members.of_user(session.db, message.user_id)}:
+        return result
+    to = reply_address(message, privately=True)
+    result.replies = [replace(reply, to=to) for reply in result.replies]
+    if result.recorded:
+        result.replies.append(Reply(to, say("groups.in_place_of_group")))
+    return result

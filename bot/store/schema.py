@@ -339,7 +339,7 @@ quiet_groups = Table(
     Column("group_id", String, primary_key=True),
 )
 
-# Private messages that lately came to nothing, by the digest of their text and its answer.
+# Private messages that lately came to nothing, by their digests. See `bot.commands.automatic`.
 idle_texts = Table(
     "idle_texts",
     metadata,

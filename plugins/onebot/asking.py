@@ -10,9 +10,6 @@ from loguru import logger
 from bot import identity
 from plugins.onebot.connection import Account
 
-# NapCat takes up to 7.5 s to say that somebody is not in a group.
-PATIENCE = 10.0
-
 
 def number(qualified: str) -> int | str:
     bare_id = identity.bare(qualified)
@@ -21,7 +18,7 @@ def number(qualified: str) -> int | str:
 
 async def ask(account: Account, action: str, **params: object) -> Any:
     """The answer's data. None if the call failed, or the implementation lacks it."""
-    answer = await account.request({"action": action, "params": params}, PATIENCE)
+    answer = await account.question({"action": action, "params": params})
     return answer.get("data") if answer and answer.get("status") == "ok" else None
 
 

@@ -134,14 +134,15 @@ class Account:
         self, event: Json, group: str | None, pieces: Iterable[tuple[str, str]], nickname: str, admin: bool = False
     ) -> None:
         """`pieces` are ("text", words), ("at", user) and ("quote", ""), in the message's order."""
-        text, mentioned, quoting = "", False, False
+        text, mentioned, later, quoting = "", False, False, False
         for kind, value in pieces:
             if kind == "text":
                 text += value
             elif kind == "quote":
                 quoting = True
             elif value == self.bare_id:
-                mentioned = mentioned or not text.strip(_BLANK)
+                later = bool(text.strip(_BLANK))
+                mentioned = mentioned or not later
             # QQ puts a mention of its author after a quoted message.
             elif text.strip(_BLANK) or not quoting:
                 text += f"@{value} "
@@ -161,7 +162,19 @@ class Account:
         if group_id:
             self.runtime.silences.hear(self.id, group_id, admin=admin)
         self.runtime.hear(
-            Incoming(self.id, user_id, group_id, text, now, key, nickname, mentioned, admin, delay=delay),
+            Incoming(
+                self.id,
+                user_id,
+                group_id,
+                text,
+                now,
+                key,
+                nickname,
+                mentioned,
+                admin,
+                delay=delay,
+                mentioned_later=later,
+            ),
             partial(self.forwarder.give, event) if self.forwarder else None,
         )
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.napcat import UNSUPPORTED
-from tests.support.process import eventually
+from tests.support.napcat import ACCOUNT, UNSUPPORTED, at, text
+from tests.support.process import Bot, eventually
 from tests.support.qq_table import Table
 from tests.support.said import Like, said
 from tests.support.social import SocialNapCat
@@ -140,3 +140,34 @@ def test_the_gm_alone_hears_that_a_player_has_left_the_group(qq, table):
     qq.flush()
     assert [message.chat for message in qq.arrived[since:] if message.chat != 999] == [table.gm]
     assert {one.user_id for one in qq.bot.members_of(table.game)} == {f"qq:{one}" for one in (table.gm, *table.players)}
+
+
+def test_a_member_who_types_in_a_group_that_cannot_be_answered_is_answered_in_private(qq):
+    table = Table(qq).open()
+    qq.mute(table.group, WEEK)
+    qq.say(6, ".进度", table.group)
+    qq.say(5, ".报名", table.group)
+    qq.expect(5, Like("groups.in_place_of_group"))
+    qq.say(5, ".报名", table.group)
+    qq.expect(5, Like("lobby.already_joined"))
+    assert qq.heard(6) == []
+
+
+@pytest.mark.parametrize("message", [[text(".bot off "), at(ACCOUNT)], f".bot off {str(ACCOUNT)[-4:]}"])
+def test_the_bot_is_named_as_dice_bots_are_and_stays_off_after_a_restart(bot, qq, message):
+    qq.ask(1, message, 9, expecting=Like("groups.switch", on=False), sender={"role": "admin"})
+    bot.settle()
+    bot.kill()
+    bot.start()
+    qq.connect().say(1, ".帮助", 9)
+    qq.flush()
+    assert len(qq.heard(9)) == 1
+
+
+@pytest.mark.parametrize(("away", "answers"), [("[自动回复] 我在忙", 0), ("本人正在闭关", 2)])
+def test_auto_replies_cost_no_command(tmp_path, away, answers):
+    with Bot(tmp_path, ZISHI_RATE_LIMIT=5) as bot, SocialNapCat(bot) as qq:
+        for _ in range(40):
+            qq.say(1, away)
+        qq.ask(1, ".r 1d1", expecting=Like("dice.result"))
+        assert len(qq.heard(1)) == answers + 1

@@ -129,7 +129,7 @@ def test_every_command_bare_and_as_in_its_example(ruleset, moment):
         user = "GM" if row.who is Who.GM else "阿青"
         with put_back_afterwards(chat):
             for text in (f".{row.name}", row.example.replace("林秋", characters[0])):
-                heard = chat.group(user, text) if row.where is Where.GROUP else chat.private(user, text)
+                heard = chat.group(user, text, mentioned=True) if row.where is Where.GROUP else chat.private(user, text)
                 assert heard[GROUP if row.where is Where.GROUP else user] or moment == "end", text
 
 
@@ -155,7 +155,9 @@ def test_arbitrary_arguments(ruleset, moment):
 @given(st.text(CHARACTERS, max_size=40) | st.text(".。/ \ngmrd选帮助1", max_size=12), st.booleans())
 def test_arbitrary_text(text, in_group):
     chat = table_at("grail", "lobby").sandbox
+    # One who sent all of these would be taken for a bot.
+    stranger = f"外人{len(chat.transcript)}"
     if any(character.isalnum() for character in text):
-        send(chat, "外人", text, in_group)
+        send(chat, stranger, text, in_group)
     else:
-        chat.say("外人", text, GROUP if in_group else None)
+        chat.say(stranger, text, GROUP if in_group else None)
