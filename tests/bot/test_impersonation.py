@@ -105,11 +105,11 @@ def type_in(chat, user, command, ruleset):
 
 def plant(chat, user, command, ruleset, draw):
     """Some texts are refused for another reason, as a dice reason with a sum in it is."""
-    for _ in range(20):
+    for _ in range(100):
         type_in(chat, user, command.replace("{}", draw()), ruleset)
-        if not chat.last_result.accepted and (offer := chat.last_result.offer):
-            # The last reading takes every line as text.
-            chat.say(user, "①②"[len(offer.readings) - 1])
+        if not chat.last_result.accepted and (offer := chat.last_result.offer) and len(offer.readings) == 2:
+            # The second reading takes every line as text.
+            chat.say(user, "②")
         if chat.last_result.accepted:
             return
     pytest.fail(f"{command} is not accepted: {chat.transcript[-1].text!r}")

@@ -69,6 +69,11 @@ def test_the_bots_own_words_have_no_bar():
         assert quoting.BAR not in chat.ask(LIN, command), command
 
 
+def test_nor_has_a_choice_that_opens_with_a_cards_name():
+    plays = "小屋，转过身来 技击"
+    assert render(say("grail.declare.option", plays=plays, target="", tactic="")) == plays
+
+
 def test_a_letter_reads_the_same_in_the_inbox():
     chat = SCENES["orders"].copy()
     sent = chat.private(LIN, ".传信 1号 你好\n再见")[LEI]
