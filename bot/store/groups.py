@@ -48,10 +48,11 @@ def with_games(db: Connection, account: str, most: int) -> list[str]:
     return list(db.scalars(live.order_by(games.c.stage != "lobby", games.c.tended_at.desc()).limit(most)))
 
 
-def readers(db: Connection, account: str) -> set[str]:
-    """Everyone in an account's live games, or offered a seat in one."""
+def readers(db: Connection, account: str, offered_since: float) -> set[str]:
+    """Everyone in an account's live games, or lately offered a seat in one."""
     live = (games.c.account == account, games.c.live_group.is_not(None))
-    return set(db.scalars(union(*(select(one.c.user_id).join(games).where(*live) for one in (members, offers)))))
+    seated, invited = (select(table.c.user_id).join(games).where(*live) for table in (members, offers))
+    return set(db.scalars(union(seated, invited.where(offers.c.created_at > offered_since))))
 
 
 def is_quiet(db: Connection, account: str, group_id: str) -> bool:

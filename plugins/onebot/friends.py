@@ -21,6 +21,8 @@ LOOK_EVERY = 15.0
 LONGEST_PAUSE = 600.0
 # Time enough to send a request after signing up.
 GRACE = 60.0
+# An invitation may never be answered.
+INVITED_SOUGHT_FOR = 7 * 86400.0
 # Asking whether a stranger is in a group can cost a refresh of all its members.
 MOST_GROUPS_ASKED = 3
 MOST_STRANGERS_AN_HOUR = 20
@@ -92,7 +94,8 @@ class Friends:
 
     async def _look(self, failed: str | None = None) -> None:
         async with self._looking:
-            readers = await self._jobs.run(lambda session: groups.readers(session.db, self._account.id))
+            since = time.time() - INVITED_SOUGHT_FOR
+            readers = await self._jobs.run(lambda session: groups.readers(session.db, self._account.id, since))
             if failed is not None and failed not in readers:
                 return
             wanted, now = readers - self._friends, time.time()

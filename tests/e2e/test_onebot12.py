@@ -1,8 +1,10 @@
 """OneBot 12 against pylibob, an implementation that shares no code with this project or NoneBot."""
 
+import time
+
 import pytest
 from pylibob import segment
-from pylibob.event.notice import PrivateMessageDeleteEvent
+from pylibob.event.notice import GroupMemberDecreaseEvent, PrivateMessageDeleteEvent
 from websockets.sync.client import connect
 
 from tests.support.bridge import ACCOUNT, Bridge
@@ -76,3 +78,13 @@ def test_an_offered_subprotocol_is_echoed(bot, offered, chosen):
     url = f"ws://127.0.0.1:{bot.port}/onebot/v12/ws?access_token={TOKEN}"
     with connect(url, subprotocols=offered, proxy=None) as socket:
         assert socket.response.headers.get("Sec-WebSocket-Protocol") == chosen
+
+
+def test_the_gm_hears_of_a_player_who_leaves_and_of_the_bots_removal(bridge):
+    bridge.ask("wxid_gm", ".开团 圣杯 冬木", GROUP)
+    bridge.ask("wxid_a", ".报名", GROUP)
+    for user, key in (("wxid_a", "groups.left"), (ACCOUNT, "groups.removed")):
+        who = {"group_id": GROUP, "user_id": user, "operator_id": "wxid_gm"}
+        event = GroupMemberDecreaseEvent(id=user, time=time.time(), self=bridge.account, sub_type="kick", **who)
+        bridge.run(bridge.impl.emit(event))
+        bridge.expect("wxid_gm", Like(key))
