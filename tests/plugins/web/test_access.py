@@ -190,3 +190,12 @@ def test_a_link_past_its_rate_is_refused_and_holds_up_no_other(tmp_path):
         hasty, other = limited.open(), limited.open()
         assert [hasty.get().status_code for _ in range(11)] == [200] * 10 + [429]
         assert other.get().status_code == 200
+
+
+def test_a_spectator_becomes_a_gm_only_by_accepting_on_their_own_page(site):
+    gm, _, _ = site.start_game()
+    watcher = gm.invite("旁观").claim("路人")
+    assert says(gm.type(".gm 协管 路人"), "invitations.on_page")
+    assert says(watcher.type(".gm 总览"), "host.not_yours")
+    assert says(watcher.type(".接受"), "gm.you_are_gm")
+    assert "林秋" in watcher.read("overview")
