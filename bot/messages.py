@@ -103,9 +103,12 @@ def render(text: Text, game: str = "", lane: int = 0) -> str:
             return quoting.quoted(words) if manner == "requoted" else words
         return [value(item, manner) for item in fact] if isinstance(fact, list | tuple) else fact
 
-    key = text.key
-    facts = {name: value(fact, _manner(key, name)) for name, fact in text.facts.items()}
-    printed = _template(key).render({"game": quoting.quoted(game), "reader_lane": lane} | facts)
+    key, template = text.key, _template(text.key)
+    facts = {**template.globals, "game": quoting.quoted(game), "reader_lane": lane}
+    for name, fact in text.facts.items():
+        facts[name] = fact if fact is None or isinstance(fact, int) else value(fact, _manner(key, name))
+    # Template.render would copy them twice more.
+    printed = "".join(template.root_render_func(template.new_context(facts, shared=True)))
     return quoting.finished(printed, has_lines="\n" in sources()[key]).strip()
 
 
