@@ -84,9 +84,11 @@ class _Router(Destinations):
 
     def _run_piece(self) -> bool:
         """False if some is left for another transaction."""
-        until = time.thread_time() + LONGEST_PIECE
+        until = 0.0
         while self.waiting and self.allowance:
             one = self.waiting.popleft()
+            if self.waiting and self.session.in_pieces and not until:
+                until = time.thread_time() + LONGEST_PIECE
             try:
                 self._carry_out(one)
             except NotOurs:
@@ -98,7 +100,7 @@ class _Router(Destinations):
                 self.waiting.appendleft(one)
                 return False
             self.allowance -= 1
-            if self.waiting and self.session.in_pieces and time.thread_time() > until:
+            if self.waiting and until and time.thread_time() > until:
                 return False
         if self.waiting:
             self.answer(say("reading.too_many", first=excerpt(self.waiting[0].typed.text)))

@@ -12,7 +12,7 @@ from bot.games.session import Session
 from bot.store.outbox import Outgoing
 
 MOST_IN_BATCH = 100
-# In seconds: what one sender may take of a batch before the rest of theirs waits.
+# In seconds of the thread's own time: what one sender may take of a batch before the rest of theirs waits.
 SENDERS_SHARE = 0.04
 # In seconds: how long other work runs when a command is waiting, and when none is.
 SHORT_SLICE, LONG_SLICE = 0.02, 0.1
@@ -92,10 +92,12 @@ class JobQueue:
             line = job.line
             if spent.get(line, 0) > SENDERS_SHARE or (self._lines and (line in self._lines or self._is_held(job))):
                 self._lines.setdefault(line, deque()).append(job)
-            else:
-                began = time.monotonic()
+            elif self._urgent:
+                began = time.thread_time()
                 yield job
-                spent[line] = spent.get(line, 0) + time.monotonic() - began
+                spent[line] = spent.get(line, 0) + time.thread_time() - began
+            else:
+                yield job
 
     def take_other(self) -> Iterator[Job]:
         began = time.monotonic()

@@ -171,6 +171,9 @@ class NapCat:
     def flush(self):
         """Returns once every earlier event has been handled and its reply sent."""
         self.ask(999, ".r 1d1")
+        # It may have been let past somebody's slow command.
+        eventually(lambda: self.bot.inject("print(runtime().jobs.worker.queue.has_commands)").endswith("False\n"))
+        self.ask(999, ".r 1d1")
 
     def called(self, action):
         return [params for name, params in self.calls if name == action]
