@@ -63,3 +63,18 @@ def test_a_question_can_be_answered_after_the_clock_is_set_back(bot, qq):
     bot.settle()
     set_back(bot, 1800)
     assert says(qq.ask(table.players[0], "1"), "core.chosen")
+
+
+def test_messages_do_not_seem_held_up_for_ever_after_the_clock_is_set_forward(bot, qq):
+    table = Table(qq).start_grail(回应时限="自动")
+    bot.inject("import plugins.onebot.connection as connection; connection._LONGEST_JAM = 0")
+    bot.set_clock(bot.now.timestamp() + 1800)
+
+    def by_qqs_clock():
+        return int(bot.now.timestamp()) - 1800
+
+    qq.say(
+        table.gm, ".gm 改 林秋的从者 生命 9000\n.gm 改 沈夜的从者 生命 9000\n.gm 开战 林秋 沈夜", time=by_qqs_clock()
+    )
+    qq.expect(table.players[0], Like("grail.declare.question", round=1))
+    assert says(qq.ask(table.players[0], "1", time=by_qqs_clock()), "core.chosen")
