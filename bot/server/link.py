@@ -124,10 +124,11 @@ class Link:
             if away:
                 confirm_platform(db, self.account)
             outage = links.note_return(db, self.account, now) if returning else 0
-            if marking:
-                links.mark_heard(db, self.account, heard_at, chat=self.chat)
             all_due = games.due(db, now, [self.account])
             due = games.due(db, vouched, [self.account]) if all_due and vouched < now else all_due
+            # With games due too, so that a crash while they are resolved is no outage before their deadline.
+            if marking or due:
+                links.mark_heard(db, self.account, heard_at, chat=self.chat)
             # Another process, or a command such as `.gm 迁移`, may have changed this account's outbox.
             pending = outbox.pending_ids(db, self.account)
             return _Round(outage, due, due != all_due, pending, outbox.load(db, pending - known))

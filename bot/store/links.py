@@ -3,12 +3,13 @@
 import json
 from datetime import datetime
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from bot.store.schema import checkpoints, games, inputs, links
 
-# A shorter gap is a reconnection, or only the age of the last mark.
+# A shorter gap is a reconnection, or only the age of the last mark. It matters only to a timer that is due so soon.
 SHORTEST_OUTAGE = 30.0
+IMMINENT = 300.0
 
 
 def heard_at(db: Connection, account: str) -> float | None:
@@ -33,11 +34,11 @@ def set_back(db: Connection, seconds: float) -> None:
     db.execute(update(links).values(heard_at=links.c.heard_at - seconds))
 
 
-def note_outage(db: Connection, account: str, since: float, until: float) -> None:
+def note_outage(db: Connection, account: str, since: float, until: float, *only: ColumnElement[bool]) -> None:
     """Each of the account's games learns of it before its next input."""
     db.execute(
         update(games)
-        .where(games.c.account == account, games.c.stage == "running")
+        .where(games.c.account == account, games.c.stage == "running", *only)
         .values(deaf_since=func.coalesce(games.c.deaf_since, since), deaf_until=until, wake_at=until)
     )
 
@@ -45,7 +46,10 @@ def note_outage(db: Connection, account: str, since: float, until: float) -> Non
 def note_return(db: Connection, account: str, now: float) -> float:
     """The account hears again. Returns the seconds since its last mark, if they were an outage."""
     since = heard_at(db, account)
-    if since is None or now - since < SHORTEST_OUTAGE:
+    if since is None or now <= since:
+        return 0
+    if now - since < SHORTEST_OUTAGE:
+        note_outage(db, account, since, now, games.c.wake_at > since, games.c.wake_at < now + IMMINENT)
         return 0
     note_outage(db, account, since, now)
     return now - since

@@ -9,15 +9,13 @@ from tests.support.process import eventually
 
 # How long before the timer the account dies, and how long after it the account returns, in seconds.
 LEADS, OVERRUNS = (5, 90, 900, 7200, 7200), (60, 900, 6 * 3600)
-# The GM's guide: over 10 minutes of the last two hours move a Grail deadline.
-TOLERATED = 600
 
 
 @dataclass
 class Outage:
     # The inputs recorded while it lasted have ids in this range.
     inputs: range
-    # The games and days whose deadline it covered, by enough to move it; and those that were open after it.
+    # The games and days whose deadline it covered, and those that were open after it.
     owed: set
     open_after: set
 
@@ -42,7 +40,7 @@ def _outage(run, moment):
     owed = {
         (game.id, game.state.day)
         for game in _taking_orders(run)
-        if since + TOLERATED + 30 < game.state.times.deadline.timestamp() < until
+        if since + 2 < game.state.times.deadline.timestamp() < until
     }
     actions = dict(qq.actions)
     yield

@@ -213,7 +213,8 @@ def test_an_implementation_that_never_answers_a_question_is_soon_asked_none(bot)
 
 @pytest.mark.parametrize("status", ["at once", "slowly", "never"])
 def test_an_account_that_connects_logged_out_closes_nothing(bot, qq, table, status):
-    """The restart alone is too short to move the deadline."""
+    """Its deadline would not move on its return, so only the wait for its status keeps the day open."""
+    qq.ask(table.gm, ".gm 房规 掉线顺延 关")
     bot.pass_time(MIDNIGHT - 60)
     qq.disconnect()
     becomes(bot, "disconnected")

@@ -58,7 +58,7 @@ def test_a_kill_just_after_a_receipt_loses_nothing_and_repeats_nothing(bot, qq):
     assert "三号仓库" in shown and "旧的计划" not in shown
 
 
-def test_a_short_restart_across_midnight_resolves_the_day_once(bot, qq):
+def test_a_short_restart_across_midnight_leaves_time_to_send_again_and_resolves_the_day_once(bot, qq):
     table = Table(qq).start_grail()
     bot.pass_time(MIDNIGHT - 120)
     qq.ask(table.players[0], ".行动 码头 部署")
@@ -69,8 +69,21 @@ def test_a_short_restart_across_midnight_resolves_the_day_once(bot, qq):
         qq.connect()
         qq.flush()
         bot.settle()
+    assert says(qq.heard(table.players[1])[-1], "grail.outage", deadline="2027-01-05 00:33")
+    assert recorded(qq.ask(table.players[1], ".行动 码头 部署"), day=1)
+    bot.pass_time("2027-01-05 00:34")
     assert closes_per_day(bot) == [1]
     assert len([message for message in qq.heard(table.group) if "2027-01-06 24:00" in message]) == 1
+
+
+def test_so_does_a_reconnection_of_a_few_seconds(bot, qq):
+    table = Table(qq).start_grail()
+    bot.pass_time(MIDNIGHT - 25)
+    qq.disconnect()
+    eventually(lambda: bot.health()["accounts"] == 0)
+    bot.set_clock(MIDNIGHT + 1)
+    qq.connect().expect(table.players[0], Like("grail.outage", deadline="2027-01-05 00:30"))
+    assert closes_per_day(bot) == []
 
 
 def test_no_day_closes_while_the_account_is_away_and_the_deadline_then_moves(bot, qq):

@@ -9,6 +9,7 @@ from rules.core.lifecycle import require_running
 from rules.core.ruleset import AnyTurn
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
+from rules.core.time.deadlines import TIME_TO_RESEND, took_last_minutes
 from rules.core.verbs import verb
 
 
@@ -50,5 +51,9 @@ def resume(turn: AnyTurn, text: str) -> None:
 def outage(turn: AnyTurn, since: str) -> None:
     """The bot could not hear this game's players from `since` until now."""
     if turn.state.stage == "running" and not turn.state.paused_at:
-        prompts.thaw(turn, datetime.fromisoformat(since))
-        turn.ruleset.thaw(turn, datetime.fromisoformat(since), "outage")
+        began = datetime.fromisoformat(since)
+        cut_short = [one for one in turn.state.prompts if one.announced and took_last_minutes(one.due, began, turn.now)]
+        prompts.thaw(turn, began)
+        for prompt in cut_short:
+            prompt.due = max(prompt.due, turn.now + TIME_TO_RESEND)
+        turn.ruleset.thaw(turn, began, "outage")

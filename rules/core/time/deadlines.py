@@ -6,6 +6,13 @@ from rules.core.time.clock import WallClock
 
 REMINDER_LEAD = timedelta(hours=3)
 TOLERATED_OUTAGE = timedelta(minutes=10)
+# However short an outage in a timer's last minutes, what was sent in it is gone, and people get time to send it again.
+LAST_MINUTES = timedelta(minutes=5)
+TIME_TO_RESEND = timedelta(minutes=30)
+
+
+def took_last_minutes(deadline: datetime, since: datetime, until: datetime) -> bool:
+    return since < deadline < until + LAST_MINUTES
 
 
 def reminder_before(deadline: datetime, clock: WallClock, now: datetime) -> datetime | None:

@@ -8,7 +8,7 @@ from rules.core.dice import derive
 from rules.core.model.state import Alarm, Extension
 from rules.core.text.notices import GROUP, Text, say
 from rules.core.time.calendar import Calendar
-from rules.core.time.deadlines import TOLERATED_OUTAGE, reminder_before
+from rules.core.time.deadlines import TIME_TO_RESEND, TOLERATED_OUTAGE, reminder_before, took_last_minutes
 from rules.core.verbs import verb
 from rules.grail.day.holidays import warn_of_unknown_year
 from rules.grail.model import plans
@@ -175,12 +175,16 @@ def thaw(turn: GrailTurn, since: datetime, cause: str) -> None:
         return
     missed = min(turn.now, times.deadline) - max(since, times.deadline - CRITICAL_WINDOW)
     times.deaf_for += max(missed, timedelta())
+    at_the_end = took_last_minutes(times.deadline, since, turn.now)
     if cause == "pause" and (times.deaf_for > TOLERATED_OUTAGE or times.deadline <= turn.now):
         set_deadline(turn, state.calendar.closing(state.calendar.with_notice(turn.now)))
         turn.reply(deadline_moved(turn))
         turn.tell(GROUP, deadline_moved(turn))
-    elif state.house.outage_extends and times.deaf_for > TOLERATED_OUTAGE:
-        set_deadline(turn, max(times.deadline, turn.clock.add_waking(turn.now, CRITICAL_WINDOW)))
+    elif state.house.outage_extends and (times.deaf_for > TOLERATED_OUTAGE or (cause == "outage" and at_the_end)):
+        # After a short one, those who wrote are still at their phones.
+        brief = max(times.deaf_for, turn.now - since) <= TOLERATED_OUTAGE
+        later = turn.now + TIME_TO_RESEND if brief else turn.clock.add_waking(turn.now, CRITICAL_WINDOW)
+        set_deadline(turn, max(times.deadline, later))
         notice = say("grail.outage", day=state.day, deadline=turn.clock.stamp(times.deadline))
         turn.log(notice)
         for audience in (GROUP, *(side.seat for side in in_sending_order(state, awaited(state)))):

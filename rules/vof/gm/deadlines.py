@@ -10,7 +10,7 @@ from rules.core.gm.timing import nudge as shared_nudge
 from rules.core.gm.timing import set_deadline as shared_set_deadline
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, Text, say
-from rules.core.time.deadlines import TOLERATED_OUTAGE
+from rules.core.time.deadlines import TIME_TO_RESEND, TOLERATED_OUTAGE, took_last_minutes
 from rules.core.time.words import LONGEST_DURATION
 from rules.core.verbs import verb
 from rules.vof.model import flow
@@ -63,11 +63,13 @@ def thaw(turn: FateTurn, since: datetime, cause: Literal["pause", "outage"]) -> 
     state, lost = turn.state, turn.now - since
     if state.deadline is None or state.deadline <= since:
         return
-    if cause == "outage" and not (
-        state.house.outage_extends and (lost > TOLERATED_OUTAGE or state.deadline <= turn.now)
-    ):
-        return
-    moved = _set(turn, turn.clock.next_waking(state.deadline + lost))
+    later = state.deadline + lost
+    if cause == "outage":
+        at_the_end = took_last_minutes(state.deadline, since, turn.now)
+        if not (state.house.outage_extends and (lost > TOLERATED_OUTAGE or at_the_end)):
+            return
+        later = max(later, turn.now + TIME_TO_RESEND)
+    moved = _set(turn, turn.clock.next_waking(later))
     flow.publish(turn, say("vof.edit.thawed", outage=cause == "outage", moved=moved))
 
 

@@ -189,9 +189,25 @@ def test_short_outages_add_up():
     assert deadline(chat) == "2027-01-05 08:30"
 
 
-@pytest.mark.parametrize(("since", "house"), [("2027-01-04 23:50", []), ("2027-01-04 12:00", ["掉线顺延 关"])])
-def test_otherwise_the_day_closes_once_on_return_however_long_that_took(since, house):
-    chat = war(house=UNATTENDED + house)
+@pytest.mark.parametrize(
+    ("since", "until", "expected"),
+    [
+        ("2027-01-04 23:58", "2027-01-05 00:03", "2027-01-05 00:33"),
+        ("2027-01-04 23:55", "2027-01-04 23:56", "2027-01-05 00:26"),
+        ("2027-01-04 23:59", "2027-01-05 09:00", "2027-01-05 11:00"),
+        ("2027-01-04 23:46", "2027-01-04 23:55", "2027-01-04 24:00"),
+    ],
+)
+def test_any_outage_in_the_last_five_minutes_leaves_time_to_send_again(since, until, expected):
+    chat = war(house=UNATTENDED)
+    back = outage(chat, since, until)
+    assert deadline(chat) == expected and chat.state.day == 1
+    assert says(back["甲"], "grail.outage", deadline=expected) == (expected != "2027-01-04 24:00")
+
+
+@pytest.mark.parametrize("since", ["2027-01-04 23:59", "2027-01-04 12:00"])
+def test_under_the_house_rule_the_day_closes_once_on_return_however_long_that_took(since):
+    chat = war(house=[*UNATTENDED, "掉线顺延 关"])
     back = outage(chat, since, "2027-01-20 15:00")
     assert len(said(back[GROUP], "grail.public_report")) == 1
     assert chat.state.day == 2 and deadline(chat) == "2027-01-21 24:00"
@@ -201,6 +217,13 @@ def test_a_prompts_timer_stands_still_during_an_outage():
     chat = provoking()
     outage(chat, "2027-01-05 09:00", "2027-01-05 15:00")
     assert not chat.until("2027-01-05 15:59").chats
+    assert says(choose(chat, "甲", "grail.provoke.rest")[GROUP], "grail.public_report", day=1)
+
+
+def test_an_answer_lost_in_a_prompts_last_minute_can_be_sent_again():
+    chat = provoking()
+    outage(chat, "2027-01-05 09:59", "2027-01-05 10:01")
+    assert not chat.until("2027-01-05 10:30").chats
     assert says(choose(chat, "甲", "grail.provoke.rest")[GROUP], "grail.public_report", day=1)
 
 

@@ -180,6 +180,14 @@ def test_a_deadline_does_not_fall_in_quiet_hours():
     assert "截止：2027-01-05 08:00" in table.heard[GROUP]
 
 
+def test_a_short_outage_just_before_the_deadline_leaves_time_to_answer_again():
+    table = posed("小说")
+    table.gm("截止 22:00")
+    table.until("2027-01-04 21:58")
+    table.host.note_outage(ACCOUNT, table.now, table.now + timedelta(minutes=1))
+    assert "截止：2027-01-04 22:29" in table.wait(minutes=1)[GROUP]
+
+
 def test_a_pause_an_outage_and_the_st_move_the_deadline_in_the_open():
     table = posed("小说")
     table.gm("暂停")
