@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from opencc import OpenCC
@@ -64,6 +64,14 @@ def excerpt(text: str) -> str:
     return text if len(text) <= 20 else text[:20] + "…"
 
 
+class Vocabulary(dict[str, T]):
+    """Many options that never change, which `Cursor.take` then has no need to go through."""
+
+    @cached_property
+    def by_initial(self) -> dict[str, list[tuple[str, str]]]:
+        return _by_initial(tuple(self))
+
+
 @lru_cache(maxsize=1024)
 def _by_initial(names: tuple[str, ...]) -> dict[str, list[tuple[str, str]]]:
     """Each name, with its folded spelling."""
@@ -107,7 +115,8 @@ class Cursor:
         """The longest that comes next. One typed whole beats one with stray spaces in it."""
         start = self._after_separators(self.position)
         first = self.folded[start : start + 1]
-        if not (names := first and _by_initial(tuple(words)).get(first)):
+        index = words.by_initial if isinstance(words, Vocabulary) else _by_initial(tuple(words))
+        if not (names := first and index.get(first)):
             return None
         for loose in (False, True):
             ends = {name: end for name, folded in names if (end := self._end_of(folded, start, loose=loose))}
@@ -116,6 +125,10 @@ class Cursor:
                 self.position = ends[longest]
                 return longest
         return None
+
+    def could_take(self, word: str) -> bool:
+        """By its first character alone."""
+        return self.folded.startswith(squash(word)[:1], self._after_separators(self.position))
 
     def match(self, pattern: str) -> re.Match[str] | None:
         """Takes a regular expression, matched against the folded text."""

@@ -1,6 +1,7 @@
 """Servant classes and their affinities."""
 
 from enum import StrEnum
+from functools import cache
 
 
 class ServantClass(StrEnum):
@@ -41,9 +42,10 @@ _NICKNAMES |= {f"{chinese}阶": one for chinese, one in zip("剑弓枪骑术杀�
 CLASS_WORDS = {one.value: one for one in ServantClass} | dict(zip(_CHINESE, ServantClass, strict=True)) | _NICKNAMES
 
 
-def words_for(servant_class: str | None) -> list[str]:
+@cache
+def words_for(servant_class: str | None) -> tuple[str, ...]:
     """What people call a servant of this class, such as Lancer and 枪兵. Someone who has no class has none."""
-    return [word for word, one in CLASS_WORDS.items() if one == servant_class]
+    return tuple(word for word, one in CLASS_WORDS.items() if one == servant_class)
 
 
 # Percentage points of damage for one layer of advantage.

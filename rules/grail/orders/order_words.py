@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rules.core.text.notices import Refusal
-from rules.core.text.typed import SEPARATORS, Cursor, excerpt, limited, squash, whole
+from rules.core.text.typed import SEPARATORS, Cursor, Vocabulary, excerpt, limited, squash, whole
 from rules.grail.content.abilities import Stat
 from rules.grail.content.board import (
     ACTION_WORDS,
@@ -74,8 +74,13 @@ def _diagnose(cursor: Cursor, found: dict[str, str]) -> str:
     return "character" if following >= {"spot", "action"} else "action" if "spot" in following else "spot"
 
 
-def _meanings(turn: GrailTurn, seat: str) -> dict[str, tuple[str, str]]:
-    return _MEANINGS | {word: ("unit", unit) for word, unit in own_characters(turn, seat).items()}
+@lru_cache(maxsize=256)
+def _meanings(characters: tuple[tuple[str, str], ...]) -> Vocabulary[tuple[str, str]]:
+    return Vocabulary(_MEANINGS | {word: ("unit", unit) for word, unit in characters})
+
+
+def _meanings_for(turn: GrailTurn, seat: str) -> Vocabulary[tuple[str, str]]:
+    return _meanings(tuple(own_characters(turn, seat).items()))
 
 
 @lru_cache(maxsize=16)
@@ -98,7 +103,7 @@ class Head(NamedTuple):
 
 
 def read_head(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> Head:
-    meanings, dated = _meanings(turn, seat), command == "行动"
+    meanings, dated = _meanings_for(turn, seat), command == "行动"
     found: dict[str, str] = {}
     days: tuple[int, ...] = ()
     while not found.keys() >= {"spot", "action"}:
@@ -108,7 +113,8 @@ def read_head(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> Head:
             cursor.take_word(["御主"])
             return Head(found["unit"], days)
         options = turn.pack.place(found["spot"]).interactions if "spot" in found else []
-        kind, value = cursor.take(meanings | {one.name: ("idle", "") for one in options}) or ("", "")
+        idle = {one.name: ("idle", "") for one in options if cursor.could_take(one.name)}
+        kind, value = cursor.take(meanings | idle if idle else meanings) or ("", "")
         if value in REGIONS and re.match(r"[0-9][0-9a-z]", cursor.folded[cursor.position - 1 :]):
             # "2C" is a wrong code, not region 2 and a stray letter.
             kind = ""
@@ -156,7 +162,7 @@ def finish_order(turn: GrailTurn, seat: str, cursor: Cursor, head: Head, command
         if place is None or place not in REGIONS[spot]:
             raise _refusal("region", command, turn, seat, spot)
         spot = place
-    if (stray := whole(cursor.rest(), _meanings(turn, seat))) and stray[0] in _PARTS and stray[1] != spot:
+    if (stray := whole(cursor.rest(), _meanings_for(turn, seat))) and stray[0] in _PARTS and stray[1] != spot:
         if stray[0] != "unit" or unit_id:
             raise _refusal("twice", command, turn, seat, excerpt(cursor.text))
         return TypedOrder(stray[1], Order(spot=spot, action=action), days)
@@ -196,6 +202,6 @@ def _read_option(turn: GrailTurn, seat: str, unit_id: str, order: Order) -> None
 
 
 def whose(turn: GrailTurn, typed: TypedOrder) -> str:
-    if typed.unit_id not in (None, *own_characters(turn, turn.actor).values()):
+    if typed.unit_id is not None and typed.unit_id not in own_characters(turn, turn.actor).values():
         raise Refusal("gm.seat_is_gone")
     return typed.unit_id or turn.actor

@@ -1,6 +1,7 @@
 """`遇到 <应对>`: what an order says to do on coming across someone, in that form or in a plain clause."""
 
 import re
+from functools import cache
 
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import CLOSING, SEPARATORS, Cursor, excerpt, fold, whole
@@ -30,6 +31,7 @@ CONDITION = re.compile("如果|要是|假如|除非|一旦|若")
 _RESERVATION = re.compile(rf"{CONDITION.pattern}|[不别但只]|否则|除了|[遇碰看][到见]|发现|就")
 
 
+@cache
 def meanings(offered: tuple[str, ...]) -> dict[str, str]:
     """Every word for one of these answers."""
     words = {
