@@ -12,7 +12,7 @@ from tests.support.said import says, says_in_order
 def test_a_blow_has_its_sum_on_the_next_line_and_the_life_left_for_its_victim():
     war = War().exchange("技击", "防御")
     assert "：60点\n　攻击100×120%×防御0.5 = 60\n" in war.read("甲")
-    assert "：60点（余940）\n　威力100×120%×防御0.5 = 60\n" in war.read("乙")
+    assert "：60点（余940）\n　已计入：防御0.5\n" in war.read("乙")
 
 
 def test_a_hand_lists_what_is_held_and_spent_and_says_when_it_is_empty():

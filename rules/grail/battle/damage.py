@@ -100,24 +100,24 @@ def _named(found: Sources) -> list[str]:
     return [f"{name}{_number(ratio(value))}" for name, value in found]
 
 
+def _layers(blow: Blow, true_name: int) -> Sources:
+    layers = {"克制" if blow.affinity > 0 else "被克": blow.affinity, "真名": true_name}
+    name = "+".join(name for name, value in layers.items() if value)
+    return [(name, sum(layers.values()))] if name else []
+
+
 def arithmetic(blow: Blow, viewer: str) -> str:
-    """Each party sees its own terms by name, and the other's as one number. Nobody else sees any."""
+    """The attacker sees the sum, with the victim's wards as one number. The victim sees only terms that it knows."""
     own_blow, own_wound = viewer in (GM, blow.attacker.side), viewer in (GM, blow.victim.side)
     if not (own_blow or own_wound) or blow.negated or not blow.hits:
         return ""
-    bonuses = [ratio(value) for _, value in blow.bonuses]
-    layers = {"克制" if blow.affinity > 0 else "被克": blow.affinity}
-    if own_blow:
-        terms = [f"{'攻击' if blow.share else '威力'}{_number(blow.base)}"]
-        layers["真名"] = blow.true_name
-    else:
-        # Whether the attacker knows the victim's true name is the attacker's secret.
-        hidden = ratio(blow.affinity + blow.true_name) / ratio(blow.affinity)
-        terms = [f"威力{_number(prod(bonuses, start=blow.base * hidden))}"]
+    if not own_blow:
+        # Any number for the blow's strength, or enough terms to solve for one, would show a true name becoming known.
+        known = _named([*_layers(blow, 0), *blow.stances, *blow.wards])
+        return f"已计入：{'、'.join(known)}" if known else ""
+    terms = [f"{'攻击' if blow.share else '威力'}{_number(blow.base)}"]
     terms += [f"{blow.share}%"] * bool(blow.share) + [f"{blow.hits}次"] * (blow.hits > 1)
-    if any(layers.values()):
-        terms += _named([("+".join(name for name, value in layers.items() if value), sum(layers.values()))])
-    terms += _named([*(blow.bonuses if own_blow else ()), *blow.stances, *(blow.wards if own_wound else ())])
+    terms += _named([*_layers(blow, blow.true_name), *blow.bonuses, *blow.stances, *(blow.wards if own_wound else ())])
     if blow.wards and not own_wound:
         terms.append(f"对方{_number(prod((ratio(value) for _, value in blow.wards), start=Fraction(1)))}")
     sign = "=" if blow.exact == blow.damage else "≈"

@@ -6,12 +6,12 @@ from tests.support.plain_war import IDLE, War, approach, blow, stance
 from tests.support.said import Like, said, says, says_in_order
 
 
-def test_each_party_sees_its_own_terms_by_name_and_the_others_as_one_number(trio):
+def test_the_attacker_sees_the_sum_and_the_victim_only_the_terms_that_it_knows(trio):
     trio.set("青龙", servant_class=ServantClass.SABER, skills=["狂化"])
     trio.set("白虎", servant_class=ServantClass.LANCER, skills=["铁骨"]).battle("甲", "乙", "丙")
     trio.round(甲=f"技击 待机 待机 目标 {trio.number('甲', '白虎')}", 乙="防御 待机 待机", 丙=IDLE)
     # 100 × 1.2 × 1.2 × 1.3 × 0.5 × 0.9 = 84.24
-    dealt, taken = "攻击100×120%×克制1.2×狂化1.3×防御0.5×对方0.9 ≈ 84", "威力130×120%×克制1.2×防御0.5×铁骨0.9 ≈ 84"
+    dealt, taken = "攻击100×120%×克制1.2×狂化1.3×防御0.5×对方0.9 ≈ 84", "已计入：克制1.2、防御0.5、铁骨0.9"
     assert says(trio.read("甲"), "grail.battle.blow", damage=84, life=None, sum=dealt)
     assert says(trio.read("乙"), "grail.battle.blow", damage=84, life=916, sum=taken)
     onlooker = trio.read("丙")
@@ -24,7 +24,21 @@ def test_the_victim_is_not_told_that_its_true_name_is_known(war):
     war.exchange("迅击", "")
     assert "攻击100×20%×5次×真名1.2 = 120" in war.read("甲")
     told = war.read("乙")
-    assert "威力120×20%×5次 = 120" in told and "真名" not in told
+    assert says(told, "grail.battle.blow", damage=120, sum="") and "真名" not in told
+
+
+def test_a_confirmed_true_name_changes_nothing_in_the_victims_account_but_the_damage():
+    def taken(*edits):
+        war = War().set("青龙", servant_class=ServantClass.SABER).set("白虎", servant_class=ServantClass.LANCER)
+        for edit in edits:
+            war.gm(edit)
+        (facts,) = said(war.exchange("技击", "防御").read("乙"), "grail.battle.blow")
+        return facts
+
+    # 100 × 1.2 × 0.5, times 1.2 for the class, or 1.4 with the name.
+    unknown = taken()
+    assert (unknown["damage"], unknown["sum"]) == (72, "已计入：克制1.2、防御0.5")
+    assert taken("情报 甲 白虎") == unknown | {"damage": 84, "life": 916}
 
 
 def test_cards_that_never_came_out_are_not_named_to_the_enemy(war):
