@@ -20,7 +20,7 @@ from plugins.web.cells import MOST_ROWS, Row, read_sheets
 from rules.core.model.pack import Location, Pack
 from rules.core.ruleset import AnyRuleset
 from rules.core.text.notices import Text, say
-from rules.core.text.typed import MAX_NAME, SWITCH, squash, whole
+from rules.core.text.typed import MAX_NAME, SWITCH, alternatives, squash, whole
 from rules.core.ui.workbook import Column, Tables, Workbook
 
 _IGNORED = ("", "序号", "编号", "备注")
@@ -82,7 +82,8 @@ def _value(column: Column, cell: Any) -> Any:
     if column.kind == "switch":
         return text if (switch := whole(text, SWITCH)) is None else switch
     if column.kind == "list":
-        return [part.strip() for part in re.split("[/／、;；|｜\n]", text) if part.strip()]
+        # Between digits, 、 is part of one answer.
+        return [one for part in re.split(r"[;；|｜\n]|(?<!\d)、|、(?!\d)", text) for one in alternatives(part)]
     return text
 
 

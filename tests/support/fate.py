@@ -60,7 +60,8 @@ class Table(Chat):
         return self.vote("陆沉")
 
     def to_melee(self, *house):
-        self.start(*house, riddles=RIDDLES[:1], pose="小说")
+        """Undirected unless `house` says otherwise, so that the first PC is on turn."""
+        self.start("混战操纵 关", *house, riddles=RIDDLES[:1], pose="小说")
         self.aloud("林秋", ".答 鸡蛋")
         return self.vote("跳过")
 

@@ -13,8 +13,8 @@ class FateHouse(HouseRules):
     riddle_limit: timedelta = timedelta(hours=24)
     riddle_count_public: bool = False
     st_acts_once: bool = False
-    melee_rounds: int = 5
-    melee_directed: bool = False
+    melee_rounds: int = 10
+    melee_directed: bool = True
 
 
 def _riddle_limit(text: str) -> timedelta:

@@ -1,14 +1,25 @@
 """Replying to a riddle: answering, discussing and giving up."""
 
+from typing import NamedTuple
+
 from rules.core.forms import Field, Form, button, note_form
 from rules.core.syntax import Where, for_player
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import limited
-from rules.core.verbs import verb
+from rules.core.verbs import reads, verb
 from rules.vof.model import flow
-from rules.vof.model.answers import LONGEST_ANSWER, is_near, matches, plain
+from rules.vof.model.answers import LONGEST_ANSWER, is_near, matches, only_marks, plain
 from rules.vof.model.state import FateTurn, WrongAnswer
 from rules.vof.riddles.in_play import answerers, assist_fault, counter, replies_left, require_open, still_trying
+
+
+class Verdict(NamedTuple):
+    """Stored, so that a replay keeps it however answers have come to be compared."""
+
+    right: bool
+    text: str
+    # What it was compared with. After a rollback, the ST may have put another riddle in that place.
+    answers: list[str]
 
 
 def _count_reply(turn: FateTurn) -> int:
@@ -33,6 +44,14 @@ def _one_line(text: str) -> str:
     return line if len(line) <= LONGEST_ANSWER else line[:LONGEST_ANSWER] + "…"
 
 
+def _judge(turn: FateTurn, text: str) -> Verdict:
+    answers = turn.state.current.answers
+    if not plain(limited(text, LONGEST_ANSWER)) or (only_marks(text) and not any(map(only_marks, answers))):
+        raise Refusal("vof.riddle.only_marks" if text else "vof.needs_text", example=".答 镜子")
+    text = _one_line(text)
+    return Verdict(matches(text, answers), text, answers)
+
+
 def _answer_form(turn: FateTurn) -> list[Form]:
     return [Form("回答谜题", [Field("答案，所有人都看得到", "line")], "回答")] * turn.state.in_phase("riddle")
 
@@ -53,13 +72,11 @@ def _answer_form(turn: FateTurn) -> list[Form]:
     rewind="dated",
     form=_answer_form,
 )
-def answer(turn: FateTurn, text: str) -> None:
-    state, posed = turn.state, require_open(turn)
-    if not plain(limited(text, LONGEST_ANSWER)):
-        raise Refusal("vof.riddle.only_marks" if text else "vof.needs_text", example=".答 镜子")
-    text = _one_line(text)
+@reads(_judge, needs=require_open)
+def answer(turn: FateTurn, verdict: Verdict) -> None:
+    state, posed, text = turn.state, turn.state.posed, verdict.text
     number, name, riddle = _count_reply(turn), state.sheets[turn.actor].name, state.current
-    right = matches(text, riddle.answers)
+    right = verdict.right if verdict.answers == riddle.answers else matches(text, riddle.answers)
     said = say("vof.riddle.answered", number=number, name=name, text=text, right=right, counter=counter(state))
     flow.publish(turn, said)
     turn.log(said)

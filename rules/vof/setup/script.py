@@ -7,7 +7,7 @@ from rules.core.forms import Field, Form, button, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
-from rules.core.text.typed import Cursor, excerpt, limited, squash, whole
+from rules.core.text.typed import Cursor, alternatives, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
 from rules.vof.model import flow
 from rules.vof.model.answers import LONGEST_ANSWER, plain
@@ -153,7 +153,7 @@ def set_target(turn: FateTurn, seat: str) -> None:
 
 def _read_riddle(text: str) -> Riddle:
     question, answers, clue, *extra = [*(part.strip() for part in _BARS.split(text)), "", ""]
-    listed = [limited(one.strip(), LONGEST_ANSWER) for one in re.split("[/／]", answers) if plain(one)]
+    listed = [limited(one, LONGEST_ANSWER) for one in alternatives(answers) if plain(one)]
     if not question or not listed or any(extra):
         raise Refusal("vof.script.bad_riddle")
     return Riddle(question=limited(question), answers=listed, clue="" if clue == "自动" else limited(clue))
@@ -230,7 +230,7 @@ def write_riddle(turn: FateTurn, writing: Writing | None) -> None:
             number=number,
             riddle=riddle_lines(riddles)[number - 1] if riddle else None,
             # A list may be the answer, as in putting things in order, so it is only pointed out.
-            listlike=[answer for answer in answers if re.search("[,，、;；]", answer)],
+            listlike=[answer for answer in answers if re.search("[,，、;；/／]", answer)],
             warning=count_warning(turn, len(riddles) + (0 if sealed else drawn_count(turn))),
         )
     )

@@ -235,3 +235,17 @@ def test_a_backup_from_before_the_release_restores_and_its_games_finish(database
         if not sum(table.play_round() for table in live):
             live[0].wait()
     assert all(table.ruleset.result(table.game.state).by_the_rules for table in tables)
+
+
+def test_the_releases_fate_games_keep_their_melee_and_their_verdicts(sandbox, monkeypatch):
+    with connect(f"sqlite:///{unpacked(RELEASE, Path(sandbox.host.engine.url.database).parent)}").connect() as db:
+        was = {name: json.loads(state) for name, state in db.exec_driver_sql("SELECT name, state FROM games")}
+    for group in (name for name, state in was.items() if "script" in state):
+        house, old = sandbox.game_in(group).state.house, was[group]["house"]
+        assert (house.melee_rounds, house.melee_directed) == (old["melee_rounds"], old["melee_directed"])
+
+    monkeypatch.setattr("rules.vof.riddles.replies.matches", lambda typed, answers: False)
+    table = sandbox.take_up("命运战斗")
+    assert table.game.state.clues
+    first = said(sandbox.gm("命运战斗", "日志 0")[table.gm], "gm.roll")[0]
+    assert rewound(sandbox.gm("命运战斗", f"改判 {first['number']} {first['value']} 确认")[table.gm], "gm.forced")

@@ -152,3 +152,11 @@ def test_a_newer_script_or_chronicle_is_refused_by_name(site):
         assert says(answer, "pack.newer", found="99") and "weather" not in answer
     site.sql("""INSERT INTO chronicles SELECT max(id), '{"format": 2}', '' FROM games""")
     assert says(words(gm.get(get="chronicle.html")), "chronicle.newer", found=2)
+
+
+def test_a_sheet_keeps_a_fraction_and_a_row_of_numbers_whole():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in (["题面", "答案"], ["几", "1/2/一半、1、2"]):
+        book.active.append(row)
+    book.save(content)
+    assert read_pack(REGISTRY, FATE, [("a.xlsx", content.getvalue())]).riddles[0].answers == ["1/2", "一半", "1、2"]

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -95,6 +95,25 @@ def record(row: Row, game: str) -> Json:
         "receipts": worded(old["receipts"], game),
         "lapsed": lapse and old["replayed"] and not old["answered"],
     }
+
+
+def _facts_of(key: str, document: Any) -> Iterator[Json]:
+    if isinstance(document, dict) and document.get("key") == key:
+        yield document["facts"]
+    elif isinstance(document, dict | list):
+        for part in document.values() if isinstance(document, dict) else document:
+            yield from _facts_of(key, part)
+
+
+def verdict(row: Row, present: Json) -> str | None:
+    """The meaning of a Fate answer that stands: the verdict that the group heard, by that release's comparison."""
+    if not row.live or row.given["verb"] != "answer" or "script" not in present:
+        return None
+    day = row.old["position"][0]
+    for heard in _facts_of("vof.riddle.answered", row.old["notices"]):
+        for riddle in present["script"]["riddles"][day - 1 : day]:
+            return json.dumps([heard["right"], heard["text"], riddle["answers"]], ensure_ascii=False)
+    return None
 
 
 def swept_away(rows: Sequence[Row]) -> dict[Row, list[str]]:

@@ -107,6 +107,9 @@ class _Game:
         waiting = documents.waiting(present, self._rows) if present["stage"] != "ended" else []
         for row in waiting:
             row.live = False
+        for row in self._rows:
+            if verdict := documents.verdict(row, present):
+                self._records[row]["input"]["meaning"] = verdict
         self._rewrite_inputs()
         self._keep(waiting, self._rows, live=True)
 

@@ -11,8 +11,11 @@ from bot.sandbox.simulation import OPENING
 from plugins.vof import RULESET
 from rules.core import engine
 from rules.core.model.state import Input
+from rules.core.ruleset import Turn
+from rules.core.text.notices import GM
 from rules.vof.model.answers import matches
 from rules.vof.model.state import FateState
+from rules.vof.setup.draft import describe
 from tests.support.chat import GROUP
 from tests.support.fate import ST, Table, clue_holds
 from tests.support.rule_numbers import covers
@@ -101,7 +104,7 @@ def test_v24_the_number_of_riddles_is_public_only_if_the_st_says_so(rule, shown)
     assert [one["total"] for one in said(heard, "vof.riddle.posed")] == [total, total]
 
 
-@pytest.mark.parametrize("typed", ["只有题面", " | 答案", "题面 | ？", "题面 | 答案 | 线索 | 多余"])
+@pytest.mark.parametrize("typed", ["只有题面", " | 答案", "题面 | /", "题面 | 答案 | 线索 | 多余"])
 def test_a_malformed_riddle_gets_an_example(typed):
     table = Table()
     assert says(table.gm(f"谜题 {typed}")[ST], "vof.script.bad_riddle")
@@ -134,7 +137,7 @@ def test_a_hosts_script_is_loaded_from_its_file(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "field"),
     [
-        ("answers = 42", 'answers = ["？"]', "answers"),
+        ("answers = 42", 'answers = [" "]', "answers"),
         ("answers = 42", "", "answers"),
         ("繪本", "漫画", "mode"),
         ("clue", "clew", "clew"),
@@ -161,7 +164,7 @@ def test_the_lobbys_house_rules_say_that_a_script_may_bring_its_own_melee():
     table = Table()
     listed = table.ask("林秋", ".房规")
     (house,) = said(listed, "core.house", remark=Like("vof.script.house_remark"))
-    assert house["rules"][-2:] == [["混战回合", "5"], ["混战操纵", "关"]]
+    assert house["rules"][-2:] == [["混战回合", "10"], ["混战操纵", "开"]]
     table.gm("谜题 甲 | 乙")
     assert table.ask("林秋", ".房规") == listed
     table.gm("剧本 内置")
@@ -210,3 +213,18 @@ def test_v25_generated_clues_are_true_and_narrow_the_field_step_by_step(pcs, ext
             field = left
             give("gm", "close")
         assert (len(state.clues), len(field)) == (pcs - 2 + extra, 1 if extra else 2)
+
+
+def test_a_script_of_the_sts_own_has_ten_directed_rounds_and_no_warning():
+    table = Table()
+    table.gm("谜题 甲 | 乙")
+    assert says(table.gm("剧本")[ST], "vof.script.draft", harmless=False)
+    assert says(table.gm("开始")[GROUP], "vof.script.melee", rounds=10, directed=True)
+
+
+def test_a_script_may_choose_a_weak_melee_and_is_warned_of(tmp_path):
+    (path := tmp_path / "雨夜.toml").write_text(f"melee_rounds = 5\nmelee_directed = false\n{SCRIPT}", "utf-8")
+    state = FateState(seed="s")
+    state.draft.scenario = load_pack(RULESET, path)
+    draft = describe(Turn(RULESET, state, STARTER, OPENING, GM))
+    assert draft == Like("vof.script.draft", harmless=True, melee=Like("vof.script.melee", rounds=5, directed=False))
