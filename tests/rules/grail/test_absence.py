@@ -94,6 +94,17 @@ class War(Chat):
                 place, action = self.whim(GM).choice(self.elsewhere), Action.INTERACT
             self.say(user, f".行动 {place} {action if near or user in meeting else whim.choice(list(Action))}")
 
+    @property
+    def others(self):
+        return [user for user in self.users.values() if user not in (GM, SPECTATOR, *self.neighbours)]
+
+    def seat_stand_ins(self):
+        """So that the day waits for the neighbours alone, not even for an instant for anyone else."""
+        self.say(self.victim, f".行动 {self.elsewhere[0]} 侦察")
+        self.say(GM, ".gm 裁定 全部")
+        for user in self.others:
+            self.gm(f"托管 {PLAYERS.get(user, '老周')}")
+
     def look(self):
         # One neighbour stands for all, to save time.
         for witness in self.witnesses[len(self.neighbours) - 1 :]:
@@ -147,11 +158,15 @@ def test_what_happens_elsewhere_changes_no_message_no_time_and_no_look_up(seed):
         war.give_orders()
         war.gm("催")
         war.look()
+        war.run_until(CLOSE - timedelta(minutes=1))
+        war.seat_stand_ins()
         war.run(CLOSE + timedelta(hours=8, minutes=10), at_once)
         war.look()
         war.gm("催")
         war.gm("延期 1小时")
         war.run(CUT_OFF + timedelta(hours=2), at_once)
+        for user in war.others:
+            war.say(user, ".取消托管\n.撤回")
         war.run_until(NEXT_CLOSE - timedelta(hours=1))
         war.host.note_outage(war.game_in(GROUP).account, war.now - timedelta(minutes=30), war.now)
         war.wait(minutes=1)
