@@ -29,7 +29,11 @@ def _seat_line(turn: AnyTurn, seat: str) -> Text:
 @verb(
     "progress",
     for_table(
-        "进度", where=Where.ANYWHERE, help="第几天、何时截止；不会泄密时还有几人已提交", topic="查询", after_end=True
+        "进度",
+        where=Where.ANYWHERE,
+        help="第几天、何时截止、几人已提交（可能泄密时不显示）",
+        topic="查询",
+        after_end=True,
     ),
     form=None,
 )
