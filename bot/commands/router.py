@@ -100,7 +100,8 @@ class _Router(Destinations):
                 self.waiting.appendleft(one)
                 return False
             self.allowance -= 1
-            if self.waiting and until and time.thread_time() > until:
+            # A study's result is large, and is held until its transaction ends.
+            if self.waiting and until and (self.session.studied_seats or time.thread_time() > until):
                 return False
         if self.waiting:
             self.answer(say("reading.too_many", first=excerpt(self.waiting[0].typed.text)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from datetime import UTC, datetime
 from functools import partial
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from sqlalchemy import Connection, Engine
 
@@ -45,6 +45,8 @@ class Session:
         # Whether a slow message may leave its rest for another transaction, and that rest.
         self.in_pieces = False
         self.rest: Callable[[Session], object] | None = None
+        # That rest takes up a command again, and needs its long work.
+        self.midway = False
         self._games: dict[int, Game] = {}
 
     def game(self, game_id: int) -> Game:
@@ -99,6 +101,11 @@ class Session:
         self.studied_seats = [one.user_id for one in members.of_game(self.db, game.id)]
         # If the game has moved meanwhile, the key differs and the work is done again.
         return long_work((name, game.id, game.document, history.last_input(self.db, game.id)), read)
+
+    def go_on_later(self) -> NoReturn:
+        """Commits what a command has written, and runs it again in its next turn. Its game's members wait."""
+        self.midway = True
+        raise CommitFirst
 
     def _catch_up_on_outage(self, game: Game) -> None:
         if game.deaf_since is not None and game.deaf_until is not None:

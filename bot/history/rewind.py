@@ -4,8 +4,9 @@ The inputs that it leaves behind are only marked, so undoing a forced roll or a 
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from secrets import token_hex
 
 from sqlalchemy import Connection
 
@@ -28,7 +29,7 @@ from rules.core.text.notices import GM, Refusal, Text
 
 @dataclass(frozen=True)
 class Storable:
-    """A rewind with all the long work done."""
+    """A rewind with all the long work done. Its rows are plain text, which the collector need not walk."""
 
     document: str
     roll_count: int
@@ -38,6 +39,11 @@ class Storable:
     rows: list[Rows]
     kept: KeptChange
     told: list[Told]
+    token: str = field(default_factory=token_hex)
+
+    def stage(self, db: Connection, game: Game) -> bool:
+        """Writes one piece ahead, which nobody sees until `store`. False if there is no need."""
+        return history.stage(db, game, self.rows, self.token)
 
     def store(self, db: Connection, game: Game) -> None:
         game.restore(self.document)
@@ -46,7 +52,7 @@ class Storable:
         history.set_live(db, self.revived, True)
         if self.undone:
             history.mark_undone(db, self.undone)
-        history.add_rows(db, game, self.rows)
+        history.add_rows(db, game, self.rows, self.token)
         leftovers.change_kept(db, self.kept)
         leftovers.save_told(db, game.id, self.told)
         game.catching_up = leftovers.any_left(db, game.id)
@@ -95,14 +101,17 @@ class Rewinding:
     def new_journal(self) -> list[Entry]:
         return [entry for step in self._backlog.steps for entry in step.journal]
 
-    def storable(self) -> Storable:
-        """Call it once: it numbers the new rolls."""
+    def storable(self) -> tuple[Storable, list[Line]]:
+        """With the new journal. Call it once: it numbers the new rolls."""
         game, plan, taken = self.game, self.plan, self._backlog.steps
         retired, revived = [one.id for one in plan.retire], [one.id for one in plan.revive]
         numbers = history.retired_numbers(self.db, game.id, taken, {*retired, *revived})
         undoable = None if plan.kind == "undo" else self._joining
-        rows = [history.rows_of(game, step, numbers, undoable=step is undoable) for step in taken]
-        return Storable(
+        rows, journal = [], list[Line]()
+        for step in taken:
+            journal += (lines := history.number_lines(game, step, numbers))
+            rows.append(history.rows_of(game, step, lines, undoable=step is undoable))
+        storable = Storable(
             document=game.document,
             roll_count=game.roll_count,
             retired=retired,
@@ -112,6 +121,7 @@ class Rewinding:
             kept=leftovers.kept_change(game.id, self._was_waiting, self._backlog.waiting),
             told=self.telling.told,
         )
+        return storable, journal
 
     def _replay(self) -> Replay:
         game, plan, checked = self.game, self.plan, replay.Checked()

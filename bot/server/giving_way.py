@@ -12,6 +12,8 @@ P = ParamSpec("P")
 
 # An order gives up the interpreter dozens of times, and by default would wait 5 ms each time to get it back.
 SWITCH_EVERY = 0.0003
+# In objects. Long work keeps most of what it makes, so a rarer collection is a longer pause.
+_COLLECT_EVERY = 2000
 _NEVER = 2**30
 
 
@@ -28,7 +30,7 @@ class _GivingWay:
             if self._running == 1:
                 self._interval, self._thresholds = sys.getswitchinterval(), gc.get_threshold()
                 sys.setswitchinterval(SWITCH_EVERY)
-                gc.set_threshold(*self._thresholds[:2], _NEVER)
+                gc.set_threshold(_COLLECT_EVERY, self._thresholds[1], _NEVER)
 
     def __exit__(self, *_: object) -> None:
         with self._lock:

@@ -39,6 +39,8 @@ class Job:
     suspect: int | None = None
     # What is left to do in a later transaction. `finished` is called for each.
     rest: Callable[[Session], Any] | None = None
+    # That rest takes over its long work.
+    midway: bool = False
     # The long work that it has asked for, by key, and the senders who must wait lest that be wasted.
     long_work: dict[Hashable, Future[Any]] = field(default_factory=dict)
     holds: Collection[str] = ()

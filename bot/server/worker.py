@@ -144,7 +144,7 @@ class Worker:
             job.suspect = games.take_last_claim(db)
             # The game moved under its first try, so this time the game waits.
             job.holds = session.studied_seats if job.long_work else ()
-        job.messages, job.rest = session.outbox.written, session.rest
+        job.messages, job.rest, job.midway = session.outbox.written, session.rest, session.midway
 
     def _check_file(self) -> None:
         # SQLite goes on writing to a file that was deleted or replaced, and every receipt would then be false.
@@ -160,4 +160,7 @@ class Worker:
 
 def _rest_of(job: Job) -> Job:
     assert job.rest is not None
-    return Job(job.rest, job.finished, job.now, job.sender, job.warm, job.slow)
+    rest = Job(job.rest, job.finished, job.now, job.sender, job.warm, job.slow)
+    if job.midway:
+        rest.long_work, rest.holds = job.long_work, job.holds
+    return rest

@@ -4,16 +4,20 @@ Playing the live inputs in order, from any checkpoint, gives the stored state.
 """
 
 import json
+from bisect import bisect
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, insert, or_, select, text, update
 
+from bot.store import staging
 from bot.store.games import Game
 from bot.store.schema import checkpoints, inputs, journal, reports
+from bot.store.staging import rows_of_game
 from bot.store.statements import Prepared
 from rules.core.dice import Entry
 from rules.core.model.state import Checkpoint, Input, Reversal
@@ -22,6 +26,8 @@ from rules.core.text.notices import Notice, Text
 
 _IDS_AT_ONCE = 500
 _LINES_AT_ONCE = 250
+# About 30 ms of writing.
+ROWS_IN_A_PIECE = 1200
 
 
 class Rewind(BaseModel):
@@ -111,16 +117,18 @@ class Rows(NamedTuple):
 
     input: dict[str, object]
     parts: dict[Table, list[dict[str, object]]]
-    lines: list[Line]
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(map(len, self.parts.values()))
 
 
 _ADD_PARTS = {table: Prepared(insert(table), *table.c.keys()[1:]) for table in (journal, reports, checkpoints)}
 _ADD_INPUT = Prepared(insert(inputs).returning(inputs.c.id), "game_id", "override", "live", "document")
-_LAST_INPUT = select(func.max(inputs.c.id)).where(inputs.c.game_id == bindparam("game"))
 _ROLLS = (
     select(journal.c.roll_number, journal.c.document, journal.c.input_id, journal.c.live)
     .where(
-        journal.c.game_id == bindparam("game"),
+        rows_of_game(journal, bindparam("game")),
         journal.c.day.in_(bindparam("days", expanding=True)),
         journal.c.roll_number.is_not(None),
     )
@@ -130,10 +138,14 @@ _ROLLS = (
 
 def add(db: Connection, game: Game, step: Step, *, undoable: bool = False) -> int:
     """Returns the input's id."""
-    return add_rows(db, game, [rows_of(game, step, retired_numbers(db, game.id, [step]), undoable=undoable)])[0]
+    if staging.owner(game):
+        staging.discard(db, game)
+    game.changed = True
+    lines = number_lines(game, step, retired_numbers(db, game.id, [step]))
+    return _insert(db, game, [rows_of(game, step, lines, undoable=undoable)])[0]
 
 
-def rows_of(game: Game, step: Step, numbers: Mapping[str, int], *, undoable: bool = False) -> Rows:
+def number_lines(game: Game, step: Step, numbers: Mapping[str, int]) -> list[Line]:
     """A roll made again after a rewind keeps its number."""
     lines = []
     for entry in step.journal:
@@ -141,6 +153,10 @@ def rows_of(game: Game, step: Step, numbers: Mapping[str, int], *, undoable: boo
         if entry.roll and number is None:
             number = game.roll_count = game.roll_count + 1
         lines.append(Line(number, entry, 0))
+    return lines
+
+
+def rows_of(game: Game, step: Step, lines: Sequence[Line], *, undoable: bool = False) -> Rows:
     sent = [notice for notice in step.record.notices if notice.kind == "report"]
     parts: dict[Table, list[dict[str, object]]] = {
         journal: [
@@ -150,11 +166,36 @@ def rows_of(game: Game, step: Step, numbers: Mapping[str, int], *, undoable: boo
         # A checkpoint is the state before its input, from which that one input reaches the day's opening or close.
         checkpoints: [one._asdict() | {"state": step.state_before} for one in step.checkpoints],
     }
-    return Rows({"game_id": game.id, "override": undoable, "document": step.record.model_dump_json()}, parts, lines)
+    return Rows({"game_id": game.id, "override": undoable, "document": step.record.model_dump_json()}, parts)
 
 
-def add_rows(db: Connection, game: Game, steps: Sequence[Rows]) -> list[int]:
+def stage(db: Connection, game: Game, steps: Sequence[Rows], token: str) -> bool:
+    """Writes the next piece ahead. False once what is left is for `add_rows`."""
+    if staging.owner(game) not in (None, token):
+        # Two rewinds would throw away each other's pieces for ever.
+        return False
+    left = steps[staging.count(db, game) :]
+    fitting = bisect(list(accumulate(one.size for one in left)), ROWS_IN_A_PIECE) or 1
+    if fitting >= len(left):
+        return False
+    first, *_ = _insert(db, game, left[:fitting])
+    if staging.owner(game) is None:
+        staging.begin(db, game, first, token)
+    return True
+
+
+def add_rows(db: Connection, game: Game, steps: Sequence[Rows], token: str) -> None:
+    """Those that `stage` has written with this token are among them."""
+    if staging.owner(game) == token:
+        steps = steps[staging.count(db, game) :]
+        staging.reveal(db, game)
+    elif staging.owner(game):
+        staging.discard(db, game)
     game.changed = True
+    _insert(db, game, steps)
+
+
+def _insert(db: Connection, game: Game, steps: Sequence[Rows]) -> list[int]:
     ids = []
     for one in steps:
         ids.append(_ADD_INPUT.rows(db, live=True, **one.input)[0][0])
@@ -176,7 +217,7 @@ def retired_numbers(
 
 
 def last_input(db: Connection, game_id: int) -> int | None:
-    newest: int | None = db.scalar(_LAST_INPUT, {"game": game_id})
+    newest: int | None = db.scalar(select(func.max(inputs.c.id)).where(rows_of_game(inputs, game_id)))
     return newest
 
 
@@ -188,8 +229,10 @@ def batches(ids: Collection[int]) -> list[list[int]]:
 
 def set_live(db: Connection, input_ids: Collection[int], live: bool) -> None:
     for batch in batches(input_ids):
-        for column in (inputs.c.id, journal.c.input_id, reports.c.input_id, checkpoints.c.input_id):
-            db.execute(update(column.table).where(column.in_(batch)).values(live=live))
+        # As parameters, the ids would take SQLAlchemy half as long again as the update takes.
+        listed = text(f"({','.join(f'{one:d}' for one in batch)})")
+        for table in (inputs, journal, reports, checkpoints):
+            db.execute(update(table).where(staging.input_of(table).op("IN")(listed)).values(live=live))
 
 
 def mark_undone(db: Connection, input_id: int) -> None:
@@ -197,7 +240,7 @@ def mark_undone(db: Connection, input_id: int) -> None:
 
 
 def _records(db: Connection, game_id: int, *where: ColumnElement[bool]) -> list[Stored]:
-    query = select(inputs).where(inputs.c.game_id == game_id, *where).order_by(inputs.c.id)
+    query = select(inputs).where(rows_of_game(inputs, game_id), *where).order_by(inputs.c.id)
     return [Stored(row.id, Record.model_validate_json(row.document), row.undone) for row in db.execute(query)]
 
 
@@ -212,7 +255,7 @@ def records_holding(
     """Those with any of these words anywhere in them, newest first."""
     stored = [json.dumps(word, ensure_ascii=False)[1:-1] for word in words]
     holding = or_(*(inputs.c.document.contains(word, autoescape=True) for word in stored))
-    query = select(inputs.c.document).where(inputs.c.game_id == game_id, holding, *[inputs.c.live] * live_only)
+    query = select(inputs.c.document).where(rows_of_game(inputs, game_id), holding, *[inputs.c.live] * live_only)
     return map(Record.model_validate_json, db.scalars(query.order_by(inputs.c.id.desc())).all())
 
 
@@ -226,13 +269,13 @@ def overrides(db: Connection, game_id: int) -> list[Stored]:
 
 
 def last_override(db: Connection, game_id: int) -> Stored | None:
-    standing = inputs.c.game_id == game_id, inputs.c.override, inputs.c.live, ~inputs.c.undone
+    standing = rows_of_game(inputs, game_id), inputs.c.override, inputs.c.live, ~inputs.c.undone
     newest = db.scalar(select(func.max(inputs.c.id)).where(*standing))
     return _records(db, game_id, inputs.c.id == newest)[0] if newest else None
 
 
 def _reports_to(game_id: int, audience: str) -> list[ColumnElement[bool]]:
-    return [reports.c.game_id == game_id, reports.c.audience == audience, reports.c.live]
+    return [rows_of_game(reports, game_id), reports.c.audience == audience, reports.c.live]
 
 
 def reports_of_day(db: Connection, game_id: int, audience: str, day: int | None) -> list[str]:
@@ -250,13 +293,13 @@ def latest_reports(db: Connection, game_id: int, audience: str, most: int) -> li
 
 
 def _lines(db: Connection, game_id: int, *where: ColumnElement[bool], live: bool = True) -> list[Line]:
-    query = select(journal).where(journal.c.game_id == game_id, journal.c.live == live, *where).order_by(journal.c.id)
+    query = select(journal).where(rows_of_game(journal, game_id), journal.c.live == live, *where).order_by(journal.c.id)
     return [Line(row.roll_number, Entry.model_validate_json(row.document), row.input_id) for row in db.execute(query)]
 
 
 def day_from(db: Connection, game_id: int, day: int, skipped: int) -> Iterator[Line]:
     """A day's lines after the first few, fetched and parsed only as they are taken."""
-    query = select(journal).where(journal.c.game_id == game_id, journal.c.day == day, journal.c.live)
+    query = select(journal).where(rows_of_game(journal, game_id), journal.c.day == day, journal.c.live)
     while rows := db.execute(query.order_by(journal.c.id).offset(skipped).limit(_LINES_AT_ONCE)).all():
         yield from (Line(row.roll_number, Entry.model_validate_json(row.document), row.input_id) for row in rows)
         skipped += len(rows)
@@ -283,7 +326,7 @@ def checkpoint_before(db: Connection, game_id: int, input_id: int) -> tuple[int,
     """The nearest input, this one included, from which a replay can start, and the state before it."""
     row = db.execute(
         select(checkpoints.c.input_id, checkpoints.c.state)
-        .where(checkpoints.c.game_id == game_id, checkpoints.c.live, checkpoints.c.input_id <= input_id)
+        .where(rows_of_game(checkpoints, game_id), checkpoints.c.live, checkpoints.c.input_id <= input_id)
         .order_by(checkpoints.c.input_id.desc())
         .limit(1)
     ).first()
@@ -293,5 +336,5 @@ def checkpoint_before(db: Connection, game_id: int, input_id: int) -> tuple[int,
 def closes(db: Connection, game_id: int) -> dict[int, int]:
     """By day: the input that closed it."""
     query = select(checkpoints.c.day, checkpoints.c.input_id).order_by(checkpoints.c.id)
-    rows = db.execute(query.where(checkpoints.c.game_id == game_id, checkpoints.c.live, checkpoints.c.kind == "close"))
-    return {row.day: row.input_id for row in rows}
+    own = rows_of_game(checkpoints, game_id), checkpoints.c.live, checkpoints.c.kind == "close"
+    return {row.day: row.input_id for row in db.execute(query.where(*own))}

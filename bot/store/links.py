@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from bot.store.schema import checkpoints, games, inputs, links
+from bot.store.staging import rows_of_game
 
 # A shorter gap is a reconnection, or only the age of the last mark. It matters only to a timer that is due so soon.
 SHORTEST_OUTAGE = 30.0
@@ -58,7 +59,9 @@ def note_return(db: Connection, account: str, now: float) -> float:
 def last_close(db: Connection, game_id: int) -> tuple[int, float] | None:
     """The day that a game closed last, and when."""
     closes = select(checkpoints.c.day, inputs.c.document).join(inputs).where(checkpoints.c.kind == "close")
-    row = db.execute(closes.where(checkpoints.c.game_id == game_id).order_by(checkpoints.c.id.desc()).limit(1)).first()
+    row = db.execute(
+        closes.where(rows_of_game(checkpoints, game_id)).order_by(checkpoints.c.id.desc()).limit(1)
+    ).first()
     return (
         None if row is None else (row.day, datetime.fromisoformat(json.loads(row.document)["input"]["at"]).timestamp())
     )

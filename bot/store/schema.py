@@ -60,6 +60,9 @@ games = Table(
     Column("catching_up", Boolean, nullable=False, server_default=false()),
     # A summary of the state, which spares most messages from reading it. See `rules.core.presence`.
     Column("presence", Text, nullable=False, server_default="{}"),
+    # The first input of a rewind that is still being written, and whose it is. See `bot.store.staging`.
+    Column("staged_from", Integer),
+    Column("staged_by", String),
 )
 
 members = Table(

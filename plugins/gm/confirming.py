@@ -64,6 +64,8 @@ def carry_out(call: Call, wish_for: Callable[[Connection, Game], Wish]) -> None:
         call.reply(foreseen.preview)
         call.result.offer = Offer({1: CONFIRM_REWIND}, game.id)
         return
+    if call.session.in_pieces and foreseen.rewind.stage(call.db, game):
+        call.session.go_on_later()
     confirmations.drop(call.db, game.id, user_id)
     foreseen.rewind.store(call.db, game)
     lanes.assign(call.db, game)

@@ -33,14 +33,14 @@ class Foreseen:
 
 def foresee(db: Connection, game: Game, now: datetime, plan: Plan, openly: Text, dropped: Sequence[Text]) -> Foreseen:
     rewinding = Rewinding(db, now, game, plan, openly)
-    rewind = rewinding.storable()
+    rewind, journal = rewinding.storable()
     revived = history.retired_lines(db, game.id, rewind.revived)
     return Foreseen(
         _preview(rewinding, dropped, revived),
         _could_surprise(rewinding),
         rewind,
         rewinding.telling.pushes,
-        _report(rewinding, [*revived, *(line for rows in rewind.rows for line in rows.lines)]),
+        _report(rewinding, [*revived, *journal]),
     )
 
 

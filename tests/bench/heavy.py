@@ -43,7 +43,7 @@ class Heavy:
     async def command(self, words, key, user=GM, chat=None, **facts):
         heard = self.client.hearing(chat or user, opening(key, **facts) if "." in key else key)
         await self.client.say(user, words)
-        return await asyncio.wait_for(heard, 600)
+        return await asyncio.wait_for(heard, 240)
 
     async def many(self, user, commands):
         """One message, as long as the limits allow."""
@@ -90,7 +90,8 @@ class Heavy:
         await self.command(".gm 撤销 确认", "已撤销")
 
     async def replay(self):
-        [(number,)] = self.bot.sql("SELECT min(roll_number) FROM journal WHERE game_id = 1 AND day = 1 AND live")
+        successes = "game_id = 1 AND day = 1 AND live AND json_extract(document, '$.roll.success')"
+        [(number,)] = self.bot.sql(f"SELECT min(roll_number) FROM journal WHERE {successes}")
         await self.command(f".gm 改判 {number} 失败 确认", "已改判")
 
     async def end(self):

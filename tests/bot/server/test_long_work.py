@@ -2,11 +2,14 @@
 
 import asyncio
 import threading
+import time
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from itertools import count
 
 import pytest
 from fastapi import FastAPI
+from sqlalchemy import func, select
 
 from bot.chat import Incoming
 from bot.chronicle import sealing
@@ -15,7 +18,7 @@ from bot.sandbox.chat import ACCOUNT, qualified
 from bot.server import job_queue, worker
 from bot.server.runtime import Runtime
 from bot.settings import Settings
-from bot.store import history
+from bot.store import history, schema
 from plugins.gm import confirming
 from rules.vof.battle import odds
 from tests.support.chat import Chat
@@ -237,3 +240,80 @@ def test_a_chronicle_is_sealed_aside_even_after_a_restart(chat, monkeypatch):
     with chat.host.engine.connect() as db:
         digest = sealing.load(db, 1).text.split()[-1][-64:]
     assert [line.chat for line in chat.deliver() if digest in line.text] == ["群"]
+
+
+@pytest.fixture
+def long_replay(chat, monkeypatch):
+    """Undoing the edit now replays three days, and every input of them is a piece."""
+    monkeypatch.setattr(history, "ROWS_IN_A_PIECE", 1)
+    monkeypatch.setattr(job_queue, "SHORT_SLICE", 0)
+    chat.private("GM", ".gm 房规 回应时限 0\n.gm 改 己某 生命 -7")
+    for day in range(3):
+        chat.private("甲", f".行动 码头 侦察 第{day}遍")
+        chat.private("GM", ".gm 截止")
+    return ".gm 撤销 确认"
+
+
+def past(chat):
+    """As its readers see it, and how many inputs are stored."""
+    with chat.host.engine.connect() as db:
+        stored = db.scalar(select(func.count()).where(schema.inputs.c.game_id == 1))
+        seen = history.records_from(db, 1), history.lines_from(db, 1), history.closes(db, 1), history.overrides(db, 1)
+        return (*seen, history.latest_reports(db, 1, "group", 99)), stored
+
+
+def replayed_once(chat):
+    (records, _, closes, _, reports), _ = past(chat)
+    said = [one.record.input.text.split()[-1] for one in records if one.record.input.verb == "order"]
+    return said[:3] == ["第0遍", "第1遍", "第2遍"] and len(set(said)) == len(said) and len(reports) == len(closes) == 3
+
+
+def test_a_long_replay_is_stored_in_pieces_between_which_only_other_games_move(chat, long_replay, monkeypatch):
+    staged, stage, answered = threading.Event(), history.stage, []
+
+    def noting(*arguments):
+        if more := stage(*arguments):
+            staged.set()
+            time.sleep(0.05)
+        return more
+
+    async def play():
+        async with serving(chat) as server:
+            undo = server.send("GM", long_replay)
+            assert await asyncio.to_thread(staged.wait, PATIENCE)
+            own, other = server.send("甲", ".行动 学校 侦察 之后"), server.send("丙", ".行动 码头 侦察")
+            for name, task in {"undo": undo, "own": own, "other": other}.items():
+                task.add_done_callback(lambda _, name=name: answered.append(name))
+            assert says(await undo, "gm.rewind_done")
+            assert says(await own, "grail.receipt") and says(await other, "grail.receipt")
+
+    monkeypatch.setattr(history, "stage", noting)
+    asyncio.run(play())
+    assert answered == ["other", "undo", "own"]
+    assert replayed_once(chat)
+
+
+@pytest.mark.parametrize("first", ["an order", "the same rewind"])
+def test_a_replay_that_stops_midway_leaves_no_trace(chat, long_replay, monkeypatch, first):
+    (before, stored), stage, pieces = past(chat), history.stage, count(1)
+
+    def failing(*arguments):
+        if next(pieces) > 4:
+            raise OSError("the disk is full")
+        return stage(*arguments)
+
+    async def undo():
+        async with serving(chat) as server:
+            return await server.send("GM", long_replay)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(history, "stage", failing)
+        assert says(asyncio.run(undo()), "host.not_recorded")
+    assert past(chat) == (before, stored + 4)
+
+    if first == "an order":
+        chat.private("甲", ".行动 学校 侦察 之后")
+        (records, *_), now_stored = past(chat)
+        assert (records[:-1], now_stored) == (before[0], stored + 1)
+    assert says(asyncio.run(undo()), "gm.rewind_done")
+    assert replayed_once(chat)

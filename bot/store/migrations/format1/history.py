@@ -39,6 +39,8 @@ def _create_tables() -> None:
         return [sa.Column(name, kind, nullable=False) for name, kind in types.items()]
 
     op.add_column("games", sa.Column("catching_up", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("games", sa.Column("staged_from", sa.Integer()))
+    op.add_column("games", sa.Column("staged_by", sa.String()))
     op.add_column("games", sa.Column("presence", sa.Text(), nullable=False, server_default="{}"))
     op.add_column("inputs", sa.Column("undone", sa.Boolean(), nullable=False, server_default=sa.false()))
     source = sa.Column("input_id", sa.Integer(), sa.ForeignKey("inputs.id", name="fk_reports_input_id"), nullable=False)
