@@ -116,9 +116,9 @@ def test_chatter_and_what_is_meant_for_others_get_no_answer(qq, user, group):
 
 def test_chatter_never_reaches_the_database(qq, user, group):
     qq.bot.inject(
-        "from sqlalchemy import event; from bot.store.statements import Prepared; statements, run = [], Prepared.run; "
+        "from sqlalchemy import event; from bot.store.statements import Prepared; statements, own = [], Prepared.run; "
         "event.listen(runtime().host.engine, 'before_cursor_execute', lambda *call: statements.append(call[3])); "
-        "Prepared.run = lambda *call, **values: statements.append(values) or run(*call, **values)"
+        "Prepared.run = lambda *call, **values: statements.append(values) or own(*call, **values)"
     )
     for words in ("今晚吃什么", "。。。", ".jrrp", "/今日运势"):
         qq.say(user, words, group)

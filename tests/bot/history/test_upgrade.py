@@ -53,7 +53,12 @@ def change_damage(monkeypatch):
 
 @pytest.fixture
 def remove_alias(monkeypatch):
-    return lambda: monkeypatch.delitem(order_words._MEANINGS, "教会")
+    def remove():
+        monkeypatch.delitem(order_words._MEANINGS, "教会")
+        order_words._meanings.cache_clear()
+
+    yield remove
+    order_words._meanings.cache_clear()
 
 
 def past(chat, game=1):
