@@ -81,10 +81,14 @@ class Checkup:
         life = self._liveness
         if self._has_status is False:
             return
+        was_offline = life.offline
         online = await self._transport.status()
         self._has_status = self._has_status or online is not None
         if online is None and self._has_status:
             life.doubt(time.time())
+        elif life.offline and not was_offline:
+            # The answer may be older than the word of the logout.
+            return
         # A status that took no notice of a kick says nothing of a new login either.
         elif online is not None and not (online and life.denies_kick and not life.hears(time.time())):
             life.note_status(time.time(), online)

@@ -65,6 +65,18 @@ def test_a_late_message_does_not_carry_a_kick_over_midnight(bot, qq, table, word
     stays_open(bot, MIDNIGHT + 1)
 
 
+def test_a_status_that_was_asked_for_before_a_logout_does_not_undo_it(bot, qq, table):
+    def overtaken(params):
+        qq.actions["get_status"] = lambda params: OK | {"data": {"online": False}}
+        qq.state = "kicked"
+        qq.heartbeat()
+        return OK | {"data": {"online": True}}
+
+    qq.actions["get_status"] = overtaken
+    stays_open(bot, MIDNIGHT)
+    assert bot.states() == ["logged out"] and "已恢复" not in bot.log
+
+
 def test_an_overrule_lasts_only_while_messages_keep_coming(bot, qq, table):
     qq.actions["get_status"] = lambda params: OK | {"data": {"online": False}}
     qq.heartbeat(online=False)
@@ -105,6 +117,7 @@ def test_a_heartbeat_that_takes_no_notice_of_a_kick_is_tested(bot, qq, table):
 
 def test_a_new_login_is_noticed_without_heartbeats(bot, qq, table):
     qq.kick_offline()
+    becomes(bot, "logged out")
     stays_open(bot, "2027-01-05 08:59")
     qq.state = "alive"
     bot.set_clock("2027-01-05 09:00")
@@ -177,7 +190,7 @@ def test_the_gm_hears_of_a_day_that_closed_while_only_look_ups_worked(bot, qq, t
 def test_two_blocked_readers_freeze_nothing(bot, qq, fate, notes):
     table = Table(qq).start_grail()
     bot.pass_time("2027-01-04 20:00")
-    qq.fate = lambda message: {ACCOUNT: notes, table.group: "ok"}.get(message.chat, fate)
+    qq.fate = lambda message: {ACCOUNT: notes, table.group: "ok", table.gm: "ok"}.get(message.chat, fate)
     bot.pass_time("2027-01-04 21:00")
     while bot.sql("SELECT 1 FROM outbox WHERE status = 'pending'"):
         bot.pass_time(bot.next_timer() + 1)

@@ -82,7 +82,7 @@ def test_an_end_that_was_missed_is_found_on_connecting(qq, table, kind, how):
 @pytest.mark.parametrize("kind", SILENCES)
 def test_a_beginning_that_was_missed_costs_one_try(qq, table, kind):
     begin, end, key = SILENCES[kind]
-    qq.bot.pass_time("2027-01-04 23:59")
+    qq.bot.pass_time("2027-01-04 23:50")
     hang_up(qq)
     begin(qq, table.group)
     tried = len(qq.called("send_group_msg"))
