@@ -11,6 +11,7 @@ from jinja2 import Environment, StrictUndefined, Template, meta, pass_context
 from jinja2.runtime import Context
 
 from bot import quoting
+from rules.core.long_work import give_way
 from rules.core.text.notices import Fact, Text
 
 LANES = 10
@@ -94,6 +95,7 @@ def _manner(key: str, name: str) -> str:
 def render(text: Text, game: str = "", lane: int = 0) -> str:
     if text.words is not None:
         return text.words
+    give_way()
 
     def value(fact: Fact, manner: str) -> object:
         if isinstance(fact, str):

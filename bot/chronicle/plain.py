@@ -6,16 +6,17 @@ never starts a line, so it cannot pass for a roll, a seed or a digest.
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
 from bot.chronicle.model import Chronicle, Day, Event, Order
 from rules.core.dice import seed_hash, throw
+from rules.core.long_work import give_way
 from rules.core.text.notices import Refusal
 
 _SEED, _HASH, _DIGEST = "种子：", "种子哈希：", "战记摘要："
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _ROLL = re.compile(
     r"#[0-9]+ .*：(?P<count>[1-9][0-9]{0,3})?d(?P<sides>[1-9][0-9]{0,8})=(?P<value>[0-9]{1,12})"
     r"(?:/(?P<chance>-?[0-9]{1,9}) (?P<outcome>成功|失败))?(?P<forced>（改判）)? 键=(?P<key>\S*)"
@@ -24,10 +25,8 @@ _ROLL = re.compile(
 
 def _lines(text: str) -> list[str]:
     """Without control characters, which a terminal would obey."""
-    return [
-        "".join(" " if unicodedata.category(character) == "Cc" else character for character in line).rstrip()
-        for line in text.splitlines()
-    ]
+    give_way()
+    return [_CONTROL.sub(" ", line).rstrip() for line in text.splitlines()]
 
 
 def _item(text: str) -> str:

@@ -13,6 +13,7 @@ from bot.store.games import Game
 from bot.store.history import Stored
 from bot.store.schema import chronicles
 from rules.core import characters
+from rules.core.long_work import yielding
 from rules.core.text.notices import GM, GROUP, say
 
 
@@ -63,7 +64,7 @@ def gather(db: Connection, game: Game) -> Chronicle:
 
     records = history.records_from(db, game.id)
     standing: set[int] = set()
-    for stored in records:
+    for stored in yielding(records):
         if stored.origin.id not in standing and not stored.undone and (typed := order(stored)):
             day(stored.record.position[0]).orders.append(typed.model_copy(update={"withdrawn": stored.record.lapsed}))
         if not (stored.record.lapsed or stored.undone):
@@ -71,7 +72,7 @@ def gather(db: Connection, game: Game) -> Chronicle:
         for notice in stored.record.notices:
             if notice.kind == "report" and (notice.to == GROUP or notice.to in names):
                 day(notice.day).reports.append(Report(reader=names.get(notice.to), text=render(notice.text, game.name)))
-    for number, entry, _ in history.lines_from(db, game.id):
+    for number, entry, _ in yielding(history.lines_from(db, game.id)):
         day(entry.day).events.append(Event(text=render(entry.text, game.name), number=number, roll=entry.roll))
 
     overrides = [

@@ -7,6 +7,7 @@ from bot.history.wording import Wording
 from bot.store.games import Game
 from bot.store.history import Record, Step
 from rules.core import engine, rewinds
+from rules.core.long_work import give_way
 from rules.core.model.state import Checkpoint, Input
 from rules.core.text.notices import CLOCK, GM, SENDER, Notice, Refusal, say
 from rules.core.verbs import DATED, NOTHING_MEANT
@@ -14,6 +15,7 @@ from rules.core.verbs import DATED, NOTHING_MEANT
 
 def take(game: Game, given: Input, *, override: bool = False) -> Step:
     """Changes `game.state` but not yet its document. Raises Refusal, with the state as it was."""
+    give_way()
     ruleset, state, position = game.ruleset, game.state, game.position
     scenes = list(ruleset.scenes(state, given.actor)) if ruleset.rewind_policy(given.verb) == "scene" else []
     dated = ruleset.rewind_policy(given.verb) in DATED and state.stage == "running"

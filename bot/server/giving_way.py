@@ -4,8 +4,12 @@ import asyncio
 import gc
 import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import ParamSpec, TypeVar
+
+from rules.core.long_work import pause
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -15,6 +19,11 @@ SWITCH_EVERY = 0.0003
 # In objects. Long work keeps most of what it makes, so a rarer collection is a longer pause.
 _COLLECT_EVERY = 2000
 _NEVER = 2**30
+# In seconds. While commands are being carried out, long work runs for the one and then waits for at most the other.
+RUN_FOR, WAIT_FOR = 0.004, 0.02
+
+_no_commands = threading.Event()
+_no_commands.set()
 
 
 class _GivingWay:
@@ -43,9 +52,31 @@ class _GivingWay:
 _giving_way = _GivingWay()
 
 
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """For the database thread. Quick switching is not enough: parsing and drawing keep the interpreter till done."""
+    _no_commands.clear()
+    try:
+        yield
+    finally:
+        _no_commands.set()
+
+
 def giving_way(work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
-    with _giving_way:
-        return work(*arguments, **options)
+    runs_until = 0.0
+
+    def wait_for_commands() -> None:
+        nonlocal runs_until
+        if not _no_commands.is_set() and time.monotonic() >= runs_until:
+            _no_commands.wait(WAIT_FOR)
+            runs_until = time.monotonic() + RUN_FOR
+
+    token = pause.set(wait_for_commands)
+    try:
+        with _giving_way:
+            return work(*arguments, **options)
+    finally:
+        pause.reset(token)
 
 
 async def aside(work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.games.session import Session
 from bot.host import Host
-from bot.server.giving_way import giving_way
+from bot.server.giving_way import giving_way, right_of_way
 from bot.server.job_queue import Job, JobQueue
 from bot.server.states import ParsedStates, WarmSession
 from bot.store import games
@@ -65,8 +65,10 @@ class Worker:
     def _serve(self) -> None:
         while self.queue.has_commands or not self._stopping:
             self._signal.clear()
-            ran = [self._run_batch(take()) for take in (self.queue.take_urgent, self.queue.take_other)]
-            if not any(ran) and not self.queue.has_urgent and (self.queue.has_commands or not self._stopping):
+            with right_of_way():
+                ran = self._run_batch(self.queue.take_urgent())
+            ran |= self._run_batch(self.queue.take_other())
+            if not ran and not self.queue.has_urgent and (self.queue.has_commands or not self._stopping):
                 self._signal.wait()
         self._disconnect()
 
@@ -85,8 +87,13 @@ class Worker:
         try:
             self._commit(noted())
             done, unfinished = taken, list[Job]()
-        except (Exception, NotYet):
-            done, unfinished = self._run_singly(taken)
+        except (Exception, NotYet) as stopped:
+            # Behind other jobs, it may have asked about things that are not committed.
+            if isinstance(stopped, NotYet) and len(taken) == 1:
+                self._start_long_work(first, stopped)
+                done, unfinished = [], taken
+            else:
+                done, unfinished = self._run_singly(taken)
         self.queue.put_back([*map(_rest_of, (job for job in done if job.rest)), *unfinished])
         self._loop.call_soon_threadsafe(self._finished, done)
         return True

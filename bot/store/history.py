@@ -20,6 +20,7 @@ from bot.store.schema import checkpoints, inputs, journal, reports
 from bot.store.staging import rows_of_game
 from bot.store.statements import Prepared
 from rules.core.dice import Entry
+from rules.core.long_work import yielding
 from rules.core.model.state import Checkpoint, Input, Reversal
 from rules.core.rewinds import Change
 from rules.core.text.notices import Notice, Text
@@ -241,7 +242,8 @@ def mark_undone(db: Connection, input_id: int) -> None:
 
 def _records(db: Connection, game_id: int, *where: ColumnElement[bool]) -> list[Stored]:
     query = select(inputs).where(rows_of_game(inputs, game_id), *where).order_by(inputs.c.id)
-    return [Stored(row.id, Record.model_validate_json(row.document), row.undone) for row in db.execute(query)]
+    rows = yielding(db.execute(query))
+    return [Stored(row.id, Record.model_validate_json(row.document), row.undone) for row in rows]
 
 
 def records_from(db: Connection, game_id: int, input_id: int = 0) -> list[Stored]:
@@ -294,7 +296,8 @@ def latest_reports(db: Connection, game_id: int, audience: str, most: int) -> li
 
 def _lines(db: Connection, game_id: int, *where: ColumnElement[bool], live: bool = True) -> list[Line]:
     query = select(journal).where(rows_of_game(journal, game_id), journal.c.live == live, *where).order_by(journal.c.id)
-    return [Line(row.roll_number, Entry.model_validate_json(row.document), row.input_id) for row in db.execute(query)]
+    rows = yielding(db.execute(query))
+    return [Line(row.roll_number, Entry.model_validate_json(row.document), row.input_id) for row in rows]
 
 
 def day_from(db: Connection, game_id: int, day: int, skipped: int) -> Iterator[Line]:

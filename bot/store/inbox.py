@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, func, insert, select
 
 from bot.store.schema import mail
+from bot.store.statements import Prepared
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,15 @@ class InboxEntry:
 
 
 _BOX = (mail.c.game_id == bindparam("game")) & (mail.c.audience == bindparam("reader"))
-_LAST_SERIAL = select(func.max(mail.c.serial)).where(_BOX)
+_LAST_SERIAL = Prepared(select(func.max(mail.c.serial)).where(_BOX))
+_ADD = Prepared(insert(mail).returning(mail.c.id), *mail.c.keys()[1:])
 
 
 def add(db: Connection, game_id: int, audience: str, kind: str, day: int, text: str, now: datetime) -> InboxEntry:
-    serial = (db.execute(_LAST_SERIAL, {"game": game_id, "reader": audience}).scalar() or 0) + 1
+    serial = (_LAST_SERIAL.rows(db, game=game_id, reader=audience)[0][0] or 0) + 1
     row = {"game_id": game_id, "audience": audience, "serial": serial, "kind": kind, "day": day}
     row |= {"created_at": now.timestamp(), "text": text}
-    mail_id = db.execute(insert(mail).returning(mail.c.id), row).scalar_one()
+    mail_id = _ADD.rows(db, **row)[0][0]
     return InboxEntry(mail_id, game_id, audience, serial, kind, day, now.timestamp(), text)
 
 

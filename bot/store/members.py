@@ -62,6 +62,11 @@ _OF_USER = Prepared(
     .where(members.c.user_id == bindparam("user"))
     .order_by(games.c.id)
 )
+_SET_LANE = Prepared(
+    update(members).where(members.c.game_id == bindparam("game"), members.c.user_id == bindparam("user")),
+    "lane",
+    "asked",
+)
 
 
 def seat_for(user_id: str) -> str:
@@ -85,8 +90,7 @@ def free_lane(db: Connection, user_id: str, game_id: int) -> int:
 
 
 def set_lane(db: Connection, member: Member, lane: int, asked: str) -> None:
-    own = (members.c.game_id == member.game_id) & (members.c.user_id == member.user_id)
-    db.execute(update(members).where(own).values(lane=lane, asked=asked))
+    _SET_LANE.run(db, game=member.game_id, user=member.user_id, lane=lane, asked=asked)
 
 
 def add(db: Connection, game_id: int, user_id: str, seat: str, nickname: str) -> Member:

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from bot.quoting import BAR
 from plugins.web.fonts import Face
+from rules.core.long_work import give_way
 
 WIDTH, SKY_HEIGHT = 900, 240
 NIGHT, HORIZON, CARD, RAISED, LINE = "#0c1222", "#26365f", "#151d33", "#1e2946", "#2f3c60"
@@ -77,6 +78,7 @@ class Canvas:
 
     def text(self, x: int, middle: int, words: str, size: int, colour: str, width: int = WIDTH) -> None:
         """One line, cut short if it is too wide."""
+        give_way()
         font = _font(self._face, size)
         if font.getlength(words) > width:
             words = wrap(self._face, words, size, width - size)[0] + "…"

@@ -1,6 +1,6 @@
 """Work that is too long for the thread that commits orders, such as simulated odds, a picture or a replay."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _done: ContextVar[Mapping[Hashable, Future[Any]] | None] = ContextVar("long work done", default=None)
+# Whoever runs long work on a thread of its own sets this.
+pause: ContextVar[Callable[[], None] | None] = ContextVar("long work's pause", default=None)
 
 
 class NotYet(BaseException):
@@ -27,6 +29,18 @@ def long_work(key: Hashable, work: Callable[[], T]) -> T:
         raise NotYet(key, work)
     result: T = done[key].result()
     return result
+
+
+def give_way() -> None:
+    """For the inner loops of long work: a moment at which it can wait for more urgent work. Else it does nothing."""
+    if wait := pause.get():
+        wait()
+
+
+def yielding(items: Iterable[T]) -> Iterator[T]:
+    for item in items:
+        give_way()
+        yield item
 
 
 @contextmanager

@@ -14,6 +14,9 @@ from tests.support.process import TOKEN
 
 _MARK = re.compile(r"暗号(\d+)号")
 _serials = count(1)
+ORDER = ".行动 码头 部署 在三号仓库布下警戒结界，"
+# Its answer is committed like a receipt, but no game is read or written.
+NO_GAME = ".r 1d1 "
 
 
 class Client:
@@ -46,20 +49,20 @@ class Client:
         event = message_event(ACCOUNT, user, [text(words)], group, next(_serials), int(time.time()))
         await self.socket.send(json.dumps(event))
 
-    async def order(self, user):
+    async def order(self, user, words=ORDER):
         """Seconds until the answer that repeats it, which from Zishi is the receipt."""
         serial = next(_serials)
         answered = self.waiting[serial] = asyncio.get_running_loop().create_future()
         began = time.perf_counter()
-        await self.say(user, f".行动 码头 部署 在三号仓库布下警戒结界，暗号{serial}号")
+        await self.say(user, f"{words}暗号{serial}号")
         return await asyncio.wait_for(answered, 60) - began
 
-    async def rate(self, users, orders):
+    async def rate(self, users, orders, words=ORDER):
         """Round trips a second, each user waiting for one answer before the next order."""
 
         async def keep_ordering(user):
             for _ in range(orders // len(users)):
-                await self.order(user)
+                await self.order(user, words)
 
         began = time.perf_counter()
         await asyncio.gather(*map(keep_ordering, users))

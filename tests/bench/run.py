@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
@@ -18,7 +19,7 @@ import psutil
 
 from bot.server.link import SETTLE_AFTER
 from tests.bench import fairness, heavy, history
-from tests.bench.client import connected
+from tests.bench.client import NO_GAME, connected
 from tests.bench.history import row
 from tests.support.many_wars import EVE, MIDNIGHT, copy_wars, quiet_war, war_on_the_eve
 from tests.support.process import Bot, environment, eventually, free_port
@@ -125,12 +126,15 @@ async def main(folder, games):
         async with zishi_with(folder / "orders", [first_day] * 50 + [last_day]) as (bot, client, players):
             for senders, target in ((1, 0.8), (50, 1.2)):
                 users = [table[0] for table in players[:senders]]
-                ours, theirs = await alternately(
-                    lambda users=users: client.rate(users, ORDERS), lambda users=users: baseline.rate(users, ORDERS)
+                ours, theirs, gameless = await alternately(
+                    partial(client.rate, users, ORDERS),
+                    partial(baseline.rate, users, ORDERS),
+                    partial(client.rate, users, ORDERS, NO_GAME),
                 )
                 ratio = ours / theirs
                 name = f"Receipts a second, {senders} sender{'s' * (senders > 1)}"
                 held.append(row(name, f"{ours:.0f}", f"{theirs:.0f}", f"{ratio:.2f}", ratio >= target, f"≥ {target}"))
+                row("The same, for a roll in no game", f"{gameless:.0f}", "", f"{gameless / theirs:.2f}", True, "")
 
             user = players[0][0]
             ours, theirs = await chatter_cost(bot.process, client, user), await chatter_cost(echo, baseline, user)

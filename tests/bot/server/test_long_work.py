@@ -15,11 +15,12 @@ from bot.chat import Incoming
 from bot.chronicle import sealing
 from bot.commands import router
 from bot.sandbox.chat import ACCOUNT, qualified
-from bot.server import job_queue, worker
+from bot.server import giving_way, job_queue, worker
 from bot.server.runtime import Runtime
 from bot.settings import Settings
 from bot.store import history, schema
 from plugins.gm import confirming
+from rules.core.long_work import yielding
 from rules.vof.battle import odds
 from tests.support.chat import Chat
 from tests.support.said import says
@@ -317,3 +318,24 @@ def test_a_replay_that_stops_midway_leaves_no_trace(chat, long_replay, monkeypat
         assert (records[:-1], now_stored) == (before[0], stored + 1)
     assert says(asyncio.run(undo()), "gm.rewind_done")
     assert replayed_once(chat)
+
+
+def test_long_work_waits_while_commands_are_carried_out_but_not_for_ever(monkeypatch):
+    taken = []
+
+    def work():
+        taken.extend(yielding("甲乙"))
+
+    monkeypatch.setattr(giving_way, "WAIT_FOR", PATIENCE)
+    thread = threading.Thread(target=giving_way.giving_way, args=[work])
+    with giving_way.right_of_way():
+        thread.start()
+        thread.join(0.2)
+        assert taken == []
+    thread.join(PATIENCE)
+    assert taken == ["甲", "乙"]
+
+    monkeypatch.setattr(giving_way, "WAIT_FOR", 0.001)
+    with giving_way.right_of_way():
+        giving_way.giving_way(work)
+    assert taken == ["甲", "乙"] * 2
