@@ -1,5 +1,6 @@
 """Gathering a game's chronicle when it ends. It is stored as written, so its digest holds in later releases."""
 
+import json
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, insert, select
@@ -26,25 +27,34 @@ class Sealed:
 
 @dataclass(frozen=True)
 class Written:
-    sealed: Sealed
+    """Plain text only: to free a chronicle's objects would hold up the thread that stores it."""
+
     document: str
+    text: str
     digest: str
 
 
 def write(db: Connection, game: Game) -> Written:
     chronicle = gather(db, game)
-    text, digest = plain.write(chronicle)
-    return Written(Sealed(chronicle, text), chronicle.model_dump_json(), digest)
+    return Written(chronicle.model_dump_json(), *plain.write(chronicle))
 
 
 def store(db: Connection, game_id: int, written: Written) -> None:
-    db.execute(insert(chronicles), {"game_id": game_id, "document": written.document, "text": written.sealed.text})
+    db.execute(insert(chronicles), {"game_id": game_id, "document": written.document, "text": written.text})
 
 
 def load(db: Connection, game_id: int) -> Sealed | None:
     """None until the game has ended."""
     row = db.execute(select(chronicles).where(chronicles.c.game_id == game_id)).first()
-    return Sealed(Chronicle.model_validate_json(row.document), row.text) if row else None
+    return parse(row.document, row.text) if row else None
+
+
+def parse(document: str, text: str) -> Sealed:
+    """A day at a time, since no other thread runs while pydantic does."""
+    stored = json.loads(document)
+    chronicle = Chronicle.model_validate(stored | {"days": []})
+    chronicle.days = [Day.model_validate(day) for day in yielding(stored["days"])]
+    return Sealed(chronicle, text)
 
 
 def gather(db: Connection, game: Game) -> Chronicle:

@@ -168,7 +168,8 @@ class Seat:
 
 def _chronicle(reader: Reader, html: bool) -> Response | None:
     def download(db: Connection, game: Game) -> Response | None:
-        if (sealed := sealing.write(db, game).sealed if game.unsealed else sealing.load(db, game.id)) is None:
+        written = sealing.write(db, game) if game.unsealed else None
+        if (sealed := sealing.parse(written.document, written.text) if written else sealing.load(db, game.id)) is None:
             return None
         if html:
             return pages.download(as_html(sealed.chronicle).encode(), "text/html", f"{sealed.chronicle.name}.html")
