@@ -1,5 +1,8 @@
 """An input to a game that a rewind has set back: what was kept for this moment follows it, and little is said twice."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
@@ -11,42 +14,77 @@ from bot.history.corrections import Corrections
 from bot.history.wording import Wording
 from bot.store import history, leftovers
 from bot.store.games import Game
-from bot.store.history import Origin, Step
+from bot.store.history import Origin, Record, Step
+from bot.store.leftovers import Kept, Told
+from rules.core.model.state import Input
 from rules.core.ruleset import Turn
 from rules.core.text.notices import GROUP, Notice, say
 
+# The origin of a copy of the input in hand, until that has an id.
+_UNSTORED = 0
 
-def after(db: Connection, game: Game, step: Step, wording: Wording) -> list[Notice]:
-    """Records a step that has just been taken, and returns what to send."""
-    given, loaded_until = step.record.input, game.state.day
+
+@dataclass(frozen=True)
+class CaughtUp:
+    step: Step
+    document: str
+    # Empty if there is nothing to record. Else the step, and the kept inputs that followed it.
+    steps: Sequence[Step] = ()
+    pushes: Sequence[Notice] = ()
+    # The kept inputs that were looked at, and those that are to wait now.
+    loaded: Sequence[Kept] = ()
+    waiting: Sequence[Kept] = ()
+    told: Sequence[Told] | None = None
+
+    def store(self, db: Connection, game: Game) -> None:
+        if game.document != self.document:
+            game.restore(self.document)
+        if not self.steps:
+            return
+        origin = Origin(history.add(db, game, self.step, undoable=self.step.record.override), self.step.record.input.at)
+
+        def placed(record: Record) -> Record:
+            unstored = record.origin and record.origin.id == _UNSTORED
+            return record.model_copy(update={"origin": origin}) if unstored else record
+
+        for step in self.steps[1:]:
+            history.add(db, game, replace(step, record=placed(step.record)))
+        leftovers.save_kept(db, game.id, self.loaded, [Kept(placed(one.record), one.id) for one in self.waiting])
+        if self.told is not None:
+            leftovers.save_told(db, game.id, self.told)
+        game.catching_up = leftovers.any_left(db, game.id)
+
+
+def play(given: Input, override: bool, db: Connection, game: Game) -> CaughtUp:
+    """Changes `game`, and only reads the tables. Raises Refusal."""
+    wording, step = Wording(game.name), steps.take(game, given, override=override)
     # First, so that what is said again is said in the words in which it was read.
     corrections = Corrections(game, wording, leftovers.told_of(db, game.id))
     if not steps.keep(game, step, wording):
-        return []
-    origin = Origin(history.add(db, game, step, undoable=step.record.override), given.at)
+        return CaughtUp(step, game.document)
+    backlog, loaded = Backlog(game, wording), dict[int | None, Kept]()
     older = partial(leftovers.kept_by, db, game.id, given.actor)
-    leftovers.save_kept(db, game.id, [], echo(game, step.record.model_copy(update={"origin": origin}), older))
+    backlog.waiting = echo(game, step.record.model_copy(update={"origin": Origin(_UNSTORED, given.at)}), older)
 
-    backlog, pushes = Backlog(game, wording), list(step.pushes)
-    while True:
-        backlog.waiting = list(loaded := leftovers.kept_until(db, game.id, loaded_until))
+    def load(day: int | None) -> None:
+        fresh = [one for one in leftovers.kept_until(db, game.id, day) if one.id not in loaded]
+        loaded.update((one.id, one) for one in fresh)
+        # In the order in which they were kept.
+        backlog.waiting = sorted(backlog.waiting + fresh, key=lambda one: one.id or math.inf)
+
+    loaded_until = None
+    while loaded_until != game.state.day:
+        load(loaded_until := game.state.day)
         backlog.play_due(given.at)
-        leftovers.save_kept(db, game.id, loaded, backlog.waiting)
-        if loaded_until == game.state.day:
-            break
-        loaded_until = game.state.day
-    for kept in backlog.steps:
-        history.add(db, game, kept)
-        pushes += kept.pushes
+    pushes = [notice for one in (step, *backlog.steps) for notice in one.pushes]
     if game.state.stage == "ended":
-        backlog.waiting = list(loaded := leftovers.kept_until(db, game.id))
+        load(None)
         pushes += backlog.farewell()
-        leftovers.save_kept(db, game.id, loaded, [])
+    told = None
     if pushes or game.state.day != step.record.position[0]:
         pushes = _corrected(game, corrections, pushes, given.at)
-        leftovers.save_told(db, game.id, corrections.told)
-    game.catching_up = leftovers.any_left(db, game.id)
-    return pushes
+        told = corrections.told
+    return CaughtUp(step, game.document, [step, *backlog.steps], pushes, [*loaded.values()], backlog.waiting, told)
 
 
 def _corrected(game: Game, corrections: Corrections, pushes: list[Notice], now: datetime) -> list[Notice]:
