@@ -92,23 +92,23 @@ def _manner(key: str, name: str) -> str:
     return next((manner for entry, manner in unquoted().items() if fnmatchcase(f"{key}.{name}", entry)), "")
 
 
+def _value(fact: Fact, manner: str, game: str, lane: int) -> object:
+    if isinstance(fact, str):
+        return quoting.MANNERS[manner](fact) if manner else quoting.quoted(fact)
+    if isinstance(fact, Text):
+        words = render(fact, game, lane)
+        return quoting.quoted(words) if manner == "requoted" else words
+    return [_value(item, manner, game, lane) for item in fact] if isinstance(fact, list | tuple) else fact
+
+
 def render(text: Text, game: str = "", lane: int = 0) -> str:
     if text.words is not None:
         return text.words
     give_way()
-
-    def value(fact: Fact, manner: str) -> object:
-        if isinstance(fact, str):
-            return quoting.MANNERS[manner](fact) if manner else quoting.quoted(fact)
-        if isinstance(fact, Text):
-            words = render(fact, game, lane)
-            return quoting.quoted(words) if manner == "requoted" else words
-        return [value(item, manner) for item in fact] if isinstance(fact, list | tuple) else fact
-
     key, template = text.key, _template(text.key)
     facts = {**template.globals, "game": quoting.quoted(game), "reader_lane": lane}
     for name, fact in text.facts.items():
-        facts[name] = fact if fact is None or isinstance(fact, int) else value(fact, _manner(key, name))
+        facts[name] = fact if fact is None or isinstance(fact, int) else _value(fact, _manner(key, name), game, lane)
     # Template.render would copy them twice more.
     printed = "".join(template.root_render_func(template.new_context(facts, shared=True)))
     return quoting.finished(printed, has_lines="\n" in sources()[key]).strip()

@@ -109,7 +109,8 @@ def send(session: Session, message: Incoming, result: Result, *, paced: bool) ->
     replies = result.replies
     if result.rest:
         # The listings of a message that is carried out in pieces share the last piece's page.
-        result.rest = partial(_after, [reply for reply in replies if reply.listing], result.rest)
+        listings = [replace(reply, stored=reply.message) for reply in replies if reply.listing]
+        result.rest = partial(_after, listings, result.rest)
         replies = [reply for reply in replies if not reply.listing]
     for reply in replies:
         chats.setdefault(reply.to, []).append((reply, reply.message))

@@ -11,15 +11,13 @@ from bot.chronicle import sealing
 from bot.delivery.writer import OutboxWriter
 from bot.games import lanes
 from bot.games.library import Library
-from bot.history import catching_up, steps
-from bot.history.replay import UPKEEP
-from bot.history.wording import Wording
+from bot.history import playing
 from bot.store import games, history, members
 from bot.store.games import Game
 from rules.core import engine, ruleset
 from rules.core.long_work import long_work
 from rules.core.model.state import GameState, Input
-from rules.core.text.notices import CLOCK, GM, GROUP, Notice, Text, say
+from rules.core.text.notices import CLOCK, GROUP, Notice, Text, say
 
 # Far above any real batch of due timers; reaching it is a bug, which must not hang the host.
 MOST_ALARMS = 1000
@@ -119,29 +117,18 @@ class Session:
         """Runs an input through the rules and returns the replies to its sender. Raises Refusal."""
         before = game.document
         asked = [prompt.key for prompt in game.state.prompts]
-        if game.catching_up:
-            caught_up = self._catch_up(game, given, override)
-            caught_up.store(self.db, game)
-            step, pushes = caught_up.step, caught_up.pushes
+        if playing.may_be_long(game, given) and not game.changed:
+            played = self.study(game, (given.model_dump_json(), override), partial(playing.play, given, override))
         else:
-            step = steps.take(game, given, override=override)
-            pushes = step.pushes
-            if steps.keep(game, step, Wording(game.name)):
-                history.add(self.db, game, step, undoable=override)
-        self.recorded += step.acted or game.document != before
+            played = playing.play(given, override, self.db, game)
+        played.store(self.db, game)
+        self.recorded += played.step.acted or game.document != before
         if asked != [prompt.key for prompt in game.state.prompts]:
             # At once, since the same message may go on to show or answer them.
             lanes.assign(self.db, game)
-        for notice in pushes:
+        for notice in played.pushes:
             self.outbox.push(game, notice)
-        return step.replies
-
-    def _catch_up(self, game: Game, given: Input, override: bool) -> catching_up.CaughtUp:
-        """When the GM or the clock moves such a game on, a whole day's kept orders may follow."""
-        play = partial(catching_up.play, given, override)
-        if given.actor in (GM, CLOCK) and given.verb not in UPKEEP and not game.changed:
-            return self.study(game, (given.model_dump_json(), override), play)
-        return play(self.db, game)
+        return played.step.replies
 
     def ring_alarms(self, game: Game) -> None:
         """Fires every timer that is due. Doing so twice changes nothing."""
@@ -179,3 +166,7 @@ class Session:
                 games.save(self.db, game)
                 game.changed = False
         self.outbox.flush()
+
+    def let_go(self) -> None:
+        """Its games refer back to it, so their states would pile up for a collection that stops every thread."""
+        self._games.clear()

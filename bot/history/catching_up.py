@@ -16,7 +16,6 @@ from bot.store import history, leftovers
 from bot.store.games import Game
 from bot.store.history import Origin, Record, Step
 from bot.store.leftovers import Kept, Told
-from rules.core.model.state import Input
 from rules.core.ruleset import Turn
 from rules.core.text.notices import GROUP, Notice, say
 
@@ -26,28 +25,22 @@ _UNSTORED = 0
 
 @dataclass(frozen=True)
 class CaughtUp:
-    step: Step
-    document: str
-    # Empty if there is nothing to record. Else the step, and the kept inputs that followed it.
-    steps: Sequence[Step] = ()
-    pushes: Sequence[Notice] = ()
-    # The kept inputs that were looked at, and those that are to wait now.
-    loaded: Sequence[Kept] = ()
-    waiting: Sequence[Kept] = ()
-    told: Sequence[Told] | None = None
+    # The kept inputs that followed the one in hand.
+    steps: Sequence[Step]
+    pushes: Sequence[Notice]
+    # Those that were looked at, and those that are to wait now.
+    loaded: Sequence[Kept]
+    waiting: Sequence[Kept]
+    told: Sequence[Told] | None
 
-    def store(self, db: Connection, game: Game) -> None:
-        if game.document != self.document:
-            game.restore(self.document)
-        if not self.steps:
-            return
-        origin = Origin(history.add(db, game, self.step, undoable=self.step.record.override), self.step.record.input.at)
+    def store(self, db: Connection, game: Game, origin: Origin) -> None:
+        """`origin` is the input in hand."""
 
         def placed(record: Record) -> Record:
             unstored = record.origin and record.origin.id == _UNSTORED
             return record.model_copy(update={"origin": origin}) if unstored else record
 
-        for step in self.steps[1:]:
+        for step in self.steps:
             history.add(db, game, replace(step, record=placed(step.record)))
         leftovers.save_kept(db, game.id, self.loaded, [Kept(placed(one.record), one.id) for one in self.waiting])
         if self.told is not None:
@@ -55,13 +48,13 @@ class CaughtUp:
         game.catching_up = leftovers.any_left(db, game.id)
 
 
-def play(given: Input, override: bool, db: Connection, game: Game) -> CaughtUp:
-    """Changes `game`, and only reads the tables. Raises Refusal."""
-    wording, step = Wording(game.name), steps.take(game, given, override=override)
+def after(db: Connection, game: Game, step: Step, wording: Wording) -> CaughtUp | None:
+    """Of a step that has just been taken. It only reads the tables. None if there is nothing to record."""
+    given = step.record.input
     # First, so that what is said again is said in the words in which it was read.
     corrections = Corrections(game, wording, leftovers.told_of(db, game.id))
     if not steps.keep(game, step, wording):
-        return CaughtUp(step, game.document)
+        return None
     backlog, loaded = Backlog(game, wording), dict[int | None, Kept]()
     older = partial(leftovers.kept_by, db, game.id, given.actor)
     backlog.waiting = echo(game, step.record.model_copy(update={"origin": Origin(_UNSTORED, given.at)}), older)
@@ -84,7 +77,7 @@ def play(given: Input, override: bool, db: Connection, game: Game) -> CaughtUp:
     if pushes or game.state.day != step.record.position[0]:
         pushes = _corrected(game, corrections, pushes, given.at)
         told = corrections.told
-    return CaughtUp(step, game.document, [step, *backlog.steps], pushes, [*loaded.values()], backlog.waiting, told)
+    return CaughtUp(backlog.steps, pushes, [*loaded.values()], backlog.waiting, told)
 
 
 def _corrected(game: Game, corrections: Corrections, pushes: list[Notice], now: datetime) -> list[Notice]:

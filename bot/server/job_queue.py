@@ -77,6 +77,10 @@ class JobQueue:
         return bool(self._urgent)
 
     @property
+    def has_lines(self) -> bool:
+        return bool(self._lines)
+
+    @property
     def has_commands(self) -> bool:
         return bool(self._urgent or self._lines)
 

@@ -67,6 +67,9 @@ class Worker:
             self._signal.clear()
             with right_of_way():
                 ran = self._run_batch(self.queue.take_urgent())
+                # What came during a slow message's first piece must not wait for its second as well.
+                if self.queue.has_lines:
+                    ran |= self._run_batch(self.queue.take_urgent())
             ran |= self._run_batch(self.queue.take_other())
             if not ran and not self.queue.has_urgent and (self.queue.has_commands or not self._stopping):
                 self._signal.wait()
@@ -148,6 +151,7 @@ class Worker:
                 job.result = job.work(session)
                 session.flush()
         finally:
+            session.let_go()
             job.suspect = games.take_last_claim(db)
             # The game moved under its first try, so this time the game waits.
             job.holds = session.studied_seats if job.long_work else ()

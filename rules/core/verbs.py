@@ -94,9 +94,13 @@ def reads(
     return lambda do: Reading(read, do, needs)
 
 
+class _Looking(Reading[T, None]):
+    pass
+
+
 def looks(show: Callable[[T, str], None]) -> Reading[T, None]:
     """For a verb that only replies, which leaves a replay nothing to do."""
-    return Reading(show, lambda turn, meaning: None)
+    return _Looking(show, lambda turn, meaning: None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +127,10 @@ class Verb(Generic[T]):
             return self.handler(turn, text, meaning)
         self.handler(turn, text)
         return None
+
+    @property
+    def only_looks(self) -> bool:
+        return isinstance(self.handler, _Looking)
 
     def last_day(self, meaning: str | None) -> int:
         """0 if it is meant only for the day on which it was given."""

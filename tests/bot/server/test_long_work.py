@@ -14,6 +14,7 @@ from sqlalchemy import func, select
 from bot.chat import Incoming
 from bot.chronicle import sealing
 from bot.commands import router
+from bot.history import playing
 from bot.sandbox.chat import ACCOUNT, qualified
 from bot.server import giving_way, job_queue, worker
 from bot.server.runtime import Runtime
@@ -21,6 +22,7 @@ from bot.settings import Settings
 from bot.store import history, schema
 from plugins.gm import confirming
 from rules.core.long_work import yielding
+from rules.core.text.notices import CLOCK
 from rules.vof.battle import odds
 from tests.support.chat import Chat
 from tests.support.said import says
@@ -171,6 +173,31 @@ def test_a_deadline_waits_for_an_order_that_is_behind_its_senders_long_work(chat
             assert chat.game_in("二群").position != opened
 
     asyncio.run(play())
+
+
+def test_a_large_game_closes_aside_and_an_order_meanwhile_is_late(chat, monkeypatch):
+    deadline = chat.state.times.deadline
+    chat.run_until(deadline - timedelta(minutes=1))
+    monkeypatch.setattr(playing, "LARGE_STATE", 0)
+    real, gate, held = playing.play, Gate(monkeypatch, playing, "play"), playing.play
+    monkeypatch.setattr(playing, "play", lambda given, *rest: (held if given.actor == CLOCK else real)(given, *rest))
+    chat.now, opened = deadline + timedelta(seconds=1), chat.game_in("群").position
+
+    async def play():
+        async with serving(chat) as server:
+            await server.wake(1)
+            await gate.reached()
+            assert "码头" in await server.send("丙", ".预设 码头 侦察")
+            assert says(await server.send("甲", ".行动 码头 侦察"), "grail.late")
+            assert chat.game_in("群").position == opened
+            gate.let_through()
+            await gate.reached()
+            gate.let_through()
+
+    asyncio.run(play())
+    assert chat.game_in("群").position != opened
+    with chat.host.engine.connect() as db:
+        assert list(history.closes(db, 1)) == [1]
 
 
 def test_a_rewind_sees_the_commands_before_it_in_its_message(chat):
