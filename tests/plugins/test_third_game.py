@@ -1,5 +1,7 @@
 """A game that declares almost nothing answers every command that games share."""
 
+from functools import partial
+
 import pytest
 
 from bot.sandbox.autoplay import Autoplay
@@ -20,8 +22,10 @@ def test_it_has_the_commands_that_each_game_words_for_itself():
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
 def test_every_command_gets_an_answer(begin, row):
     chat, user = begin(), "主持" if row.who is Who.GM else "甲"
+    # `.bot` is only for the bot that it names.
+    in_group = partial(chat.group, mentioned=row.name == "bot")
     for text in (row.example.replace("林秋", "乙"), f".{row.name}"):
-        heard = chat.group(user, text) if row.where is Where.GROUP else chat.private(user, text)
+        heard = in_group(user, text) if row.where is Where.GROUP else chat.private(user, text)
         assert heard[GROUP if row.where is Where.GROUP else user], text
 
 
