@@ -154,6 +154,8 @@ def _is_undisturbed(db: Connection, game: Game, edit: Stored, since: Sequence[St
         return False
     seats = set(game.ruleset.characters(game.state).values())
     concerned = {seat for seat in seats for one in record.changes if any(seat in key for key in one.path)} or seats
+    if any(one.path[0] in game.ruleset.common_fields for one in record.changes):
+        concerned = seats
     lines = history.lines_from(db, game.id, edit.id)
     if any(line.entry.roll for line in lines):
         return False

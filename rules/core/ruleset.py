@@ -11,6 +11,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from rules.core.dice import Entry, Roll, throw
 from rules.core.model.house import COMMON_HOUSE_RULES, HouseRule, HouseRules
+from rules.core.model.layers import Tables
 from rules.core.model.pack import Location, Pack
 from rules.core.model.state import Alarm, Checkpoint, Extension, GameState, Input, Move, Prompt, Reversal
 from rules.core.text.names import Named, called
@@ -64,6 +65,12 @@ class Turn(Generic[S, P]):
     rolled: bool = False
     reversal: Reversal | None = None
     halt: int | None = None
+
+    def __post_init__(self) -> None:
+        self.refresh_pack()
+
+    def refresh_pack(self) -> None:
+        self.pack = self.ruleset.pack_in_force(self.state, self.pack)
 
     @property
     def clock(self) -> WallClock:
@@ -133,6 +140,8 @@ class Ruleset(ABC, Generic[S, P]):
     lasting_fields: Collection[str] = ()
     # Fields of the state that are only there to be shown and decide nothing, which a replay's check leaves out.
     shown_fields: Collection[str] = ()
+    # Fields on which any seat's input may depend, so that an edit of one concerns them all.
+    common_fields: Collection[str] = ()
 
     @cached_property
     def verbs(self) -> Mapping[str, Verb[Turn[S, P]]]:
@@ -194,6 +203,14 @@ class Ruleset(ABC, Generic[S, P]):
         """By seat: what to call it, even before its character has a name."""
         names = self.characters(state)
         return {seat: next(name for name in names if names[name] == seat) for seat in names.values()}
+
+    def completed(self, tables: Tables, base: P) -> Tables:
+        """All of a pack, from what its files hold and the pack that it is laid on. Its own entries stay first."""
+        return tables
+
+    def pack_in_force(self, state: S, pack: P) -> P:
+        """With whatever the state lays over it. `pack` may be one that this has returned before."""
+        return pack
 
     def pack_problems(self, pack: P) -> Iterable[tuple[Location, Text]]:
         """Faults that field types cannot catch, such as a wrong reference, and where each is."""

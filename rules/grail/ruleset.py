@@ -6,6 +6,7 @@ from typing import Literal
 
 from rules.core import prompts
 from rules.core.model.house import HouseRule, HouseRules
+from rules.core.model.layers import Tables
 from rules.core.model.pack import Location
 from rules.core.model.state import Alarm, Extension, Input, Move, Prompt
 from rules.core.ruleset import Result, Ruleset
@@ -14,7 +15,7 @@ from rules.core.text.notices import GM, Notice, Text, say
 from rules.core.text.terms import Term
 from rules.grail import simulated
 from rules.grail.battle import asking, pace
-from rules.grail.content import pack_checks
+from rules.grail.content import layering, pack_checks, world
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import agenda, holidays, schedule, victory
 from rules.grail.gm import drafts, timing
@@ -44,6 +45,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     simulated_seats = summoning.SERVANT_SEATS
     lasting_fields = ("case_numbers",)
     shown_fields = ("accounts", "loss_reported", "at_close")
+    common_fields = ("world",)
 
     def join(self, turn: GrailTurn, nickname: str) -> None:
         creation.join(turn, nickname)
@@ -98,7 +100,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
         return {word: unit.side for word, unit in unit_words(state).items()}
 
     def moves(self, state: GrailState, pack: GrailPack, seat: str) -> Sequence[Move]:
-        return simulated.moves(state, pack, seat)
+        return simulated.moves(state, self.pack_in_force(state, pack), seat)
 
     def conclude(self, turn: GrailTurn) -> Sequence[Text]:
         turn.state.at_close = None
@@ -111,6 +113,12 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def players(self, state: GrailState) -> Mapping[str, str]:
         return {seat: state.units[seat].name or side.nickname for seat, side in state.sides.items()}
+
+    def completed(self, tables: Tables, base: GrailPack) -> Tables:
+        return layering.completed(tables, base)
+
+    def pack_in_force(self, state: GrailState, pack: GrailPack) -> GrailPack:
+        return world.in_force(pack, state.world)
 
     def pack_problems(self, pack: GrailPack) -> Iterable[tuple[Location, Text]]:
         return pack_checks.problems(pack)

@@ -10,7 +10,7 @@ from rules.core.text.notices import GM
 from rules.grail.battle import asking, targets
 from rules.grail.battle.hand import show_play
 from rules.grail.content.abilities import BASIC_CARDS
-from rules.grail.content.board import PLACES, REGIONS, Action
+from rules.grail.content.board import Action
 from rules.grail.content.pack import GrailPack, Identity
 from rules.grail.day.approaches import APPROACH
 from rules.grail.day.contracts import CONTRACT, strays
@@ -91,29 +91,30 @@ def _make_sheet(view: View, taken_seats: int) -> list[Move]:
         name = _SURNAMES[taken_seats % len(_SURNAMES)] + _GIVEN_NAMES[(taken_seats + taken_seats // 12) % 12]
         moves += [Move("create", name), Move("identity", whim.choices(list(Identity), [6, 2, 1])[0])]
     if view.side.seat not in view.side.presets:
-        moves.append(Move("preset", f"{whim.choice(PLACES)} {Action.SCOUT}"))
+        moves.append(Move("preset", f"{whim.choice(view.pack.board.places)} {Action.SCOUT}"))
     return moves
 
 
 def _hunting_ground(view: View, whim: Random) -> str:
     """With few servants left, all look for each other in the middle of the city, as people would."""
-    regions = list(REGIONS)
+    board = view.pack.board
+    places = [place for place in board.places if place not in board.peaceful] or board.places
     leads = [known.seen_at for known in view.side.known.values() if known.seen_day >= view.day - 1 and not known.gone]
     if view.servants_left <= 3 and whim.random() < 0.6:
-        return whim.choice(REGIONS[regions[0]])
+        return whim.choice([place for place in board.around(places[0]) if place in places])
     return (
-        whim.choice([spot for spot in leads if spot in PLACES] or PLACES)
+        whim.choice([spot for spot in leads if spot in places] or places)
         if whim.random() < 0.3
-        else whim.choice(PLACES)
+        else whim.choice(places)
     )
 
 
 def _plan_day(view: View) -> list[Move]:
-    whim, servant = view.whim("order"), view.servant
-    place = whim.choice(REGIONS[whim.choice(view.strays)] if view.strays else PLACES)
+    whim, servant, board = view.whim("order"), view.servant, view.pack.board
+    place = whim.choice(board.regions[whim.choice(view.strays)] if view.strays else board.places)
     crafts = [name for name in ("阵地制作", "道具制作") if servant and name in servant.skills]
     bold = whim.random() < view.boldness
-    if bold and view.field and whim.random() < 0.6:
+    if bold and view.field and view.field not in board.peaceful and whim.random() < 0.6:
         order = f"{view.field} {Action.PROVOKE}"
     elif servant and "阵地制作" in crafts and view.day == 1:
         order = f"{place} {Action.DEPLOY} 阵地制作 {servant.skills[-1]}"
@@ -181,6 +182,7 @@ def _answer(view: View, prompt: Prompt) -> list[Move]:
         value = _approach(view, prompt, whim)
     elif kind == MEET:
         value = Stance.FIGHT if whim.random() < view.boldness else whim.choice([Stance.TALK, Stance.TALK, Stance.LEAVE])
+        value = value if any(choice.value == value for choice in prompt.choices) else Stance.TALK
     elif kind in (LINGER, CONTRACT):
         value = whim.choice([choice.value for choice in prompt.choices if choice.value])
     else:

@@ -16,7 +16,7 @@ from alembic.command import stamp
 
 from bot.sandbox.chat import Sandbox
 from bot.store.database import migration_config, open_database
-from rules.grail.content.board import PLACES
+from rules.grail.content.board import BOOK
 from tests.support.chat import Chat
 from tests.support.openings import opening
 
@@ -42,7 +42,7 @@ def write_wars(folder):
     for day in range(1, MANY_DAYS + 1):
         receipt = opening("grail.receipt", heading="recorded", game="冬木", day=day)
         for number in range(INPUTS_A_DAY):
-            order = f".行动 {PLACES[(day + number) % len(PLACES)]} {'侦察' if number % 2 else '区域互动'} 第{number}遍"
+            order = f".行动 {BOOK.places[(day + number) % len(BOOK.places)]} {'侦察' if number % 2 else '区域互动'} 第{number}遍"
             assert receipt in chat.ask(players[number % PLAYERS], order)
         chat.private(str(GM), ".gm 截止")
         chat.transcript.clear()

@@ -10,7 +10,7 @@ from plugins.grail import RULESET
 from rules.core import engine
 from rules.core.model.state import Input
 from rules.core.text.notices import CLOCK, GM, SENDER, Refusal
-from rules.grail.content.board import PLACES, Action
+from rules.grail.content.board import BOOK, Action
 from rules.grail.model.state import GrailState
 
 PACK = starter_pack(RULESET)
@@ -32,7 +32,7 @@ class Table:
             self.give(seat, "join", f"账号{seat}")
             self.give(seat, "create", name)
             self.give(seat, "background", f"身世{seat}")
-            self.give(seat, "preset", f"{self.whim(seat).choice(PLACES)} 侦察")
+            self.give(seat, "preset", f"{self.whim(seat).choice(BOOK.places)} 侦察")
         self.give(GM, "start")
 
     def fork(self):
@@ -60,7 +60,7 @@ class Table:
         self.after_each(turn)
         return True
 
-    def give_orders(self, seat, places=PLACES, whim=None):
+    def give_orders(self, seat, places=BOOK.places, whim=None):
         whim = whim or self.whim(seat, "orders")
         for who in ["", "从者 "][: 1 + (whim.random() < 0.3)]:
             action = whim.choices(list(Action), [3, 3, 1, 1, 3])[0]
@@ -89,7 +89,7 @@ class Table:
         elif kind == "battle" and whim.random() < 0.6:
             self._declare(prompt, whim)
         elif kind == "change" and self.may_change and whim.random() < 0.5:
-            self.give(prompt.seat, "order", f"{whim.choice(PLACES)} {whim.choice(list(Action))}")
+            self.give(prompt.seat, "order", f"{whim.choice(BOOK.places)} {whim.choice(list(Action))}")
         if prompt in self.state.prompts:
             self.give(prompt.seat, "choose", str(whim.choice(prompt.choices).number))
 

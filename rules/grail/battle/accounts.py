@@ -7,7 +7,6 @@ from rules.core.syntax import for_player
 from rules.core.text.notices import Fact, Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt, whole
 from rules.core.verbs import looks, verb
-from rules.grail.content.board import show_spot
 from rules.grail.effects import life
 from rules.grail.model.accounts import Account, SeenBlow, SeenRound
 from rules.grail.model.scenes import Battle
@@ -129,7 +128,7 @@ def show_account(turn: GrailTurn, text: str) -> None:
         say(
             "grail.account.battle",
             day=account.day,
-            spot=show_spot(account.spot) if account.spot else "",
+            spot=turn.pack.board.show(account.spot) if account.spot else "",
             rounds=[_describe_round(seen, in_full=in_full) for seen in account.rounds],
             ending=account.ending,
         )

@@ -9,7 +9,6 @@ from rules.grail.battle import field, seals
 from rules.grail.battle.hand import DEFEND, WAIT, Hand, show_play
 from rules.grail.battle.standing import standing_plays
 from rules.grail.battle.targets import may_play, must_aim, usual_target
-from rules.grail.content.board import show_spot
 from rules.grail.effects import cards, life
 from rules.grail.effects.checks import champion
 from rules.grail.intel import sheets
@@ -128,7 +127,7 @@ def ask(turn: GrailTurn, battle: Battle, team: Team) -> None:
     question = say(
         "grail.declare.question",
         round=battle.round,
-        spot=show_spot(battle.spot) if battle.spot else "",
+        spot=turn.pack.board.show(battle.spot) if battle.spot else "",
         own=[_hand_line(turn, battle, unit) for unit in units],
         enemies=[[label(state, team.side, unit), life.condition_word(turn, unit)] for unit in enemies],
         example=example_for(turn, battle, team),

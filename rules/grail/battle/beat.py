@@ -257,7 +257,7 @@ class Beat:
             # Its own side hears of it from `life.fall`.
             others = [team.side for team in self.battle.teams if team.side != unit.side]
             narrate(self.turn, others, about(self.state, "grail.battle.falls", [unit], servant=unit.is_servant))
-            watching = [party.side for party in field.audience(self.state, self.battle)]
+            watching = [party.side for party in field.audience(self.turn, self.battle)]
             seen = about(self.state, "grail.battle.seen_falling", [unit], servant=unit.is_servant)
             for seat in watching:
                 self.state.sides[seat].report.append(seen(seat))

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from rules.core.text.notices import GM, say
 from rules.grail.battle import field, flow
 from rules.grail.battle.standing import standing_tactic
-from rules.grail.content.board import region_of
 from rules.grail.effects import checks
 from rules.grail.model.parties import choice, consult, take_answer
 from rules.grail.model.scenes import Battle, Party, Plan, Tactic, Team
-from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.state import GrailTurn, in_region_of
 from rules.grail.model.story import about, labels
 
 
@@ -29,9 +28,9 @@ def _retreats(turn: GrailTurn, battle: Battle, team: Team, tactics: Mapping[str,
     return success
 
 
-def _within_reach(state: GrailState, battle: Battle) -> list[Party]:
-    region = region_of(battle.spot) if battle.spot else None
-    nearby = [party for party in state.parties if party.region == region and state.present(party)]
+def _within_reach(turn: GrailTurn, battle: Battle) -> list[Party]:
+    state = turn.state
+    nearby = [party for party in in_region_of(turn, battle.spot) if state.present(party)]
     return [party for party in nearby if not any(state.battle_of(unit) for unit in party.units)]
 
 
@@ -41,7 +40,7 @@ def _call_for_help(turn: GrailTurn, battle: Battle, team: Team) -> None:
     team.called = battle.round
     state.sides[team.side].report.append(say("grail.battle.calls"))
     fighting = {one.side for one in battle.teams}
-    for party in _within_reach(state, battle):
+    for party in _within_reach(turn, battle):
         known = state.sides[party.side].known
         callers = [unit for unit in state.living(team.units) if unit.id in known and known[unit.id].contact]
         if callers and party.side not in fighting and all(party.id not in one.summoned for one in state.battles):
@@ -56,7 +55,7 @@ def _help_arrives(turn: GrailTurn, battle: Battle) -> None:
     callers = {team.side: team for team in battle.teams if team.called == battle.round - 1}
     answers = {party: take_answer(state, flow.HELP, state.party(party)) for party in battle.summoned}
     battle.summoned = []
-    for party in _within_reach(state, battle):
+    for party in _within_reach(turn, battle):
         if caller := callers.get(answers.get(party.id, party.side)):
             units = state.members(party)
             state.sides[party.side].report.append(say("grail.battle.arrives", who=labels(state, party.side, units)))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from rules.core.text.notices import Text, say
 from rules.grail.battle import accounts
-from rules.grail.content.board import region_of
 from rules.grail.intel import knowledge
 from rules.grail.intel.knowledge import Trigger
 from rules.grail.intel.watching import witness
@@ -55,9 +54,9 @@ def announce(turn: GrailTurn, battle: Battle, line: Callable[[str], Text]) -> No
         accounts.note(turn.state, battle, team.side, turn.state.sides[team.side].report[-1])
 
 
-def audience(state: GrailState, battle: Battle) -> list[Party]:
+def audience(turn: GrailTurn, battle: Battle) -> list[Party]:
     involved = [team.side for team in battle.teams]
-    return watchers(state, region_of(battle.spot), involved) if battle.spot else []
+    return watchers(turn, battle.spot, involved) if battle.spot else []
 
 
 def show(battle: Battle, unit: Unit, trigger: Trigger, ability: str = "") -> None:
@@ -84,7 +83,7 @@ def introduce(turn: GrailTurn, battle: Battle, *, ambushers_only: bool = False) 
         first = battle.first_time("facing", seat)
         if figures := [knowledge.see(turn, seat, group, battle.spot) for group in _newly_seen(turn, battle, seat)]:
             state.sides[seat].report.append(say("grail.battle.facing", sides=figures, first=first))
-    for watcher in () if ambushers_only else audience(state, battle):
+    for watcher in () if ambushers_only else audience(turn, battle):
         if strangers := _newly_seen(turn, battle, watcher.side):
             witness(turn, watcher, strangers, battle.spot or "", "战斗")
 
@@ -104,7 +103,7 @@ def roll_confirmations(turn: GrailTurn, battle: Battle) -> None:
     state = turn.state
     sides = {team.side for team in battle.teams}
     observers = [(state.living(team.units), sides - set(team.friends)) for team in battle.teams]
-    observers += [(state.members(party), set()) for party in audience(state, battle)]
+    observers += [(state.members(party), set()) for party in audience(turn, battle)]
     for own, fought in observers:
         seat = own[0].side if own else ""
         rivals = [[state.units[one] for one in team.units] for team in battle.teams if own and team.side != seat]

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from rules.core import prompts
 from rules.core.text.notices import GM, say
 from rules.grail.battle import accounts, asking, field, seals
-from rules.grail.content.board import show_spot
 from rules.grail.effects import news
 from rules.grail.intel import knowledge
 from rules.grail.model import parties
@@ -31,7 +30,7 @@ def start(
         scene=state.open_scene("battle", (unit.id for unit in units)), spot=spot, teams=[], round=0 if ambushes else 1
     )
     state.battles.append(battle)
-    where = show_spot(spot) if spot else ""
+    where = turn.pack.board.show(spot) if spot else ""
     begun = say("grail.log.battle", spot=where, who=labels(state, GM, units))
     turn.log(begun)
     brief_gm(turn, begun)
@@ -99,7 +98,7 @@ def finish(turn: GrailTurn, battle: Battle, why: str) -> None:
     seals.release_recalled(turn, battle)
     field.roll_confirmations(turn, battle)
     field.announce(turn, battle, lambda viewer: say("grail.battle.ends", why=why))
-    for watcher in field.audience(state, battle):
+    for watcher in field.audience(turn, battle):
         state.sides[watcher.side].report.append(say("grail.battle.seen_ending"))
     for party in map(state.party, battle.summoned):
         withdraw_question(turn, purpose(state, HELP, party))

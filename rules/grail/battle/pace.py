@@ -3,31 +3,29 @@
 from rules.core.text.notices import GM, say
 from rules.grail.battle import asking, between_rounds, field, flow, later_rounds, seals
 from rules.grail.battle.rounds import Round
-from rules.grail.content.board import region_of
 from rules.grail.model.parties import purpose
 from rules.grail.model.scenes import Battle, Plan, Team
-from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.state import GrailTurn, in_region_of
 from rules.grail.model.story import brief_gm, labels, take_digest
 
 # Tallies for `zishi simulate`. An ambush's victim has had no say either.
 FELL, FELL_UNPLAYED = "倒下", "未出招而倒下"
 
 
-def _stakes(state: GrailState, battle: Battle) -> set[str]:
+def _stakes(turn: GrailTurn, battle: Battle) -> set[str]:
     """The sides that are in a battle, or near enough to watch it or be called to it."""
-    region = region_of(battle.spot) if battle.spot else None
-    return {team.side for team in battle.teams} | {party.side for party in state.parties if party.region == region}
+    return {team.side for team in battle.teams} | {party.side for party in in_region_of(turn, battle.spot)}
 
 
-def _in_lockstep(state: GrailState) -> list[list[Battle]]:
+def _in_lockstep(turn: GrailTurn) -> list[list[Battle]]:
     """Battles that concern one side keep step, so that who answers first decides no rescue and no call for help."""
     groups: list[set[str]] = []
-    for battle in state.battles:
-        stakes = _stakes(state, battle)
+    for battle in turn.state.battles:
+        stakes = _stakes(turn, battle)
         groups = [group for group in groups if group.isdisjoint(stakes)] + [
             stakes.union(*(group for group in groups if not group.isdisjoint(stakes)))
         ]
-    return [[battle for battle in state.battles if _stakes(state, battle) <= group] for group in groups]
+    return [[battle for battle in turn.state.battles if _stakes(turn, battle) <= group] for group in groups]
 
 
 def _acting(battle: Battle) -> list[Team]:
@@ -94,7 +92,7 @@ def advance(turn: GrailTurn) -> None:
             if why := _ending(turn, battle):
                 flow.finish(turn, battle, why)
         gathered = {battle.scene for battle in state.battles if _gather(turn, battle)}
-        ready = [group for group in _in_lockstep(state) if gathered.issuperset(battle.scene for battle in group)]
+        ready = [group for group in _in_lockstep(turn) if gathered.issuperset(battle.scene for battle in group)]
         if not ready:
             return
         playing = [battle for group in ready for battle in group]

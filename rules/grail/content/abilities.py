@@ -11,6 +11,7 @@ from rules.core.text.typed import MAX_NAME, MAX_TEXT
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)]
 Amount = Annotated[int, Field(ge=0, le=99_999)]
+Positive = Annotated[int, Field(ge=1, le=99_999)]
 Change = Annotated[int, Field(ge=-99_999, le=99_999)]
 Small = Annotated[int, Field(ge=0, le=99)]
 Percent = Annotated[int, Field(ge=0, le=100)]

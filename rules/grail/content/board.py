@@ -1,6 +1,18 @@
 """The map, and the five kinds of action taken on it."""
 
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
+from string import ascii_uppercase
+from typing import Annotated
+
+from pydantic import Field
+
+from rules.core.model.pack import Content
+from rules.core.text.typed import Vocabulary, squash
+from rules.grail.content.abilities import Name
+
+MOST_REGIONS = 24
+MOST_PLACES = 120
 
 
 class Action(StrEnum):
@@ -24,38 +36,97 @@ ACTION_WORDS = {action.value: action for action in Action} | {
     "干预": Action.INTERFERE,
 }
 
-# Each region adjoins the next, and the last the first.
-REGIONS = {
-    "市中心": ("商业区", "图书馆", "机场"),
-    "港区": ("码头", "写字楼区"),
-    "文教区": ("学校", "公园"),
-    "城郊": ("工业区", "教堂"),
-}
-PLACES = [place for places in REGIONS.values() for place in places]
-CODES = {
-    place: f"{number}{letter}"
-    for number, places in enumerate(REGIONS.values(), 1)
-    for letter, place in zip("ABC", places, strict=False)
-}
-_REGION_OF = {spot: region for region, places in REGIONS.items() for spot in (region, *places)}
 
-# A spot is a place, or a whole region.
-SPOT_WORDS = {spot: spot for spot in _REGION_OF} | {" ".join(code): place for place, code in CODES.items()}
-# As on the book's own map: A码头.
-SPOT_WORDS |= {f"{code[1]} {place}": place for place, code in CODES.items()}
-SPOT_WORDS |= {"写字楼": "写字楼区", "商业街": "商业区", "教会": "教堂", "郊区": "城郊"}
-SPOT_WORDS |= {f"{number}{suffix}": region for number, region in enumerate(REGIONS, 1) for suffix in ("", "区")}
+class Region(Content):
+    name: Name
+    places: Annotated[list[Name], Field(min_length=1)]
+    aliases: list[Name] = []
+    # Without it, a region adjoins those before and after it that have none either, and any that name it.
+    adjacent: list[Name] | None = None
 
 
-def region_of(spot: str) -> str:
-    return _REGION_OF[spot]
+BOOK_REGIONS = [
+    Region(name="市中心", places=["商业区", "图书馆", "机场"]),
+    Region(name="港区", places=["码头", "写字楼区"]),
+    Region(name="文教区", places=["学校", "公园"]),
+    Region(name="城郊", places=["工业区", "教堂"]),
+]
+_BOOK_ALIASES = {"写字楼": "写字楼区", "商业街": "商业区", "教会": "教堂", "郊区": "城郊"}
 
 
-def neighbours(region: str) -> list[str]:
-    ring = list(REGIONS)
-    index = ring.index(region)
-    return [ring[index - 1], ring[(index + 1) % len(ring)]]
+def _letters(index: int) -> str:
+    laps, rest = divmod(index, len(ascii_uppercase))
+    return ascii_uppercase[laps - 1 : laps] + ascii_uppercase[rest]
 
 
-def show_spot(spot: str) -> str:
-    return spot if spot in REGIONS else f"{region_of(spot)}·{spot}"
+def _adjacency(regions: Sequence[Region]) -> dict[str, list[str]]:
+    ring = zip(regions, [*regions[1:], *regions[:1]], strict=True)
+    roads = {(one.name, other.name) for one, other in ring if one.adjacent is None and other.adjacent is None}
+    roads |= {(one.name, other) for one in regions for other in one.adjacent or ()}
+    names = [one.name for one in regions]
+    return {
+        name: [other for other in names if other != name and not roads.isdisjoint([(name, other), (other, name)])]
+        for name in names
+    }
+
+
+class Board:
+    """A spot is a place, or a whole region. A region with one place may share its name, which is then the place's."""
+
+    def __init__(
+        self, regions: Sequence[Region], aliases: Mapping[str, str] | None = None, peaceful: Collection[str] = ()
+    ) -> None:
+        self.regions = {one.name: one.places for one in regions}
+        self.neighbours = _adjacency(regions)
+        self._region_of = {spot: one.name for one in regions for spot in (one.name, *one.places)}
+        self.places = [place for one in regions for place in one.places]
+        coded = [
+            (place, number, _letters(index))
+            for number, one in enumerate(regions, 1)
+            for index, place in enumerate(one.places)
+        ]
+        self.codes = {place: f"{number}{letters}" for place, number, letters in coded}
+        self.peaceful = {place for place in self.places if place in peaceful}
+        self.peaceful |= {name for name, places in self.regions.items() if self.peaceful.issuperset(places)}
+
+        words = [(spot, spot) for spot in self._region_of]
+        words += [*(aliases or {}).items(), *((word, one.name) for one in regions for word in one.aliases)]
+        words += [(f"{number} {letters}", place) for place, number, letters in coded]
+        # As on the book's own map: A码头.
+        words += [(f"{letters} {place}", place) for place, _, letters in coded]
+        words += _BOOK_ALIASES.items()
+        words += [(f"{number}{suffix}", one.name) for number, one in enumerate(regions, 1) for suffix in ("", "区")]
+        # Of two alike, the earlier is meant.
+        firsts: dict[str, tuple[str, str]] = {}
+        for word, spot in words:
+            if spot in self._region_of:
+                firsts.setdefault(squash(word), (word, spot))
+        self.words: Vocabulary[str] = Vocabulary(firsts.values())
+
+    def has(self, spot: str) -> bool:
+        return spot in self._region_of
+
+    def is_region(self, spot: str) -> bool:
+        return spot in self.regions and spot not in self.codes
+
+    def region_of(self, spot: str) -> str:
+        return self._region_of[spot]
+
+    def around(self, spot: str) -> list[str]:
+        """The places of its region."""
+        return self.regions[self.region_of(spot)]
+
+    def show(self, spot: str) -> str:
+        return spot if spot in self.regions else f"{self.region_of(spot)}·{spot}"
+
+    @property
+    def is_ring(self) -> bool:
+        return self.neighbours == _adjacency([Region(name=name, places=[name]) for name in self.regions])
+
+    @property
+    def examples(self) -> dict[str, str]:
+        """Facts for a message whose examples name the book's places: one to name instead, unless all are here."""
+        return {} if all(map(self.has, BOOK.places)) else {"somewhere": self.places[0]}
+
+
+BOOK = Board(BOOK_REGIONS)

@@ -2,6 +2,11 @@
 
 from enum import StrEnum
 from functools import cache
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from rules.core.text.typed import whole
 
 
 class ServantClass(StrEnum):
@@ -18,6 +23,7 @@ class ServantClass(StrEnum):
     MOON_CANCER = "Moon Cancer"
     ALTER_EGO = "Alter Ego"
     FOREIGNER = "Foreigner"
+    PRETENDER = "Pretender"
 
 
 _C = ServantClass
@@ -36,10 +42,23 @@ _CHINESE = [
     "月癌",
     "他人格",
     "降临者",
+    "伪装者",
 ]
 _NICKNAMES = {"剑兵": _C.SABER, "弓箭手": _C.ARCHER, "刺客": _C.ASSASSIN}
 _NICKNAMES |= {f"{chinese}阶": one for chinese, one in zip("剑弓枪骑术杀狂盾", ServantClass, strict=False)}
 CLASS_WORDS = {one.value: one for one in ServantClass} | dict(zip(_CHINESE, ServantClass, strict=True)) | _NICKNAMES
+# Where only a class can stand, as on a servant's card.
+WRITTEN_CLASS_WORDS = CLASS_WORDS | dict(zip("剑弓枪骑术杀狂盾", ServantClass, strict=False))
+WRITTEN_CLASS_WORDS |= {"剑骑士": _C.SABER, "弓骑士": _C.ARCHER, "枪骑士": _C.LANCER, "骑士": _C.RIDER}
+WRITTEN_CLASS_WORDS |= {"魔术师": _C.CASTER, "法师": _C.CASTER, "暗匿者": _C.ASSASSIN, "狂战": _C.BERSERKER}
+WRITTEN_CLASS_WORDS |= {"尺阶": _C.RULER, "仇阶": _C.AVENGER, "丑阶": _C.ALTER_EGO, "身披角色者": _C.PRETENDER}
+
+
+def class_named(typed: str) -> ServantClass | None:
+    return whole(typed, WRITTEN_CLASS_WORDS)
+
+
+ClassName = Annotated[ServantClass, BeforeValidator(lambda typed: class_named(str(typed)) or typed)]
 
 
 @cache
@@ -51,6 +70,7 @@ def words_for(servant_class: str | None) -> tuple[str, ...]:
 # Percentage points of damage for one layer of advantage.
 LAYER = 20
 
+_KNIGHTS, _CAVALRY = {_C.SABER, _C.ARCHER, _C.LANCER}, {_C.RIDER, _C.CASTER, _C.ASSASSIN}
 # By attacker: whom it has the advantage over, and who resists it. As in Fate/Grand Order; not symmetric.
 _RELATIONS: dict[ServantClass, tuple[set[ServantClass], set[ServantClass]]] = {
     _C.SABER: ({_C.LANCER, _C.BERSERKER}, {_C.ARCHER, _C.RULER}),
@@ -64,8 +84,9 @@ _RELATIONS: dict[ServantClass, tuple[set[ServantClass], set[ServantClass]]] = {
     _C.RULER: ({_C.MOON_CANCER, _C.BERSERKER}, {_C.AVENGER}),
     _C.AVENGER: ({_C.RULER, _C.BERSERKER}, {_C.MOON_CANCER}),
     _C.MOON_CANCER: ({_C.AVENGER, _C.BERSERKER}, {_C.RULER}),
-    _C.ALTER_EGO: ({_C.RIDER, _C.CASTER, _C.ASSASSIN, _C.BERSERKER, _C.FOREIGNER}, {_C.SABER, _C.ARCHER, _C.LANCER}),
-    _C.FOREIGNER: ({_C.BERSERKER, _C.FOREIGNER}, {_C.ALTER_EGO}),
+    _C.ALTER_EGO: (_CAVALRY | {_C.BERSERKER, _C.FOREIGNER}, _KNIGHTS | {_C.PRETENDER}),
+    _C.FOREIGNER: ({_C.BERSERKER, _C.FOREIGNER, _C.PRETENDER}, {_C.ALTER_EGO}),
+    _C.PRETENDER: (_KNIGHTS | {_C.BERSERKER, _C.ALTER_EGO}, _CAVALRY | {_C.FOREIGNER}),
 }
 
 

@@ -5,16 +5,14 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from rules.core.model.pack import Content, Pack
-from rules.core.text.typed import whole
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Amount, Change, Name, Percent, Prose, Small, Stat
-from rules.grail.content.board import Action
-from rules.grail.content.classes import CLASS_WORDS, ServantClass
-
-ClassName = Annotated[ServantClass, BeforeValidator(lambda typed: whole(str(typed), CLASS_WORDS) or typed)]
-Positive = Annotated[int, Field(ge=1, le=99_999)]
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Amount, Name, Percent, Positive, Prose, Small, Stat
+from rules.grail.content.board import BOOK_REGIONS, Board, Region
+from rules.grail.content.classes import ClassName
+from rules.grail.content.places import Place, furnished, settled
+from rules.grail.content.ranks import Parameter, Rank, Ranks
 
 
 class Identity(StrEnum):
@@ -88,6 +86,11 @@ class Servant(Content):
     perception: Small
     skills: list[Ability] = []
     phantasm: Ability
+    # As its card has them. The numbers above are what counts.
+    ranks: dict[Parameter, Rank] = {}
+    phantasm_kind: Prose = ""
+    # The GM's own, and so dealt before the starter's.
+    own: bool = False
 
 
 class Kit(Content):
@@ -100,50 +103,6 @@ class Kit(Content):
     spells: list[Name] = []
     # How many more spells are rolled.
     random_spells: Small = 0
-
-
-class Outcome(Content):
-    """What befalls the one who leads the party. It never kills."""
-
-    text: Prose
-    life: Change = 0
-    servant_life: Change = 0
-    # Mana refills every day, so a change that matters is one to the maximum.
-    max_mana: Change = 0
-    item: Name | None = None
-    spell: Name | None = None
-    status: Name | None = None
-    servant_status: Name | None = None
-    # A confirmation check with this many extra points on someone already seen, or else a new fact about
-    # someone already confirmed.
-    clue: Percent = 0
-    # A line for the public report.
-    news: Prose = ""
-
-
-class Happening(Outcome):
-    """Its own outcome comes first; then, if it has a check, that of the check."""
-
-    name: Name
-    check: Literal["力量", "敏捷", "智力", "感知", "魅力"] | None = None
-    success: Outcome | None = None
-    failure: Outcome | None = None
-
-
-class Interaction(Happening):
-    # Shorter actions resolve first.
-    minutes: Positive = 60
-
-
-class Event(Happening):
-    actions: list[Action] = [Action.INTERACT, Action.DEPLOY, Action.INTERFERE]
-
-
-class Place(Content):
-    name: Name
-    text: Prose = ""
-    interactions: list[Interaction] = []
-    events: list[Event] = []
 
 
 class Bystander(Content):
@@ -181,12 +140,16 @@ class News(Content):
 
 class GrailPack(Pack):
     numbers: Numbers
+    ranks: Ranks | None = None
     class_skills: list[ClassSkill]
     statuses: list[Status]
     servants: list[Servant]
     spells: list[Ability]
     items: list[Item] = []
     kits: list[Kit]
+    # The book's, if there are none.
+    regions: list[Region] = []
+    # One that is not on the map is there for others to be like.
     places: list[Place] = []
     bystanders: list[Bystander] = []
     goals: list[Goal] = []
@@ -224,7 +187,26 @@ class GrailPack(Pack):
 
     @cached_property
     def interaction_names(self) -> tuple[str, ...]:
-        return tuple(one.name for place in self.places for one in place.interactions)
+        return tuple(dict.fromkeys(one.name for place in self.on_the_map.values() for one in place.interactions))
+
+    @cached_property
+    def chosen(self) -> "GrailPack":
+        """Without what the GM has changed by command. See `world.in_force`."""
+        return self
+
+    @cached_property
+    def board(self) -> Board:
+        aliases = {word: place.name for place in self.places for word in place.aliases}
+        return Board(self.regions or BOOK_REGIONS, aliases, {place.name for place in self.places if place.no_battle})
+
+    @cached_property
+    def on_the_map(self) -> dict[str, Place]:
+        """Each with all that it borrows. The book's map has no likenesses but those that are written."""
+        return {name: furnished(name, self.places, guessing=bool(self.regions)) for name in self.board.places}
+
+    @cached_property
+    def regulars(self) -> dict[str, list[str]]:
+        return settled({one.name: one.place for one in self.bystanders}, self.on_the_map)
 
     def place(self, name: str) -> Place:
-        return next((place for place in self.places if place.name == name), None) or Place(name=name)
+        return self.on_the_map.get(name) or Place(name=name)

@@ -10,7 +10,8 @@ from rules.core.text.typed import excerpt, squash
 from rules.grail.content.abilities import BASIC_CARDS, Ability, Tag
 from rules.grail.content.board import PLACES, REGIONS, Action
 from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
-from rules.grail.content.pack import GrailPack, Happening, Identity
+from rules.grail.content.pack import GrailPack, Identity
+from rules.grail.content.places import Happening
 
 Problems = Iterator[tuple[Location, Text]]
 

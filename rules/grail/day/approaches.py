@@ -22,11 +22,28 @@ from rules.grail.model.units import Unit
 APPROACH = "approach"
 
 
+def _is_sheltered(turn: GrailTurn, party: Party, target: str) -> bool:
+    """Whether the target stands where battle is forbidden. If so, the party is told."""
+    state = turn.state
+    spot = (
+        state.sides[party.side].known[target].seen_at
+        if knowledge.is_bystander(target)
+        else state.party(target).order.spot
+    )
+    if spot not in turn.pack.board.peaceful:
+        return False
+    if (line := say("grail.world.no_battle_here", spot=spot)) not in state.sides[party.side].report:
+        confide(turn, party.side, line)
+    return True
+
+
 def options(
     turn: GrailTurn, party: Party, target: str, units: Sequence[Unit], manners: Sequence[Manner]
 ) -> list[Choice]:
     whom = label(turn.state, party.side, units[0])
     offered: list[Approach] = []
+    if _is_sheltered(turn, party, target):
+        manners = [Manner.CONTACT]
     for manner in manners:
         plays = probe.stealthy_cards(turn, turn.state.members(party)) if manner is Manner.PROBE else [("", "")]
         offered += [
@@ -92,6 +109,9 @@ def resolve(turn: GrailTurn, step: Step) -> list[Step]:
     answers = [take_answer(state, APPROACH, state.party(party)) for party in step.parties]
     chosen = []
     for approach in (Approach.model_validate_json(answer) for answer in answers if answer):
+        # The GM may have forbidden it since the question was put.
+        if approach.manner is not Manner.CONTACT and _is_sheltered(turn, state.party(approach.party), approach.target):
+            continue
         if not knowledge.is_bystander(approach.target):
             chosen.append(approach)
             state.party(approach.target).approached = True
@@ -124,6 +144,9 @@ def make_contact(turn: GrailTurn, step: Step) -> list[Step]:
     opened = []
     for group in linked(state, pairs):
         calls = [one for party in group for one in contacts if one.party == party]
-        spot = state.party(calls[0].target if calls else group[0]).order.spot
+        hosts = [one.target for one in calls] + [one for one in group if all(call.party != one for call in calls)]
+        spots = [state.party(one).order.spot for one in hosts]
+        # Nobody is drawn out of a place that forbids battle by someone else's coming to talk.
+        spot = next((one for one in spots if one in turn.pack.board.peaceful), spots[0])
         opened.append(meetings.open_meeting(turn, group, spot, [one.party for one in calls]))
     return [Step(kind="meetings", meetings=opened)]

@@ -2,7 +2,7 @@
 
 from rules.core import prompts
 from rules.core.text.notices import Refusal, say
-from rules.grail.content.board import Action, show_spot
+from rules.grail.content.board import Action
 from rules.grail.model import asides, cases
 from rules.grail.model.parties import choice, consult, name_of, purpose, take_answer
 from rules.grail.model.plans import TypedOrder, describe_order, unread
@@ -40,9 +40,10 @@ def offer(turn: GrailTurn) -> list[str]:
             cause=cause,
             who=name_of(state, party.side, party),
             leader=state.members(party)[0].name,
-            spot=show_spot(party.order.spot),
+            spot=turn.pack.board.show(party.order.spot),
             action=party.order.action,
             lost=party.fled,
+            **turn.pack.board.examples,
         )
         consult(turn, party, CHANGE, question, choices)
         asked.append(party.id)
@@ -64,9 +65,9 @@ def answer_with(turn: GrailTurn, typed: TypedOrder) -> bool:
     if not fitting:
         return False
     if len(fitting) > 1 or typed.order is None:
-        raise Refusal("grail.change.who", leader=state.members(fitting[0][0])[0].name)
+        raise Refusal("grail.change.who", leader=state.members(fitting[0][0])[0].name, **turn.pack.board.examples)
     if typed.order.action is Action.SCOUT:
-        raise Refusal("grail.change.no_scouting")
+        raise Refusal("grail.change.no_scouting", **turn.pack.board.examples)
     party, prompt = fitting[0]
     prompts.answer(turn, prompt, typed.order.model_dump_json())
     order = describe_order(turn, name_of(state, party.side, party), typed.order, hints=True)

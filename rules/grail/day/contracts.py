@@ -32,7 +32,7 @@ def offer(turn: GrailTurn) -> list[Step]:
     for servant in strays(state):
         for master in free_masters(state):
             party = state.party_of(master.id)
-            if party and party.region == servant.lingers:
+            if party and turn.pack.board.region_of(party.order.spot) == servant.lingers:
                 figure = knowledge.see(turn, master.id, [servant], servant.lingers)[0]
                 choices = [choice(ACCEPT, "grail.contract.accept"), choice("", "grail.contract.decline")]
                 question = say("grail.contract.question", figure=figure, upkeep=servant.upkeep)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.core.text.notices import say
 from rules.core.text.typed import MAX_NAME
 from rules.grail.content.abilities import Ability, Stat
-from rules.grail.content.board import Action, show_spot
+from rules.grail.content.board import Action
 from rules.grail.day import events, meetings
 from rules.grail.day.sequence import linked, set_out, waiting
 from rules.grail.effects import modifiers
@@ -49,7 +49,7 @@ def _prepare(turn: GrailTurn, party: Party) -> None:
     text = "；".join(notes)
     mark.text = text if len(text) <= _REMEMBERED else text[:_REMEMBERED] + "…"
     bonus = modifiers.ability(turn, mark.ability).text
-    confide(turn, party.side, say("grail.deploy.prepared", spot=show_spot(order.spot), bonus=bonus))
+    confide(turn, party.side, say("grail.deploy.prepared", spot=turn.pack.board.show(order.spot), bonus=bonus))
 
 
 def _detached(turn: GrailTurn, maker: Unit, source: Ability, suffix: str) -> Ability:
@@ -78,7 +78,7 @@ def _craft(turn: GrailTurn, party: Party, watching: Sequence[Party], scene: str)
         place_mark(
             state, Mark(number=0, kind="阵地", ability=field.name, side=party.side, spot=order.spot, text=field.name)
         )
-        confide(turn, party.side, say("grail.deploy.field", name=field.name, spot=show_spot(order.spot)))
+        confide(turn, party.side, say("grail.deploy.field", name=field.name, spot=turn.pack.board.show(order.spot)))
     else:
         item, keeper = _detached(turn, maker, source, "·符"), state.partner_of(maker) or maker
         room = keeper.items.count(item.name) < (events.MOST_OF_ONE_ITEM if item.consumable else 1)

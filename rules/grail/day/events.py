@@ -3,7 +3,7 @@
 from rules.core.text.notices import Text, say
 from rules.grail.content.abilities import Stat, Tag
 from rules.grail.content.board import Action
-from rules.grail.content.pack import Happening, Outcome
+from rules.grail.content.places import Happening, Outcome
 from rules.grail.effects import checks, life, modifiers
 from rules.grail.effects.news import make_news
 from rules.grail.intel import knowledge

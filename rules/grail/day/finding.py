@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rules.core.text.notices import Text, say
 from rules.grail.content.abilities import Stat
-from rules.grail.content.board import REGIONS, Action
+from rules.grail.content.board import Action
 from rules.grail.effects import checks, modifiers
 from rules.grail.intel import knowledge
 from rules.grail.model import parties
@@ -21,7 +21,7 @@ CERTAIN = 100
 def bystander_at(turn: GrailTurn, place: str) -> Unit | None:
     state = turn.state
     if place not in state.crowd:
-        locals_ = [one.name for one in turn.pack.bystanders if one.place == place]
+        locals_ = turn.pack.regulars[place]
         key, chance = f"{state.day}/crowd/{place}", turn.pack.numbers.bystander_chance
         state.crowd[place] = ""
         if locals_ and chance and turn.check(key, say("grail.log.crowd", place=place), chance):
@@ -62,12 +62,14 @@ def notice_newcomers(turn: GrailTurn, seat: str, units: Sequence[Unit], spot: st
 
 
 def survey(turn: GrailTurn, party: Party) -> None:
-    state = turn.state
+    state, board, spot = turn.state, turn.pack.board, party.order.spot
     scene = state.open_scene("survey", [party.id])
-    found = [other for other in rivals_in_region(state, party) if _finds(turn, party, other, scene)]
+    found = [other for other in rivals_in_region(turn, party) if _finds(turn, party, other, scene)]
     seen = [(state.members(other), other.order.spot) for other in found]
-    passers_by = [([one], place) for place in REGIONS[party.region] if (one := bystander_at(turn, place))]
+    passers_by = [([one], place) for place in board.around(spot) if (one := bystander_at(turn, place))]
     party.found = [other.id for other in found] + [group[0].id for group, _ in passers_by]
-    sight(turn, party, seen + passers_by, say("grail.found", region=party.region, any=bool(party.found)), scene)
+    sight(
+        turn, party, seen + passers_by, say("grail.found", region=board.region_of(spot), any=bool(party.found)), scene
+    )
     if party.found:
         parties.alert_companions(state, party)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.core.text.notices import say
-from rules.grail.content.board import PLACES, Action
+from rules.grail.content.board import Action
 from rules.grail.day import events, finding, meetings
 from rules.grail.day.sequence import lined_up, set_out
 from rules.grail.model.scenes import Party, Step
@@ -27,7 +27,7 @@ def begin(turn: GrailTurn, parties: Sequence[Party]) -> list[Step]:
     for party in parties:
         visit(turn, party)
     opened = []
-    for place in PLACES:
+    for place in turn.pack.board.places:
         visitors = [party for party in parties if party.order.spot == place]
         if len({party.side for party in visitors}) > 1:
             opened.append(meetings.open_meeting(turn, lined_up(turn.state, (party.id for party in visitors)), place))

@@ -1,7 +1,7 @@
 """Phase 4, 干涉. They resolve one at a time, since each may give those after it cause to change."""
 
 from rules.core.text.notices import say
-from rules.grail.content.board import REGIONS, Action, neighbours, show_spot
+from rules.grail.content.board import Action
 from rules.grail.day import deploy, events, sequence
 from rules.grail.day.sequence import set_out
 from rules.grail.effects import news
@@ -15,12 +15,12 @@ from rules.grail.model.story import confide
 
 
 def _disturb(turn: GrailTurn, party: Party, ruling: Ruling) -> None:
-    state = turn.state
-    reach = {"本区": [party.region], "邻区": [party.region, *neighbours(party.region)], "全城": list(REGIONS)}[
-        ruling.reach
-    ]
-    tremor = say("grail.interfere.tremor", spot=show_spot(party.order.spot))
-    reached = [one for one in state.parties if one.side != party.side and one.region in reach and state.present(one)]
+    state, board = turn.state, turn.pack.board
+    region = board.region_of(party.order.spot)
+    reach = {"本区": [region], "邻区": [region, *board.neighbours[region]], "全城": list(board.regions)}[ruling.reach]
+    tremor = say("grail.interfere.tremor", spot=board.show(party.order.spot))
+    rivals = [one for one in state.parties if one.side != party.side and state.present(one)]
+    reached = [one for one in rivals if board.region_of(one.order.spot) in reach]
     for seat in dict.fromkeys(one.side for one in reached):
         state.sides[seat].report.append(tremor)
     for other in reached:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from rules.core.text.notices import say
 from rules.grail.battle import flow
-from rules.grail.content.board import region_of
 from rules.grail.day import finding
 from rules.grail.intel import knowledge
 from rules.grail.intel.knowledge import Trigger
@@ -35,7 +34,7 @@ def open_meeting(turn: GrailTurn, party_ids: Sequence[str], spot: str, callers: 
     state = turn.state
     scene = state.open_scene("meeting", party_ids)
     meeting = Meeting(scene=scene, spot=spot, parties=list(party_ids), callers=list(callers))
-    sides = _by_side(state, meeting)
+    sides, peaceful = _by_side(state, meeting), spot in turn.pack.board.peaceful
     for party in map(state.party, party_ids):
         party.hidden, party.approached = False, True
         alert_companions(state, party)
@@ -45,11 +44,13 @@ def open_meeting(turn: GrailTurn, party_ids: Sequence[str], spot: str, callers: 
         finding.sight(turn, party, others, say("grail.meeting.met", came=party.id in callers), scene)
         if party.id in callers:
             continue
+        if peaceful:
+            confide(turn, seat, say("grail.world.no_battle_here", spot=spot))
         shows = state.units[seat].seals and seat in party.units
         choices = [
             choice(stance, "grail.meeting.stance", stance=stance)
             for stance in Stance
-            if shows or stance is not Stance.SHOW_SEALS
+            if (shows or stance is not Stance.SHOW_SEALS) and not (peaceful and stance is Stance.FIGHT)
         ]
         groups = knowledge.in_neutral_order(turn, seat, [units for units, _ in others])
         whom = labels(state, seat, (unit for group in groups for unit in group))
@@ -74,7 +75,7 @@ def _talk(turn: GrailTurn, meeting: Meeting, talkers: dict[str, list[Unit]], sta
                 knowledge.attempt(
                     turn, own, unit, Trigger.DIALOGUE if unit.is_servant else Trigger.CONTACT, meeting.scene
                 )
-    for watcher in watchers(state, region_of(meeting.spot), stances):
+    for watcher in watchers(turn, meeting.spot, stances):
         witness(turn, watcher, list(talkers.values()), meeting.spot, Stance.TALK)
         for unit in (unit for units in talkers.values() for unit in units):
             if unit.is_servant:
@@ -93,6 +94,9 @@ def _conclude(turn: GrailTurn, meeting: Meeting) -> None:
         return
     units = {seat: _units(state, parties) for seat, parties in sides.items()}
     stances = {seat: Stance(answers[parties[0].id] or Stance.TALK) for seat, parties in sides.items()}
+    if meeting.spot in turn.pack.board.peaceful:
+        # The GM may have forbidden it since the question was put.
+        stances |= {seat: Stance.LEAVE for seat, stance in stances.items() if stance is Stance.FIGHT}
     for seat in sides:
         others = [unit for other in sides if other != seat for unit in units[other]]
         finding.notice_newcomers(turn, seat, others, meeting.spot)

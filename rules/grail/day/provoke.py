@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.core.text.notices import say
-from rules.grail.content.board import REGIONS, Action
+from rules.grail.content.board import Action
 from rules.grail.day import approaches, finding, interact
 from rules.grail.day.sequence import set_out
 from rules.grail.effects import news
@@ -16,6 +16,8 @@ from rules.grail.model.units import Order
 LINGER = "linger"
 # An added interaction meets nobody. A choice's value is part of the key that stored answers are kept under.
 _UNUSED = {"reaction", "lone_master"}
+# In a larger region, only its places are listed.
+_MOST_OFFERED = 16
 
 
 def _be_seen(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party]) -> None:
@@ -26,7 +28,8 @@ def _be_seen(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party]) -> No
     onlooker.found = list(dict.fromkeys([*onlooker.found, *(one.id for one in provokers)]))
     if seen:
         scene = state.open_scene("provoked", [onlooker.id])
-        finding.sight(turn, onlooker, seen, say("grail.provoke.seen", region=onlooker.region), scene)
+        region = turn.pack.board.region_of(onlooker.order.spot)
+        finding.sight(turn, onlooker, seen, say("grail.provoke.seen", region=region), scene)
 
 
 def _offer_answers(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party]) -> None:
@@ -44,18 +47,18 @@ def _offer_answers(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party])
 
 
 def begin(turn: GrailTurn, parties: Sequence[Party]) -> list[Step]:
-    state = turn.state
+    state, heard = turn.state, set()
     for party in parties:
         party.approached = False
         set_out(turn, party)
         finding.survey(turn, party)
-        purpose = say("grail.log.provoke_news", region=party.region)
-        if not any(other.region == party.region for other in parties[: parties.index(party)]):
-            line = turn.pick(f"{state.day}/provoked/{party.region}", purpose, turn.pack.news.provoke)
-            news.make_news(turn, line, party.region)
+        if (region := turn.pack.board.region_of(party.order.spot)) not in heard:
+            heard.add(region)
+            purpose = say("grail.log.provoke_news", region=region)
+            news.make_news(turn, turn.pick(f"{state.day}/provoked/{region}", purpose, turn.pack.news.provoke), region)
     asked = []
     for onlooker in filter(state.present, state.parties):
-        if provokers := [one for one in rivals_in_region(state, onlooker) if one in parties]:
+        if provokers := [one for one in rivals_in_region(turn, onlooker) if one in parties]:
             _be_seen(turn, onlooker, provokers)
             if onlooker not in parties:
                 _offer_answers(turn, onlooker, provokers)
@@ -68,11 +71,14 @@ def offer_interaction(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     unanswered = [party for party in map(state.party, step.parties) if state.present(party) and not party.approached]
     for party in unanswered:
+        places = turn.pack.board.around(party.order.spot)
         orders = [
             Order(spot=place, action=Action.INTERACT, option=option)
-            for place in REGIONS[party.region]
+            for place in places
             for option in [one.name for one in turn.pack.place(place).interactions] or [""]
         ]
+        if len(orders) > _MOST_OFFERED:
+            orders = [Order(spot=place, action=Action.INTERACT) for place in places]
         choices = [
             choice(
                 order.model_dump_json(exclude=_UNUSED),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rules.core.text.notices import Fact, say
-from rules.grail.content.board import PLACES, Action, show_spot
+from rules.grail.content.board import Action
 from rules.grail.effects import life, modifiers
 from rules.grail.intel import knowledge
 from rules.grail.model.parties import name_of
@@ -34,10 +34,12 @@ def set_out(turn: GrailTurn, party: Party) -> None:
     """The party's action begins, and it runs into whatever has been left at the spot."""
     state, order, side = turn.state, party.order, turn.state.sides[party.side]
     party.pending = False
-    if order.spot in PLACES and order.spot not in side.visited:
+    if order.spot in turn.pack.board.places and order.spot not in side.visited:
         side.visited.append(order.spot)
     who = name_of(state, party.side, party)
-    confide(turn, party.side, say("grail.sets_out", who=who, spot=show_spot(order.spot), action=order.action))
+    confide(
+        turn, party.side, say("grail.sets_out", who=who, spot=turn.pack.board.show(order.spot), action=order.action)
+    )
     for mark in modifiers.marks_at(turn, order.spot):
         if mark.kind == "效果" and (mark.text or mark.life):
             changes: list[Fact] = [

@@ -1,7 +1,6 @@
 """Wounds, healing, statuses and death."""
 
 from rules.core.text.notices import say
-from rules.grail.content.board import REGIONS, region_of
 from rules.grail.content.classes import ServantClass
 from rules.grail.content.pack import Status
 from rules.grail.effects import modifiers
@@ -73,7 +72,9 @@ def fall(turn: GrailTurn, unit: Unit, killer: str = "") -> None:
             numbers = turn.pack.numbers
             archer = servant.servant_class is ServantClass.ARCHER
             servant.fades = state.day + (numbers.masterless_archer_days if archer else numbers.masterless_days)
-            servant.lingers = region_of(state.spot_of(servant.id) or spot or next(iter(REGIONS)))
+            servant.lingers = turn.pack.board.region_of(
+                state.spot_of(servant.id) or spot or next(iter(turn.pack.board.regions))
+            )
 
 
 def revive(turn: GrailTurn, unit: Unit) -> None:
@@ -82,4 +83,7 @@ def revive(turn: GrailTurn, unit: Unit) -> None:
         if servant.master == unit.id:
             servant.fades, servant.lingers = 0, ""
     if unit.is_servant and turn.state.partner_of(unit) is None:
-        unit.fades, unit.lingers = turn.state.day + turn.pack.numbers.masterless_days, next(iter(REGIONS))
+        unit.fades, unit.lingers = (
+            turn.state.day + turn.pack.numbers.masterless_days,
+            next(iter(turn.pack.board.regions)),
+        )

@@ -6,7 +6,6 @@ from functools import lru_cache
 from math import floor, prod
 
 from rules.grail.content.abilities import Ability, Stat, Tag
-from rules.grail.content.board import region_of
 from rules.grail.model.scenes import Mark
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.units import USUAL_CIRCUITS, Unit
@@ -25,7 +24,7 @@ def ability(turn: GrailTurn, name: str) -> Ability:
 
 
 def marks_at(turn: GrailTurn, spot: str | None) -> list[Mark]:
-    spots = (spot, region_of(spot)) if spot else ()
+    spots = (spot, turn.pack.board.region_of(spot)) if spot else ()
     return [mark for mark in turn.state.marks if mark.spot in spots and mark.in_force(turn.state.day)]
 
 
@@ -49,7 +48,7 @@ def _circumstances(turn: GrailTurn, unit: Unit, stat: Stat) -> set[str]:
     state = turn.state
     tags: set[str] = set()
     if spot := state.spot_of(unit.id):
-        tags |= {spot, region_of(spot)}
+        tags |= {spot, turn.pack.board.region_of(spot)}
     if party := state.party_of(unit.id):
         tags.add(party.order.action)
     if unit.life * 2 < max_life(turn, unit):

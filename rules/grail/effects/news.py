@@ -1,14 +1,13 @@
 """What the city hears of: lines for the public report."""
 
 from rules.core.text.notices import say
-from rules.grail.content.board import show_spot
 from rules.grail.model.state import GrailTurn
 
 PLACEHOLDER = "某地"
 
 
 def make_news(turn: GrailTurn, line: str, spot: str | None) -> None:
-    news = line.replace(PLACEHOLDER, show_spot(spot)) if spot else line
+    news = line.replace(PLACEHOLDER, turn.pack.board.show(spot)) if spot else line
     if news not in turn.state.news:
         turn.state.news.append(news)
 

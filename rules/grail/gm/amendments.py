@@ -31,7 +31,7 @@ def read_admission(turn: GrailTurn, text: str) -> tuple[Admission, Text]:
         typed = read_order(turn, side.seat, cursor.rest(), f"gm 补交 {who}")
         orders[typed.unit_id or side.seat] = typed.order
     if not orders:
-        raise Refusal("grail.desk.nothing_late", who=who, open=state.period == "orders")
+        raise Refusal("grail.desk.nothing_late", who=who, open=state.period == "orders", **turn.pack.board.examples)
     described = [describe_order(turn, state.units[unit].name, order) for unit, order in orders.items()]
     return Admission(seat=side.seat, orders=orders), say("grail.desk.admitted", who=who, orders=described)
 

@@ -10,7 +10,6 @@ from rules.core.text.typed import MAX_NAME, WHOLE, Cursor, limited
 from rules.core.time.words import NUMERAL, amount
 from rules.core.verbs import reads, verb
 from rules.grail.content.abilities import Ability, Modifier, Stat
-from rules.grail.content.board import show_spot
 from rules.grail.content.pack import Status
 from rules.grail.day import reports
 from rules.grail.effects import modifiers
@@ -32,7 +31,7 @@ def _list_effects(turn: GrailTurn) -> None:
         say(
             "grail.desk.mark",
             number=mark.number,
-            where=state.units[mark.unit].name if mark.unit else show_spot(mark.spot),
+            where=state.units[mark.unit].name if mark.unit else turn.pack.board.show(mark.spot),
             kind=mark.kind,
             owner=state.units[mark.side].name if mark.side else "",
             name=mark.ability,
@@ -44,7 +43,7 @@ def _list_effects(turn: GrailTurn) -> None:
         )
         for mark in state.marks
     ]
-    turn.reply(say("grail.desk.marks", marks=lines))
+    turn.reply(say("grail.desk.marks", marks=lines, **turn.pack.board.examples))
 
 
 class Effect(BaseModel):
@@ -89,10 +88,10 @@ def _read_effect(turn: GrailTurn, text: str) -> Effect | Removal | None:
     if cursor.match(r"(移除|删除|取消)(?=[\s:#0-9]*$)"):
         number = cursor.number() or 0
         return Removal(number=number, name=next((one.ability for one in turn.state.marks if one.number == number), ""))
-    target, typed = take_named(cursor, spots_and_units(turn.state), text_follows=True), cursor.peek()
+    target, typed = take_named(cursor, spots_and_units(turn), text_follows=True), cursor.peek()
     name = limited(cursor.word(), MAX_NAME)
     if target is None or not name or "+" in name or "-" in name:
-        raise Refusal("grail.desk.bad_effect", typed=typed)
+        raise Refusal("grail.desk.bad_effect", typed=typed, **turn.pack.board.examples)
     honest(name, ".gm 效果 码头 浓雾 被发现-20", vetted=turn.vetted)
     unit, spot = (target.id, "") if isinstance(target, Unit) else ("", target)
     return _read_terms(cursor, Effect(name=name, unit=unit, spot=spot, typed=text))
@@ -102,7 +101,7 @@ def _remove_effect(turn: GrailTurn, removal: Removal) -> None:
     number = removal.number
     mark = next((mark for mark in turn.state.marks if (mark.number, mark.ability) == (number, removal.name)), None)
     if mark is None:
-        raise Refusal("grail.desk.bad_effect", typed=str(number or ""))
+        raise Refusal("grail.desk.bad_effect", typed=str(number or ""), **turn.pack.board.examples)
     turn.state.marks.remove(mark)
     done = say("grail.desk.mark_removed", number=number, name=mark.ability)
     turn.acknowledge(done)
@@ -128,7 +127,7 @@ def _mark_for(turn: GrailTurn, effect: Effect) -> Mark:
         "效果",
         usage="<角色|地点> <名称> [修正…] [生命±N] [N天后] [持续N天] [说明]",
         help="放置持续或延时的效果；不带参数是查看，“移除 <编号>”是拿掉",
-        example=".gm 效果 码头 浓雾 被发现-20 持续2天 海雾吞没了码头。",
+        example=".gm 效果 码头 浓雾 被发现-20 持续2天 雾越来越浓。",
         topic="布置",
         place=340,
         override=True,
@@ -142,8 +141,11 @@ def place_effect(turn: GrailTurn, effect: Effect | Removal | None) -> None:
         _remove_effect(turn, effect)
         return
     if effect:
+        if effect.spot and not turn.pack.board.has(effect.spot):
+            # A rewind has taken it off the map.
+            raise Refusal("grail.desk.bad_effect", typed=effect.spot, **turn.pack.board.examples)
         if len(state.marks) >= MOST_EFFECTS:
-            raise Refusal("grail.desk.bad_effect", typed=effect.name)
+            raise Refusal("grail.desk.bad_effect", typed=effect.name, **turn.pack.board.examples)
         target, mark = state.named(effect.unit) if effect.unit else None, _mark_for(turn, effect)
         place_mark(state, mark)
         if target and not effect.days_until:

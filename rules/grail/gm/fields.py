@@ -10,7 +10,6 @@ from rules.core.text.lookalikes import honest
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import MAX_NAME, SWITCH, Cursor, limited
 from rules.grail.content.abilities import ATTRIBUTES
-from rules.grail.content.board import SPOT_WORDS, show_spot
 from rules.grail.content.classes import CLASS_WORDS, ServantClass
 from rules.grail.content.pack import Identity
 from rules.grail.day import contracts
@@ -192,15 +191,15 @@ def _set_goal(turn: GrailTurn, unit: Unit, goal: str) -> None:
 
 
 def _show_spot(turn: GrailTurn, unit: Unit) -> str:
-    return show_spot(spot) if (spot := turn.state.spot_of(unit.id)) else ""
+    return turn.pack.board.show(spot) if (spot := turn.state.spot_of(unit.id)) else ""
 
 
 def _set_spot(turn: GrailTurn, unit: Unit, spot: str | None) -> None:
     party = turn.state.party_of(unit.id)
     if party is None:
-        raise Refusal("grail.desk.nowhere")
-    if spot is None or show_spot(spot) == spot:
-        raise BadValue([word for word, place in SPOT_WORDS.items() if word == place != show_spot(place)])
+        raise Refusal("grail.desk.nowhere", **turn.pack.board.examples)
+    if spot not in turn.pack.board.places:
+        raise BadValue(turn.pack.board.places)
     party.order = party.order.model_copy(update={"spot": spot})
 
 
@@ -225,7 +224,7 @@ FIELDS = [
     _text("外貌", "appearance"),
     _text("背景", "background"),
     SheetField(("御主",), lambda turn, unit: turn.state.units[unit.master].name, _take_master, _set_master, _SERVANTS),
-    SheetField(("位置", "地点"), _show_spot, lambda turn, unit, cursor: cursor.take(SPOT_WORDS), _set_spot),
+    SheetField(("位置", "地点"), _show_spot, lambda turn, unit, cursor: cursor.take(turn.pack.board.words), _set_spot),
     SheetField(
         ("额外胜利条件", "胜利条件"),
         lambda turn, unit: sheets.goal_text(turn, turn.state.sides[unit.side]),

@@ -3,8 +3,8 @@
 from rules.core.text.names import Named, called, take_named
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import Cursor
-from rules.grail.content.board import SPOT_WORDS
-from rules.grail.model.state import GrailState
+from rules.grail.content.board import Board
+from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.units import Unit, servant_id
 
 
@@ -43,9 +43,15 @@ def unit_words(state: GrailState) -> dict[str, Unit]:
     return words
 
 
-def spots_and_units(state: GrailState) -> list[Named[str | Unit]]:
-    spots = dict.fromkeys(SPOT_WORDS.values())
-    return [*unit_cast(state), *(called(spot, *(w for w in SPOT_WORDS if SPOT_WORDS[w] == spot)) for spot in spots)]
+def spot_cast(board: Board) -> list[Named[str]]:
+    words: dict[str, list[str]] = {}
+    for word, spot in board.words.items():
+        words.setdefault(spot, []).append(word)
+    return [called(spot, *spellings) for spot, spellings in words.items()]
+
+
+def spots_and_units(turn: GrailTurn) -> list[Named[str | Unit]]:
+    return [*unit_cast(turn.state), *spot_cast(turn.pack.board)]
 
 
 def no_such_character(state: GrailState, typed: str, example: str) -> Refusal:

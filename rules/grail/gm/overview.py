@@ -4,7 +4,6 @@ from rules.core import prompts
 from rules.core.text.notices import GM, Text, say
 from rules.core.ui.views import overview as shared_overview
 from rules.core.verbs import instead_of
-from rules.grail.content.board import show_spot
 from rules.grail.day import docket, schedule, victory
 from rules.grail.intel import sheets
 from rules.grail.model import ahead, cases, plans
@@ -82,7 +81,7 @@ def todo(turn: GrailTurn) -> None:
             ],
             battles=[
                 [
-                    show_spot(one.spot) if one.spot else "",
+                    turn.pack.board.show(one.spot) if one.spot else "",
                     one.round,
                     [labels(state, GM, state.living(team.units)) for team in one.teams],
                 ]

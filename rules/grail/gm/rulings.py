@@ -10,7 +10,7 @@ from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import WHOLE, Cursor, limited
 from rules.core.verbs import reads, verb
 from rules.grail.content.board import ACTION_WORDS, Action
-from rules.grail.content.pack import Outcome
+from rules.grail.content.places import Outcome
 from rules.grail.day import docket
 from rules.grail.gm.ruling_form import ruling_form
 from rules.grail.gm.values import take_prose

@@ -12,13 +12,13 @@ from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import SEPARATORS, Cursor, excerpt, limited
 from rules.core.verbs import reads, verb
 from rules.grail.battle import field, flow
-from rules.grail.content.board import PLACES, Action
 from rules.grail.gm.names import no_such_character, spots_and_units, take_unit, unit_words
 from rules.grail.intel import sheets
 from rules.grail.model.scenes import Battle
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import labels
-from rules.grail.model.units import NPC_SEAT, Order, Unit
+from rules.grail.model.units import NPC_SEAT, Unit
+from rules.grail.orders import presets
 from rules.grail.setup import creation, summoning
 
 MOST_CHARACTERS = 60
@@ -41,7 +41,7 @@ class Bout(NamedTuple):
 def _read_bout(turn: GrailTurn, text: str) -> Bout:
     cursor, units, spot = Cursor(text), [], None
     while not cursor.done:
-        meaning = take_named(cursor, [*spots_and_units(turn.state), called("", "和", "与", "对", "vs")])
+        meaning = take_named(cursor, [*spots_and_units(turn), called("", "和", "与", "对", "vs")])
         if meaning is None:
             raise no_such_character(turn.state, cursor.peek(), ".gm 开战 林秋 苏白")
         if isinstance(meaning, str):
@@ -143,7 +143,7 @@ def _seat_npc(turn: GrailTurn, name: str) -> Unit:
     master.name = name
     side = state.sides[seat]
     side.dice = creation.roll_attributes(turn, master)
-    side.presets[seat] = Order(spot=PLACES[len(state.sides) % len(PLACES)], action=Action.SCOUT)
+    side.presets[seat] = presets.for_npc(turn.pack.board, len(state.sides))
     if seat not in state.automated:
         state.automated.append(seat)
     if state.stage == "running":
@@ -220,5 +220,8 @@ def add_character(turn: GrailTurn, newcomer: Newcomer) -> None:
     unit.appearance = newcomer.appearance or unit.appearance
     if owner:
         state.reach(owner.side)
-        turn.tell(owner.side, say("grail.helper_joins", unit=sheets.describe_unit(turn, unit), name=name))
+        turn.tell(
+            owner.side,
+            say("grail.helper_joins", unit=sheets.describe_unit(turn, unit), name=name, **turn.pack.board.examples),
+        )
     turn.acknowledge(say("grail.desk.added", name=name, owner=state.units[owner.side].name if owner else None))

@@ -1,13 +1,13 @@
 """What can be looked up in a war, and by whom."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 from rules.core.text.notices import GM, Fact, Text, say
 from rules.core.text.terms import Term
 from rules.grail.content.abilities import BASIC_CARDS, Ability, Card
-from rules.grail.content.board import CODES, PLACES
-from rules.grail.content.pack import GrailPack, Happening, Interaction, Outcome, Place, Status
+from rules.grail.content.pack import GrailPack, Status
+from rules.grail.content.places import Happening, Interaction, Outcome, Place
 from rules.grail.model.state import GrailTurn
 
 # The facts in which the rules name an ability, and never put anyone's own words.
@@ -41,7 +41,7 @@ def _outcomes(happening: Happening) -> list[Outcome]:
 
 def _public(pack: GrailPack) -> set[str]:
     """What holds in any war on this pack: class skills, and the statuses that any master can come by."""
-    happenings = [one for place in pack.places for one in (*place.interactions, *place.events)]
+    happenings = [one for place in map(pack.place, pack.board.places) for one in (*place.interactions, *place.events)]
     outcomes = [outcome for one in happenings for outcome in _outcomes(one)]
     return {
         *(skill.name for skill in pack.class_skills),
@@ -169,16 +169,23 @@ def _interaction(offers: Iterable[tuple[Place, Interaction]]) -> Text:
     return say("core.lines", lines=lines)
 
 
-def _place(pack: GrailPack, place: Place) -> Text:
-    options: list[Fact] = [[one.name, one.minutes] for one in place.interactions]
-    code = CODES[place.name]
-    return say("grail.place", game=pack.name, code=code, name=place.name, text=place.text, options=options, notes=[])
+def describe_place(pack: GrailPack, place: Place, notes: Sequence[str] = (), **heading: Fact) -> Text:
+    return say(
+        "grail.place",
+        code=pack.board.codes[place.name],
+        name=place.name,
+        text=place.text,
+        peaceful=place.no_battle,
+        options=[[one.name, one.minutes] for one in place.interactions],
+        notes=list(notes),
+        **heading,
+    )
 
 
 def _place_terms(pack: GrailPack) -> Iterator[Term]:
     offered: dict[str, list[tuple[Place, Interaction]]] = {}
-    for place in map(pack.place, PLACES):
-        yield Term([place.name], partial(_place, pack, place), weight=-1)
+    for place in map(pack.place, pack.board.places):
+        yield Term([place.name], partial(describe_place, pack, place, game=pack.name), weight=-1)
         for one in place.interactions:
             offered.setdefault(one.name, []).append((place, one))
     yield from (Term([name], partial(_interaction, offers), weight=1) for name, offers in offered.items())

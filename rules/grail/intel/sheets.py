@@ -6,7 +6,6 @@ from rules.core.syntax import for_player
 from rules.core.text.notices import Text, say
 from rules.core.verbs import verb
 from rules.grail.content.abilities import ATTRIBUTES, Ability, Stat
-from rules.grail.content.board import show_spot
 from rules.grail.effects import cards, modifiers
 from rules.grail.model.seats import own_master
 from rules.grail.model.state import GrailTurn
@@ -89,7 +88,7 @@ def describe_side(turn: GrailTurn, seat: str) -> Text:
         "grail.side",
         units=[describe_unit(turn, unit) for unit in state.units.values() if unit.side == seat],
         goal=goal_text(turn, state.sides[seat]),
-        marks=[[mark.kind, show_spot(mark.spot), mark.text] for mark in state.marks if mark.side == seat],
+        marks=[[mark.kind, turn.pack.board.show(mark.spot), mark.text] for mark in state.marks if mark.side == seat],
     )
 
 

@@ -25,7 +25,7 @@ def witness(turn: GrailTurn, watcher: Party, groups: Sequence[Sequence[Unit]], s
 def be_watched(turn: GrailTurn, party: Party, *, loud: bool) -> list[Party]:
     """A quiet action is seen only by the scouts who had found this party."""
     state = turn.state
-    seeing = [one for one in watchers(state, party.region, [party.side]) if loud or party.id in one.found]
+    seeing = [one for one in watchers(turn, party.order.spot, [party.side]) if loud or party.id in one.found]
     for watcher in seeing:
         witness(turn, watcher, [state.members(party)], party.order.spot, party.order.action)
     return seeing

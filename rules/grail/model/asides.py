@@ -1,7 +1,6 @@
 """Descriptions that no rule reads. They go on the GM's list, and hold nothing up."""
 
 from rules.core.text.notices import Text, say
-from rules.grail.content.board import show_spot
 from rules.grail.model import cases
 from rules.grail.model.plans import assignments, unread
 from rules.grail.model.state import GrailTurn
@@ -9,7 +8,7 @@ from rules.grail.model.units import Order
 
 
 def summary(turn: GrailTurn, who: str, order: Order) -> Text:
-    spot = show_spot(order.spot)
+    spot = turn.pack.board.show(order.spot)
     return say("grail.aside", day=turn.state.day, who=who, spot=spot, action=order.action, text=order.text)
 
 

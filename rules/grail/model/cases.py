@@ -7,9 +7,9 @@ from itertools import count
 from rules.core import prompts
 from rules.core.model.state import Choice, Prompt
 from rules.core.text.notices import GM, Text, say
-from rules.grail.content.board import Action, show_spot
+from rules.grail.content.board import Action
 from rules.grail.model.scenes import Case, Party, Ruling
-from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.state import GrailState, GrailTurn, in_region_of
 from rules.grail.model.story import brief_gm, labels
 from rules.grail.model.units import Order, Unit
 
@@ -72,7 +72,7 @@ def open_action(turn: GrailTurn, day: int, units: Sequence[Unit], order: Order, 
     summary = say(
         "grail.case.action",
         who=labels(state, GM, units),
-        spot=show_spot(order.spot),
+        spot=turn.pack.board.show(order.spot),
         action=order.action,
         text=order.text,
         nearby=[[state.units[one.id].name, one.order.spot, one.order.action] for one in nearby],
@@ -92,7 +92,7 @@ def ask_ruling(turn: GrailTurn, party: Party) -> None:
     state, order = turn.state, party.order
     if not is_custom(order):
         return
-    others = [one for one in state.parties if one.region == party.region and one is not party and state.present(one)]
+    others = [one for one in in_region_of(turn, order.spot) if one is not party and state.present(one)]
     case = open_action(turn, state.day, state.members(party), order, others)
     case.party = party.id
     if case.key not in state.rulings:

@@ -7,7 +7,7 @@ from rules.core.model.state import Choice
 from rules.core.text.notices import GM, Text, say
 from rules.grail.model import marks, standing
 from rules.grail.model.scenes import Party
-from rules.grail.model.state import GrailState, GrailTurn
+from rules.grail.model.state import GrailState, GrailTurn, in_region_of
 from rules.grail.model.story import labels
 from rules.grail.model.units import Unit
 
@@ -54,16 +54,14 @@ def name_of(state: GrailState, viewer: str, party: Party) -> str:
     return labels(state, viewer, state.members(party))
 
 
-def rivals_in_region(state: GrailState, party: Party) -> list[Party]:
-    return [
-        one for one in state.parties if one.side != party.side and one.region == party.region and state.present(one)
-    ]
+def rivals_in_region(turn: GrailTurn, party: Party) -> list[Party]:
+    return [one for one in in_region_of(turn, party.order.spot) if one.side != party.side and turn.state.present(one)]
 
 
-def watchers(state: GrailState, region: str, involved: Iterable[str]) -> list[Party]:
-    """Scouts who have stayed hidden in a region, one party for each side that is not involved."""
+def watchers(turn: GrailTurn, spot: str, involved: Iterable[str]) -> list[Party]:
+    """Scouts who have stayed hidden in a spot's region, one party for each side that is not involved."""
     sides = set(involved)
-    hidden = [one for one in state.parties if one.hidden and one.region == region and state.present(one)]
+    hidden = [one for one in in_region_of(turn, spot) if one.hidden and turn.state.present(one)]
     return list({one.side: one for one in reversed(hidden) if one.side not in sides}.values())
 
 

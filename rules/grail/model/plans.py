@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from rules.core.text.notices import Text, say
 from rules.core.text.typed import Cursor
-from rules.grail.content.board import Action, show_spot
+from rules.grail.content.board import Action
 from rules.grail.model.cases import CUSTOM_ACTIONS
 from rules.grail.model.standing import MEETING, SCOUTING
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.model.units import Order, Unit, servant_id
+from rules.grail.model.units import Order, Stance, Unit, servant_id
 
 LOITERING = ("闲逛", "踩点", "逛", "逛逛", "逛一逛", "逛街", "随便逛逛", "转转", "走走", "溜达", "散步")
 
@@ -44,11 +44,18 @@ def describe_order(
         "grail.order",
         who=who,
         preset=preset,
-        spot=show_spot(order.spot),
+        spot=turn.pack.board.show(order.spot),
         action=order.action,
         text=order.text,
         options=[one.name for one in turn.pack.place(order.spot).interactions] if idle else [],
     )
+    if (
+        hints
+        and order.action is Action.INTERACT
+        and order.reaction == Stance.FIGHT
+        and order.spot in turn.pack.board.peaceful
+    ):
+        described = say("core.lines", lines=[described, say("grail.world.no_battle_here", spot=order.spot)])
     if not (order.reaction or (hints and unread(order))):
         return described
     scouting = order.action is Action.SCOUT
@@ -118,10 +125,12 @@ def left_out(state: GrailState, seat: str) -> list[str]:
 
 
 def reminder(turn: GrailTurn, seat: str, deadline: str) -> Text:
-    day = turn.state.day
+    day, examples = turn.state.day, turn.pack.board.examples
     if who := left_out(turn.state, seat):
-        return say("grail.reminder_partial", day=day, who=who, plans=describe_plans(turn, seat), deadline=deadline)
-    return say("grail.reminder", day=day, deadline=deadline)
+        return say(
+            "grail.reminder_partial", day=day, who=who, plans=describe_plans(turn, seat), deadline=deadline, **examples
+        )
+    return say("grail.reminder", day=day, deadline=deadline, **examples)
 
 
 def describe_presets(turn: GrailTurn, seat: str) -> list[Text]:

@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from rules.core.text.notices import Text
-from rules.grail.content.board import Action, region_of
-from rules.grail.content.pack import Outcome
+from rules.grail.content.board import Action
+from rules.grail.content.places import Outcome
 from rules.grail.model.units import Order, Play
 
 
@@ -46,10 +46,6 @@ class Party(BaseModel):
     # Why it is about to be offered a change of action.
     cause: Text | None = None
     ruling: Ruling | None = None
-
-    @property
-    def region(self) -> str:
-        return region_of(self.order.spot)
 
 
 class Manner(StrEnum):

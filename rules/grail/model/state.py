@@ -12,6 +12,7 @@ from rules.core.text.notices import Refusal, Text
 from rules.core.time.calendar import Calendar
 from rules.grail.content.abilities import Ability
 from rules.grail.content.pack import GrailPack
+from rules.grail.content.world import World
 from rules.grail.model.accounts import Account
 from rules.grail.model.at_close import AtClose
 from rules.grail.model.house import GrailHouse
@@ -35,6 +36,7 @@ class Schedule(BaseModel):
 
 class GrailState(GameState):
     house: GrailHouse = GrailHouse()
+    world: World = World()
     sides: dict[str, Side] = {}
     units: dict[str, Unit] = {}
     # Crafted items and fields, and abilities that the GM made or changed. They hide the pack's.
@@ -174,3 +176,9 @@ class GrailState(GameState):
 
 
 GrailTurn = Turn[GrailState, GrailPack]
+
+
+def in_region_of(turn: GrailTurn, spot: str | None) -> list[Party]:
+    """The parties whose orders took them to this spot's region, even if they have since fled or fallen."""
+    region_of = turn.pack.board.region_of
+    return [one for one in turn.state.parties if region_of(one.order.spot) == region_of(spot)] if spot else []

@@ -51,6 +51,8 @@ class Unit(BaseModel):
     attack: int = 0
     upkeep: int = 0
     phantasm: str = ""
+    # Only shown, such as 筋力B 耐久A.
+    ranks: str = ""
     master: str = ""
     # Set while it has no master: the last day that it lasts, and the region where it waits.
     fades: int = 0
@@ -140,6 +142,8 @@ class Side(BaseModel):
     nickname: str
     npc: bool = False
     dice: list[int] = []
+    # The true name of the servant that the GM has chosen for it.
+    assigned: str = ""
     goal: str = ""
     # The GM's verdict on the extra victory condition.
     goal_met: bool | None = None

@@ -29,7 +29,7 @@ _DAYS_ON_FORM = 3
 def open_side(turn: GrailTurn) -> Side:
     side = living_side(turn)
     if not schedule.accepts_orders(turn):
-        raise Refusal("grail.closed", day=turn.state.day)
+        raise Refusal("grail.closed", day=turn.state.day, **turn.pack.board.examples)
     return side
 
 

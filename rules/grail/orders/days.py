@@ -26,7 +26,13 @@ def furthest(turn: GrailTurn) -> int:
 
 
 def bad_day(turn: GrailTurn, typed: str) -> Refusal:
-    return Refusal("grail.plan.bad_day", typed=excerpt(typed), first=first_open(turn), last=furthest(turn))
+    return Refusal(
+        "grail.plan.bad_day",
+        typed=excerpt(typed),
+        first=first_open(turn),
+        last=furthest(turn),
+        **turn.pack.board.examples,
+    )
 
 
 def _last_this_week(turn: GrailTurn) -> int:

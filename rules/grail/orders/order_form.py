@@ -1,7 +1,7 @@
 """The fields that spell an order or a preset."""
 
 from rules.core.forms import Field, Option
-from rules.grail.content.board import PLACES, REGION_WIDE, REGIONS, Action
+from rules.grail.content.board import REGION_WIDE, Action
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Order
 from rules.grail.orders.reactions import LONE_MASTER, answers_for, spell_reaction
@@ -33,12 +33,16 @@ def order_fields(turn: GrailTurn, standing: Order | None, *, scouting: bool = Tr
     who = [Option("", "御主", "其余人随行"), *(Option(name, name, "单独行动") for name in others)]
     actions = [Option(one, one, _PURPOSES[one]) for one in Action if scouting or one is not Action.SCOUT]
     spots = [
-        Option(spot, "全区" if spot == region else spot, group=region, only_with=REGION_WIDE * (spot == region))
-        for region, places in REGIONS.items()
-        for spot in (*places, region)
+        Option(spot, spot, group=region)
+        if spot in places
+        else Option(spot, "全区", group=region, only_with=REGION_WIDE)
+        for region, places in turn.pack.board.regions.items()
+        for spot in dict.fromkeys((*places, region))
     ]
     pastimes = [
-        Option(one.name, one.name, only_with=[place]) for place in PLACES for one in turn.pack.place(place).interactions
+        Option(one.name, one.name, only_with=[place])
+        for place in turn.pack.board.places
+        for one in turn.pack.place(place).interactions
     ]
     action, spot, text = (standing.action, standing.spot, standing.text) if standing else ("", "", "")
     pastime = standing.option if standing and not standing.craft and text.startswith(standing.option) else ""

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import MAX_TEXT, SEPARATORS, Cursor, excerpt, fold, limited
-from rules.grail.content.board import SPOT_WORDS
+from rules.grail.content.board import Board
 from rules.grail.model.plans import TypedOrder
 from rules.grail.model.state import GrailTurn
 from rules.grail.orders.order_words import FOLLOW, Head, finish_order, names_a_deed, read_head, read_order
@@ -18,7 +19,6 @@ LONGEST_LIST = 4 * MAX_TEXT
 _LONGEST_HEAD = 60
 # Of the words that might begin an order, so that no description is slow to read.
 _MOST_TRIED = 60
-_SOMEWHERE = re.compile("|".join([*SPOT_WORDS, *FOLLOW]))
 _CLAUSE = re.compile(r"[^\n,;。]+")
 _WORD = re.compile(r"\S+")
 
@@ -35,14 +35,19 @@ class _Start(NamedTuple):
     conditional: bool
 
 
-def _openings(folded: str, begin: int) -> Iterator[tuple[int, int, bool]]:
+@lru_cache(maxsize=64)
+def _somewhere(board: Board) -> re.Pattern[str]:
+    return re.compile("|".join(re.escape(fold(word)) for word in (*board.words, *FOLLOW)))
+
+
+def _openings(board: Board, folded: str, begin: int) -> Iterator[tuple[int, int, bool]]:
     """Where an order could begin and end, and whether the words before it set a condition that is still open."""
     before = ""
     for clause in _CLAUSE.finditer(folded, begin):
         conditional = bool(CONDITION.search(before)) and "就" not in before
         for word in _WORD.finditer(folded, clause.start(), clause.end()):
             end = min(clause.end(), word.start() + _LONGEST_HEAD)
-            if _SOMEWHERE.search(folded, word.start(), end):
+            if _somewhere(board).search(folded, word.start(), end):
                 yield word.start(), end, conditional
             conditional = "就" not in word[0] and (conditional or bool(CONDITION.search(word[0])))
         before = clause[0]
@@ -51,7 +56,7 @@ def _openings(folded: str, begin: int) -> Iterator[tuple[int, int, bool]]:
 def _starts(turn: GrailTurn, text: str, begin: int, command: str) -> Iterator[_Start]:
     if not names_a_deed(turn, (folded := fold(text))[begin:]):
         return
-    for position, end, conditional in islice(_openings(folded, begin), _MOST_TRIED):
+    for position, end, conditional in islice(_openings(turn.pack.board, folded, begin), _MOST_TRIED):
         if position < begin:
             continue
         cursor = Cursor(text[position:end])
@@ -95,4 +100,4 @@ def warn_of_stray_orders(turn: GrailTurn, orders: list[TypedOrder], command: str
     """What is left in a description is for a character who has an order already, or is of another kind."""
     texts = dict.fromkeys(one.order.text for one in orders if one.order)
     if stray := next((start for text in texts for start in _starts(turn, text, 0, command)), None):
-        turn.reply(say("grail.second_order", typed=excerpt(stray.text), command=command))
+        turn.reply(say("grail.second_order", typed=excerpt(stray.text), command=command, **turn.pack.board.examples))

@@ -7,15 +7,7 @@ from typing import NamedTuple
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import SEPARATORS, Cursor, Vocabulary, excerpt, limited, squash, whole
 from rules.grail.content.abilities import Stat
-from rules.grail.content.board import (
-    ACTION_WORDS,
-    CODES,
-    REGION_WIDE,
-    REGIONS,
-    SPOT_WORDS,
-    Action,
-    region_of,
-)
+from rules.grail.content.board import ACTION_WORDS, REGION_WIDE, Action, Board
 from rules.grail.content.classes import words_for
 from rules.grail.effects import modifiers
 from rules.grail.model.plans import LOITERING, TypedOrder
@@ -32,7 +24,6 @@ _LONGEST_DAY = 8
 _UNSEPARATED = str.maketrans("", "", SEPARATORS)
 _CLOSING_BRACKETS = (">", "]", "】", "」")
 _MEANINGS: dict[str, tuple[str, str]] = {word: ("filler", word) for word in _FILLERS}
-_MEANINGS |= {word: ("spot", spot) for word, spot in SPOT_WORDS.items()}
 _MEANINGS |= {word: ("action", action) for word, action in ACTION_WORDS.items()}
 _MEANINGS |= dict.fromkeys(LOITERING, ("idle", ""))
 
@@ -58,29 +49,35 @@ def _refusal(problem: str, command: str, turn: GrailTurn, seat: str, typed: str 
         problem=problem,
         typed=typed,
         command=command,
-        places=list(CODES),
+        places=list(turn.pack.board.codes),
         actions=list(Action),
         characters=[unit.name for unit in turn.state.roster(seat)],
-        region_places=list(REGIONS.get(typed, ())),
+        region_places=list(turn.pack.board.regions.get(typed, ())),
+        **turn.pack.board.examples,
     )
 
 
-def _diagnose(cursor: Cursor, found: dict[str, str]) -> str:
+def no_such_spot(turn: GrailTurn, typed: str, command: str) -> Refusal:
+    return _refusal("spot", command, turn, turn.actor, typed)
+
+
+def _diagnose(board: Board, cursor: Cursor, found: dict[str, str]) -> str:
     """Which of a character, a place and an action the unknown word at the cursor was meant to be."""
     if "spot" in found or "action" in found:
         return "action" if "spot" in found else "spot"
     cursor.word()
-    following = {meaning[0] for _ in range(2) if (meaning := cursor.take(_MEANINGS))}
+    following = {meaning[0] for _ in range(2) if (meaning := cursor.take(_meanings(board, ())))}
     return "character" if following >= {"spot", "action"} else "action" if "spot" in following else "spot"
 
 
 @lru_cache(maxsize=256)
-def _meanings(characters: tuple[tuple[str, str], ...]) -> Vocabulary[tuple[str, str]]:
-    return Vocabulary(_MEANINGS | {word: ("unit", unit) for word, unit in characters})
+def _meanings(board: Board, characters: tuple[tuple[str, str], ...]) -> Vocabulary[tuple[str, str]]:
+    spots = {word: ("spot", spot) for word, spot in board.words.items()}
+    return Vocabulary(_MEANINGS | spots | {word: ("unit", unit) for word, unit in characters})
 
 
 def _meanings_for(turn: GrailTurn, seat: str) -> Vocabulary[tuple[str, str]]:
-    return _meanings(tuple(own_characters(turn, seat).items()))
+    return _meanings(turn.pack.board, tuple(own_characters(turn, seat).items()))
 
 
 @lru_cache(maxsize=16)
@@ -102,12 +99,19 @@ class Head(NamedTuple):
     action: str = ""
 
 
+def _names_a_spot(board: Board, cursor: Cursor) -> bool:
+    """明天广场 begins as a day does, and so does 3天 as a region's number does."""
+    position, word = cursor.position, cursor.take_word(board.words)
+    cursor.position = position
+    return word is not None and not word.isdigit()
+
+
 def read_head(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> Head:
-    meanings, dated = _meanings_for(turn, seat), command == "行动"
+    board, meanings, dated = turn.pack.board, _meanings_for(turn, seat), command == "行动"
     found: dict[str, str] = {}
     days: tuple[int, ...] = ()
     while not found.keys() >= {"spot", "action"}:
-        days = days or (take_days(turn, cursor) if dated else ())
+        days = days or (take_days(turn, cursor) if dated and not _names_a_spot(board, cursor) else ())
         before = cursor.position
         if found.get("unit", seat) != seat and len(found) == 1 and cursor.take_word(FOLLOW):
             cursor.take_word(["御主"])
@@ -115,7 +119,11 @@ def read_head(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> Head:
         options = turn.pack.place(found["spot"]).interactions if "spot" in found else []
         idle = {one.name: ("idle", "") for one in options if cursor.could_take(one.name)}
         kind, value = cursor.take(meanings | idle if idle else meanings) or ("", "")
-        if value in REGIONS and re.match(r"[0-9][0-9a-z]", cursor.folded[cursor.position - 1 :]):
+        if (
+            kind == "spot"
+            and value in board.regions
+            and re.match(r"[0-9][0-9a-z]", cursor.folded[cursor.position - 1 :])
+        ):
             # "2C" is a wrong code, not region 2 and a stray letter.
             kind = ""
         if kind == "idle" and "spot" in found:
@@ -126,8 +134,8 @@ def read_head(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> Head:
             typed = cursor.peek()
             if dated and looks_like_a_day(typed):
                 raise bad_day(turn, typed)
-            raise _refusal(_diagnose(cursor, found), command, turn, seat, typed)
-        if kind == "spot" and found.get(kind) == region_of(value):
+            raise _refusal(_diagnose(board, cursor, found), command, turn, seat, typed)
+        if kind == "spot" and found.get(kind) == board.region_of(value):
             del found[kind]
         if kind != "filler" and found.setdefault(kind, value) != value:
             raise _refusal("twice", command, turn, seat, excerpt(cursor.text))
@@ -156,10 +164,11 @@ def finish_order(turn: GrailTurn, seat: str, cursor: Cursor, head: Head, command
         if not cursor.done:
             raise _refusal("spot", command, turn, seat, cursor.peek())
         return TypedOrder(unit_id, None, days)
-    action = Action(named)
-    if spot in REGIONS and (action not in REGION_WIDE or whole(cursor.rest(), SPOT_WORDS) in REGIONS[spot]):
-        place = cursor.take(SPOT_WORDS)
-        if place is None or place not in REGIONS[spot]:
+    action, board = Action(named), turn.pack.board
+    if board.is_region(spot) and (action not in REGION_WIDE or whole(cursor.rest(), board.words) in board.around(spot)):
+        places = board.around(spot)
+        place = cursor.take(board.words) or (places[0] if len(places) == 1 else None)
+        if place is None or place not in places:
             raise _refusal("region", command, turn, seat, spot)
         spot = place
     if (stray := whole(cursor.rest(), _meanings_for(turn, seat))) and stray[0] in _PARTS and stray[1] != spot:

@@ -22,7 +22,7 @@ def repeated(turn: GrailTurn, days: tuple[int, ...]) -> list[TypedOrder]:
     for day in sorted((day for day in given if day < min(days)), reverse=True):
         if orders := [TypedOrder(unit, order, days) for unit, order in given[day].items() if unit in able]:
             return orders
-    raise Refusal("grail.plan.nothing_to_repeat")
+    raise Refusal("grail.plan.nothing_to_repeat", **turn.pack.board.examples)
 
 
 def confirm(turn: GrailTurn, days: Sequence[int]) -> None:

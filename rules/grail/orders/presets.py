@@ -7,12 +7,18 @@ from rules.core.syntax import for_player
 from rules.core.text.notices import say
 from rules.core.text.typed import Cursor
 from rules.core.verbs import reads, verb
+from rules.grail.content.board import Action, Board
 from rules.grail.model.plans import TypedOrder, describe_presets
 from rules.grail.model.seats import is_making_sheet, is_playing, own_master
 from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Order
 from rules.grail.orders.order_form import order_fields
 from rules.grail.orders.order_lists import read_orders, warn_of_stray_orders
-from rules.grail.orders.order_words import whose
+from rules.grail.orders.order_words import no_such_spot, whose
+
+
+def for_npc(board: Board, number: int) -> Order:
+    return Order(spot=board.places[number % len(board.places)], action=Action.SCOUT)
 
 
 def _read_preset(turn: GrailTurn, text: str) -> list[TypedOrder] | None:
@@ -45,6 +51,10 @@ def _form(turn: GrailTurn) -> list[Form]:
 @reads(_read_preset, needs=own_master)
 def set_preset(turn: GrailTurn, typed: list[TypedOrder] | None) -> None:
     side = turn.state.sides[turn.actor]
+    for order in (one.order for one in typed or () if one.order):
+        # A rewind may have taken the place off the map.
+        if not turn.pack.board.has(order.spot):
+            raise no_such_spot(turn, order.spot, "预设")
     side.presets |= {whose(turn, one): one.order for one in typed or ()}
     turn.reply(
         say(
@@ -53,6 +63,7 @@ def set_preset(turn: GrailTurn, typed: list[TypedOrder] | None) -> None:
             lobby=turn.state.stage == "lobby",
             presets=describe_presets(turn, side.seat),
             lacking=side.seat not in side.presets,
+            **turn.pack.board.examples,
         )
     )
     if typed:

@@ -8,7 +8,6 @@ from rules.grail.content.board import Action
 from rules.grail.model.cases import CUSTOM_ACTIONS
 from rules.grail.sentences.order_draft import Draft
 from rules.grail.sentences.order_words import MASTER
-from rules.grail.sentences.spots import spots_of
 
 
 def _reaction(draft: Draft, tail: Sequence[Token], action: str) -> str:
@@ -37,7 +36,7 @@ def description(tokens: Sequence[Token]) -> list[Token]:
 def errands_at(draft: Draft, spot: str, rest: Sequence[Token]) -> tuple[list[str], list[Token]]:
     """What may be done at a spot, each as an action and what follows it, and the words that describe it."""
     clause, pack = draft.clause, draft.turn.pack
-    offered = [] if spot in spots_of(draft.turn).regions else [one.name for one in pack.place(spot).interactions]
+    offered = [] if pack.board.is_region(spot) else [one.name for one in pack.place(spot).interactions]
     errands = [token for token in clause.all("errand") if token.tags["errand"] in offered]
     if errands[1:] and "changes" in clause.kinds:
         # In 把查资料换成读古籍 the first is the old one.

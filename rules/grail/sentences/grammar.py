@@ -1,5 +1,6 @@
 """Which sentences a sender can mean now, in the names that they know."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -24,16 +25,15 @@ from rules.grail.sentences.lobby import SHEET, read_assignment, read_swap
 from rules.grail.sentences.moves import MOVES
 from rules.grail.sentences.order_words import MASTER, ORDERS, own_word
 from rules.grail.sentences.player import MAP, PLAYING, REPLIES, read_telling
-from rules.grail.sentences.spots import spots_of
 from rules.grail.sentences.tactics import TACTICS, TACTICS_FOR_LATER, read_standing_cards
 
 _HEALING = ("治疗", "回血", "疗伤", "加血", "治伤", "回个血", "奶", "回点血", "奶一口", "回口血")
 
 
 def _places(turn: GrailTurn) -> Iterator[Entry]:
-    spots = spots_of(turn)
-    yield from names("spot", spots.words)
-    for name in (one.name for place in turn.pack.places for one in place.interactions):
+    board = turn.pack.board
+    yield from names("spot", board.words)
+    for name in turn.pack.interaction_names:
         yield from names("errand", [name])
         # 查资料 is also said as 查查资料 and 查点资料.
         for between in (name[0], "一下", "下", "点", "个", "些", "一" + name[0], "会") if len(name) > 1 else ():
@@ -41,7 +41,16 @@ def _places(turn: GrailTurn) -> Iterator[Entry]:
         yield name * 2, "errand", name
         for part in (name[:2], name[-2:]) if len(name) > 2 else ():
             yield from ((part, kind, name) for kind in ("errand", "partly"))
-    yield from ((spot[:2], kind, spot) for spot in spots.places if len(spot) > 2 for kind in ("spot", "partly"))
+    # 冬木教会 is also said as 教会, and as 冬木 unless there is a 冬木大桥.
+    parts = [(spot[:2], spot) for spot in board.places if len(spot) > 2]
+    parts += [(spot[-2:], spot) for spot in board.places if len(spot) > 3]
+    uses = Counter(part for part, _ in parts)
+    yield from (
+        (part, kind, spot)
+        for part, spot in parts
+        if uses[part] == 1 and part not in board.words
+        for kind in ("spot", "partly")
+    )
 
 
 def _own(turn: GrailTurn) -> Iterator[Entry]:

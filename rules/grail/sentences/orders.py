@@ -10,12 +10,11 @@ from rules.grail.model.state import GrailTurn
 from rules.grail.sentences.errands import description, errands_at, worded
 from rules.grail.sentences.order_draft import Draft
 from rules.grail.sentences.order_words import GLUE, MASTER, own_word
-from rules.grail.sentences.spots import spots_of
 
 
 def _spots(draft: Draft, tokens: Sequence[Token]) -> list[str]:
     """A region before one of its places only says where that is."""
-    region_of = spots_of(draft.turn).region_of
+    region_of = draft.turn.pack.board.region_of
     change = next((index for index, token in enumerate(tokens) if token.has("changes")), 0)
     if any(token.has("spot") for token in tokens[change:]):
         # In 把图书馆改成教堂 the first place is the old one.
@@ -30,12 +29,17 @@ def _spots(draft: Draft, tokens: Sequence[Token]) -> list[str]:
 
 def _implied_spot(draft: Draft, subject: str) -> list[str]:
     """改成挑衅 keeps the place, and 去查资料 can be done in only one."""
-    if slip := draft.clause.misspelt(spots_of(draft.turn).places):
+    if slip := draft.clause.misspelt(draft.turn.pack.board.places):
         draft.used += slip[1]
         draft.guessed = True
         return [slip[0]]
     errands = draft.clause.values("errand")
-    places = [place.name for place in draft.turn.pack.places for one in place.interactions if one.name in errands[:1]]
+    places = [
+        place.name
+        for place in draft.turn.pack.on_the_map.values()
+        for one in place.interactions
+        if one.name in errands[:1]
+    ]
     standing = draft.standing_order(subject)
     draft.guessed = True
     if standing and standing.spot in places:
@@ -87,12 +91,12 @@ def read_order(turn: GrailTurn, clause: Clause) -> Match | None:
         # A description is the last thing to try, so that it swallows no command.
         prose = prose if all(token.gap is not Gap.STOP for token in prose) else []
     draft.take(*GLUE, among=[token for token in tokens if token not in prose])
-    regions = spots_of(turn).regions
+    board = turn.pack.board
     places = [
         (place, errand)
         for spot in spots
         for errand in errands
-        for place in (regions[spot] if spot in regions and errand.split()[0] not in REGION_WIDE else [spot])
+        for place in (board.around(spot) if board.is_region(spot) and errand.split()[0] not in REGION_WIDE else [spot])
     ]
     readings = [
         "\n".join([" ".join(f"{command} {subject} {place} {errand}".split()), *draft.rejoining(command, subject)])

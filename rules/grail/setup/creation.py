@@ -11,7 +11,7 @@ from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import MAX_NAME, Cursor, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
 from rules.grail.content.abilities import ATTRIBUTES
-from rules.grail.content.board import ACTION_WORDS, SPOT_WORDS
+from rules.grail.content.board import ACTION_WORDS
 from rules.grail.content.pack import Identity
 from rules.grail.intel.sheets import show_attributes
 from rules.grail.model.seats import is_making_sheet, own_master
@@ -21,7 +21,7 @@ from rules.grail.model.units import Side, Unit
 MOST_PLAYERS = 20
 LONGEST_APPEARANCE = 60
 _IDENTITY_WORDS = {one.value: one for one in Identity} | {"神职": Identity.CLERIC, "魔法师": Identity.MAGUS}
-_RESERVED = ("从者", "御主", "自己", "我", "群", "全部", "无", "某人", GM, *SPOT_WORDS, *ACTION_WORDS)
+_RESERVED = ("从者", "御主", "自己", "我", "群", "全部", "无", "某人", GM, *ACTION_WORDS)
 
 
 def seat_side(turn: GrailTurn, seat: str, nickname: str, *, npc: bool = False) -> Unit:
@@ -49,7 +49,9 @@ def valid_name(turn: GrailTurn, text: str, example: str) -> str:
     """Another player's name is not refused, since that would give it away. The GM settles a clash."""
     name = limited(" ".join(text.split()), MAX_NAME)
     plain = squash(name)
-    taken = [*_RESERVED, *(one.name for one in turn.pack.servants), *(one.name for one in turn.pack.bystanders)]
+    # The GM's own servants are secret, so a clash with one is left for the GM, as one with a player is.
+    people = [*(one for one in turn.pack.servants if not one.own), *turn.pack.bystanders]
+    taken = [*_RESERVED, *turn.pack.board.words, *(one.name for one in people)]
     if not plain or plain in map(squash, taken) or re.fullmatch(r"#?\d+号?|.*的从者|[./。].*", plain):
         raise Refusal("grail.bad_name", typed=name, example=example)
     return honest(name, example, vetted=turn.vetted)
@@ -100,7 +102,8 @@ def create(turn: GrailTurn, meant: str | Introduction) -> None:
         turn.reply(say("grail.renamed", name=master.name, attributes=show_attributes(master)))
     else:
         side.dice = roll_attributes(turn, master)
-        turn.reply(say("grail.created", name=master.name, dice=side.dice, attributes=show_attributes(master)))
+        attributes, examples = show_attributes(master), turn.pack.board.examples
+        turn.reply(say("grail.created", name=master.name, dice=side.dice, attributes=attributes, **examples))
     for remark in remarks_on(meant, background=True):
         turn.reply(remark)
 

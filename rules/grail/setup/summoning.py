@@ -147,6 +147,9 @@ def start(turn: GrailTurn) -> None:
     for seat in state.sides:
         summoned = state.servant_of(seat) is not None
         side, kit = sheets.describe_side(turn, seat), [kits[seat].name, kits[seat].text]
-        turn.tell(seat, say("grail.summoned", side=side, kit=kit, summoned=summoned, deadline=deadline))
+        turn.tell(
+            seat,
+            say("grail.summoned", side=side, kit=kit, summoned=summoned, deadline=deadline, **turn.pack.board.examples),
+        )
     turn.reply(say("grail.started_gm", deadline=deadline))
     turn.checkpoint("open")

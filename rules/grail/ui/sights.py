@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from rules.core.text.notices import GM
 from rules.core.ui.screen import Figure, Gauge, Grid, Mark, Pin, Spot
-from rules.grail.content.board import CODES, REGIONS
 from rules.grail.day import schedule
 from rules.grail.effects import modifiers
 from rules.grail.model.plans import assignments
@@ -23,8 +22,13 @@ def regions(turn: GrailTurn) -> list[Spot]:
     for spot, notes in map_notes(turn, turn.actor).items():
         pins[spot] += map(Pin, notes)
     return [
-        Spot(str(number), region, pins[region], [Spot(CODES[place], place, pins[place]) for place in places])
-        for number, (region, places) in enumerate(REGIONS.items(), 1)
+        Spot(
+            str(number),
+            region,
+            pins[region],
+            [Spot(turn.pack.board.codes[place], place, pins[place]) for place in places],
+        )
+        for number, (region, places) in enumerate(turn.pack.board.regions.items(), 1)
     ]
 
 

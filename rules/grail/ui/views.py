@@ -3,15 +3,14 @@
 from rules.core import prompts
 from rules.core.lifecycle import require_running
 from rules.core.syntax import Where, for_table
-from rules.core.text.notices import GM, Fact, say
+from rules.core.text.notices import GM, say
 from rules.core.text.typed import whole
 from rules.core.ui.views import progress as shared_progress
 from rules.core.ui.views import todo as shared_todo
 from rules.core.verbs import instead_of, looks, verb
-from rules.grail.content.board import CODES, REGIONS, SPOT_WORDS
 from rules.grail.day import schedule
 from rules.grail.gm import overview
-from rules.grail.intel import knowledge
+from rules.grail.intel import atlas, glossary, knowledge
 from rules.grail.model import ahead
 from rules.grail.model.plans import describe_plans, left_out
 from rules.grail.model.state import GrailTurn
@@ -52,7 +51,9 @@ def todo(turn: GrailTurn, text: str) -> None:
     elif side is None:
         progress(turn, text)
     elif state.stage == "lobby":
-        turn.reply(say("grail.todo.lobby", named=bool(side.dice), preset=side.seat in side.presets))
+        turn.reply(
+            say("grail.todo.lobby", named=bool(side.dice), preset=side.seat in side.presets, **turn.pack.board.examples)
+        )
     else:
         waiting = state.prompts_for(side.seat)
         taking_orders = state.period == "orders" and state.in_play(side.seat)
@@ -110,16 +111,8 @@ def map_notes(turn: GrailTurn, viewer: str) -> dict[str, list[str]]:
 @looks
 def show_map(turn: GrailTurn, text: str) -> None:
     notes = map_notes(turn, turn.actor)
-    spot = whole(text, SPOT_WORDS)
-    if spot in CODES:
-        place = turn.pack.place(spot)
-        options: list[Fact] = [[one.name, one.minutes] for one in place.interactions]
-        turn.reply(
-            say("grail.place", code=CODES[spot], name=spot, text=place.text, options=options, notes=notes.get(spot, []))
-        )
-        return
-    regions: list[Fact] = [
-        [region, notes.get(region, []), [[CODES[place], place, notes.get(place, [])] for place in places]]
-        for region, places in REGIONS.items()
-    ]
-    turn.reply(say("grail.map", regions=regions))
+    pack, spot = turn.pack, whole(text, turn.pack.board.words)
+    if spot in pack.board.codes:
+        turn.reply(glossary.describe_place(pack, pack.place(spot), notes.get(spot, [])))
+    else:
+        turn.reply(atlas.describe_map(pack.board, notes))

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from rules.core.text.notices import GM as GM_SEAT
-from rules.grail.content.board import PLACES, REGIONS, Action, region_of
+from rules.grail.content.board import BOOK, Action
 from tests.support.chat import GROUP, Chat, shanghai
 from tests.support.grail import GM
 from tests.support.random_war import NAMES
@@ -35,8 +35,8 @@ class War(Chat):
         self.seed, self.world, shared = seed, world, Random(seed)
         users = shared.sample(list(PLAYERS), len(PLAYERS))
         self.neighbours, (self.victim, *self.strangers) = users[:neighbours], users[neighbours:]
-        self.region = shared.choice(list(REGIONS))
-        self.elsewhere = [place for place in PLACES if region_of(place) != self.region]
+        self.region = shared.choice(list(BOOK.regions))
+        self.elsewhere = [place for place in BOOK.places if BOOK.region_of(place) != self.region]
         self._open(house)
         self.users = {member.seat: member.user_id for member in self.members_of(self.game_in(GROUP))}
         self.witnesses = [Witness(self, user, guesses=GUESSES) for user in self.neighbours]
@@ -51,7 +51,7 @@ class War(Chat):
         self.group(GM, ".开团 圣杯 冬木")
         for user, name in PLAYERS.items():
             self.group(user, ".报名")
-            spot = self.region if user in self.neighbours else region_of(self.elsewhere[0])
+            spot = self.region if user in self.neighbours else BOOK.region_of(self.elsewhere[0])
             self.say(user, f".建卡 {name}\n.预设 {spot} 侦察")
         self.group(SPECTATOR, ".旁观")
         for rule in ("侦察后续 发现即可", *house):
@@ -89,7 +89,7 @@ class War(Chat):
         for user in (*self.neighbours, *self.strangers):
             whim = self.whim(user, self.state.day)
             near = user in self.neighbours
-            place, action = whim.choice(REGIONS[self.region] if near else self.elsewhere), whim.choice(actions)
+            place, action = whim.choice(BOOK.regions[self.region] if near else self.elsewhere), whim.choice(actions)
             if user in meeting:
                 place, action = self.whim(GM).choice(self.elsewhere), Action.INTERACT
             self.say(user, f".行动 {place} {action if near or user in meeting else whim.choice(list(Action))}")

@@ -7,7 +7,7 @@ import pytest
 
 from bot.messages import render
 from rules.core.text.notices import GM, GROUP, SENDER
-from rules.grail.content.board import PLACES, REGIONS, region_of
+from rules.grail.content.board import BOOK
 from tests.support.random_war import SEATS, Table
 from tests.support.said import says
 
@@ -64,7 +64,7 @@ def _another_world(world, observer, neighbours, elsewhere, whim):
             name = world.state.units[seat].name
             world.give(GM, "edit", f"{name} 背景 另一段身世{whim.random()}")
             world.give(GM, "edit", f"{name} 额外胜利条件 另一个愿望{whim.random()}")
-            world.give(seat, "preset", f"{whim.choice(PLACES)} 挑衅")
+            world.give(seat, "preset", f"{whim.choice(BOOK.places)} 挑衅")
             world.give(seat, "disclose", f"私下的话{whim.random()}")
         if seat not in neighbours and world.state.in_play(seat):
             world.give(GM, "edit", f"{name} 生命 {whim.randint(1, 100)}")
@@ -78,15 +78,15 @@ def test_changing_what_a_player_cannot_observe_leaves_their_transcript_the_same(
     while table.state.stage == "running" and table.state.day <= DAYS:
         whim = table.whim("worlds")
         armed = [seat for seat in SEATS if table.state.in_play(seat) and table.state.servant_of(seat)]
-        neighbours, region = whim.sample(armed, min(3, len(armed))), whim.choice(list(REGIONS))
+        neighbours, region = whim.sample(armed, min(3, len(armed))), whim.choice(list(BOOK.regions))
         observer, worlds = neighbours[0] if armed else None, [table.fork(), table.fork()]
         for number, world in enumerate(worlds if observer else ()):
             # A changed action could bring a stranger into view, which is then no longer unobservable.
             world.may_change = False
-            elsewhere = [place for place in PLACES if region_of(place) != region]
+            elsewhere = [place for place in BOOK.places if BOOK.region_of(place) != region]
             _another_world(world, observer, neighbours, elsewhere, Random(number))
             for seat in neighbours:
-                world.give_orders(seat, REGIONS[region])
+                world.give_orders(seat, BOOK.regions[region])
             world.resolve_day()
             world.look_around(observer)
         # The end of the war is public, and a master who has lost a servant feels the masterless ones.

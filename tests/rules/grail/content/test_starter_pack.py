@@ -4,7 +4,7 @@ from collections import Counter
 
 from bot.commands.registry import load_registry
 from bot.packs.loading import starter_pack
-from rules.grail.content.board import PLACES, Action
+from rules.grail.content.board import BOOK, Action
 from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
 
 PACK = starter_pack(load_registry().rulesets["grail"])
@@ -19,7 +19,7 @@ def test_there_is_enough_of_everything():
 
 
 def test_every_place_has_things_to_do_and_events_for_every_action():
-    for place in map(PACK.place, PLACES):
+    for place in map(PACK.place, BOOK.places):
         assert len(place.interactions) >= 2 and len(place.events) >= 6
         for action in (Action.INTERACT, Action.DEPLOY, Action.INTERFERE):
             assert sum(action in event.actions for event in place.events) >= 3

@@ -1,0 +1,42 @@
+"""What a pack's files come to, on top of the starter or of the pack that a game has."""
+
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from rules.core.model.layers import Tables, layered, name_of
+from rules.grail.content.pack import GrailPack
+from rules.grail.content.places import ANYWHERE
+from rules.grail.content.ranks import Ranks
+from rules.grail.content.written import servant_entry
+
+_SECTIONS = {name for name, field in GrailPack.model_fields.items() if field.is_required()}
+
+
+def _with_numbers(tables: Tables, layer: Tables) -> Tables:
+    """Only the layer's own servants, which come first, can still be in ranks."""
+    # A faulty table is reported with the rest of the pack.
+    with suppress(ValidationError):
+        table, written = Ranks.model_validate(tables["ranks"]), layer.get("servants")
+        for index, entry in enumerate(written if isinstance(written, list) else ()):
+            if isinstance(entry, dict) and "ranks" in entry and "servant_class" in entry:
+                tables["servants"][index] = servant_entry(tables["servants"][index], table)
+    return tables
+
+
+def completed(layer: Tables, base: GrailPack) -> Tables:
+    """A pack that has every section stands alone, and is only lent the means to add to it."""
+    under = base.model_dump(mode="json")
+    if layer.keys() >= _SECTIONS:
+        general = [place for place in under["places"] if place["name"] == ANYWHERE]
+        return _with_numbers(layered({"ranks": under["ranks"], "places": general}, layer), layer)
+    if isinstance(servants := layer.get("servants"), list):
+        # With a class it is a servant of the author's own, and inherits nothing from a namesake.
+        new = {name_of(one) for one in servants if isinstance(one, dict) and "servant_class" in one}
+        under["servants"] = [one for one in under["servants"] if name_of(one) not in new]
+        layer = layer | {
+            "servants": [
+                {"own": True} | one if isinstance(one, dict) and name_of(one) in new else one for one in servants
+            ]
+        }
+    return _with_numbers(layered(under, layer, whole=["regions"]), layer)

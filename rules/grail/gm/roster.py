@@ -1,0 +1,205 @@
+"""The GM's own servants: `.gm 从者` and `.gm 指定`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from rules.core.forms import Form, note_form
+from rules.core.syntax import for_gm
+from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.typed import Cursor, excerpt, limited, squash, whole
+from rules.core.verbs import reads, verb
+from rules.grail.content.pack import Servant
+from rules.grail.content.ranks import PARAMETERS
+from rules.grail.content.world import with_entries
+from rules.grail.gm.names import take_unit
+from rules.grail.gm.own_servants import rank_table, require_sound, servant_from
+from rules.grail.gm.reshaping import before_the_start, settle
+from rules.grail.gm.values import NOTHING
+from rules.grail.model.state import GrailTurn
+from rules.grail.setup import dealing
+from rules.grail.setup.card_text import Card, read_cards
+from rules.grail.setup.card_view import describe_card
+
+LONGEST_PASTE = 12_000
+MOST_PASTED = 40
+_A_CARD = "岳飞 枪兵 筋力B 耐久A 敏捷C+ 魔力E 幸运D 宝具A\n战斗续行 A\n宝具：撼山易 A 对军"
+
+
+class Pasted(BaseModel):
+    servant: Servant
+    missing: list[str]
+    unused: list[str]
+
+
+class Dismissal(BaseModel):
+    name: str
+
+
+def prospects(turn: GrailTurn) -> Text:
+    """Who is sure to be summoned, and who may not be."""
+    state = turn.state
+    assigned = {
+        side.assigned: state.units[seat].name or side.nickname for seat, side in state.sides.items() if side.assigned
+    }
+    spoken_for = [one.servant_class for one in turn.pack.servants if one.name in assigned]
+    own = [one for one in turn.pack.servants if one.own and one.name not in assigned]
+    classes = Counter(one.servant_class for one in own if one.servant_class not in spoken_for)
+    seats = max(0, min(len(state.sides), dealing.SERVANT_SEATS) - len(assigned))
+    return say(
+        "grail.card.prospects",
+        own=[[one.name, one.servant_class] for one in own[:MOST_PASTED]],
+        more=max(0, len(own) - MOST_PASTED),
+        assigned=[[name, master] for name, master in assigned.items()],
+        blocked=[one.name for one in own if one.servant_class in spoken_for][:MOST_PASTED],
+        shared=[one for one, count in classes.items() if count > 1],
+        short=[len(classes), seats, len(state.sides) < dealing.SERVANT_SEATS] if len(classes) > seats else None,
+    )
+
+
+def _pasted(turn: GrailTurn, card: Card) -> Pasted:
+    entry = card.entry
+    given = {*entry["ranks"], *(["宝具"] if "rank" in entry.get("phantasm", {}) else [])}
+    given |= {
+        one
+        for field, one in (
+            ("attack", "筋力"),
+            ("life", "耐久"),
+            ("agility", "敏捷"),
+            ("mana", "魔力"),
+            ("perception", "幸运"),
+        )
+        if field in entry
+    }
+    missing = [one for one in PARAMETERS if one not in given]
+    missing += [name for field, name in (("appearance", "外貌"), ("phantasm", "宝具名")) if field not in entry]
+    return Pasted(servant=servant_from(turn, entry | {"own": True}), missing=missing, unused=card.unused)
+
+
+def _read_roster(turn: GrailTurn, text: str) -> list[Pasted] | Dismissal | None:
+    cursor, servants = Cursor(text), {one.name: one for one in turn.pack.servants}
+    if cursor.done:
+        turn.reply(
+            say("grail.card.roster", prospects=prospects(turn), lobby=turn.state.stage == "lobby", example=_A_CARD)
+        )
+        return None
+    if servant := whole(text, servants):
+        turn.reply(describe_card(turn.pack, servant))
+        return None
+    before_the_start(turn)
+    if "\n" not in text and cursor.take_word(["删除", "移除", "删掉", "去掉"]):
+        own = {one.name: one.name for one in turn.pack.servants if one.own or one in turn.state.world.servants}
+        if (name := whole(cursor.rest(), own)) is None:
+            raise Refusal("grail.card.not_own", typed=excerpt(cursor.rest()), own=list(own)[:MOST_PASTED])
+        return Dismissal(name=name)
+    cards = read_cards(limited(text, LONGEST_PASTE), rank_table(turn))
+    names = Counter(squash(card.entry["name"]) for card in cards)
+    if twice := [card.entry["name"] for card in cards if names[squash(card.entry["name"])] > 1]:
+        raise Refusal("grail.card.pasted_twice", name=twice[0])
+    return [_pasted(turn, card) for card in cards]
+
+
+def _dismiss(turn: GrailTurn, name: str) -> None:
+    world = turn.state.world
+    world.servants = [one for one in world.servants if one.name != name]
+    world.dropped += [one.name for one in turn.pack.chosen.servants if one.own and one.name == name]
+    remarks = settle(turn)
+    turn.acknowledge(say("grail.card.dismissed", name=name, restored=name in turn.pack.names["servants"]))
+    turn.reply(say("core.lines", lines=[*remarks, prospects(turn)]))
+
+
+def _admit(turn: GrailTurn, cards: Sequence[Pasted]) -> None:
+    world, before = turn.state.world, {squash(one.name): one for one in turn.pack.servants}
+    world.servants = with_entries(world.servants, [card.servant for card in cards])
+    if len(world.servants) > MOST_PASTED:
+        raise Refusal("grail.card.too_many", most=MOST_PASTED)
+    remarks = settle(turn)
+    for card in cards:
+        require_sound(turn, card.servant)
+    turn.log(say("grail.card.log", names=[card.servant.name for card in cards]))
+    turn.reply(
+        say(
+            "grail.card.admitted",
+            cards=[describe_card(turn.pack, card.servant, card.missing, card.unused) for card in cards],
+            replaced=[card.servant.name for card in cards if squash(card.servant.name) in before],
+            remarks=[*remarks, prospects(turn)],
+            name=cards[0].servant.name,
+        )
+    )
+
+
+def _card_form(turn: GrailTurn) -> list[Form]:
+    return [note_form("贴上自己的从者卡", _A_CARD, place=21)] * (turn.state.stage == "lobby")
+
+
+@verb(
+    "write_servants",
+    for_gm(
+        "从者",
+        usage="[从者卡…|真名|删除 <真名>]",
+        help="开始前贴上自己的从者，一次可以几张；同名的替换",
+        example=".gm 从者 岳飞 枪兵 筋力B 耐久A 敏捷C+ 魔力E 幸运D 宝具A 战斗续行A",
+        topic="世界",
+        place=284,
+        override=True,
+    ),
+    form=_card_form,
+)
+@reads(_read_roster)
+def write_servants(turn: GrailTurn, meant: list[Pasted] | Dismissal | None) -> None:
+    if meant is not None:
+        before_the_start(turn)
+        _dismiss(turn, meant.name) if isinstance(meant, Dismissal) else _admit(turn, meant)
+
+
+class Assignment(NamedTuple):
+    seat: str
+    # Empty to leave it to the dice.
+    servant: str
+
+
+def _no_such_servant(turn: GrailTurn, typed: str) -> Refusal:
+    names = [one.name for one in sorted(turn.pack.servants, key=lambda one: not one.own)]
+    return Refusal("grail.card.no_such_servant", typed=excerpt(typed), known=names[:MOST_PASTED])
+
+
+def _read_assignments(turn: GrailTurn, text: str) -> list[Assignment]:
+    cursor, assignments = Cursor(text), list[Assignment]()
+    names = {one.name: one.name for one in turn.pack.servants} | dict.fromkeys((NOTHING, "随机", "取消"), "")
+    while not (cursor.done and assignments):
+        seat = take_unit(turn.state, cursor, ".gm 指定 林秋 岳飞").side
+        cursor.take_word(["召唤", "=", "→"])
+        if (name := cursor.take(names)) is None:
+            raise _no_such_servant(turn, cursor.peek())
+        assignments.append(Assignment(seat, name))
+    return assignments
+
+
+@verb(
+    "assign_servant",
+    for_gm(
+        "指定",
+        usage="<角色> <真名|无>",
+        help="开始前决定谁召唤出哪位从者，不告诉玩家",
+        example=".gm 指定 林秋 后羿",
+        topic="世界",
+        place=286,
+        override=True,
+    ),
+    form=None,
+)
+@reads(_read_assignments, needs=before_the_start)
+def assign_servant(turn: GrailTurn, assignments: list[Assignment]) -> None:
+    state = turn.state
+    for seat, name in assignments:
+        if name and name not in turn.pack.names["servants"]:
+            raise _no_such_servant(turn, name)
+        state.sides[state.named(seat).side].assigned = name
+    masters = turn.ruleset.players(state)
+    for seat, name in assignments:
+        if rivals := [one for one, side in state.sides.items() if name and side.assigned == name and one != seat]:
+            raise Refusal("grail.card.assigned_twice", name=name, master=masters[rivals[0]])
+        turn.acknowledge(say("grail.card.assigned", master=masters[seat], name=name))
+    turn.reply(prospects(turn))

@@ -1,0 +1,160 @@
+"""Making plain lines of pasted text, and telling where one card ends and the next begins."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rules.core.text.typed import fold, squash
+from rules.grail.content.ranks import RANK, plain_rank
+from rules.grail.setup.card_words import CLASS, LABELS, NUMBER_WORDS, NUMBERING, PARAMETER, PARAMETER_WORDS, either
+
+_HEADING = re.compile(rf"[【\[]?(?:{either([*LABELS, *PARAMETER_WORDS, *NUMBER_WORDS])})\s?{NUMBERING}?[】\]]?")
+_BULLET = re.compile(rf"(?:[\s#>*+\-—=~_·•・|/、]|\(?{NUMBERING}(?:[)、]|\.(?![0-9])))*")
+_TITLE = re.compile(
+    rf"\W*(?:(?:从者|英灵|servant|角色|人物)\s?(?:卡|档案|资料|设定|信息|名单|card|profile)?\s?{NUMBERING}?号?|no\W*[0-9]+|第{NUMBERING}[骑位张个名]|完|end)\W*"
+)
+_HAS_CLASS = re.compile(
+    rf"(?:^|[^\w])(?:职阶|职介|class(?! skill))\W{{1,4}}(?!技能|能力)\w|^\W*(?:[^,。]{{0,24}}?[^\w])?(?:{CLASS})(?!\W*{RANK}(?:\W|$))(?:[^\w][^,。]{{0,24}}|\W.*?(?:{PARAMETER})\W*{RANK}.*)?$"
+)
+_HAS_NAME = re.compile(r"(?:^|[^\w])(?:真\s*名|姓\s*名|true name|^name)[】\]:\s]")
+_HAS_RANK = re.compile(rf"(?<![a-z]){RANK}")
+# 真　名, spread out to line up with longer labels.
+_SPREAD = re.compile(
+    rf"^(?:{either(word for word in (*LABELS, *PARAMETER_WORDS) if len(word) == 2 and not word.isascii())})"
+)
+_SLOT = re.compile(rf"(技能|宝具){NUMBERING}(?=名称|名|等级|描述|说明|效果|种类|类型)")
+_SHARED = re.compile(rf"((?:{PARAMETER})(?:[、/和](?:{PARAMETER}))+)(?:均为|都是|[\s:])*({RANK})(?![、/\s]+{RANK})")
+# The sender and time above a message that was copied from a chat.
+_STAMP = re.compile(r"[^,。]{0,40}[0-9]:[0-9]{2}:[0-9]{2}")
+_GAP = re.compile(r"[\s,;、/|·・。]*")
+_EDGES = ' \t\u3000:：=|｜-—─/／、,，;；·・。【】〖〗「」『』《》〈〉“”"[]'
+SENTENCE = re.compile("[,。!?]")
+
+
+@dataclass
+class Line:
+    """What is left of one. Patterns match its folded form."""
+
+    text: str
+
+    @property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    def cut(self, end: int) -> str:
+        taken, gap = self.text[:end], _GAP.match(self.folded, end)
+        self.text = self.text[gap.end() if gap else end :]
+        return taken.strip()
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.folded):
+            self.cut(found.end())
+        return found
+
+    def until(self, *patterns: re.Pattern[str]) -> str:
+        found = [one.start() for pattern in patterns if (one := pattern.search(self.folded, 1))]
+        return self.cut(min(found, default=len(self.text)))
+
+    def after(self, pattern: re.Pattern[str]) -> str:
+        self.cut(0)
+        self.take(pattern)
+        return self.text
+
+
+def bare(text: str, *, asides: bool = True) -> str:
+    """Without its brackets, and perhaps without the reading or translation that follows it."""
+    if not asides and (aside := re.search(r"(?<=\S)\s*\(", fold(text))):
+        text = text[: aside.start()]
+    return " ".join(text.rstrip("（(【[").strip(_EDGES).split())
+
+
+def _is_ornament(character: str) -> bool:
+    drawn = "\u2190" <= character <= "\u21ff" or "\u2500" <= character <= "\u27bf" or character in "#＃"
+    return (drawn or unicodedata.category(character) in ("So", "Cf", "Mn")) and character not in "➕➖"
+
+
+def _rewritten(line: str, pattern: re.Pattern[str], rewrite: Callable[[re.Match[str]], str]) -> str:
+    """The pattern is for the folded line, and the rest of it stays as it was typed."""
+    for found in reversed(list(pattern.finditer(fold(line)))):
+        line = line[: found.start()] + rewrite(found) + line[found.end() :]
+    return line
+
+
+def _undecorated(line: str) -> str:
+    """Without emoji, box drawing, Markdown or a list's numbering."""
+    line = re.sub(r"\*\*|__|`|[0-9]\ufe0f?\u20e3|(?<=技能|宝具)[①-⑩]", "", line)
+    line = re.sub("[│┃║丨]", "|", re.sub("[①-⒛❶-➓]", "、", line))
+    line = "".join(" " if _is_ornament(one) else one for one in line)
+    opening = _BULLET.match(fold(line))
+    line = line[opening.end() if opening else 0 :].rstrip(" \t\u3000|｜=＝~*_")
+    line = _rewritten(line, _SPREAD, lambda found: "".join(found[0].split()))
+    line = _rewritten(line, _SLOT, lambda found: found[1])
+    return _rewritten(
+        line, _SHARED, lambda found: " ".join(word + found[2] for word in re.findall(PARAMETER, found[1]))
+    )
+
+
+def _cells(line: str) -> list[str]:
+    separator = next((one for one in ("\t", "|", "/", ",") if one in fold(line)), r"\s+")
+    spans = re.finditer(
+        rf"(?:^|(?<={re.escape(separator)}))[^{re.escape(separator)}]*" if len(separator) == 1 else r"\S+", fold(line)
+    )
+    return [line[one.start() : one.end()].strip() for one in spans]
+
+
+def _untabled(lines: Sequence[str]) -> Iterator[str]:
+    """A line of headings makes labelled lines of the rows below it."""
+    headings: list[str] = []
+    for line in lines:
+        cells = _cells(line)
+        known = sum(bool(_HEADING.fullmatch(fold(cell))) for cell in cells)
+        if known >= max(2, len(cells) * 2 / 3) and not (any(map(plain_rank, cells)) or _HEADING.fullmatch(fold(line))):
+            headings = cells
+        elif headings and 1 < len(cells) <= len(headings) and (len(cells) == len(headings) or "\t" in line):
+            yield from (
+                f"【{heading.strip('【】[]')}】{cell}" for heading, cell in zip(headings, cells, strict=False) if cell
+            )
+        else:
+            headings = []
+            yield line
+
+
+def _rejoined(lines: Sequence[str]) -> list[str]:
+    """A rank alone on a line belongs to the parameter above it."""
+    joined: list[str] = []
+    for line in lines:
+        if joined and plain_rank(line) and squash(bare(joined[-1])) in PARAMETER_WORDS:
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
+
+
+def plain_lines(text: str) -> list[str]:
+    lines = [line for line in map(_undecorated, text.splitlines()) if any(map(str.isalnum, line))]
+    return [
+        line
+        for line in _untabled(_rejoined(lines))
+        if not (_TITLE.fullmatch(fold(line)) or _STAMP.fullmatch(fold(line)))
+    ]
+
+
+def cards_in(lines: Sequence[str]) -> list[list[str]]:
+    """A card ends where a name or a class is given again, with ranks in between or not."""
+    folded = [fold(line) for line in lines]
+    starts, seen, filled = [0], set[str](), False
+    for index, line in enumerate(folded):
+        gives = {what for what, pattern in (("class", _HAS_CLASS), ("name", _HAS_NAME)) if pattern.search(line)}
+        if (
+            gives
+            and seen
+            and (filled and gives & seen or gives & seen == {"name"} or seen == {"class", "name"} and gives & seen)
+        ):
+            # A name with no label stands on the line before its class, if the first card's did.
+            titled = gives == {"class"} and "name" not in seen and not _HAS_CLASS.search(folded[0])
+            starts.append(index - (titled and not SENTENCE.search(folded[index - 1])))
+            seen, filled = set(), False
+        seen |= gives
+        filled |= bool(_HAS_RANK.search(line))
+    return [list(lines[start:end]) for start, end in zip(starts, [*starts[1:], len(lines)], strict=True) if start < end]
