@@ -24,6 +24,8 @@ COUNTER_DEFENCE = 20
 class Act:
     unit: Unit
     ability: Ability
+    # Which ability of that name it is.
+    key: str
     target: Unit | None
     speed: int = 0
     # Those whose attacks do not set it off as a counter.
@@ -96,9 +98,10 @@ class Beat:
             self._waste(unit, name, "unavailable")
             return
         spent.append(name)
+        key = modifiers.key_of(self.turn, unit, name)
         cards.pay(self.turn, unit, ability)
         speed = cards.number(self.turn, unit, ability, Stat.SPEED, self.tags)
-        act = Act(unit, ability, self.state.units.get(play.target or usual_target), speed, spared)
+        act = Act(unit, ability, key, self.state.units.get(play.target or usual_target), speed, spared)
         if play.kind == "反击":
             self.counters[unit.id] = act
             self.waiting.append(unit)
@@ -213,6 +216,8 @@ class Beat:
         destruction = cards.number(self.turn, act.unit, act.ability, Stat.DESTRUCTION, self.tags)
         self.battle.destruction += destruction
         self.state.sides[act.unit.side].score("破坏", destruction)
+        if act.key != act.ability.name or act.key in self.turn.pack.repeated:
+            field.show_version(self.state, self.battle, act.unit, act.key)
         if not act.unit.is_servant:
             if act.ability.mana or Tag.SPELL in cards.tags_of(act.unit, act.ability):
                 field.show(self.battle, act.unit, Trigger.MAGECRAFT)

@@ -64,6 +64,14 @@ def show(battle: Battle, unit: Unit, trigger: Trigger, ability: str = "") -> Non
     battle.shown.append((unit.id, trigger, ability))
 
 
+def show_version(state: GrailState, battle: Battle, unit: Unit, key: str) -> None:
+    """The name alone would not tell `.规则` which ability of that name a side has seen."""
+    for team in battle.teams:
+        known = state.sides[team.side].known.get(unit.id)
+        if known and key not in known.played:
+            known.played.append(key)
+
+
 def _newly_seen(turn: GrailTurn, battle: Battle, seat: str) -> list[Sequence[Unit]]:
     """By side. It numbers them and notes their classes."""
     groups = [

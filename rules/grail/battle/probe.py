@@ -30,7 +30,7 @@ def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> N
     if (user.id, card) not in stealthy_cards(turn, state.living([user.id])):
         confide(turn, user.side, say("grail.probe.wasted", card=card))
         return
-    ability, victim = modifiers.ability(turn, card), targets[0]
+    ability, victim = modifiers.held_by(turn, user, card), targets[0]
     if state.sides[victim.side].takes_hits and not cards.card_of(ability).area:
         victim = next((unit for unit in targets if unit.master == victim.id), victim)
     cards.pay(turn, user, ability)

@@ -107,7 +107,7 @@ class Round:
         beat = self._beat("fast" if fast else "slow", late=not fast, aloud=fast)
         for unit in self._acting() if self._fighting() else ():
             play = self._plays_of(unit)[0]
-            card = modifiers.ability(self.turn, play.card).card if play.card and not unit.is_servant else None
+            card = modifiers.held_by(self.turn, unit, play.card).card if play.card and not unit.is_servant else None
             if card and card.fast == fast:
                 self._commit(beat, unit, play)
                 self.covers[unit.id] = beat.stances[unit.id]
@@ -131,7 +131,7 @@ class Round:
             team = next((team for team in self.battle.teams if team.side == mark.side), None)
             if mark.kind == "阵地" and ability.card and team and (own := self.state.living(team.units)):
                 covering = ability.model_copy(update={"card": cards.card_of(ability).model_copy(update={"area": True})})
-                beat.acts.append(Act(checks.champion(own), covering, None))
+                beat.acts.append(Act(checks.champion(own), covering, mark.ability, None))
         beat.resolve()
 
     def _check_statuses(self) -> None:

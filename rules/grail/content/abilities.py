@@ -136,6 +136,8 @@ class Card(Content):
 
 class Ability(Content):
     name: Name
+    # Such as B+. It is only shown.
+    rank: Annotated[str, StringConstraints(strip_whitespace=True, max_length=8)] = ""
     text: Prose = ""
     modifiers: list[Modifier] = []
     card: Card | None = None

@@ -12,6 +12,7 @@ from rules.core.text.typed import whole
 from rules.grail.content.abilities import BASIC_CARDS, Ability, Amount, Change, Name, Percent, Prose, Small, Stat
 from rules.grail.content.board import Action
 from rules.grail.content.classes import CLASS_WORDS, ServantClass
+from rules.grail.content.versions import version_keys
 
 ClassName = Annotated[ServantClass, BeforeValidator(lambda typed: whole(str(typed), CLASS_WORDS) or typed)]
 Positive = Annotated[int, Field(ge=1, le=99_999)]
@@ -88,6 +89,10 @@ class Servant(Content):
     perception: Small
     skills: list[Ability] = []
     phantasm: Ability
+
+    @property
+    def own(self) -> list[Ability]:
+        return [self.phantasm, *self.skills]
 
 
 class Kit(Content):
@@ -203,10 +208,29 @@ class GrailPack(Pack):
     def phantasms(self) -> dict[str, Ability]:
         return {servant.phantasm.name: servant.phantasm for servant in self.servants}
 
+    @property
+    def common(self) -> list[Ability]:
+        """The abilities that are no servant's own."""
+        return [*self.class_skills, *self.spells, *self.items, *self.statuses]
+
+    @cached_property
+    def versions(self) -> dict[str, dict[str, str]]:
+        """By servant: the key of each of its own abilities whose name repeats."""
+        return version_keys({servant.name: servant.own for servant in self.servants}, self.common)
+
+    @cached_property
+    def repeated(self) -> set[str]:
+        return {name for keys in self.versions.values() for name in keys}
+
     @cached_property
     def abilities(self) -> dict[str, Ability]:
-        listed = (*self.skills, *self.spells, *self.items, *self.statuses)
-        return BASIC_CARDS | self.phantasms | {ability.name: ability for ability in listed}
+        """By key. For what a character holds, ask `modifiers.held_by`."""
+        own = {
+            self.versions.get(servant.name, {}).get(one.name, one.name): one
+            for servant in self.servants
+            for one in servant.own
+        }
+        return BASIC_CARDS | own | {ability.name: ability for ability in self.common}
 
     @cached_property
     def names(self) -> dict[str, Collection[str]]:
@@ -216,7 +240,7 @@ class GrailPack(Pack):
 
     @cached_property
     def touching(self) -> dict[Stat, set[str]]:
-        """The names of the abilities that have a modifier on each number."""
+        """The keys of the abilities that have a modifier on each number."""
         return {
             stat: {name for name, one in self.abilities.items() if any(each.stat is stat for each in one.modifiers)}
             for stat in Stat

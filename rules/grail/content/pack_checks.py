@@ -42,7 +42,12 @@ class Named(Protocol):
 
 def problems(pack: GrailPack) -> Problems:
     abilities = list(_abilities(pack))
-    yield from _repeats(abilities, reserved=[*BASIC_CARDS, *BATTLE_WORDS])
+    # A name may repeat between holders, but not among one servant's own, nor among those that anyone may hold.
+    by_holder: dict[Location, list[tuple[Location, Ability]]] = {}
+    for where, ability in abilities:
+        by_holder.setdefault(where[:2] if where[0] == "servants" else (), []).append((where, ability))
+    for held in by_holder.values():
+        yield from _repeats(held, reserved=[*BASIC_CARDS, *BATTLE_WORDS])
     yield from _repeats([*_entries("servants", pack.servants), *_entries("bystanders", pack.bystanders)])
     for table in ("places", "kits", "goals"):
         yield from _repeats(_entries(table, getattr(pack, table)))
@@ -87,7 +92,7 @@ def _ability(pack: GrailPack, where: Location, ability: Ability) -> Problems:
     for index, modifier in enumerate(ability.modifiers):
         for field in ("when", "unless"):
             for tag in getattr(modifier, field):
-                if tag not in CIRCUMSTANCES and tag not in pack.abilities:
+                if tag not in CIRCUMSTANCES and tag not in pack.abilities and tag not in pack.repeated:
                     cause = say("grail.pack.circumstance", name=excerpt(tag), known=list(Tag))
                     yield (*where, "modifiers", index, field), cause
     if card := ability.card:

@@ -52,16 +52,18 @@ def _prepare(turn: GrailTurn, party: Party) -> None:
     confide(turn, party.side, say("grail.deploy.prepared", spot=show_spot(order.spot), bonus=bonus))
 
 
-def _detached(turn: GrailTurn, maker: Unit, source: Ability, suffix: str) -> Ability:
-    """A copy that works without its maker: free to play, with the maker's attack built in."""
+def _detached(turn: GrailTurn, maker: Unit, source: Ability, suffix: str) -> tuple[str, Ability]:
+    """A copy that works without its maker, and its key: free to play, with the maker's attack built in."""
     card = source.card
     if card:
         power = card.power or modifiers.round_half_up(modifiers.attack(turn, maker) * card.share / 100)
         card = card.model_copy(update={"share": 0, "power": power, "magic": card.magic or source.name in maker.spells})
     name = source.name[: MAX_NAME - len(suffix)] + suffix
     made = Ability(name=name, text=source.text, modifiers=source.modifiers, card=card, consumable=card is not None)
-    turn.state.custom[name] = made
-    return made
+    version = modifiers.key_of(turn, maker, source.name)
+    key = name if version == source.name else version + suffix
+    turn.state.custom[key] = made
+    return key, made
 
 
 def _craft(turn: GrailTurn, party: Party, watching: Sequence[Party], scene: str) -> None:
@@ -71,18 +73,18 @@ def _craft(turn: GrailTurn, party: Party, watching: Sequence[Party], scene: str)
     if maker is None:
         confide(turn, party.side, say("grail.deploy.no_maker", craft=order.craft))
         return
-    source = modifiers.ability(turn, order.option)
+    source = modifiers.held_by(turn, maker, order.option)
     if order.craft == "阵地制作":
-        field = _detached(turn, maker, source, "·阵地")
+        key, field = _detached(turn, maker, source, "·阵地")
         state.marks = [mark for mark in state.marks if (mark.kind, mark.side) != ("阵地", party.side)]
-        place_mark(
-            state, Mark(number=0, kind="阵地", ability=field.name, side=party.side, spot=order.spot, text=field.name)
-        )
+        place_mark(state, Mark(number=0, kind="阵地", ability=key, side=party.side, spot=order.spot, text=field.name))
         confide(turn, party.side, say("grail.deploy.field", name=field.name, spot=show_spot(order.spot)))
     else:
-        item, keeper = _detached(turn, maker, source, "·符"), state.partner_of(maker) or maker
+        (key, item), keeper = _detached(turn, maker, source, "·符"), state.partner_of(maker) or maker
         room = keeper.items.count(item.name) < (events.MOST_OF_ONE_ITEM if item.consumable else 1)
         keeper.items += [item.name] * room
+        if room and key != keeper.versions.get(item.name, item.name):
+            keeper.versions[item.name] = key
         confide(turn, party.side, say("grail.deploy.item", name=item.name, who=keeper.name, room=room))
     for watcher in watching:
         knowledge.attempt(turn, state.members(watcher), maker, Trigger.ABILITY, scene, order.craft)

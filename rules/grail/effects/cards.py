@@ -13,7 +13,7 @@ from rules.grail.model.units import Unit
 def playable(turn: GrailTurn, unit: Unit) -> dict[str, Ability]:
     """Every card that this character holds, spent or not."""
     names = [*(BASIC_CARDS if unit.is_servant else ()), *unit.skills, *unit.spells, *unit.items, unit.phantasm]
-    return {name: held for name in names if name and (held := modifiers.ability(turn, name)).card}
+    return {name: held for name in names if name and (held := modifiers.held_by(turn, unit, name)).card}
 
 
 def card_of(ability: Ability) -> Card:

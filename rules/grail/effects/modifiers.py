@@ -19,9 +19,29 @@ def round_half_up(amount: Fraction) -> int:
     return floor(amount + Fraction(1, 2))
 
 
-def ability(turn: GrailTurn, name: str) -> Ability:
+def ability(turn: GrailTurn, key: str) -> Ability:
     # An item granted before the GM changed packs is kept, as a name with no effect.
-    return turn.state.custom.get(name) or turn.pack.abilities.get(name) or Ability(name=name)
+    return turn.state.custom.get(key) or turn.pack.abilities.get(key) or Ability(name=key)
+
+
+def key_of(turn: GrailTurn, unit: Unit, name: str) -> str:
+    """Which ability of this name is this character's. Its own stands in for any other, as long as it has it."""
+    if name in unit.versions and (name in unit.skills or name == unit.phantasm or name in unit.items):
+        return unit.versions[name]
+    if name in turn.pack.repeated and unit.is_servant and (name in unit.skills or name == unit.phantasm):
+        return turn.pack.versions.get(unit.name, {}).get(name, name)
+    return name
+
+
+def held_by(turn: GrailTurn, unit: Unit, name: str) -> Ability:
+    return ability(turn, key_of(turn, unit, name))
+
+
+def keep_versions(turn: GrailTurn, unit: Unit) -> None:
+    """Before a change of name, by which its own abilities are otherwise found."""
+    unit.versions |= {
+        name: key_of(turn, unit, name) for name in (*unit.skills, unit.phantasm) if name in turn.pack.repeated
+    }
 
 
 def marks_at(turn: GrailTurn, spot: str | None) -> list[Mark]:
@@ -30,7 +50,7 @@ def marks_at(turn: GrailTurn, spot: str | None) -> list[Mark]:
 
 
 def _held(turn: GrailTurn, unit: Unit) -> Iterable[str]:
-    """Each name once: nothing stacks with itself."""
+    """Each key once: nothing stacks with itself."""
     state = turn.state
     names = [*unit.skills, unit.phantasm, *unit.spells, *unit.items]
     # A seal's boost waits for its battle, or it would serve every probe and check until then.
@@ -42,6 +62,8 @@ def _held(turn: GrailTurn, unit: Unit) -> Iterable[str]:
         for mark in marks_at(turn, state.spot_of(unit.id)):
             if mark.side in ("", unit.side):
                 names += [mark.ability, turn.pack.numbers.field_bonus if mark.kind == "阵地" else ""]
+    if unit.versions or unit.name in turn.pack.versions:
+        names = [key_of(turn, unit, name) for name in names]
     return filter(None, dict.fromkeys(names))
 
 
@@ -66,11 +88,11 @@ def sources(turn: GrailTurn, unit: Unit, stat: Stat, tags: Collection[str] = ())
     # Most numbers are asked for often and changed by little, so the rest is not looked into.
     touching, custom = turn.pack.touching[stat], turn.state.custom
     found = {
-        (name, index): modifier
+        (key, index): modifier
         for holder, whose in holders
-        for name in _held(turn, holder)
-        if name in touching or name in custom
-        for index, modifier in enumerate(ability(turn, name).modifiers)
+        for key in _held(turn, holder)
+        if key in touching or key in custom
+        for index, modifier in enumerate(ability(turn, key).modifiers)
         if modifier.stat is stat and modifier.on == whose
     }
     if not found:
@@ -79,8 +101,8 @@ def sources(turn: GrailTurn, unit: Unit, stat: Stat, tags: Collection[str] = ())
     if any(modifier.when or modifier.unless for modifier in found.values()):
         holding |= _circumstances(turn, unit, stat)
     return [
-        (name, modifier.value)
-        for (name, _), modifier in found.items()
+        (ability(turn, key).name, modifier.value)
+        for (key, _), modifier in found.items()
         if holding.issuperset(modifier.when) and holding.isdisjoint(modifier.unless)
     ]
 

@@ -7,13 +7,14 @@ from pydantic import BaseModel, ValidationError
 from rules.core.gm.editing import edit as shared_edit
 from rules.core.model.state import Reversal
 from rules.core.text.amounts import Amount
-from rules.core.text.names import Named, called, take_named
+from rules.core.text.names import Named, take_named
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.ui.views import inspect as shared_inspect
 from rules.core.verbs import instead_of, looks, reads, verb
 from rules.grail.content.abilities import Ability, Card, Stat
 from rules.grail.effects import life, modifiers
+from rules.grail.gm.ability_names import ability_cast, other_versions
 from rules.grail.gm.fields import FIELDS, SheetField
 from rules.grail.gm.names import no_such_character, unit_cast
 from rules.grail.gm.values import LARGEST, NOTHING, BadValue, Value, take_amount, take_modifiers, take_text
@@ -41,9 +42,10 @@ def show_modifiers(ability: Ability) -> str:
     return " ".join(f"{one.stat}{one.value:+}" + "".join(f"（{tag}）" for tag in one.when) for one in ability.modifiers)
 
 
-def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Unit | Ability:
-    abilities = (called(one, one.name) for one in (turn.pack.abilities | turn.state.custom).values())
-    subjects: list[Named[Unit | Ability]] = [*unit_cast(turn.state, field_follows=True), *abilities]
+def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Unit | str:
+    """A character, or an ability's key."""
+    abilities = ability_cast(turn, [*(name for field in FIELDS for name in field.names), *_SIDE_VIEWS])
+    subjects: list[Named[Unit | str]] = [*unit_cast(turn.state, field_follows=True), *abilities]
     subject = take_named(cursor, subjects)
     if subject is None:
         raise no_such_character(turn.state, cursor.peek(), example)
@@ -55,23 +57,25 @@ def _fields_of(unit: Unit) -> dict[str, SheetField]:
     return {name: field for field in FIELDS if unit.kind in field.kinds for name in field.names}
 
 
-def _no_such_field(subject: Unit | Ability, cursor: Cursor, example: str, *, reading: bool) -> Refusal:
+def _no_such_field(subject: Unit | str, cursor: Cursor, example: str, *, reading: bool) -> Refusal:
     names = list(_ABILITY_FIELDS)
     if isinstance(subject, Unit):
         names = [
             *dict.fromkeys(field.names[0] for field in _fields_of(subject).values()),
             *(_SIDE_VIEWS if reading else ()),
         ]
-    return Refusal("grail.desk.no_such_field", name=subject.name, typed=cursor.peek(), fields=names, example=example)
+    name = subject.name if isinstance(subject, Unit) else subject
+    return Refusal("grail.desk.no_such_field", name=name, typed=cursor.peek(), fields=names, example=example)
 
 
-def _read(turn: GrailTurn, subject: Unit | Ability, name: str) -> str:
+def _read(turn: GrailTurn, subject: Unit | str, name: str) -> str:
     if isinstance(subject, Unit):
-        value = _fields_of(subject)[name].show(turn, subject)
-    elif name in _CARD_NUMBERS:
-        value = getattr(subject.card, _CARD_NUMBERS[name], "")
+        return str(_fields_of(subject)[name].show(turn, subject)) or NOTHING
+    ability = modifiers.ability(turn, subject)
+    if name in _CARD_NUMBERS:
+        value = getattr(ability.card, _CARD_NUMBERS[name], "")
     else:
-        value = {"说明": subject.text, "魔力": subject.mana, "修正": show_modifiers(subject)}[name]
+        value = {"说明": ability.text, "魔力": ability.mana, "修正": show_modifiers(ability)}[name]
     return str(value) or NOTHING
 
 
@@ -80,9 +84,12 @@ def _read(turn: GrailTurn, subject: Unit | Ability, name: str) -> str:
 def inspect(turn: GrailTurn, text: str) -> None:
     cursor, example = Cursor(text), ".gm 查 林秋 生命"
     subject = _take_subject(turn, cursor, example)
-    if cursor.done and isinstance(subject, Ability):
-        described = sheets.describe_ability(turn, None, subject)
-        turn.reply(say("grail.desk.ability", ability=described, modifiers=show_modifiers(subject)))
+    if cursor.done and isinstance(subject, str):
+        ability = modifiers.ability(turn, subject)
+        described = sheets.describe_ability(turn, None, ability)
+        turn.reply(say("grail.desk.ability", ability=described, modifiers=show_modifiers(ability)))
+        if others := other_versions(turn, subject):
+            turn.reply(say("grail.versions.others", keys=others))
     elif cursor.done and isinstance(subject, Unit):
         whole_side = subject.kind == "master"
         described = sheets.describe_side(turn, subject.side) if whole_side else sheets.describe_unit(turn, subject)
@@ -100,7 +107,7 @@ def inspect(turn: GrailTurn, text: str) -> None:
 
 
 class Edit(BaseModel):
-    # A character's id, or else an ability's name.
+    # A character's id, or else an ability's key.
     unit: str = ""
     ability: str = ""
     field: str
@@ -136,14 +143,15 @@ def _read_edit(turn: GrailTurn, text: str) -> Edit:
             field = _fields_of(subject)[name]
             which, value = {"unit": subject.id, "field": field.names[0]}, field.take(turn, subject, cursor)
         else:
-            which, value = {"ability": subject.name, "field": name}, _take_ability_value(name, cursor)
+            which, value = {"ability": subject, "field": name}, _take_ability_value(name, cursor)
     except BadValue as fault:
         raise _bad_value(name, typed, fault) from None
     return Edit(**which, value=value, reason=limited(cursor.rest()), called=name, typed=typed)
 
 
-def _edit_ability(turn: GrailTurn, ability: Ability, name: str, value: Value) -> Ability:
+def _edit_ability(turn: GrailTurn, key: str, name: str, value: Value) -> None:
     """The game's own copy changes, for everyone who holds it."""
+    ability = modifiers.ability(turn, key)
     change: dict[str, object]
     if not isinstance(value, Amount):
         change = {"text" if name == "说明" else "modifiers": value}
@@ -159,10 +167,7 @@ def _edit_ability(turn: GrailTurn, ability: Ability, name: str, value: Value) ->
             raise BadValue(["0–99"]) from None
     else:
         change = {"mana": value.applied(ability.mana, 0, LARGEST)}
-    changed = turn.state.custom[ability.name] = Ability(
-        **{key: getattr(ability, key) for key in Ability.model_fields} | change
-    )
-    return changed
+    turn.state.custom[key] = Ability(**{field: getattr(ability, field) for field in Ability.model_fields} | change)
 
 
 @instead_of(shared_edit)
@@ -171,13 +176,13 @@ def edit(turn: GrailTurn, meant: Edit) -> None:
     state = turn.state
     if meant.ability and meant.ability not in (*state.custom, *turn.pack.abilities):
         raise no_such_character(state, meant.ability, _AN_EDIT)
-    subject = state.named(meant.unit) if meant.unit else modifiers.ability(turn, meant.ability)
-    who, before = subject.name, _read(turn, subject, meant.field)
+    subject = state.named(meant.unit) if meant.unit else meant.ability
+    who, before = subject if isinstance(subject, str) else subject.name, _read(turn, subject, meant.field)
     alive = {unit.id for unit in state.living(state.units)}
     told = {seat: len(side.report) for seat, side in state.sides.items()}
     try:
-        if isinstance(subject, Ability):
-            subject = _edit_ability(turn, subject, meant.field, meant.value)
+        if isinstance(subject, str):
+            _edit_ability(turn, subject, meant.field, meant.value)
         else:
             _fields_of(subject)[meant.field].put(turn, subject, meant.value)
     except BadValue as fault:

@@ -93,7 +93,7 @@ def _list(names: tuple[str, ...], attribute: str) -> SheetField:
         names,
         lambda turn, unit: "、".join(getattr(unit, attribute)),
         lambda turn, unit, cursor: take_entries(turn, cursor, getattr(unit, attribute), getattr(turn.pack, attribute)),
-        lambda turn, unit, entries: setattr(unit, attribute, entries.applied(turn, getattr(unit, attribute))),
+        lambda turn, unit, entries: setattr(unit, attribute, entries.applied(turn, unit, getattr(unit, attribute))),
     )
 
 
@@ -118,6 +118,7 @@ def _take_name(turn: GrailTurn, unit: Unit, cursor: Cursor) -> str:
 def _set_name(turn: GrailTurn, unit: Unit, name: str) -> None:
     if any(other.name == name for other in turn.state.units.values() if other is not unit):
         raise Refusal("grail.desk.name_taken", name=name)
+    modifiers.keep_versions(turn, unit)
     unit.name = name
 
 
@@ -146,11 +147,11 @@ def _phantasms(unit: Unit) -> list[str]:
 
 
 def _take_phantasm(turn: GrailTurn, unit: Unit, cursor: Cursor) -> Entries:
-    return take_entries(turn, cursor, _phantasms(unit), list(turn.pack.phantasms.values()))
+    return take_entries(turn, cursor, _phantasms(unit), [servant.phantasm for servant in turn.pack.servants])
 
 
 def _set_phantasm(turn: GrailTurn, unit: Unit, entries: Entries) -> None:
-    names = entries.applied(turn, _phantasms(unit))
+    names = entries.applied(turn, unit, _phantasms(unit))
     unit.phantasm = names[-1] if names else ""
 
 
@@ -164,7 +165,7 @@ def _take_conditions(turn: GrailTurn, unit: Unit, cursor: Cursor) -> Entries:
 
 def _set_conditions(turn: GrailTurn, unit: Unit, entries: Entries) -> None:
     before = _conditions(unit)
-    names = entries.applied(turn, before)
+    names = entries.applied(turn, unit, before)
     unit.conditions = [one for one in unit.conditions if one.name in names]
     for name in names:
         if name not in before:

@@ -14,6 +14,7 @@ from rules.core.text.typed import WHOLE, Cursor, excerpt, limited
 from rules.grail.content.abilities import Ability, Modifier, Stat
 from rules.grail.effects import modifiers
 from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Unit
 
 T = TypeVar("T")
 
@@ -34,6 +35,8 @@ class Entry(BaseModel):
     removed: bool = False
     # For an ability of the GM's own making.
     text: str | None = None
+    # Its key, where the name repeats.
+    version: str = ""
 
 
 class Entries(BaseModel):
@@ -42,16 +45,25 @@ class Entries(BaseModel):
     entries: list[Entry]
     outright: bool
 
-    def applied(self, turn: GrailTurn, now: Sequence[str]) -> list[str]:
-        names, made = [] if self.outright else list(now), {}
+    def applied(self, turn: GrailTurn, unit: Unit, now: Sequence[str]) -> list[str]:
+        names, made, versions = [] if self.outright else list(now), {}, {}
         for entry in self.entries:
+            key = entry.version or (modifiers.key_of(turn, unit, entry.name) if entry.name in now else entry.name)
             if entry.text is not None:
-                made[entry.name] = modifiers.ability(turn, entry.name).model_copy(update={"text": entry.text})
-            known = names if entry.removed else [*now, *made, *turn.state.custom, *turn.pack.abilities]
-            if entry.name not in known:
+                made[key] = modifiers.ability(turn, key).model_copy(update={"text": entry.text})
+            if entry.removed and entry.name in names:
+                names.remove(entry.name)
+                continue
+            if entry.removed or not (entry.name in now or key in (*made, *turn.state.custom, *turn.pack.abilities)):
                 raise BadValue(now)
-            (names.remove if entry.removed else names.append)(entry.name)
+            # A skill goes on standing in for a status, spell or item of its name.
+            stood_in = entry.name not in now and entry.name in (*unit.skills, unit.phantasm)
+            if not stood_in and (entry.version or entry.name in (*turn.pack.repeated, *unit.versions)):
+                versions[entry.name] = key
+            # Another version of a skill takes the place of the one that is held.
+            names += [entry.name] * (not (entry.version and entry.name in names) or entry.name in unit.items)
         turn.state.custom |= made
+        unit.versions |= versions
         return names
 
 
@@ -103,24 +115,38 @@ def take_modifiers(cursor: Cursor) -> list[Modifier]:
         taken.append(Modifier(stat=Stat(stat), value=int(found[1] + found[2])))
 
 
-def _take_addition(turn: GrailTurn, cursor: Cursor, known: Sequence[str]) -> Entry | None:
-    """A known name, or 名字=说明."""
+def _take_addition(
+    turn: GrailTurn, cursor: Cursor, pack: Sequence[Ability], known: Sequence[str], now: Sequence[str]
+) -> Entry | None:
+    """A known name, a holder's version such as 岳飞的直感, or 名字=说明."""
     if made := cursor.match(r"([^\s=,、+-]{1,16})=(\S+)"):
         name, text = (cursor.text[made.start(group) : made.end(group)] for group in (1, 2))
         return Entry(name=honest(name, ".gm 改 林秋 物品 +护符=挡下一次诅咒", vetted=turn.vetted), text=limited(text))
-    return cursor.take({name: Entry(name=name) for name in known})
+    abilities = turn.pack.abilities | turn.state.custom
+    # Those of the kind that is being listed, and what has been made from a skill.
+    versions = {
+        key: one.name
+        for key, one in abilities.items()
+        if key != one.name and (key not in turn.pack.abilities or turn.pack.abilities[key] in pack)
+    }
+    word = cursor.take_word([*known, *versions])
+    if word in versions:
+        return Entry(name=versions[word], version=word)
+    if word in versions.values() and word not in (*abilities, *now):
+        raise BadValue([f"+{key}" for key, name in versions.items() if name == word])
+    return Entry(name=word) if word else None
 
 
 def take_entries(turn: GrailTurn, cursor: Cursor, now: Sequence[str], pack: Sequence[Ability]) -> Entries:
     if cursor.match(r"无(?!\w)"):
         return Entries(entries=[], outright=True)
-    known, sign = [ability.name for ability in pack], cursor.take(_SIGNS)
+    known, sign = list(dict.fromkeys(ability.name for ability in pack)), cursor.take(_SIGNS)
     taken, names = Entries(entries=[], outright=not sign), list(now) if sign else []
     while True:
         if sign == "-":
             entry = cursor.take({name: Entry(name=name, removed=True) for name in names})
         else:
-            entry = _take_addition(turn, cursor, [*known, *now, *turn.state.custom, *names])
+            entry = _take_addition(turn, cursor, pack, [*known, *now, *turn.state.custom, *names], now)
         if entry is None or len(names) >= MOST_ENTRIES:
             raise BadValue(list(now) if sign == "-" else [NOTHING, "+名字=说明（自创）", *known])
         taken.entries.append(entry)

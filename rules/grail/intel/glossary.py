@@ -8,7 +8,9 @@ from rules.core.text.terms import Term
 from rules.grail.content.abilities import BASIC_CARDS, Ability, Card
 from rules.grail.content.board import CODES, PLACES
 from rules.grail.content.pack import GrailPack, Happening, Interaction, Outcome, Place, Status
+from rules.grail.effects.modifiers import key_of
 from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import label
 
 # The facts in which the rules name an ability, and never put anyone's own words.
 _NAMING_FACTS = ("card", "status", "conditions")
@@ -52,21 +54,30 @@ def _public(pack: GrailPack) -> set[str]:
 
 
 def _held(turn: GrailTurn) -> set[str]:
-    """What the reader's own sheet shows."""
+    """The keys of what the reader's own sheet shows."""
     state = turn.state
     units = [unit for unit in state.units.values() if unit.side == turn.actor]
-    names = {name for unit in units for name in (*unit.skills, unit.phantasm, *unit.spells, *unit.items)}
-    names |= {condition.name for unit in units for condition in unit.conditions}
+    keys = {
+        key_of(turn, unit, name)
+        for unit in units
+        for name in (*unit.skills, unit.phantasm, *unit.spells, *unit.items, *(one.name for one in unit.conditions))
+    }
+    # An item that has been used up was on the sheet too.
+    keys |= {key for unit in units for key in unit.versions.values()}
     own = {unit.id for unit in units}
     borne = [mark for mark in state.marks if mark.unit in own and mark.in_force(state.day)]
-    return names | {mark.ability for mark in state.marks if mark.side == turn.actor or mark in borne}
+    return keys | {mark.ability for mark in state.marks if mark.side == turn.actor or mark in borne}
 
 
-def _learnt(turn: GrailTurn) -> set[str]:
-    """What the reader's `.情报` shows."""
-    known = turn.state.sides[turn.actor].known.values() if turn.actor in turn.state.sides else ()
-    listed = [clue.value for one in known for field, clue in one.clues.items() if field in _LISTING_FIELDS]
-    return {name for value in listed for name in value.split("、")}
+def _learnt(turn: GrailTurn) -> dict[str, str]:
+    """By key, with its holder as the reader knows them: what `.情报` lists, and the versions seen in battle."""
+    state, learnt = turn.state, dict[str, str]()
+    for unit_id, known in state.sides[turn.actor].known.items() if turn.actor in state.sides else ():
+        if unit := state.units.get(unit_id):
+            listed = [clue.value for field, clue in known.clues.items() if field in _LISTING_FIELDS]
+            keys = [key_of(turn, unit, name) for value in listed for name in value.split("、")]
+            learnt |= dict.fromkeys([*keys, *known.played], label(state, turn.actor, unit))
+    return learnt
 
 
 def _card(ability: Ability, card: Card, *, own: bool) -> Text:
@@ -75,9 +86,9 @@ def _card(ability: Ability, card: Card, *, own: bool) -> Text:
     return say("glossary.grail.card", mana=ability.mana, consumable=ability.consumable, **numbers)
 
 
-def _effect(turn: GrailTurn, ability: Ability, *, own: bool, secret: Collection[str]) -> Text:
+def _effect(turn: GrailTurn, key: str, ability: Ability, *, own: bool, secret: Collection[str]) -> Text:
     """Made from the numbers alone. A description may tell whose it is, so only its holder reads that."""
-    printed = turn.pack.abilities.get(ability.name)
+    printed = turn.pack.abilities.get(key)
 
     def tags(names: Iterable[str]) -> list[Text]:
         return [say("glossary.grail.tag", tag="" if name in secret else name) for name in names]
@@ -103,42 +114,70 @@ def _effect(turn: GrailTurn, ability: Ability, *, own: bool, secret: Collection[
     )
 
 
-def _ability_terms(turn: GrailTurn) -> Iterator[Term]:
-    pack = turn.pack
-    abilities = pack.abilities | turn.state.custom
-    held, public = set(abilities) if turn.actor == GM else _held(turn), _public(pack)
-    seen = held | _learnt(turn)
-    secret = abilities.keys() - seen - public - BASIC_CARDS.keys()
-    givers: dict[str, list[str]] = {}
-    for ability in abilities.values():
-        for status in _statuses_of(ability):
-            givers.setdefault(status, []).append(ability.name)
+class _Abilities:
+    """As one reader may know them. All are by key."""
 
-    def entry(ability: Ability) -> Text:
-        own = ability.name in held
+    def __init__(self, turn: GrailTurn) -> None:
+        self.turn, self.all = turn, turn.pack.abilities | turn.state.custom
+        self.held = set(self.all) if turn.actor == GM else _held(turn)
+        self.public, self.learnt = _public(turn.pack), _learnt(turn)
+        self.seen = self.held | self.learnt.keys()
+        named = {one.name for key, one in self.all.items() if key in self.seen or key in self.public}
+        self.secret = {one.name for one in self.all.values()} - named - BASIC_CARDS.keys()
+        # By name: the holders' own versions that the reader has seen. Their mail may mean these by that name.
+        self.versions: dict[str, list[str]] = {}
+        self.givers: dict[str, list[str]] = {}
+        for key, ability in self.all.items():
+            if key != ability.name and key in self.seen:
+                self.versions.setdefault(ability.name, []).append(key)
+            for status in _statuses_of(ability):
+                self.givers.setdefault(status, []).append(key)
+
+    def _entry(self, key: str, ability: Ability, whose: str = "") -> Text:
+        own = key in self.held
         statuses: list[Fact] = [
-            [name, _effect(turn, abilities[name], own=False, secret=secret)]
+            [name, _effect(self.turn, name, self.all[name], own=False, secret=self.secret)]
             for name in _statuses_of(ability)
-            if name in abilities
+            if name in self.all
         ]
         return say(
             "glossary.grail.ability",
             name=ability.name,
+            whose=whose,
+            rank=ability.rank if own else "",
             text=ability.text if own and not isinstance(ability, Status) else "",
-            effect=_effect(turn, ability, own=own, secret=secret),
+            effect=_effect(self.turn, key, ability, own=own, secret=self.secret),
             statuses=statuses,
         )
 
-    for name, ability in abilities.items():
-        if name in BASIC_CARDS and name not in turn.state.custom:
-            # The rulebook has them.
-            continue
-        sources = [name, *givers.get(name, ())]
-        if name in public and name in turn.state.custom:
-            # That the GM has changed it would hint that somebody has it.
-            yield Term([name], partial(entry, pack.abilities[name]), weight=1)
-        known = seen.intersection(sources) or (name in public and name not in turn.state.custom)
-        yield Term([name], partial(entry, ability), None if known else sources, weight=1)
+    def _whose(self, key: str) -> str:
+        if self.turn.actor == GM:
+            return key.rpartition(f"的{self.all[key].name}")[0]
+        return "你" if key in self.held else self.learnt[key]
+
+    def _side_by_side(self, name: str, common: Ability | None) -> Text:
+        entries = [self._entry(key, self.all[key], self._whose(key)) for key in self.versions[name]]
+        return say("core.lines", lines=entries + ([self._entry(name, common)] if common else []))
+
+    def terms(self) -> Iterator[Term]:
+        custom, known = self.turn.state.custom, dict[str, Ability]()
+        for key, ability in self.all.items():
+            # The rulebook has the basic cards.
+            if key != ability.name or (key in BASIC_CARDS and key not in custom):
+                continue
+            if key in self.public:
+                # That the GM has changed it would hint that somebody has it.
+                known[key] = self.turn.pack.abilities[key]
+                yield Term([key], partial(self._entry, key, known[key]), weight=1)
+            sources = [key, *self.givers.get(key, ())]
+            if self.seen.intersection(sources):
+                known[key] = ability
+                yield Term([key], partial(self._entry, key, ability), weight=1)
+            elif key in custom or key not in self.public:
+                telling = [one for one in sources if one not in self.versions]
+                yield Term([key], partial(self._entry, key, ability), telling, weight=1)
+        for name in self.versions:
+            yield Term([name], partial(self._side_by_side, name, known.get(name)), weight=1)
 
 
 def _outcome(outcome: Outcome | None) -> Text:
@@ -185,4 +224,4 @@ def _place_terms(pack: GrailPack) -> Iterator[Term]:
 
 
 def terms(turn: GrailTurn) -> list[Term]:
-    return [*_place_terms(turn.pack), *_ability_terms(turn)]
+    return [*_place_terms(turn.pack), *_Abilities(turn).terms()]

@@ -32,6 +32,8 @@ def describe_ability(turn: GrailTurn, unit: Unit | None, ability: Ability) -> Te
         numbers=numbers,
         hits=card.hits if card else 0,
         each=(f"{card.share}%" if card.share else f"{card.power}点") if card else "",
+        # Only where there is one, so that a sheet stored without it still compares equal in a replay.
+        **({"rank": ability.rank} if ability.rank else {}),
     )
 
 
@@ -50,7 +52,7 @@ def vitals(turn: GrailTurn, unit: Unit) -> Text:
 
 def describe_unit(turn: GrailTurn, unit: Unit) -> Text:
     def described(names: Sequence[str]) -> list[Text]:
-        return [describe_ability(turn, unit, modifiers.ability(turn, name)) for name in names if name]
+        return [describe_ability(turn, unit, modifiers.held_by(turn, unit, name)) for name in names if name]
 
     marks = [mark.ability for mark in turn.state.marks if mark.unit == unit.id and mark.in_force(turn.state.day)]
     return say(

@@ -37,7 +37,7 @@ class GrailState(GameState):
     house: GrailHouse = GrailHouse()
     sides: dict[str, Side] = {}
     units: dict[str, Unit] = {}
-    # Crafted items and fields, and abilities that the GM made or changed. They hide the pack's.
+    # Crafted items and fields, and abilities that the GM made or changed. By key; they hide the pack's.
     custom: dict[str, Ability] = {}
     marks: list[Mark] = []
     mark_count: int = 0

@@ -42,6 +42,8 @@ class Unit(BaseModel):
     spells: list[str] = []
     items: list[str] = []
     conditions: list[Condition] = []
+    # By name: the key of a skill, phantasm or item whose name repeats, where this character's name does not tell it.
+    versions: dict[str, str] = {}
 
     identity: Identity = Identity.MAGUS
     circuits: int = USUAL_CIRCUITS
@@ -131,6 +133,8 @@ class Acquaintance(BaseModel):
     # The points that earlier triggers have added, and those triggers that are counted.
     bonus: int = 0
     triggers: list[str] = []
+    # The keys of the cards that it was seen to play, among those whose names repeat.
+    played: list[str] = []
     contact: bool = False
     gone: bool = False
 

@@ -83,7 +83,7 @@ def _summon(turn: GrailTurn, master: Unit, servant: Servant) -> None:
         mana=servant.mana,
         max_mana=servant.mana,
         attributes={Stat.AGILITY: servant.agility, Stat.PERCEPTION: servant.perception},
-        skills=[*class_skills, *(skill.name for skill in servant.skills)],
+        skills=list(dict.fromkeys([*class_skills, *(skill.name for skill in servant.skills)])),
         servant_class=servant.servant_class,
         attack=servant.attack,
         upkeep=servant.upkeep,
