@@ -26,7 +26,7 @@ from rules.grail.model.house import HOUSE_RULES
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import take_digest, take_untold
 from rules.grail.orders import daily
-from rules.grail.setup import creation, summoning
+from rules.grail.setup import creation, dealing, summoning
 from rules.grail.ui import views
 
 _PERIODS = ("orders", "resolving", "review")
@@ -42,7 +42,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     state_type = GrailState
     pack_type = GrailPack
     house_rules = HOUSE_RULES
-    simulated_seats = summoning.SERVANT_SEATS
+    simulated_seats = dealing.SERVANT_SEATS
     lasting_fields = ("case_numbers",)
     shown_fields = ("accounts", "loss_reported", "at_close")
     common_fields = ("world",)

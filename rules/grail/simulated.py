@@ -113,6 +113,9 @@ def _plan_day(view: View) -> list[Move]:
     whim, servant, board = view.whim("order"), view.servant, view.pack.board
     place = whim.choice(board.regions[whim.choice(view.strays)] if view.strays else board.places)
     crafts = [name for name in ("阵地制作", "道具制作") if servant and name in servant.skills]
+    if servant and any(one.name in servant.skills[-1:] for one in view.pack.class_skills):
+        # It has no skill of its own to work with.
+        crafts = []
     bold = whim.random() < view.boldness
     if bold and view.field and view.field not in board.peaceful and whim.random() < 0.6:
         order = f"{view.field} {Action.PROVOKE}"

@@ -6,9 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from rules.core.model.pack import Content
-from rules.core.text.typed import MAX_NAME, MAX_TEXT
+from rules.core.text.typed import MAX_TEXT
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
+LONGEST_NAME = 40
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)]
 Amount = Annotated[int, Field(ge=0, le=99_999)]
 Positive = Annotated[int, Field(ge=1, le=99_999)]
@@ -137,6 +139,8 @@ class Card(Content):
 
 class Ability(Content):
     name: Name
+    # Such as B+. It is only shown.
+    rank: Annotated[str, StringConstraints(strip_whitespace=True, max_length=8)] = ""
     text: Prose = ""
     modifiers: list[Modifier] = []
     card: Card | None = None

@@ -13,6 +13,7 @@ from rules.grail.content.board import BOOK_REGIONS, Board, Region
 from rules.grail.content.classes import ClassName
 from rules.grail.content.places import Place, furnished, settled
 from rules.grail.content.ranks import Parameter, Rank, Ranks
+from rules.grail.content.versions import version_keys
 
 
 class Identity(StrEnum):
@@ -92,6 +93,10 @@ class Servant(Content):
     # The GM's own, and so dealt before the starter's.
     own: bool = False
 
+    @property
+    def abilities(self) -> list[Ability]:
+        return [self.phantasm, *self.skills]
+
 
 class Kit(Content):
     """A starting pack."""
@@ -166,10 +171,29 @@ class GrailPack(Pack):
     def phantasms(self) -> dict[str, Ability]:
         return {servant.phantasm.name: servant.phantasm for servant in self.servants}
 
+    @property
+    def common(self) -> list[Ability]:
+        """The abilities that are no servant's own."""
+        return [*self.class_skills, *self.spells, *self.items, *self.statuses]
+
+    @cached_property
+    def versions(self) -> dict[str, dict[str, str]]:
+        """By servant: the key of each of its own abilities whose name repeats."""
+        return version_keys({servant.name: servant.abilities for servant in self.servants}, self.common)
+
+    @cached_property
+    def repeated(self) -> set[str]:
+        return {name for keys in self.versions.values() for name in keys}
+
     @cached_property
     def abilities(self) -> dict[str, Ability]:
-        listed = (*self.skills, *self.spells, *self.items, *self.statuses)
-        return BASIC_CARDS | self.phantasms | {ability.name: ability for ability in listed}
+        """By key. For what a character holds, ask `modifiers.held_by`."""
+        own = {
+            self.versions.get(servant.name, {}).get(one.name, one.name): one
+            for servant in self.servants
+            for one in servant.abilities
+        }
+        return BASIC_CARDS | own | {ability.name: ability for ability in self.common}
 
     @cached_property
     def names(self) -> dict[str, Collection[str]]:
@@ -179,7 +203,7 @@ class GrailPack(Pack):
 
     @cached_property
     def touching(self) -> dict[Stat, set[str]]:
-        """The names of the abilities that have a modifier on each number."""
+        """The keys of the abilities that have a modifier on each number."""
         return {
             stat: {name for name, one in self.abilities.items() if any(each.stat is stat for each in one.modifiers)}
             for stat in Stat
@@ -207,6 +231,12 @@ class GrailPack(Pack):
     @cached_property
     def regulars(self) -> dict[str, list[str]]:
         return settled({one.name: one.place for one in self.bystanders}, self.on_the_map)
+
+    def class_skills_of(self, servant: Servant) -> list[ClassSkill]:
+        """Less those that it has under another spelling, such as 阵地作成."""
+        common = [self.ranks.skill(one.name) for one in servant.skills] if self.ranks and servant.ranks else []
+        respelled = {one.name for one in common if one} - {one.name for one in servant.skills}
+        return [one for one in self.class_skills if servant.servant_class in one.classes and one.name not in respelled]
 
     def place(self, name: str) -> Place:
         return self.on_the_map.get(name) or Place(name=name)

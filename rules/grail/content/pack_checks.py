@@ -4,18 +4,21 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import Protocol
 
+from pydantic import ValidationError
+
 from rules.core.model.pack import Location
 from rules.core.text.notices import Text, say
 from rules.core.text.typed import excerpt, squash
+from rules.grail.content import map_checks
 from rules.grail.content.abilities import BASIC_CARDS, Ability, Tag
-from rules.grail.content.board import PLACES, REGIONS, Action
+from rules.grail.content.board import BOOK, Action
 from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
-from rules.grail.content.pack import GrailPack, Identity
-from rules.grail.content.places import Happening
+from rules.grail.content.pack import GrailPack, Identity, Servant
+from rules.grail.content.places import ANYWHERE, Happening
 
 Problems = Iterator[tuple[Location, Text]]
 
-CIRCUMSTANCES = [*Tag, *Action, *REGIONS, *PLACES, *(f"对{one}" for one in ServantClass)]
+CIRCUMSTANCES = [*Tag, *Action, *BOOK.regions, *BOOK.places, *(f"对{one}" for one in ServantClass)]
 # What `.出招` reads as something other than a card.
 BATTLE_WORDS = (
     "防御",
@@ -43,6 +46,7 @@ class Named(Protocol):
 
 def problems(pack: GrailPack) -> Problems:
     abilities = list(_abilities(pack))
+    # A name may repeat between holders, but not among one servant's own, nor among those that anyone may hold.
     yield from _repeats(abilities, reserved=[*BASIC_CARDS, *BATTLE_WORDS])
     yield from _repeats([*_entries("servants", pack.servants), *_entries("bystanders", pack.bystanders)])
     for table in ("places", "kits", "goals"):
@@ -53,7 +57,9 @@ def problems(pack: GrailPack) -> Problems:
         yield from _reference(("numbers", field), getattr(pack.numbers, field), pack.names["statuses"])
     yield from _servants(pack)
     yield from _kits(pack)
+    yield from map_checks.problems(pack.regions, pack.places)
     yield from _places(pack)
+    yield from _ranks(pack)
 
 
 def _entries(table: str, entries: Sequence[Named]) -> list[tuple[Location, Named]]:
@@ -64,10 +70,6 @@ def _abilities(pack: GrailPack) -> Iterator[tuple[Location, Ability]]:
     for table in ("class_skills", "statuses", "spells", "items"):
         for index, ability in enumerate(getattr(pack, table)):
             yield (table, index), ability
-    for index, servant in enumerate(pack.servants):
-        yield ("servants", index, "phantasm"), servant.phantasm
-        for position, skill in enumerate(servant.skills):
-            yield ("servants", index, "skills", position), skill
 
 
 def _repeats(entries: Sequence[tuple[Location, Named]], reserved: Collection[str] = ()) -> Problems:
@@ -88,7 +90,7 @@ def _ability(pack: GrailPack, where: Location, ability: Ability) -> Problems:
     for index, modifier in enumerate(ability.modifiers):
         for field in ("when", "unless"):
             for tag in getattr(modifier, field):
-                if tag not in CIRCUMSTANCES and tag not in pack.abilities:
+                if tag not in CIRCUMSTANCES and not pack.board.has(tag) and tag not in pack.abilities and tag not in pack.repeated:
                     cause = say("grail.pack.circumstance", name=excerpt(tag), known=list(Tag))
                     yield (*where, "modifiers", index, field), cause
     if card := ability.card:
@@ -100,16 +102,33 @@ def _ability(pack: GrailPack, where: Location, ability: Ability) -> Problems:
             yield (*where, "card", "share"), say("grail.pack.share")
 
 
+def servant_problems(pack: GrailPack, servant: Servant) -> Problems:
+    abilities: list[tuple[Location, Ability]] = [(("phantasm",), servant.phantasm)]
+    abilities += [(("skills", position), skill) for position, skill in enumerate(servant.skills)]
+    yield from _repeats(abilities, reserved=[*BASIC_CARDS, *BATTLE_WORDS])
+    for where, ability in abilities:
+        yield from _ability(pack, where, ability)
+    # Enemies read all of these before they have confirmed the name.
+    shown = {("appearance",): servant.appearance} | {(*where, "name"): one.name for where, one in abilities}
+    yield from ((where, say("grail.pack.giveaway", name=servant.name)) for where in shown if servant.name in shown[where])
+
+
+def _ranks(pack: GrailPack) -> Problems:
+    for index, skill in enumerate(pack.ranks.skills if pack.ranks else ()):
+        where = ("ranks", "skills", index, "ability")
+        try:
+            ability = Ability.model_validate(skill.at("C") | {"name": skill.name})
+        except ValidationError as error:
+            yield (*where, *error.errors()[0]["loc"]), say("grail.pack.no_ability")
+        else:
+            yield from _ability(pack, where, ability)
+
+
 def _servants(pack: GrailPack) -> Problems:
     if missing := [one for one in STANDARD_CLASSES if all(s.servant_class is not one for s in pack.servants)]:
         yield ("servants",), say("grail.pack.missing", names=missing)
     for index, servant in enumerate(pack.servants):
-        # Enemies read all of these before they have confirmed the name.
-        shown: dict[Location, str] = {("appearance",): servant.appearance, ("phantasm", "name"): servant.phantasm.name}
-        shown |= {("skills", position, "name"): skill.name for position, skill in enumerate(servant.skills)}
-        for field, text in shown.items():
-            if servant.name in text:
-                yield ("servants", index, *field), say("grail.pack.giveaway", name=servant.name)
+        yield from ((("servants", index, *where), cause) for where, cause in servant_problems(pack, servant))
     for index, item in enumerate(pack.items):
         yield from _reference(("items", index, "relic_of"), item.relic_of, pack.names["servants"])
 
@@ -124,13 +143,18 @@ def _kits(pack: GrailPack) -> Problems:
 
 
 def _places(pack: GrailPack) -> Problems:
+    on_the_map = dict.fromkeys(pack.board.places)
+    written = on_the_map | dict.fromkeys(place.name for place in pack.places)
     for index, place in enumerate(pack.places):
-        yield from _reference(("places", index, "name"), place.name, PLACES)
+        # One that nothing could ever lead to is most likely misspelt.
+        lent = place.hints or place.name in (ANYWHERE, *BOOK.places) or any(one.like == place.name for one in pack.places)
+        yield from _reference(("places", index, "name"), None if lent else place.name, on_the_map)
+        yield from _reference(("places", index, "like"), place.like, written)
         for table in ("interactions", "events"):
             for position, happening in enumerate(getattr(place, table)):
                 yield from _happening(pack, ("places", index, table, position), happening)
     for index, bystander in enumerate(pack.bystanders):
-        yield from _reference(("bystanders", index, "place"), bystander.place, PLACES)
+        yield from _reference(("bystanders", index, "place"), bystander.place, written | dict.fromkeys(BOOK.places))
 
 
 def _happening(pack: GrailPack, where: Location, happening: Happening) -> Problems:

@@ -19,7 +19,7 @@ from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import labels
 from rules.grail.model.units import NPC_SEAT, Unit
 from rules.grail.orders import presets
-from rules.grail.setup import creation, summoning
+from rules.grail.setup import creation, dealing, summoning
 
 MOST_CHARACTERS = 60
 
@@ -162,7 +162,7 @@ def fill_seats(turn: GrailTurn, text: str) -> None:
     state = turn.state
     taken = len(state.sides) if state.stage == "lobby" else sum(unit.is_servant for unit in state.units.values())
     names = [name for name in turn.pack.npc_names if name not in unit_words(state)]
-    masters = [_seat_npc(turn, name) for name in names[: max(0, summoning.SERVANT_SEATS - taken)]]
+    masters = [_seat_npc(turn, name) for name in names[: max(0, dealing.SERVANT_SEATS - taken)]]
     if not masters:
         raise Refusal("grail.desk.no_empty_seats")
     if state.stage == "running":

@@ -75,6 +75,8 @@ class _Reader:
     section: str = ""
     listing: str = ""
     last: Tables | None = None
+    # The line that was last taken for a description.
+    described: str = ""
 
     def fault(self, cause: str, typed: str = "", what: str = "") -> Refusal:
         name = self.fields.get("name") or next(iter(self.titles), "")
@@ -221,9 +223,16 @@ class _Reader:
             # A form's heading is no name for a card whose own was left blank.
             self.titles.clear()
 
+    def _graded(self, ability: Tables, what: str) -> Tables:
+        """A second rank or kind shows that the line before it was the next one's name."""
+        if what in ability and self.described and ability.get("text", "").endswith(self.described):
+            ability["text"], name = ability["text"].removesuffix(self.described), self.described
+            self._abilities(name)
+        return self.last or ability
+
     def _detail(self, ability: Tables, section: str, text: str) -> None:
         if section in ("rank", "kind"):
-            found = take_grades(text)
+            found, ability = take_grades(text), self._graded(ability, section)
             if section == "rank" and "rank" not in found and not re.fullmatch(r"[?\-—无]+|不明", fold(text)):
                 raise self.fault("rank", text, ability.get("name", "宝具"))
             ability |= {key: found[key] for key in ("rank", "kind") if key in found}
@@ -247,11 +256,16 @@ class _Reader:
         if self.listing == "phantasm":
             return bool(QUOTED.fullmatch(re.sub(r"\(.*", "", fold(text))))
         prose = SENTENCE.search(re.split(r"[:(—]", fold(text))[0])
-        return short and self.listing == "skills" and len(name) <= _LONGEST_BARE_NAME and not prose
+        # Below a skill with a rank, a few plain words are more likely its description.
+        follows = self.last is not None and "rank" in self.last and name == text
+        longest = _LONGEST_BARE_NAME // 2 if follows else _LONGEST_BARE_NAME
+        return short and self.listing == "skills" and len(name) <= longest and not prose
 
     def _unlabelled(self, text: str, *, labelled: bool) -> None:
         only = take_grades(text)
         begun = self.ranks or self.listing or self.skills
+        if self.last is not None and "rank" in only and "text" not in only:
+            self._graded(self.last, "rank")
         if (
             self.last is not None
             and only.keys() & {"rank", "kind"} - self.last.keys()
@@ -268,7 +282,7 @@ class _Reader:
         elif (self.listing and (labelled or self.last is None)) or self._starts_ability(text):
             self._abilities(text)
         elif self.last is not None:
-            self.last["text"] = self.last.get("text", "") + text
+            self.last["text"], self.described = self.last.get("text", "") + text, text
         elif "servant_class" not in self.fields and class_named(text):
             self._class(text)
         else:
@@ -291,7 +305,7 @@ class _Reader:
         ):
             raise self.fault("rank", name[odd.start(1) : odd.end(1)], name[: odd.start()])
         (self.phantasms if phantasm else self.skills).append(ability)
-        self.last = ability
+        self.last, self.described = ability, ""
 
     def card(self) -> Card:
         name = self.fields.get("name") or next(iter(self.titles), "")

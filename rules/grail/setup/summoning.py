@@ -1,7 +1,7 @@
 """The start of the war: the GM's secret rolls, and the summoning."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TypeVar
 
 from rules.core.dice import derive, seed_hash
@@ -15,10 +15,12 @@ from rules.grail.effects import modifiers
 from rules.grail.intel import sheets
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Unit, servant_id
+from rules.grail.setup import dealing
+from rules.grail.setup.card_view import show_ranks
 
 T = TypeVar("T")
-SERVANT_SEATS = len(STANDARD_CLASSES)
 FEWEST_PLAYERS = 2
+_MOST_NAMED = 30
 
 
 def _pick(turn: GrailTurn, unit: Unit, what: str, options: Sequence[T]) -> T:
@@ -64,14 +66,8 @@ def _roll_goal(turn: GrailTurn, master: Unit) -> None:
         side.goal = _pick(turn, master, "额外胜利条件", turn.pack.goals).name
 
 
-def _relic(turn: GrailTurn, master: Unit) -> Servant | None:
-    items = [turn.pack.abilities.get(name) for name in master.items]
-    aimed = [item.relic_of for item in items if isinstance(item, Item) and item.relic_of]
-    return next((servant for servant in turn.pack.servants if [servant.name] == aimed[:1]), None)
-
-
-def _summon(turn: GrailTurn, master: Unit, servant: Servant) -> None:
-    class_skills = [skill.name for skill in turn.pack.class_skills if servant.servant_class in skill.classes]
+def summon(turn: GrailTurn, master: Unit, servant: Servant) -> Unit:
+    class_skills = [skill.name for skill in turn.pack.class_skills_of(servant)]
     unit = turn.state.units[servant_id(master.id)] = Unit(
         id=servant_id(master.id),
         kind="servant",
@@ -83,38 +79,24 @@ def _summon(turn: GrailTurn, master: Unit, servant: Servant) -> None:
         mana=servant.mana,
         max_mana=servant.mana,
         attributes={Stat.AGILITY: servant.agility, Stat.PERCEPTION: servant.perception},
-        skills=[*class_skills, *(skill.name for skill in servant.skills)],
+        skills=list(dict.fromkeys([*class_skills, *(skill.name for skill in servant.skills)])),
         servant_class=servant.servant_class,
         attack=servant.attack,
         upkeep=servant.upkeep,
         phantasm=servant.phantasm.name,
+        ranks=show_ranks(servant),
         master=master.id,
     )
     unit.life = modifiers.max_life(turn, unit)
     master.seals += turn.pack.numbers.seals
     master.mana = modifiers.max_mana(turn, master)
     turn.log(say("grail.log.summoned", who=master.name, name=unit.name, kind=servant.servant_class))
+    return unit
 
 
-def deal_servants(turn: GrailTurn, masters: Sequence[Unit]) -> None:
-    """Relics first, then the standard classes without repeats. Clergy are the first to go without."""
-    state = turn.state
-    lots = {master.id: _pick(turn, master, "召唤顺序", range(100)) for master in masters}
-    ranks = {one.id: 0 if _relic(turn, one) else 2 if one.identity is Identity.CLERIC else 1 for one in masters}
-    queue = sorted(masters, key=lambda one: (ranks[one.id], lots[one.id], one.id))
-
-    def taken() -> list[object]:
-        return [unit.servant_class for unit in state.units.values() if unit.is_servant]
-
-    queue = queue[: max(0, SERVANT_SEATS - len(taken()))]
-    for master in queue:
-        if (servant := _relic(turn, master)) and servant.servant_class not in taken():
-            _summon(turn, master, servant)
-    for master in queue:
-        if servant_id(master.id) not in state.units:
-            dealt = _pick(turn, master, "职阶", [one for one in STANDARD_CLASSES if one not in taken()])
-            fitting = [servant for servant in turn.pack.servants if servant.servant_class is dealt]
-            _summon(turn, master, _pick(turn, master, "从者", fitting))
+def deal_servants(turn: GrailTurn, masters: Sequence[Unit], favoured: Collection[str] = ()) -> None:
+    for master, servant in dealing.deal(turn, masters, _pick, favoured):
+        summon(turn, master, servant)
 
 
 def _require_ready(turn: GrailTurn) -> None:
@@ -122,6 +104,8 @@ def _require_ready(turn: GrailTurn) -> None:
     if len(state.sides) < FEWEST_PLAYERS:
         raise Refusal("grail.too_few", players=len(state.sides), fewest=FEWEST_PLAYERS)
     names = Counter(squash(unit.name) for unit in state.units.values() if unit.name)
+    # A player cannot know the GM's own servants, nor a place that was named after their character.
+    names.update({squash(name) for name in (*turn.pack.names["servants"], *turn.pack.board.words)})
     lacking = []
     for seat, side in state.sides.items():
         name = state.units[seat].name
@@ -136,10 +120,11 @@ def start(turn: GrailTurn) -> None:
     _require_ready(turn)
     state = turn.state
     masters = [state.units[seat] for seat in sorted(state.sides)]
+    favoured = [master.id for master in masters if dealing.relic(turn, master)]
     kits = {master.id: equip(turn, master) for master in masters}
     for master in masters:
         _roll_goal(turn, master)
-    deal_servants(turn, masters)
+    deal_servants(turn, masters, favoured)
     state.stage, state.day, state.servants_left = "running", 1, len(state.servants())
     schedule.open_orders(turn, state.calendar.with_notice(turn.now))
     deadline = turn.clock.stamp(state.times.deadline)
@@ -152,4 +137,7 @@ def start(turn: GrailTurn) -> None:
             say("grail.summoned", side=side, kit=kit, summoned=summoned, deadline=deadline, **turn.pack.board.examples),
         )
     turn.reply(say("grail.started_gm", deadline=deadline))
+    present = {unit.name for unit in state.servants()}
+    if left_out := [one.name for one in turn.pack.servants if one.own and one.name not in present]:
+        turn.reply(say("grail.card.left_out", names=left_out[:_MOST_NAMED], more=len(left_out) > _MOST_NAMED))
     turn.checkpoint("open")
