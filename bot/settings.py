@@ -15,11 +15,11 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSetti
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from bot.decoding import Decoded, decode
 from bot.messages import render
 from rules.core.text.notices import Fact, say
 
 ENV_FILE = Path(".env")
-ENV_ENCODING = "utf-8-sig"
 
 _PRIVATE_KEYS = ("ONEBOT_ACCESS_TOKEN", "ONEBOT_SECRET", "ZISHI_DATABASE_URL")
 
@@ -166,13 +166,34 @@ def _misspelling_of(key: str) -> str | None:
     return None if key in KEYS else next(iter(difflib.get_close_matches(key, KEYS, 1, likeness)), None)
 
 
-def _read_env_file(path: Path) -> dict[str, Any]:
+def _decoded(path: Path) -> Decoded:
     try:
-        text = path.read_text(ENV_ENCODING) if path.is_file() else ""
-    except (OSError, UnicodeError):
-        raise SetupError("setup.unreadable", file=str(path)) from None
-    values = {}
-    for binding in parse_stream(io.StringIO(text)):
+        decoded = decode(path.read_bytes() if path.is_file() else b"")
+    except OSError:
+        decoded = None
+    if decoded is None:
+        raise SetupError("setup.unreadable", file=str(path))
+    return decoded
+
+
+def env_encoding() -> str:
+    """For NoneBot, which opens the file itself."""
+    encoding = _decoded(ENV_FILE).encoding
+    return "utf-8-sig" if encoding == "utf_8" else encoding
+
+
+def _refuse_if_renamed(path: Path) -> None:
+    """Notepad adds .txt to a name, and hides that it has. One older than the real file is only a leftover."""
+    renamed = path.with_name(f"{path.name}.txt")
+    if renamed.is_file() and (not path.is_file() or renamed.stat().st_mtime > path.stat().st_mtime):
+        raise SetupError("setup.renamed", file=str(renamed), wanted=path.name)
+
+
+def _read_env_file(path: Path) -> dict[str, Any]:
+    _refuse_if_renamed(path)
+    values: dict[str, str] = {}
+    lines: dict[str, int] = {}
+    for binding in parse_stream(io.StringIO(_decoded(path).text, newline=None)):
         source = binding.original.string
         line = binding.original.line + source[: len(source) - len(source.lstrip())].count("\n")
         if binding.error or "\0" in source or (binding.key and binding.value is None):
@@ -181,7 +202,11 @@ def _read_env_file(path: Path) -> dict[str, Any]:
             key = str(_narrow(binding.key)).upper()
             if near := _misspelling_of(key):
                 raise SetupError("setup.unknown_key", file=str(path), line=line, key=binding.key, near=near)
-            values[key] = binding.value.strip()
+            value = binding.value.strip().strip("“”‘’")
+            if key in KEYS and values.get(key, value) != value:
+                raise SetupError("setup.twice", file=str(path), key=key, first=lines[key], line=line)
+            values |= {key: value} if value else {}
+            lines[key] = line
     return values
 
 

@@ -1,10 +1,11 @@
+import os
 import re
 from pathlib import Path
 from unittest.mock import ANY
 
 import pytest
 
-from bot.settings import KEYS, SetupError, load_settings
+from bot.settings import KEYS, SetupError, env_encoding, load_settings
 from tests.support.said import Like, says
 
 EXAMPLE = Path(__file__).parents[2] / ".env.example"
@@ -36,11 +37,31 @@ def test_the_example_explains_every_key_and_changes_nothing(load):
         '\ufeffPORT = 8081 \r\n\r\nSUPERUSERS=["1", "2"]\r\n',
         "port=８０８１ # 端口\nexport superusers=1，2",
         "PORT='8081'\nSUPERUSERS=1 2\nONEBOT_SECRET=\nDRIVER=~fastapi",
+        "# 端口和管理员\nPORT=8081\nSUPERUSERS=1，2".encode("gbk"),
+        "PORT=8081\r\nSUPERUSERS=1,2\r\n".encode("utf-16"),
+        "PORT=“8081”\nSUPERUSERS=“1”，“2”\nONEBOT_SECRET=“”",
+        "PORT=8081\nSUPERUSERS=\nSUPERUSERS=1,2\nPORT=8081",
     ],
 )
 def test_the_file_is_read_as_people_write_it(load, content):
     settings = load(content)
     assert (settings.port, settings.superusers, settings.secret) == (8081, {"1", "2"}, None)
+
+
+def test_a_file_that_notepad_renamed_is_pointed_out_unless_it_is_a_leftover(load, tmp_path):
+    (renamed := tmp_path / ".env.txt").write_text("PORT=1")
+    with pytest.raises(SetupError) as raised:
+        load_settings(tmp_path / ".env")
+    assert says(str(raised.value), "setup.renamed", file=str(renamed), wanted=".env")
+    os.utime(renamed, (0, 0))
+    assert load("PORT=2").port == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+def test_nonebot_is_told_an_encoding_that_gives_the_same_text(tmp_path, monkeypatch, encoding):
+    monkeypatch.chdir(tmp_path)
+    Path(".env").write_text("GREETING=你好，欢迎来玩", encoding)
+    assert Path(".env").read_text(env_encoding()) == "GREETING=你好，欢迎来玩"
 
 
 def test_the_environment_wins_unless_it_is_empty(load):
@@ -86,8 +107,8 @@ def wrong(key):
         ("PORT: 8081", Like("setup.bad_line", line=1)),
         ("ZISHI_HOEM=x", Like("setup.unknown_key", near="ZISHI_HOME")),
         ("SUPERUSER=1", Like("setup.unknown_key", near="SUPERUSERS")),
-        ("# 端口\nPORT=1".encode("gbk"), Like("setup.unreadable")),
-        ("PORT=1".encode("utf-16"), Like("setup.unreadable")),
+        (bytes(range(256)) + b"\xff", Like("setup.unreadable")),
+        ("SUPERUSERS=1\n\nsuperusers=2", Like("setup.twice", key="SUPERUSERS", first=1, line=3)),
     ],
 )
 def test_a_wrong_setting_is_named(load, content, named):

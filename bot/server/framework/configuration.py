@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from bot.server.framework import internals
 from bot.server.framework.superusers import Superusers
-from bot.settings import ENV_ENCODING, ENV_FILE, Settings, SetupError
+from bot.settings import ENV_FILE, Settings, SetupError, env_encoding
 
 # A line copied from another project could otherwise open a route, stop the clock or fail to parse.
 _FIXED: dict[str, Any] = {
@@ -66,7 +66,7 @@ def start_nonebot(settings: Settings) -> None:
     logger.remove()
     try:
         # With no other plugin, the rest of the file has no reader, and a slip in it need not stop the bot.
-        internals.init(ENV_FILE if settings.plugins else None, ENV_ENCODING, values)
+        internals.init(ENV_FILE if settings.plugins else None, env_encoding(), values)
     except (SettingsError, ValidationError) as error:
         raise SetupError("setup.bad_nonebot_values", keys=keys_at_fault(error)) from None
     nonebot.get_driver().config.superusers = Superusers(settings.superusers)
