@@ -6,7 +6,7 @@ import sys
 import typer
 
 from bot.cli import chronicle, demo, operations, pack, serve, simulate
-from bot.packs.loading import PackError
+from bot.packs.faults import PackError
 from bot.settings import SetupError
 
 

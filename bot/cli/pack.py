@@ -9,7 +9,10 @@ import typer
 from bot.cli.terminal import fail, ruleset_named
 from bot.commands.registry import load_registry
 from bot.messages import render
-from bot.packs.loading import PackError, check_pack, read_sources, starter_path
+from bot.packs.faults import PackError
+from bot.packs.files import suffix
+from bot.packs.loading import starter_path
+from bot.packs.reading import read_path
 from bot.packs.shelf import holds_packs
 from bot.settings import as_argument
 from rules.core.text.notices import say
@@ -33,19 +36,24 @@ def new(
     typer.echo(f"已复制到 {folder}。改完后检查：zishi pack check {as_argument(folder)}")
 
 
-def check(path: Annotated[Path, typer.Argument(metavar="PATH", help="文件夹，或单个 .toml 文件")]) -> None:
+def check(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="文件夹，或一个 .toml、.xlsx、.csv、.txt、.zip 文件")],
+) -> None:
     """检查一份卡池或剧本，指出有问题的文件、条目和字段。"""
     try:
-        ruleset, pack = check_pack(read_sources(path), load_registry().rulesets.values())
+        read = read_path(path, load_registry())
     except PackError as error:
-        beside = path.is_file() and not holds_packs(path.resolve().parent) and len(list(path.parent.glob("*.toml"))) > 1
+        part = path.is_file() and suffix(path.name) == ".toml"
+        beside = part and not holds_packs(path.resolve().parent) and len(list(path.parent.glob("*.toml"))) > 1
         hint = render(say("pack.one_of_several", folder=as_argument(path.parent)))
         fail(f"{error}\n{hint}" if beside else str(error))
-    typer.echo(f"「{pack.name}」没有问题，可用于《{ruleset.title}》。")
-    sections = pack.model_dump(mode="json")
+    typer.echo(f"「{read.pack.name}」没有问题，可用于《{read.ruleset.title}》。")
+    sections = read.pack.model_dump(mode="json")
     typer.echo(
         "，".join(f"{name} {len(entries)} 条" for name, entries in sections.items() if isinstance(entries, list))
     )
+    for remark in read.remarks:
+        typer.echo(render(remark))
 
 
 def register(app: typer.Typer) -> None:

@@ -10,7 +10,9 @@ from rich.progress import track
 from bot.cli.terminal import fail, ruleset_named
 from bot.commands.registry import load_registry
 from bot.messages import render
-from bot.packs.loading import PackError, load_pack, starter_pack
+from bot.packs.faults import PackError
+from bot.packs.loading import starter_pack
+from bot.packs.reading import read_path
 from bot.sandbox.pace import Pace, PacedFigures, PacedGame, kinds_at, summarise_paced
 from bot.sandbox.simulation import MOST_DAYS, Figures, play_out, started_game, summarise
 from rules.core.text.notices import Refusal
@@ -31,9 +33,12 @@ def simulate(
     """让模拟玩家打许多局，统计时长和胜率。"""
     ruleset = ruleset_named(game)
     try:
-        content = load_pack(ruleset, pack, load_registry().rulesets.values()) if pack else starter_pack(ruleset)
+        read = read_path(pack, load_registry(), ruleset) if pack else None
+        content = read.pack if read else starter_pack(ruleset)
     except PackError as error:
         fail(str(error))
+    for remark in read.remarks if read else ():
+        typer.echo(render(remark), err=True)
     seats = players or ruleset.simulated_seats
     playthroughs, paced = [], []
     for number in track(range(games), "模拟中", console=Console(stderr=True)):

@@ -132,7 +132,7 @@ class Call:
     @property
     def shelf(self) -> Shelf:
         host, user_id = self.host, self.message.user_id
-        return Shelf(host.home, host.registry.rulesets.values(), user_id, identity.is_listed(user_id, host.superusers))
+        return Shelf(host.home, host.registry, user_id, identity.is_listed(user_id, host.superusers))
 
     def reply(self, text: Text, *, privately: bool = False, picture: bytes | None = None, link: str = "") -> None:
         to = reply_address(self.message, privately=privately)

@@ -2,16 +2,20 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from pydantic import BaseModel, PositiveInt, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from bot.messages import render
 from rules.core.model.pack import PACK_FORMAT, Location
 from rules.core.text.notices import Text, say
 from rules.core.text.typed import excerpt
 
+FAULTS_SHOWN = 20
+FAULTS_COUNTED = 200
 _LONGEST_QUOTE = 60
 # pydantic lists its faults all at once, and no other thread runs meanwhile.
 _MOST_LISTED = 10_000
@@ -30,6 +34,22 @@ _EXPECTED_TYPES = {
     "model": "表，如 { 字段 = 值 }",
 }
 _BOUNDS = {"ge": "不能小于", "gt": "必须大于", "le": "不能大于", "lt": "必须小于"}
+
+
+class PackError(Exception):
+    """Its message names the file, the entry and the field. `text` is the same, for a chat reply."""
+
+    def __init__(self, *faults: Text, remarks: Sequence[Text] = ()) -> None:
+        self.faults = faults
+        more, uncounted = max(0, min(len(faults), FAULTS_COUNTED) - FAULTS_SHOWN), len(faults) > FAULTS_COUNTED
+        self.text = say("pack.faults", faults=faults[:FAULTS_SHOWN], more=more, uncounted=uncounted, remarks=remarks)
+        super().__init__(render(self.text))
+
+
+def refuse_for(faults: Iterable[Text]) -> None:
+    """Raises PackError if there are any. Wording a fault takes time, so no more are drawn than it counts."""
+    if drawn := list(islice(faults, FAULTS_COUNTED + 1)):
+        raise PackError(*drawn)
 
 
 def syntax_fault(file: str, text: str, error: ValueError) -> Text:
@@ -87,9 +107,26 @@ def field_faults(
     for fault in error.errors(include_url=False):
         location = _real_steps(tables, fault)
         # A union reports one fault for each of its members.
-        if location not in seen:
+        if location not in seen and not _is_only_misspelt(fault, known):
             seen.add(location)
-            yield location, _cause(fault, known)
+            yield location, _misplaced(fault, location, model) or _cause(fault, known)
+
+
+def _is_only_misspelt(fault: ErrorDetails, known_fields: set[str]) -> bool:
+    """The field is missing because of a slip in its name, which is a fault of its own."""
+    if fault["type"] != "missing" or not isinstance(fault["input"], dict):
+        return False
+    strays = islice((key[:_LONGEST_QUOTE] for key in fault["input"] if key not in known_fields), FAULTS_SHOWN)
+    return any(difflib.SequenceMatcher(None, key.lower(), str(fault["loc"][-1])).ratio() >= 0.8 for key in strays)
+
+
+def _misplaced(fault: ErrorDetails, location: Location, model: type[BaseModel]) -> Text | None:
+    """TOML's two traps: [riddles] for [[riddles]], and a line that belongs to whichever table stands above it."""
+    if fault["type"] == "list_type" and isinstance(fault["input"], dict):
+        return say("pack.single_bracket", table=".".join(step for step in location if isinstance(step, str)))
+    if fault["type"] == "extra_forbidden" and len(location) > 1 and location[-1] in model.model_fields:
+        return say("pack.belongs_on_top", field=str(location[-1]))
+    return None
 
 
 def _real_steps(tables: Mapping[str, Any], fault: ErrorDetails) -> Location:

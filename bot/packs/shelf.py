@@ -6,14 +6,15 @@ What lies in `packs` itself is the superusers'. What lies in `packs/@10001,10002
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from bot import identity
-from bot.packs.loading import PackError, check_pack, is_toml, parse_pack, printable, read_sources, ruleset_of, visible
+from bot.packs.faults import PackError
+from bot.packs.files import SUFFIXES, printable, suffix, visible
+from bot.packs.reading import Games, Read, read_path, ruleset_of
 from rules.core.long_work import long_work
-from rules.core.model.pack import Pack
 from rules.core.ruleset import AnyRuleset
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import excerpt, squash
@@ -21,7 +22,10 @@ from rules.core.text.typed import excerpt, squash
 EVERYBODY = "所有人"
 _FOR_ALL = (EVERYBODY, "全体成员", "all")
 # The faults whose words hold nothing of what a pack says. Its host may be about to play it.
-_QUOTING_NOTHING = ("no_files", "unreadable", "encoding", "newer", "too_large", "too_much", "too_deep", "which_game")
+_QUOTING_NOTHING = (
+    *("pack.no_files", "pack.unreadable", "pack.encoding", "pack.newer", "pack.which_game"),
+    *("pack.too_large", "pack.too_much", "pack.too_deep", "file.unreadable", "file.too_large", "sheet.too_much"),
+)
 
 
 @dataclass(frozen=True)
@@ -29,27 +33,35 @@ class _Shelved:
     path: Path
     # The accounts in its folder's name; None in `packs` itself.
     owners: list[str] | None
+    name: str
 
-    @property
-    def name(self) -> str:
-        return printable(self.path.name if self.path.is_dir() else self.path.stem)
+
+def _within(folder: Path) -> list[Path]:
+    try:
+        return [path for path in visible(folder) if path.is_dir() or (path.is_file() and suffix(path.name) in SUFFIXES)]
+    except OSError:
+        return []
+
+
+def _named(paths: list[Path], owners: list[str] | None) -> Iterator[_Shelved]:
+    """A zip or a sheet keeps its suffix beside another pack of its name, such as the folder unzipped from it."""
+    stems = [path.name if path.is_dir() else path.stem for path in paths]
+    for path, stem in zip(paths, stems, strict=True):
+        short = stems.count(stem) == 1 or suffix(path.name) == ".toml"
+        yield _Shelved(path, owners, printable(stem if short else path.name))
 
 
 def _shelved(home: Path | None) -> Iterator[_Shelved]:
-    def within(folder: Path) -> list[Path]:
-        try:
-            return [path for path in visible(folder) if path.is_dir() or is_toml(path)]
-        except OSError:
-            return []
-
-    for path in within(home / "packs") if home else ():
+    unshared = []
+    for path in _within(home / "packs") if home else ():
         name = unicodedata.normalize("NFKC", path.name)
         if name.startswith("@") and path.is_dir():
             # No folder's name may hold a colon on Windows.
             owners = [one.lstrip("@").replace("=", ":", 1) for one in re.findall(r"[^\s,;、]+", name)]
-            yield from (_Shelved(inner, owners) for inner in within(path))
+            yield from _named(_within(path), owners)
         else:
-            yield _Shelved(path, None)
+            unshared.append(path)
+    yield from _named(unshared, None)
 
 
 def holds_packs(folder: Path) -> bool:
@@ -62,7 +74,7 @@ def folder_for(user_id: str) -> str:
 
 
 def _as_named(name: str) -> str:
-    return squash(name).strip("《》").removesuffix(".toml")
+    return squash(name).strip("《》")
 
 
 @dataclass(frozen=True)
@@ -70,7 +82,7 @@ class Shelf:
     """As one user sees it: another's pack reads like one that does not exist."""
 
     home: Path | None
-    rulesets: Collection[AnyRuleset]
+    games: Games
     user_id: str
     superuser: bool
 
@@ -89,7 +101,7 @@ class Shelf:
 
         def fits(path: Path) -> bool:
             try:
-                return ruleset_of(read_sources(path), self.rulesets) is ruleset
+                return ruleset_of(path, self.games) is ruleset
             except PackError:
                 return True
 
@@ -97,17 +109,18 @@ class Shelf:
             ("pack names", ruleset.id), lambda: [name for name, path in self._packs().items() if fits(path)]
         )
 
-    def load(self, ruleset: AnyRuleset, name: str) -> Pack | None:
+    def load(self, ruleset: AnyRuleset, name: str) -> Read | None:
         """`name` is only compared with the listing, never made into a path. Raises Refusal if the pack is faulty."""
 
-        def work() -> Pack | None:
+        def work() -> Read | None:
             packs = self._packs()
-            found = [name] if name in packs else [one for one in packs if _as_named(one) == _as_named(name)]
+            alike = [one for one in packs if _as_named(name) in (_as_named(one), _as_named(packs[one].name))]
+            found = [name] if name in packs else alike
             if len(found) != 1:
                 return None
             path = packs[found[0]]
             try:
-                return parse_pack(ruleset, read_sources(path, named_from=path.parent), self.rulesets)
+                return read_path(path, self.games, ruleset, named_from=path.parent)
             except PackError as error:
                 raise Refusal("pack.refused", name=excerpt(name), faults=error.text) from None
 
@@ -125,14 +138,14 @@ class Survey:
     unshared: list[str]
 
 
-def survey(home: Path, rulesets: Collection[AnyRuleset]) -> Survey:
+def survey(home: Path, games: Games) -> Survey:
     found = Survey([], [])
     for one in _shelved(home):
         try:
-            check_pack(read_sources(one.path, named_from=one.path.parent), rulesets)
+            read_path(one.path, games, named_from=one.path.parent)
         except PackError as error:
-            discreet = error.first.key.removeprefix("pack.") in _QUOTING_NOTHING
-            found.faulty.append((one.path, error.first if discreet else None))
+            first = error.faults[0]
+            found.faulty.append((one.path, first if first.key in _QUOTING_NOTHING else None))
         except Exception:
             # Not even a fault of ours in checking it may keep every game from running.
             found.faulty.append((one.path, None))

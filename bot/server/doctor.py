@@ -11,7 +11,7 @@ from sqlalchemy import Connection, func, select
 
 from bot import identity
 from bot.commands.registry import plugin_parts
-from bot.packs.loading import PackError
+from bot.packs.faults import PackError
 from bot.server.home import check_packs, explaining_database_errors, has_database, listen, lock_home
 from bot.settings import Settings, SetupError, load_settings
 from bot.store import links, schema

@@ -12,7 +12,8 @@ from sqlalchemy.exc import DBAPIError
 from bot.commands.registry import load_registry
 from bot.host import Host
 from bot.packs import shelf
-from bot.packs.loading import printable, starter_pack
+from bot.packs.files import printable
+from bot.packs.loading import starter_pack
 from bot.settings import Settings, SetupError, as_argument
 from bot.store import backup
 from bot.store.database import NewerDatabase, connect, file_of, open_database, reason, revision_of
@@ -59,10 +60,10 @@ def listen(settings: Settings) -> socket.socket:
 
 def check_packs(settings: Settings) -> Iterator[tuple[bool, Text]]:
     """What the host should know of their packs, each with whether it is a fault. Only a starter raises PackError."""
-    rulesets = load_registry().rulesets.values()
-    for ruleset in rulesets:
+    registry = load_registry()
+    for ruleset in registry.rulesets.values():
         starter_pack(ruleset)
-    found = shelf.survey(settings.home, rulesets)
+    found = shelf.survey(settings.home, registry)
     for path, cause in found.faulty:
         yield True, say("pack.skipped", path=printable(as_argument(path)), cause=cause)
     if found.unshared:

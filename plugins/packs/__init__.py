@@ -25,12 +25,15 @@ def choose_pack(call: Call) -> None:
     if not in_lobby:
         raise Refusal("pack.too_late")
     wants_starter = squash(call.argument) == STARTER
-    pack = starter_pack(game.ruleset) if wants_starter else shelf.load(game.ruleset, call.argument)
-    if pack is None:
+    read = None if wants_starter else shelf.load(game.ruleset, call.argument)
+    if not wants_starter and read is None:
         raise Refusal("pack.no_such_pack", typed=excerpt(call.argument), how=shelf.how_to_get())
+    pack = read.pack if read else starter_pack(game.ruleset)
     game.pack, game.pack_digest = pack, games.keep_pack(call.db, pack)
     game.changed = True
     call.reply(say("pack.chosen", name=game.pack.name))
+    if read and read.remarks:
+        call.reply(say("core.lines", lines=read.remarks))
 
 
 COMMANDS = [

@@ -13,9 +13,11 @@ def choose_scenario(call: Call) -> None:
     if game.state.stage != "lobby":
         call.apply("scenario")
         return
-    if wanted and (script := shelf.load(game.ruleset, call.argument)):
+    if wanted and (read := shelf.load(game.ruleset, call.argument)):
         # The whole script is the input, so a replay does not depend on the file.
-        call.apply("load_scenario", script.model_dump_json())
+        call.apply("load_scenario", read.pack.model_dump_json())
+        if read.remarks:
+            call.reply(say("core.lines", lines=read.remarks))
     elif wanted in ("", "无") or names_own_scenario(game.pack, wanted):
         call.apply("scenario", wanted)
     else:

@@ -13,12 +13,15 @@ from bot.chronicle import sealing
 from bot.chronicle.page import as_html
 from bot.games.presence import attend
 from bot.games.session import Session
-from bot.packs.loading import MOST_BYTES, PackError
+from bot.messages import render
+from bot.packs.faults import PackError
+from bot.packs.files import MOST_BYTES
+from bot.packs.reading import read_files
 from bot.server.giving_way import aside
 from bot.server.runtime import Runtime
 from bot.store import games, inbox
 from bot.store.games import Game
-from plugins.web import links, moves, pages, tabs, uploads
+from plugins.web import links, moves, pages, tabs
 from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
 from plugins.web.reader import NoSuchSeat, Reader, reading
@@ -130,13 +133,16 @@ class Seat:
             return pages.refused(say("host.too_fast", most=limit.per_minute))
         received = [(one.filename or "", await one.read()) for one in form.getlist("files") if not isinstance(one, str)]
         try:
-            pack = await aside(uploads.read_pack, self._runtime.host.registry, ruleset, received)
+            read = await aside(read_files, received, self._runtime.host.registry, ruleset)
         except PackError as error:
             return pages.refused(say("web.upload.refused", faults=error.text))
-        if not in_lobby:
-            return pages.refused(say("web.upload.only_checked", name=pack.name))
-        digest = await self._runtime.jobs.run(lambda session: games.keep_pack(session.db, pack))
-        return replace(await self._say(f".gm 导入 {digest}"), typed="", accepted=True)
+        if in_lobby:
+            digest = await self._runtime.jobs.run(lambda session: games.keep_pack(session.db, read.pack))
+            feedback = replace(await self._say(f".gm 导入 {digest}"), typed="", accepted=True)
+        else:
+            feedback = pages.refused(say("web.upload.only_checked", name=read.pack.name))
+        remarks = [render(say("core.lines", lines=read.remarks))] if read.remarks else []
+        return replace(feedback, replies=[*feedback.replies, *remarks])
 
     async def _fetch(self, wanted: str, serial: int | None) -> Response:
         if wanted == "map":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bot.packs.loading import MOST_BYTES
+from bot.packs.files import MOST_BYTES
 from bot.store import members
 from plugins.web import links
 from plugins.web.reader import Reader

@@ -7,9 +7,11 @@ import pytest
 
 from bot.delivery.parts import PART_LENGTH, Worded, split_parts
 from bot.messages import render
-from bot.packs.loading import PackError, parse_pack, starter_path
+from bot.packs.faults import PackError
+from bot.packs.loading import starter_path
 from plugins.grail import RULESET as GRAIL
 from rules.core.text.notices import say
+from tests.support.pack_files import read_pack
 from tests.support.terminal import zishi
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "packs.md").read_text("utf-8")
@@ -46,7 +48,7 @@ def test_the_guides_sample_fault_is_the_real_one():
     sources = {path.name: path.read_bytes() for path in starter_path(GRAIL).iterdir()}
     sources["servants.toml"] = sources["servants.toml"].replace(b"attack =", b"atack =")
     with pytest.raises(PackError) as raised:
-        parse_pack(GRAIL, sources)
+        read_pack(GRAIL, list(sources.items()))
     (line,) = [line for line in str(raised.value).splitlines() if "「后羿」 › atack" in line]
     assert line in GUIDE
 

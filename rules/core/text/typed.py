@@ -59,11 +59,6 @@ def limited(text: str, most: int = MAX_TEXT) -> str:
     return text
 
 
-def alternatives(text: str) -> list[str]:
-    """Split at each slash that is not a fraction's."""
-    return [one.strip() for one in re.split(r"(?<![\d)）π])[/／]|[/／](?!\d)", text) if one.strip()]
-
-
 def excerpt(text: str) -> str:
     """Enough of a mistyped word to point at it."""
     return text if len(text) <= 20 else text[:20] + "…"

@@ -43,6 +43,17 @@ _PART_OF_A_NUMBER = re.compile(r"(?<=\d)[./:](?=\d)|^-(?=\d)")
 _TAIWAN, _HONG_KONG = OpenCC("tw2t"), OpenCC("hk2t")
 
 
+def wordings(text: str) -> list[str]:
+    """The answers in one text, wherever it was written: a line break parts them, and a slash that is no fraction's."""
+    parts = re.split(r"\n|(?<![\d)）π])[/／]|[/／](?!\d)", text)
+    return [one.strip() for one in parts if one.strip()] or [text.strip()] * bool(text.strip())
+
+
+def listlike(answers: Iterable[str]) -> list[str]:
+    """A list may be the answer, as in putting things in order, so these are only pointed out."""
+    return [answer for answer in answers if re.search("[,，、;；/／|｜]", answer)]
+
+
 def _folded(text: str) -> str:
     return " ".join(fold(unicodedata.normalize("NFKC", text)).translate(_SAME_SIGN).split())
 

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from rules.core.model.pack import Content, Location, Pack
 from rules.core.text.notices import Text, say
 from rules.core.text.typed import MAX_NAME, MAX_TEXT, squash
-from rules.vof.model.answers import LONGEST_ANSWER, plain
+from rules.vof.model.answers import LONGEST_ANSWER, plain, wordings
 from rules.vof.model.tables import LEAST_HP, MOST_HP, Mode
 
 Effect = Literal["damage", "heal", "shield", "bonus", "shift", "stun", "revive", "free"]
@@ -23,7 +23,9 @@ LONGEST_CLOCK = 100
 
 
 def _as_list(value: Any) -> Any:
-    """One answer needs no brackets, and a number no quotes."""
+    """One text is split as in chat, but a list's items stay whole. A number needs no quotes."""
+    if isinstance(value, str):
+        return wordings(value)
     return [str(one) if type(one) in (int, float) else one for one in (value if isinstance(value, list) else [value])]
 
 
@@ -47,6 +49,12 @@ class Riddle(Content):
     difficulty: int = Field(2, ge=1, le=3)
     # Tempting and wrong: never put to the ST as near misses.
     decoys: Answers = []
+
+    @property
+    def accepted(self) -> list[str]:
+        """Its answers, and all of them as they were written: the slash of AC/DC may not have meant "or"."""
+        whole = "/".join(self.answers)
+        return self.answers if plain(whole) in map(plain, self.decoys) else [*self.answers, whole]
 
 
 class Template(Content):

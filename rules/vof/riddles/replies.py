@@ -49,7 +49,7 @@ def _judge(turn: FateTurn, text: str) -> Verdict:
     if not plain(limited(text, LONGEST_ANSWER)) or (only_marks(text) and not any(map(only_marks, answers))):
         raise Refusal("vof.riddle.only_marks" if text else "vof.needs_text", example=".答 镜子")
     text = _one_line(text)
-    return Verdict(matches(text, answers), text, answers)
+    return Verdict(matches(text, turn.state.current.accepted), text, answers)
 
 
 def _answer_form(turn: FateTurn) -> list[Form]:
@@ -76,7 +76,7 @@ def _answer_form(turn: FateTurn) -> list[Form]:
 def answer(turn: FateTurn, verdict: Verdict) -> None:
     state, posed, text = turn.state, turn.state.posed, verdict.text
     number, name, riddle = _count_reply(turn), state.sheets[turn.actor].name, state.current
-    right = verdict.right if verdict.answers == riddle.answers else matches(text, riddle.answers)
+    right = verdict.right if verdict.answers == riddle.answers else matches(text, riddle.accepted)
     said = say("vof.riddle.answered", number=number, name=name, text=text, right=right, counter=counter(state))
     flow.publish(turn, said)
     turn.log(said)

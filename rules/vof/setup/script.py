@@ -7,10 +7,10 @@ from rules.core.forms import Field, Form, button, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
-from rules.core.text.typed import Cursor, alternatives, excerpt, limited, squash, whole
+from rules.core.text.typed import Cursor, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
 from rules.vof.model import flow
-from rules.vof.model.answers import LONGEST_ANSWER, plain
+from rules.vof.model.answers import LONGEST_ANSWER, listlike, plain, wordings
 from rules.vof.model.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.model.pack import LONGEST_CLOCK, MOST_RIDDLES, Riddle, Scenario
 from rules.vof.model.state import FateTurn
@@ -151,9 +151,9 @@ def set_target(turn: FateTurn, seat: str) -> None:
     turn.reply(say("vof.script.target_set", name=state.sheets[seat].name if seat else None))
 
 
-def _read_riddle(text: str) -> Riddle:
+def read_riddle(text: str) -> Riddle:
     question, answers, clue, *extra = [*(part.strip() for part in _BARS.split(text)), "", ""]
-    listed = [limited(one, LONGEST_ANSWER) for one in alternatives(answers) if plain(one)]
+    listed = [limited(one, LONGEST_ANSWER) for one in wordings(answers) if plain(one)]
     if not question or not listed or any(extra):
         raise Refusal("vof.script.bad_riddle")
     return Riddle(question=limited(question), answers=listed, clue="" if clue == "自动" else limited(clue))
@@ -186,7 +186,7 @@ def _read_writing(turn: FateTurn, text: str) -> Writing | None:
         return Writing(number, None)
     # Checked first, because mending the wording would not help.
     _riddles_to_write(turn, number, removing=False)
-    return Writing(number, _read_riddle(cursor.rest() if found else text))
+    return Writing(number, read_riddle(cursor.rest() if found else text))
 
 
 def _riddle_form(turn: FateTurn) -> list[Form]:
@@ -229,8 +229,7 @@ def write_riddle(turn: FateTurn, writing: Writing | None) -> None:
             change=change,
             number=number,
             riddle=riddle_lines(riddles)[number - 1] if riddle else None,
-            # A list may be the answer, as in putting things in order, so it is only pointed out.
-            listlike=[answer for answer in answers if re.search("[,，、;；/／]", answer)],
+            listlike=listlike(answers),
             warning=count_warning(turn, len(riddles) + (0 if sealed else drawn_count(turn))),
         )
     )

@@ -2,15 +2,16 @@
 
 import difflib
 import io
-import tomllib
 import zipfile
 
 import openpyxl
 import pytest
 
 from bot.commands.registry import load_registry
-from bot.packs.loading import PackError, starter_pack, starter_path
-from plugins.web.uploads import read_pack
+from bot.packs import toml_files
+from bot.packs.faults import PackError
+from bot.packs.loading import starter_pack, starter_path
+from tests.support.pack_files import read_pack, zipped
 from tests.support.said import says
 from tests.support.terminal import zishi
 
@@ -21,7 +22,7 @@ UNKNOWN_TABLES = "".join(f"[t{number}]\n" for number in range(190_000))
 
 def refusal(ruleset, *files):
     with pytest.raises(PackError) as refused:
-        read_pack(REGISTRY, ruleset, [(name, one.encode() if isinstance(one, str) else one) for name, one in files])
+        read_pack(ruleset, [(name, one.encode() if isinstance(one, str) else one) for name, one in files])
     return str(refused.value)
 
 
@@ -37,7 +38,7 @@ def refusal(ruleset, *files):
     ids=lambda _: "",
 )
 def test_a_huge_shape_is_refused_unparsed(monkeypatch, texts, key):
-    monkeypatch.setattr(tomllib, "loads", None)
+    monkeypatch.setattr(toml_files, "tomllib", None)
     assert says(refusal(GRAIL, *((f"{number}.toml", text) for number, text in enumerate(texts))), key)
 
 
@@ -53,7 +54,7 @@ def test_punctuation_in_a_text_or_a_comment_counts_for_nothing(quote):
         f"[[riddles]] # it's {question}\nquestion = {quote}{number}{question}{quote}\nanswers = 1\n"
         for number in range(200)
     )
-    pack = read_pack(REGISTRY, FATE, [("a.toml", f'name = "\\"甲"\ndraw = 1\n{riddles}'.encode())])
+    pack = read_pack(FATE, [("a.toml", f'name = "\\"甲"\ndraw = 1\n{riddles}'.encode())])
     assert pack.riddles[199].question == f"199{question}"
 
 
@@ -106,7 +107,20 @@ def workbook(rows, part="", old="", new=""):
 )
 def test_a_small_sheet_that_stands_for_a_huge_one_is_refused(part, before, added):
     content = workbook([["题面", "答案"], ["一打", 12]], part, before, added)
-    assert says(refusal(FATE, ("a.xlsx", content)), "web.sheet.too_much")
+    assert says(refusal(FATE, ("a.xlsx", content)), "sheet.too_much")
+
+
+def test_many_small_sheets_share_one_allowance():
+    content = workbook([["题面", "答案"], ["一打", 12]], "xl/styles.xml", "</cellXfs>", "<xf/>" * 20_000)
+    assert read_pack(FATE, [("a.xlsx", content)]).riddles[0].answers == ["12"]
+    assert says(refusal(FATE, ("a.zip", zipped({"a.xlsx": content, "b.xlsx": content}))), "sheet.too_much")
+
+
+def test_a_merge_over_the_whole_sheet_costs_no_more_than_its_rows():
+    merge = '<mergeCells><mergeCell ref="C2:XFD1048576"/></mergeCells>'
+    rows = [["题面", "答案", "线索"], ["一打", 12, "伞"]]
+    content = workbook(rows, "xl/worksheets/sheet1.xml", "<pageMargins", merge)
+    assert [riddle.clue for riddle in read_pack(FATE, [("a.xlsx", content)]).riddles] == ["伞"]
 
 
 def test_a_roster_of_the_most_rows_is_read():
@@ -116,5 +130,5 @@ def test_a_roster_of_the_most_rows_is_read():
         [f"{column.example}{number}" if column.heading in named else column.example or None for column in columns]
         for number in range(999)
     ]
-    pack = read_pack(REGISTRY, GRAIL, [("a.xlsx", workbook([[column.heading for column in columns], *rows]))])
+    pack = read_pack(GRAIL, [("a.xlsx", workbook([[column.heading for column in columns], *rows]))])
     assert len(pack.servants) == 999 + sum(one.servant_class != "Lancer" for one in starter_pack(GRAIL).servants)

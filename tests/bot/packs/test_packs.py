@@ -6,7 +6,9 @@ from unittest.mock import ANY
 import pytest
 
 from bot.commands.registry import load_registry
-from bot.packs.loading import PackError, load_pack, starter_pack, starter_path
+from bot.packs.faults import PackError
+from bot.packs.loading import starter_pack, starter_path
+from bot.packs.reading import read_path
 from rules.grail.content.abilities import Stat, Tag
 from rules.grail.content.classes import ServantClass
 from rules.grail.content.pack import GrailPack
@@ -30,9 +32,13 @@ def edit(file, old, new):
     file.write_text(text.replace(old, new, 1), "utf-8")
 
 
+def load(path):
+    return read_path(path, load_registry(), GRAIL).pack
+
+
 def fault(path):
     with pytest.raises(PackError) as error:
-        load_pack(GRAIL, path)
+        load(path)
     return str(error.value)
 
 
@@ -47,7 +53,7 @@ def test_a_new_pack_passes_the_check_as_its_own_game(tmp_path, options, game):
 def test_a_new_pack_overwrites_nothing(folder):
     edit(folder / "pack.toml", "临澜市", "我的城")
     assert zishi("pack new", folder).exit_code == 1
-    assert load_pack(GRAIL, folder).name == "我的城"
+    assert load(folder).name == "我的城"
 
 
 def test_the_check_fails_with_the_fault(folder):
@@ -68,18 +74,23 @@ def test_a_pack_saved_by_notepad_is_the_same_pack(folder):
         file.write_text(file.read_text("utf-8"), "utf-8-sig", newline="\r\n")
     (folder / "news.toml").rename(folder / "NEWS.TOML")
     (folder / "._pack.toml").write_bytes(b"\0\5\x16\7")
-    assert load_pack(GRAIL, folder).model_dump() == starter_pack(GRAIL).model_dump()
+    assert load(folder).model_dump() == starter_pack(GRAIL).model_dump()
 
 
 @pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
-def test_another_encoding_is_refused(folder, encoding):
+def test_another_encoding_is_read(folder, encoding):
     (folder / "新从者.toml").write_text(NEW_SERVANT, encoding)
+    assert "花木兰" in [one.name for one in load(folder).servants]
+
+
+def test_what_is_no_text_is_refused(folder):
+    (folder / "新从者.toml").write_bytes(bytes(range(256)) + b"\xff")
     assert says(fault(folder), "pack.encoding", file=str(folder / "新从者.toml"))
 
 
 def test_the_guides_servant_can_be_added_in_a_file_of_its_own(folder):
     (folder / "新从者.toml").write_text(NEW_SERVANT, "utf-8")
-    added = [one.name for one in load_pack(GRAIL, folder).servants if one not in starter_pack(GRAIL).servants]
+    added = [one.name for one in load(folder).servants if one not in starter_pack(GRAIL).servants]
     assert added == ["花木兰"]
 
 
@@ -169,7 +180,7 @@ def test_limits(folder, content, expected):
 
 def test_a_missing_or_empty_folder(tmp_path):
     assert says(fault(tmp_path / "无"), "pack.unreadable", missing=True)
-    (tmp_path / "pack.toml.txt").write_text("")
+    (tmp_path / "pack.docx").write_text("")
     assert says(fault(tmp_path), "pack.no_files")
 
 

@@ -97,7 +97,7 @@ def test_of_two_scripts_with_one_name_ones_own_is_meant(chat):
 def test_a_qq_number_in_a_folders_name_is_nobody_on_another_platform(chat):
     put(chat, "@1002/雨夜.toml")
     users = ("qq:1002", "telegram:1002")
-    names = [Shelf(chat.host.home, RULESETS.values(), user, False).names(RULESETS["vof"]) for user in users]
+    names = [Shelf(chat.host.home, load_registry(), user, False).names(RULESETS["vof"]) for user in users]
     assert names == [["雨夜"], []]
 
 
@@ -133,7 +133,7 @@ def test_a_survey_names_each_faulty_pack_and_quotes_none(chat):
     newer = put(chat, "新版.toml", "format = 0x" + "f" * 5000)
     (empty := chat.host.home / "packs" / "空").mkdir()
     put(chat, "雨夜.toml")
-    found = shelf.survey(chat.host.home, RULESETS.values())
+    found = shelf.survey(chat.host.home, load_registry())
     assert dict(found.faulty) == {draft: None, newer: Like("pack.newer"), empty: Like("pack.no_files")}
     assert found.unshared == ["雨夜"]
 

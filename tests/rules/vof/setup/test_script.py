@@ -6,7 +6,8 @@ from itertools import permutations
 
 import pytest
 
-from bot.packs.loading import PackError, load_pack, starter_pack
+from bot.packs.faults import PackError
+from bot.packs.loading import load_pack, starter_pack
 from bot.sandbox.simulation import OPENING
 from plugins.vof import RULESET
 from rules.core import engine
