@@ -47,6 +47,9 @@ def _as_a_sentence(speaker: Speaker, typed: Typed[Command]) -> Rereading | None:
     if typed.prefixed and typed.rows and row is None and not is_gm:
         # They know the command, and it is not theirs. A GM may only have left out the `gm`.
         return None
+    for book in speaker.books if row is None else ():
+        if book.pasted and (command := book.pasted(typed.text)):
+            return Rereading(speaker, commands=command)
     sentence = speaker.read(typed.text)
     understood = sentence.understood()
     # What has a prefix and seems denied, such as `.gm 发不`, is more likely a slip.

@@ -16,7 +16,7 @@ from rules.core.text.notices import GM, GROUP, Refusal, Text, say
 from rules.core.text.typed import CLOSING, excerpt, squash
 
 # The rest keep the order of the command table.
-_TOPIC_RANKS = {"开团": -2, "建卡": -1, "角色": -1, "主持": -1, "查询": 1, "座位": 2, "骰子": 3, "故障": 3}
+_TOPIC_RANKS = {"开团": -2, "建卡": -1, "角色": -1, "主持": -1, "世界": -1, "查询": 1, "座位": 2, "骰子": 3, "故障": 3}
 _MENTION = re.compile(r"[@＠]\S")
 
 
@@ -33,7 +33,14 @@ def _rulesets_in_play(call: Call) -> list[str]:
     return list(dict.fromkeys(playing or call.host.registry.rulesets))
 
 
-def _detail(command: Command) -> Text:
+def _example(call: Call, command: Command) -> str:
+    """As it is typed in the group's game, or in the reader's if they have just one of its kind."""
+    own = [one.game_id for one in _own_games(call) if command.ruleset in (None, one.ruleset)]
+    game = call.session.game(own[0]) if call.message.private and len(own) == 1 else call.found_game
+    return game.ruleset.example(game.state, game.pack, command.example) if game else command.example
+
+
+def _detail(call: Call, command: Command) -> Text:
     return say(
         "lobby.help_detail",
         name=command.name,
@@ -41,7 +48,7 @@ def _detail(command: Command) -> Text:
         help=command.help,
         where=command.where.value,
         who=command.who.value,
-        example=command.example,
+        example=_example(call, command),
     )
 
 
@@ -68,7 +75,7 @@ def show_help(call: Call) -> None:
     spellings = set() if wanted in ("", GM) else {wanted, f"gm{wanted}"}
     named = [row for row in table.commands if spellings & set(map(squash, row.names))]
     if named:
-        details = [_detail(row) for row in [row for row in named if row in offered] or named]
+        details = [_detail(call, row) for row in [row for row in named if row in offered] or named]
         call.reply(say("core.lines", lines=details))
     elif under_topic := [row for row in offered if squash(row.topic) == wanted]:
         call.reply(say("lobby.help_topic", rows=[[row.name, row.usage, row.help] for row in under_topic]))
@@ -112,7 +119,7 @@ def show_rule(call: Call) -> None:
     commands = [] if found.exact else _commands_named(call, found.plain)
     entry = found.entry
     if commands and (entry is None or found.plain in map(squash, commands[0].names)):
-        entry = say("core.lines", lines=[_detail(row) for row in commands])
+        entry = say("core.lines", lines=[_detail(call, row) for row in commands])
     if entry:
         call.reply(entry)
         return

@@ -47,7 +47,7 @@ def open_game(call: Call) -> None:
         )
         call.member = take_seat(call, game_id, GM)
     call.found_game = call.session.game(game_id)
-    call.reply(say("lobby.opened", title=ruleset.title, gm=call.member.nickname))
+    call.reply(say("lobby.opened", title=ruleset.title, gm=call.member.nickname, setting_up=ruleset.setting_up))
 
 
 def _require_outsider(call: Call) -> None:

@@ -12,6 +12,8 @@ from plugins.web.fonts import Face
 from rules.core.long_work import give_way
 
 WIDTH, SKY_HEIGHT = 900, 240
+MARGIN, GAP, PADDING = 32, 40, 22
+COLUMN = (WIDTH - 2 * MARGIN - GAP) // 2
 NIGHT, HORIZON, CARD, RAISED, LINE = "#0c1222", "#26365f", "#151d33", "#1e2946", "#2f3c60"
 PAPER, DIM, GOLD, JADE = "#ece7da", "#9aa5c0", "#e5c480", "#86c9b0"
 _NEVER_FIRST = "，。、；：！？）」』”…"
@@ -38,6 +40,17 @@ def wrap(face: Face, text: str, size: int, width: int) -> list[str]:
         lines[-1] += character
         used += advance
     return lines if text.strip() else []
+
+
+def two_to_a_row(heights: Sequence[int], gap: int, top: int = SKY_HEIGHT + 16) -> list[Box]:
+    """In reading order."""
+    boxes = []
+    for start in range(0, len(heights), 2):
+        row = heights[start : start + 2]
+        lefts = (MARGIN, MARGIN + COLUMN + GAP)[: len(row)]
+        boxes += [(left, top, left + COLUMN, top + max(row)) for left in lefts]
+        top += max(row) + gap
+    return boxes
 
 
 @cache
@@ -90,6 +103,10 @@ class Canvas:
     def road(self, points: Sequence[tuple[int, int]]) -> None:
         self._draw.line(points, LINE, 22)
         self._draw.line(points, GOLD, 2)
+
+    def lane(self, points: Sequence[tuple[int, int]]) -> None:
+        """A road thin enough to cross others."""
+        self._draw.line(points, GOLD, 3)
 
     def png(self) -> bytes:
         stream = io.BytesIO()

@@ -23,6 +23,7 @@ from bot.commands.call import Command
 from bot.commands.table import CommandTable
 from bot.messages import render
 from rules.core.text.notices import Text, say
+from rules.core.ui.screen import is_ring
 
 LARGEST_FORM = 100_000
 MOST_FIELDS = 60
@@ -62,6 +63,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals["static"] = _static_address
+_templates.globals["is_ring"] = is_ring
 _templates.globals["runs"] = lambda options: [(key, list(run)) for key, run in groupby(options, attrgetter("group"))]
 
 

@@ -7,20 +7,32 @@ from typing import Any
 
 from bot.commands.call import Call
 from bot.server.giving_way import aside
-from plugins.web.canvas import CARD, DIM, GOLD, JADE, LINE, PAPER, RAISED, SKY_HEIGHT, WIDTH, Box, Canvas, wrap
+from plugins.web.canvas import (
+    CARD,
+    DIM,
+    GOLD,
+    JADE,
+    LINE,
+    MARGIN,
+    PADDING,
+    PAPER,
+    SKY_HEIGHT,
+    WIDTH,
+    Canvas,
+    two_to_a_row,
+    wrap,
+)
 from plugins.web.fonts import Face
+from plugins.web.map_picture import draw_map
 from rules.core.long_work import long_work
 from rules.core.ruleset import AnyTurn, Turn
 from rules.core.text.notices import GM, GROUP
 from rules.core.ui.screen import Figure, Screen, Spot
 
-MARGIN, GAP, PADDING = 32, 40, 22
-COLUMN = (WIDTH - 2 * MARGIN - GAP) // 2
 MOST_LINES = 60
-MOST_PINS = 12
 # When many games report at once, the rest go without a picture rather than wait.
 MOST_WAITING = 4
-_ROW, _PIN, _HEAD = 46, 36, 72
+_HEAD = 72
 
 
 @dataclass(frozen=True)
@@ -62,7 +74,9 @@ class Painter:
         if self._face is None or not (chart.regions or chart.figures):
             return None
         with self._brush:
-            return (_map if chart.regions else _table)(self._face, chart).png()
+            if chart.regions:
+                return draw_map(self._face, chart.title, chart.subtitle, chart.regions).png()
+            return _table(self._face, chart).png()
 
     async def report(self, text: str) -> bytes | None:
         if self._face is None or self._waiting >= MOST_WAITING:
@@ -105,70 +119,8 @@ def _report(face: Face, text: str) -> Canvas:
     return canvas
 
 
-def _pins(spot: Spot) -> list[tuple[str, bool]]:
-    pins = [(pin.text, pin.planned) for pin in spot.pins]
-    return pins if len(pins) <= MOST_PINS else [*pins[:MOST_PINS], (f"另有 {len(pins) - MOST_PINS} 项，见文字", True)]
-
-
-def _region_height(region: Spot) -> int:
-    return (
-        _HEAD + PADDING + sum(_ROW + 14 + _PIN * len(_pins(spot)) for spot in region.spots) + _PIN * len(_pins(region))
-    )
-
-
-def _draw_pins(canvas: Canvas, x: int, y: int, right: int, spot: Spot) -> int:
-    for text, planned in _pins(spot):
-        canvas.text(x, y + _PIN // 2, f"{'○' if planned else '●'} {text}", 23, JADE if planned else GOLD, right - x)
-        y += _PIN
-    return y
-
-
-def _draw_region(canvas: Canvas, box: Box, region: Spot) -> None:
-    canvas.panel(box)
-    left, top, right = box[0] + PADDING, box[1], box[2] - PADDING
-    canvas.text(left, top + 40, region.code, 34, GOLD)
-    canvas.text(left + 36, top + 40, region.name, 32, PAPER)
-    y = _draw_pins(canvas, left, top + _HEAD, right, region)
-    for spot in region.spots:
-        bottom = y + _ROW + 6 + _PIN * len(_pins(spot))
-        canvas.panel((left, y, right, bottom), RAISED, RAISED, 10)
-        canvas.text(left + 14, y + 26, spot.code, 22, DIM)
-        canvas.text(left + 58, y + 25, spot.name, 26, PAPER)
-        _draw_pins(canvas, left + 14, y + _ROW, right - 8, spot)
-        y = bottom + 8
-
-
-def _boxes(heights: Sequence[int], gap: int) -> list[Box]:
-    """Two to a row, in reading order."""
-    boxes, top = [], SKY_HEIGHT + 16
-    for start in range(0, len(heights), 2):
-        row = heights[start : start + 2]
-        lefts = (MARGIN, MARGIN + COLUMN + GAP)[: len(row)]
-        boxes += [(left, top, left + COLUMN, top + max(row)) for left in lefts]
-        top += max(row) + gap
-    return boxes
-
-
-def _map(face: Face, chart: Chart) -> Canvas:
-    # Down the right side and back up the left, so that neighbours on the ring are neighbours on the page.
-    first, *later = chart.regions
-    down, up = later[: (len(later) + 1) // 2], [first, *reversed(later[(len(later) + 1) // 2 :])]
-    laid = [column[row] for row in range(len(up)) for column in (up, down) if row < len(column)]
-    boxes = _boxes([_region_height(region) for region in laid], GAP)
-    canvas = Canvas(face, boxes[-1][3] + 84, chart.title, chart.subtitle)
-    centres = [
-        ((box[0] + box[2]) // 2, (box[1] + box[3]) // 2) for box in (boxes[laid.index(one)] for one in chart.regions)
-    ]
-    canvas.road([*centres, centres[0]])
-    for box, region in zip(boxes, laid, strict=True):
-        _draw_region(canvas, box, region)
-    pinned = any(spot.pins for region in laid for spot in (region, *region.spots))
-    canvas.text(MARGIN, boxes[-1][3] + 42, "有路相连的两区相邻" + "　　● 已知的　○ 今天打算去" * pinned, 22, DIM)
-    return canvas
-
-
 def _table(face: Face, chart: Chart) -> Canvas:
-    boxes = _boxes([_HEAD + 44 + 44 * len(figure.gauges) for figure in chart.figures], 24)
+    boxes = two_to_a_row([_HEAD + 44 + 44 * len(figure.gauges) for figure in chart.figures], 24)
     canvas = Canvas(face, boxes[-1][3] + MARGIN, chart.title, chart.subtitle)
     for box, figure in zip(boxes, chart.figures, strict=True):
         canvas.panel(box, CARD)

@@ -136,6 +136,8 @@ class Ruleset(ABC, Generic[S, P]):
     house_rules: Sequence[HouseRule] = COMMON_HOUSE_RULES
     # By a shared message's key: this game's own way of saying it.
     own_messages: Mapping[str, str] = {}
+    # A line for a new game's GM, about what they may set up before the start.
+    setting_up: Text | None = None
     # Dictionaries in the state whose entries no rewind takes back, such as numbers that people have seen.
     lasting_fields: Collection[str] = ()
     # Fields of the state that are only there to be shown and decide nothing, which a replay's check leaves out.
@@ -211,6 +213,10 @@ class Ruleset(ABC, Generic[S, P]):
     def pack_in_force(self, state: S, pack: P) -> P:
         """With whatever the state lays over it. `pack` may be one that this has returned before."""
         return pack
+
+    def example(self, state: S, pack: P, typed: str) -> str:
+        """A command's example, as it would have to be typed in this game."""
+        return typed
 
     def pack_problems(self, pack: P) -> Iterable[tuple[Location, Text]]:
         """Faults that field types cannot catch, such as a wrong reference, and where each is."""

@@ -43,6 +43,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     pack_type = GrailPack
     house_rules = HOUSE_RULES
     simulated_seats = dealing.SERVANT_SEATS
+    setting_up = say("grail.world.hint")
     lasting_fields = ("case_numbers",)
     shown_fields = ("accounts", "loss_reported", "at_close")
     common_fields = ("world",)
@@ -119,6 +120,9 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def pack_in_force(self, state: GrailState, pack: GrailPack) -> GrailPack:
         return world.in_force(pack, state.world)
+
+    def example(self, state: GrailState, pack: GrailPack, typed: str) -> str:
+        return self.pack_in_force(state, pack).board.localised(typed)
 
     def pack_problems(self, pack: GrailPack) -> Iterable[tuple[Location, Text]]:
         return pack_checks.problems(pack)

@@ -42,7 +42,8 @@ def write_wars(folder):
     for day in range(1, MANY_DAYS + 1):
         receipt = opening("grail.receipt", heading="recorded", game="冬木", day=day)
         for number in range(INPUTS_A_DAY):
-            order = f".行动 {BOOK.places[(day + number) % len(BOOK.places)]} {'侦察' if number % 2 else '区域互动'} 第{number}遍"
+            place = BOOK.places[(day + number) % len(BOOK.places)]
+            order = f".行动 {place} {'侦察' if number % 2 else '区域互动'} 第{number}遍"
             assert receipt in chat.ask(players[number % PLAYERS], order)
         chat.private(str(GM), ".gm 截止")
         chat.transcript.clear()

@@ -182,6 +182,8 @@ class Phrasebook:
     labels: Mapping[str, str | None] = field(default_factory=dict)
     # By the key of a message: the command that answers it, for words that follow it and mean nothing else.
     replies: Mapping[str, str] = field(default_factory=dict)
+    # For a whole message that is no sentence, such as a pasted card: the command that takes it.
+    pasted: Callable[[str], str | None] | None = None
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -50,8 +50,20 @@ class Spot:
     code: str
     name: str
     pins: Sequence[Pin] = ()
-    # A region's places.
+    # A region's places, and the names of the regions that adjoin it.
     spots: Sequence["Spot"] = ()
+    neighbours: Sequence[str] = ()
+    # A few words that anyone may read, such as 禁止战斗.
+    note: str = ""
+
+
+def is_ring(regions: Sequence[Spot]) -> bool:
+    """Each adjoins the next, and the last the first."""
+    names = [region.name for region in regions]
+    return all(
+        set(region.neighbours) == {names[index - 1], names[(index + 1) % len(names)]} - {region.name}
+        for index, region in enumerate(regions)
+    )
 
 
 @dataclass(frozen=True)
@@ -112,7 +124,7 @@ class Screen(Generic[S, P]):
         return ()
 
     def regions(self, turn: Turn[S, P]) -> Sequence[Spot]:
-        """The map. Each region adjoins the next, and the last the first."""
+        """The map."""
         return ()
 
     def grid(self, turn: Turn[S, P]) -> Grid | None:

@@ -128,5 +128,16 @@ class Board:
         """Facts for a message whose examples name the book's places: one to name instead, unless all are here."""
         return {} if all(map(self.has, BOOK.places)) else {"somewhere": self.places[0]}
 
+    def localised(self, command: str) -> str:
+        """With one of this map's spots for each word that names one of the book's alone."""
+        regions = iter(self.regions)
+
+        def own(word: str) -> str:
+            if self.has(word) or not BOOK.has(word):
+                return word
+            return next(regions, "") if BOOK.is_region(word) else self.places[0]
+
+        return " ".join(filter(None, map(own, command.split(" "))))
+
 
 BOOK = Board(BOOK_REGIONS)

@@ -90,7 +90,12 @@ def _ability(pack: GrailPack, where: Location, ability: Ability) -> Problems:
     for index, modifier in enumerate(ability.modifiers):
         for field in ("when", "unless"):
             for tag in getattr(modifier, field):
-                if tag not in CIRCUMSTANCES and not pack.board.has(tag) and tag not in pack.abilities and tag not in pack.repeated:
+                if (
+                    tag not in CIRCUMSTANCES
+                    and not pack.board.has(tag)
+                    and tag not in pack.abilities
+                    and tag not in pack.repeated
+                ):
                     cause = say("grail.pack.circumstance", name=excerpt(tag), known=list(Tag))
                     yield (*where, "modifiers", index, field), cause
     if card := ability.card:
@@ -110,7 +115,9 @@ def servant_problems(pack: GrailPack, servant: Servant) -> Problems:
         yield from _ability(pack, where, ability)
     # Enemies read all of these before they have confirmed the name.
     shown = {("appearance",): servant.appearance} | {(*where, "name"): one.name for where, one in abilities}
-    yield from ((where, say("grail.pack.giveaway", name=servant.name)) for where in shown if servant.name in shown[where])
+    yield from (
+        (where, say("grail.pack.giveaway", name=servant.name)) for where in shown if servant.name in shown[where]
+    )
 
 
 def _ranks(pack: GrailPack) -> Problems:
@@ -147,7 +154,9 @@ def _places(pack: GrailPack) -> Problems:
     written = on_the_map | dict.fromkeys(place.name for place in pack.places)
     for index, place in enumerate(pack.places):
         # One that nothing could ever lead to is most likely misspelt.
-        lent = place.hints or place.name in (ANYWHERE, *BOOK.places) or any(one.like == place.name for one in pack.places)
+        lent = (
+            place.hints or place.name in (ANYWHERE, *BOOK.places) or any(one.like == place.name for one in pack.places)
+        )
         yield from _reference(("places", index, "name"), None if lent else place.name, on_the_map)
         yield from _reference(("places", index, "like"), place.like, written)
         for table in ("interactions", "events"):

@@ -1,7 +1,7 @@
 """What the GM has changed by command. It is part of a game's state, so that it rewinds like any other edit."""
 
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
@@ -25,7 +25,7 @@ class World(BaseModel):
 
 def with_entries(entries: list[E], added: list[E]) -> list[E]:
     """Each takes its namesake's place, or else comes last."""
-    return list({squash(one.name): one for one in (*entries, *added)}.values())
+    return list({squash(one.name): one for one in entries + added}.values())
 
 
 class _Same:
@@ -44,16 +44,14 @@ class _Same:
 @lru_cache(maxsize=256)
 def _merged(base: _Same, document: str) -> GrailPack:
     pack, world = base.pack, World.model_validate_json(document)
-    sections = {name: getattr(pack, name) for name in GrailPack.model_fields}
-    merged = GrailPack.model_construct(
-        **sections
-        | {
-            "regions": world.regions or pack.regions,
-            "places": with_entries(pack.places, world.places),
-            "servants": with_entries([one for one in pack.servants if one.name not in world.dropped], world.servants),
-            "numbers": pack.numbers.model_copy(update=world.numbers),
-        }
-    )
+    sections: dict[str, Any] = {name: getattr(pack, name) for name in GrailPack.model_fields}
+    sections |= {
+        "regions": world.regions or pack.regions,
+        "places": with_entries(pack.places, world.places),
+        "servants": with_entries([one for one in pack.servants if one.name not in world.dropped], world.servants),
+        "numbers": pack.numbers.model_copy(update=world.numbers),
+    }
+    merged = GrailPack.model_construct(**sections)
     vars(merged)["chosen"] = pack
     return merged
 

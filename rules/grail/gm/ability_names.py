@@ -16,7 +16,7 @@ def ability_cast(turn: GrailTurn, fields: Collection[str]) -> list[Named[str]]:
     own = {
         pack.versions.get(servant.name, {}).get(one.name, one.name): f"{servant.name}的{one.name}"
         for servant in pack.servants
-        for one in servant.own
+        for one in servant.abilities
     }
     for key, word in own.items():
         words[key] += [word] * (abilities[key].name not in fields)

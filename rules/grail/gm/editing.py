@@ -1,22 +1,25 @@
 """`.gm 查` and `.gm 改`, for characters and for abilities."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
 from rules.core.gm.editing import edit as shared_edit
 from rules.core.model.state import Reversal
 from rules.core.text.amounts import Amount
-from rules.core.text.names import Named, take_named
+from rules.core.text.names import Named, called, take_named
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.ui.views import inspect as shared_inspect
 from rules.core.verbs import instead_of, looks, reads, verb
 from rules.grail.content.abilities import Ability, Card, Stat
+from rules.grail.content.pack import Servant
 from rules.grail.effects import life, modifiers
+from rules.grail.gm import city, own_servants
 from rules.grail.gm.ability_names import ability_cast, other_versions
 from rules.grail.gm.fields import FIELDS, SheetField
-from rules.grail.gm.names import no_such_character, unit_cast
+from rules.grail.gm.names import no_such_character, spot_cast, unit_cast
 from rules.grail.gm.values import LARGEST, NOTHING, BadValue, Value, take_amount, take_modifiers, take_text
 from rules.grail.intel import dossiers, sheets
 from rules.grail.model import ahead, plans
@@ -24,6 +27,7 @@ from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import tell_now
 from rules.grail.model.units import Unit
 from rules.grail.orders import tactics
+from rules.grail.setup.card_view import describe_card
 
 _CARD_NUMBERS = {"速度": "speed", "隐蔽": "stealth", "破坏": "destruction", "次数": "hits", "倍率": "share"}
 _CARD_NUMBERS |= {"威力": "power", "治疗": "heal", "减伤": "guard"}
@@ -42,10 +46,18 @@ def show_modifiers(ability: Ability) -> str:
     return " ".join(f"{one.stat}{one.value:+}" + "".join(f"（{tag}）" for tag in one.when) for one in ability.modifiers)
 
 
-def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Unit | str:
-    """A character, or an ability's key."""
+class _Spot(NamedTuple):
+    name: str
+
+
+def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Unit | Servant | _Spot | str:
+    """A character, a servant's card before the start, a spot, or an ability's key."""
     abilities = ability_cast(turn, [*(name for field in FIELDS for name in field.names), *_SIDE_VIEWS])
-    subjects: list[Named[Unit | str]] = [*unit_cast(turn.state, field_follows=True), *abilities]
+    subjects: list[Named[Unit | Servant | _Spot | str]] = [*unit_cast(turn.state, field_follows=True), *abilities]
+    subjects += [called(one, one.name) for one in turn.pack.servants if turn.state.stage == "lobby"]
+    # Not by its number: 1号 is how players speak of a character.
+    spots = [(one.meaning, [word for word in one.words if not word.isdigit()]) for one in spot_cast(turn.pack.board)]
+    subjects += [called(_Spot(spot), *words) for spot, words in spots]
     subject = take_named(cursor, subjects)
     if subject is None:
         raise no_such_character(turn.state, cursor.peek(), example)
@@ -84,7 +96,11 @@ def _read(turn: GrailTurn, subject: Unit | str, name: str) -> str:
 def inspect(turn: GrailTurn, text: str) -> None:
     cursor, example = Cursor(text), ".gm 查 林秋 生命"
     subject = _take_subject(turn, cursor, example)
-    if cursor.done and isinstance(subject, str):
+    if isinstance(subject, Servant):
+        turn.reply(describe_card(turn.pack, subject))
+    elif isinstance(subject, _Spot):
+        turn.ruleset.verbs["map"](turn, subject.name)
+    elif cursor.done and isinstance(subject, str):
         ability = modifiers.ability(turn, subject)
         described = sheets.describe_ability(turn, None, ability)
         turn.reply(say("grail.desk.ability", ability=described, modifiers=show_modifiers(ability)))
@@ -131,9 +147,13 @@ def _take_ability_value(name: str, cursor: Cursor) -> Value:
     return taken
 
 
-def _read_edit(turn: GrailTurn, text: str) -> Edit:
+def _read_edit(turn: GrailTurn, text: str) -> Edit | city.PlaceEdit | own_servants.CardEdit:
     cursor = Cursor(text)
     subject = _take_subject(turn, cursor, _AN_EDIT)
+    if isinstance(subject, Servant):
+        return own_servants.read_card_edit(turn, subject, cursor)
+    if isinstance(subject, _Spot):
+        return city.read_place_edit(turn, subject.name, cursor)
     name = cursor.take_word(_fields_of(subject) if isinstance(subject, Unit) else _ABILITY_FIELDS)
     if name is None:
         raise _no_such_field(subject, cursor, _AN_EDIT, reading=False)
@@ -172,7 +192,17 @@ def _edit_ability(turn: GrailTurn, key: str, name: str, value: Value) -> None:
 
 @instead_of(shared_edit)
 @reads(_read_edit)
-def edit(turn: GrailTurn, meant: Edit) -> None:
+def edit(turn: GrailTurn, meant: Edit | city.PlaceEdit | own_servants.CardEdit) -> None:
+    if isinstance(meant, city.PlaceEdit):
+        city.edit_place(turn, meant)
+    elif isinstance(meant, own_servants.CardEdit):
+        own_servants.edit_card(turn, meant)
+    else:
+        _edit_field(turn, meant)
+        own_servants.take_in_edit(turn, meant.ability)
+
+
+def _edit_field(turn: GrailTurn, meant: Edit) -> None:
     state = turn.state
     if meant.ability and meant.ability not in (*state.custom, *turn.pack.abilities):
         raise no_such_character(state, meant.ability, _AN_EDIT)

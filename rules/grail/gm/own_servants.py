@@ -9,7 +9,7 @@ from rules.core.text.typed import Cursor, excerpt, limited, squash
 from rules.grail.content import pack_checks, written
 from rules.grail.content.classes import ServantClass, class_named
 from rules.grail.content.pack import Servant
-from rules.grail.content.ranks import PARAMETERS, Ranks, plain_rank, worth
+from rules.grail.content.ranks import PARAMETERS, Parameter, Ranks, plain_rank, worth
 from rules.grail.content.world import with_entries
 from rules.grail.gm.reshaping import before_the_start, refuse_for, settle
 from rules.grail.gm.values import LARGEST, NOTHING
@@ -60,7 +60,7 @@ class CardEdit(BaseModel):
     becomes: Servant
 
 
-def _reranked(turn: GrailTurn, servant: Servant, servant_class: ServantClass, changed: Tables) -> Tables:
+def _reranked(turn: GrailTurn, servant: Servant, servant_class: ServantClass, changed: dict[Parameter, str]) -> Tables:
     """Only the numbers that the change bears on, so that one set by hand stays."""
     table = rank_table(turn)
     before = dict(zip(PARAMETERS, table.defaults(servant.servant_class).ranks, strict=True)) | servant.ranks
@@ -98,7 +98,7 @@ def _changes(turn: GrailTurn, servant: Servant, field: str, typed: str) -> Table
     if field in _TEXTS:
         return {_TEXTS[field]: "" if typed == NOTHING and _TEXTS[field] == "story" else typed}
     if field in PARAMETERS and (rank := plain_rank(typed)):
-        return _reranked(turn, servant, servant.servant_class, {field: rank})
+        return _reranked(turn, servant, servant.servant_class, {one: rank for one in PARAMETERS if one == field})
     if field in NUMBER_WORDS:
         cursor = Cursor(typed)
         amount, number = amounts.take_amount(cursor), NUMBER_WORDS[field]
@@ -136,3 +136,18 @@ def edit_card(turn: GrailTurn, edit: CardEdit) -> None:
     require_sound(turn, servant)
     turn.log(say("grail.card.log", names=[servant.name]))
     turn.reply(say("grail.card.corrected", card=describe_card(turn.pack, servant)))
+
+
+def take_in_edit(turn: GrailTurn, key: str) -> None:
+    """Before the start, a change to a servant's own ability goes onto its card, which may yet be pasted anew."""
+    state, pack = turn.state, turn.pack
+    if state.stage != "lobby" or key not in state.custom:
+        return
+    for servant in pack.servants:
+        keys = [pack.versions.get(servant.name, {}).get(one.name, one.name) for one in servant.abilities]
+        if key in keys:
+            abilities = servant.abilities
+            abilities[keys.index(key)] = state.custom.pop(key)
+            edited = servant.model_copy(update={"phantasm": abilities[0], "skills": abilities[1:]})
+            state.world.servants = with_entries(state.world.servants, [edited])
+            turn.refresh_pack()

@@ -73,7 +73,7 @@ def _pasted(turn: GrailTurn, card: Card) -> Pasted:
         )
         if field in entry
     }
-    missing = [one for one in PARAMETERS if one not in given]
+    missing: list[str] = [one for one in PARAMETERS if one not in given]
     missing += [name for field, name in (("appearance", "外貌"), ("phantasm", "宝具名")) if field not in entry]
     return Pasted(servant=servant_from(turn, entry | {"own": True}), missing=missing, unused=card.unused)
 
@@ -82,7 +82,7 @@ def _read_roster(turn: GrailTurn, text: str) -> list[Pasted] | Dismissal | None:
     cursor, servants = Cursor(text), {one.name: one for one in turn.pack.servants}
     if cursor.done:
         turn.reply(
-            say("grail.card.roster", prospects=prospects(turn), lobby=turn.state.stage == "lobby", example=_A_CARD)
+            say("grail.card.roster", prospects=prospects(turn), lobby=turn.state.stage == "lobby")
         )
         return None
     if servant := whole(text, servants):

@@ -56,6 +56,7 @@ def describe_order(
         and order.spot in turn.pack.board.peaceful
     ):
         described = say("core.lines", lines=[described, say("grail.world.no_battle_here", spot=order.spot)])
+        order = order.model_copy(update={"reaction": ""})
     if not (order.reaction or (hints and unread(order))):
         return described
     scouting = order.action is Action.SCOUT

@@ -117,7 +117,8 @@ def _declaring(turn: GrailTurn) -> list[tuple[Battle, Team]]:
 def grammar(turn: GrailTurn) -> Sequence[Phrasebook]:
     state = turn.state
     if turn.actor == GM:
-        own = Phrasebook(names=[*_places(turn), *desk.desk_names(turn)], rules=list(desk.rules_for_now(turn)))
+        named, pasted = [*_places(turn), *desk.desk_names(turn)], desk.pasted_card if state.stage == "lobby" else None
+        own = Phrasebook(names=named, rules=list(desk.rules_for_now(turn)), pasted=pasted)
         return [own, desk.DESK, *[desk.REVIEW] * (state.period == "review"), MAP]
     if turn.actor == GROUP or turn.actor not in state.sides:
         return [Phrasebook(names=list(_places(turn))), MAP]

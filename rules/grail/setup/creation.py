@@ -50,8 +50,8 @@ def valid_name(turn: GrailTurn, text: str, example: str) -> str:
     name = limited(" ".join(text.split()), MAX_NAME)
     plain = squash(name)
     # The GM's own servants are secret, so a clash with one is left for the GM, as one with a player is.
-    people = [*(one for one in turn.pack.servants if not one.own), *turn.pack.bystanders]
-    taken = [*_RESERVED, *turn.pack.board.words, *(one.name for one in people)]
+    people = [one.name for one in turn.pack.servants if not one.own] + [one.name for one in turn.pack.bystanders]
+    taken = [*_RESERVED, *turn.pack.board.words, *people]
     if not plain or plain in map(squash, taken) or re.fullmatch(r"#?\d+号?|.*的从者|[./。].*", plain):
         raise Refusal("grail.bad_name", typed=name, example=example)
     return honest(name, example, vetted=turn.vetted)

@@ -61,7 +61,7 @@ def _pieces(text: str) -> Iterator[_Piece]:
 def read_map(text: str) -> Sketch:
     """A name that stands alone is a region with one place."""
     groups: list[tuple[str, list[str]]] = []
-    notes, listing_below = {}, False
+    notes, listing_below = dict[str, str](), False
     for piece in _pieces("\n".join(limited(text, LONGEST_MAP).splitlines())):
         if piece.is_region:
             groups.append((piece.name, []))

@@ -8,8 +8,7 @@ from rules.core.dice import derive, seed_hash
 from rules.core.text.notices import GROUP, Refusal, say
 from rules.core.text.typed import squash
 from rules.grail.content.abilities import Stat
-from rules.grail.content.classes import STANDARD_CLASSES
-from rules.grail.content.pack import Identity, Item, Kit, Servant
+from rules.grail.content.pack import Kit, Servant
 from rules.grail.day import schedule
 from rules.grail.effects import modifiers
 from rules.grail.intel import sheets

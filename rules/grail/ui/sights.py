@@ -21,14 +21,20 @@ def regions(turn: GrailTurn) -> list[Spot]:
                 pins[plan.order.spot].append(Pin(f"{plan.units[0].name}·{plan.order.action}", planned=True))
     for spot, notes in map_notes(turn, turn.actor).items():
         pins[spot] += map(Pin, notes)
+    board = turn.pack.board
+    places = {
+        place: Spot(code, place, pins[place], note="禁止战斗" * (place in board.peaceful))
+        for place, code in board.codes.items()
+    }
     return [
         Spot(
             str(number),
             region,
-            pins[region],
-            [Spot(turn.pack.board.codes[place], place, pins[place]) for place in places],
+            pins[region] * board.is_region(region),
+            [places[one] for one in inside],
+            board.neighbours[region],
         )
-        for number, (region, places) in enumerate(turn.pack.board.regions.items(), 1)
+        for number, (region, inside) in enumerate(board.regions.items(), 1)
     ]
 
 
