@@ -64,7 +64,7 @@ def shown_number(value: float, code: str) -> str | None:
     if len(slots) != 1 or not size.is_finite() or (size >= 10**15 and slots[0].lower() not in ("general", "@")):
         return None
     text = _joined([_digits(size, token) if token == slots[0] else _literal(token) for token in tokens])
-    return text and "-" * (value < 0) + text
+    return f"-{text.removeprefix('+')}" if text and value < 0 else text
 
 
 def _digits(size: Decimal, pattern: str) -> str:

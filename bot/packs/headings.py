@@ -1,15 +1,18 @@
 """Finding a sheet's heading row, and the column that each heading means."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
 from bot.packs.sheets import Row
+from rules.core.long_work import give_way
 from rules.core.ui.workbook import Column, Workbook
 
 # Of those that hold something.
 ROWS_SEARCHED = 50
+_MOST_TRIED = 5
 # How far back a heading such as 描述 looks for what it describes.
 _REACH = 6
 
@@ -39,15 +42,18 @@ class Heading:
 
 def find_heading(workbook: Workbook, rows: Mapping[int, Row]) -> Heading | None:
     """Title lines may stand above it, and a row of groups such as 宝具 may be a part of it."""
-    for number in islice(rows, ROWS_SEARCHED):
-        if heading := heading_at(workbook, rows, number):
-            return heading
-    return None
+    likely = (number for number in islice(rows, ROWS_SEARCHED) if _has_headings(workbook, rows[number]))
+    return next(filter(None, (heading_at(workbook, rows, number) for number in islice(likely, _MOST_TRIED))), None)
+
+
+def _has_headings(workbook: Workbook, row: Row) -> bool:
+    return sum(workbook.column(cell.text) is not None for cell in row.values()) >= 2
 
 
 def heading_at(workbook: Workbook, rows: Mapping[int, Row], number: int) -> Heading | None:
-    if sum(workbook.column(cell.text) is not None for cell in rows[number].values()) < 2:
+    if not _has_headings(workbook, rows[number]):
         return None
+    give_way()
     spans = [[number], [number - 1, number], [number, number + 1]]
     readings = [_read(workbook, rows, span) for span in spans if all(one in rows for one in span)]
     best = max(readings, key=lambda heading: len(heading.columns))
@@ -68,10 +74,13 @@ def _is_of_a_card(workbook: Workbook, heading: Heading) -> bool:
 def _read(workbook: Workbook, rows: Mapping[int, Row], span: list[int]) -> Heading:
     upper, lower = rows[span[0]] if len(span) > 1 else {}, rows[span[-1]]
     heading, group, taken = Heading(workbook, span), "", set[str]()
+    seen = Counter[str]()
     for at in sorted({*upper, *lower}):
         group = upper[at].text if at in upper else group
         text = heading.texts[at] = (lower.get(at) or upper[at]).text
-        named = [(one, column) for one in _spellings(heading, group, text) if (column := workbook.column(one))]
+        seen[text] += 1
+        spellings = _spellings(heading, group, text, seen[text])
+        named = [(one, column) for one in spellings if (column := workbook.column(one))]
         if free := [(one, column) for one, column in named if column.heading not in taken]:
             heading.texts[at], heading.columns[at] = free[0]
             taken.add(free[0][1].heading)
@@ -80,8 +89,8 @@ def _read(workbook: Workbook, rows: Mapping[int, Row], span: list[int]) -> Headi
     return heading
 
 
-def _spellings(heading: Heading, group: str, text: str) -> Iterator[str]:
+def _spellings(heading: Heading, group: str, text: str, time: int) -> Iterator[str]:
     """The likeliest first: 魔力 under 宝具, itself, 描述 after 技能2, and the next of several that all say 技能."""
     yield from (group + text, text)
     yield from (column.heading + text for column in islice(reversed(heading.columns.values()), _REACH))
-    yield text + str(1 + sum(one.rstrip("0123456789") == text for one in list(heading.texts.values())[:-1]))
+    yield f"{text}{time}"

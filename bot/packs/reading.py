@@ -14,7 +14,7 @@ from bot.packs.entries import Found, find_entries
 from bot.packs.faults import PackError, refuse_for
 from bot.packs.files import SHEETS, Chosen, from_disk, from_upload, suffix, text_of
 from bot.packs.loading import validate
-from bot.packs.sheets import Sheet
+from bot.packs.sheets import MOST_CELLS, Sheet
 from rules.core.model.pack import Pack
 from rules.core.ruleset import AnyRuleset
 from rules.core.text.notices import Text, say
@@ -134,8 +134,12 @@ def _sheets(chosen: Chosen, games: Games, unused: list[Text]) -> list[Sheet]:
 
         books, remarks = read_books(spreadsheets)
         unused += remarks
+    cells = 0
     for file in [file for file in chosen.sources if file not in books]:
-        books[file] = [read_delimited(file, text_of(file, chosen.sources[file]), _workbooks(games).values())]
+        sheet = read_delimited(file, text_of(file, chosen.sources[file]), _workbooks(games).values())
+        books[file] = [sheet]
+        if (cells := cells + sum(map(len, sheet.rows.values()))) > MOST_CELLS:
+            raise PackError(say("sheet.too_much", file=file))
     return [sheet for file in chosen.sources for sheet in books[file]]
 
 

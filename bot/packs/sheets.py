@@ -7,6 +7,8 @@ from rules.core.text.notices import Text, say
 
 MOST_ROWS = 1000
 MOST_COLUMNS = 120
+# In all of a pack's delimited files. An .xlsx file is measured by its markup.
+MOST_CELLS = 60_000
 
 
 class Cell(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from rules.core.model.pack import Location
@@ -14,6 +14,7 @@ Tables = dict[str, Any]
 
 _LONGEST_HEADING = 40
 _NUMERALS = {ord(numeral): str(number) for number, numeral in enumerate("一二三四五六七八九十", 1)}
+_NUMBER = re.compile(r"(?<![0-9])[1-9][0-9]?(?![0-9])")
 # 答案（必填）, *题面, 【真名】
 _DECORATION = re.compile(r"(?<=.)\(.*\)|[*※★【】\[\]]")
 
@@ -66,7 +67,7 @@ class Workbook:
         if len(heading) > _LONGEST_HEADING:
             return None
         key = _key(heading)
-        number = re.search(r"(?<![0-9])[1-9][0-9]?(?![0-9])", key)
+        number = _NUMBER.search(key)
         return self._by_key.get(key) or (self._set(int(number[0])).get(key) if number else None)
 
     def beside(self, column: Column) -> Iterable[Column]:
@@ -88,6 +89,7 @@ class Workbook:
         return self._sets[number]
 
 
+@lru_cache(maxsize=4096)
 def _key(heading: str) -> str:
     return squash(_DECORATION.sub("", fold(heading).strip())).translate(_NUMERALS)
 

@@ -46,7 +46,7 @@ _TAIWAN, _HONG_KONG = OpenCC("tw2t"), OpenCC("hk2t")
 def wordings(text: str) -> list[str]:
     """The answers in one text, wherever it was written: a line break parts them, and a slash that is no fraction's."""
     parts = re.split(r"\n|(?<![\d)）π])[/／]|[/／](?!\d)", text)
-    return [one.strip() for one in parts if one.strip()] or [text.strip()] * bool(text.strip())
+    return [one.strip() for one in parts if one.strip()]
 
 
 def listlike(answers: Iterable[str]) -> list[str]:

@@ -25,7 +25,7 @@ LONGEST_CLOCK = 100
 def _as_list(value: Any) -> Any:
     """One text is split as in chat, but a list's items stay whole. A number needs no quotes."""
     if isinstance(value, str):
-        return wordings(value)
+        return wordings(value) or [value]
     return [str(one) if type(one) in (int, float) else one for one in (value if isinstance(value, list) else [value])]
 
 

@@ -1,7 +1,7 @@
 """The spreadsheet or the plain list in which a GM writes riddles."""
 
 from rules.core.text.notices import Refusal, Text, say
-from rules.core.text.typed import excerpt
+from rules.core.text.typed import MAX_TEXT, excerpt, limited
 from rules.core.ui.workbook import Column, Preview, Tables, Workbook
 from rules.vof.model.answers import listlike, wordings
 from rules.vof.model.pack import MOST_IN_BANK, MOST_RIDDLES, Riddle
@@ -41,7 +41,7 @@ def _from_text(text: str) -> tuple[list[Tables], list[Text]]:
     riddles = []
     for number, line in lines.items():
         try:
-            riddles.append(read_riddle(line))
+            riddles.append(read_riddle(limited(line, 3 * MAX_TEXT)))
         except Refusal:
             raise Refusal("sheet.bad_line", number=number, line=excerpt(line)) from None
     return [{"question": one.question, "answers": "\n".join(one.answers), "clue": one.clue} for one in riddles], []

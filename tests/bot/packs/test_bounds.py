@@ -116,6 +116,11 @@ def test_many_small_sheets_share_one_allowance():
     assert says(refusal(FATE, ("a.zip", zipped({"a.xlsx": content, "b.xlsx": content}))), "sheet.too_much")
 
 
+def test_delimited_files_share_a_number_of_cells():
+    text = "题面,答案," + "作者," * 38 + "\n" + ("a," * 40 + "\n") * 900
+    assert says(refusal(FATE, ("a.csv", text), ("b.csv", text)), "sheet.too_much", file="b.csv")
+
+
 def test_a_merge_over_the_whole_sheet_costs_no_more_than_its_rows():
     merge = '<mergeCells><mergeCell ref="C2:XFD1048576"/></mergeCells>'
     rows = [["题面", "答案", "线索"], ["一打", 12, "伞"]]

@@ -7,6 +7,7 @@ import pytest
 
 from bot.commands.registry import load_registry
 from bot.packs.loading import starter_pack, starter_path
+from plugins.web.workbooks import template
 from tests.support.chat import GROUP, Chat
 from tests.support.fate import ST, Table
 from tests.support.pack_files import read, refusal, riddles, sheet, zipped
@@ -149,6 +150,18 @@ def test_the_command_line_and_the_folder_read_alike(tmp_path, name, content):
     path.write_bytes(b"PK")
     assert says(chat.ask("ST", ".gm 剧本 雨夜"), "pack.refused")
     assert riddles(chat.game_in(GROUP).state.draft.scenario) == [("你笑它也笑", "镜子")]
+
+
+def test_a_roster_in_the_folder_is_a_grail_pack(tmp_path):
+    (tmp_path / "packs").mkdir()
+    (tmp_path / "packs" / "名单.xlsx").write_bytes(template(load_registry().screens["grail"].workbook))
+    (tmp_path / "packs" / "雨夜.xlsx").write_bytes(SHEET)
+    chat = Chat()
+    chat.host.home, chat.host.superusers = tmp_path, ["GM"]
+    chat.group("GM", ".开团 圣杯")
+    assert says(chat.ask("GM", ".gm 卡池"), "pack.listed", names=["名单"])
+    chosen = chat.ask("GM", ".gm 卡池 名单")
+    assert says(chosen, "pack.chosen", name="名单") and says(chosen, "sheet.servant", name="大禹")
 
 
 def test_a_zip_does_not_hide_the_pack_unzipped_beside_it(tmp_path):
