@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.core.text.notices import GM, Fact, Text, say
-from rules.grail.battle import damage, field, seals
+from rules.grail.battle import damage, field, firing, seals
 from rules.grail.battle.damage import Blow
 from rules.grail.battle.hand import RECOVERED
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Stat, Tag
-from rules.grail.effects import cards, checks, life, modifiers
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Moment, Stat, Tag
+from rules.grail.effects import cards, checks, life, modifiers, triggers
+from rules.grail.effects.triggers import Occasion
 from rules.grail.intel.knowledge import Trigger
 from rules.grail.model.scenes import Battle
 from rules.grail.model.state import GrailTurn
@@ -198,9 +199,13 @@ class Beat:
                 self._benefit(act)
             for blow in blows:
                 self._land(blow)
-        self.settle((blow.victim, blow.attacker.side) for _, blows in reckoned for blow in blows)
+        landed = [blow for _, blows in reckoned for blow in blows]
+        self.settle(((blow.victim, blow.attacker.side) for blow in landed), landed)
         for act in (act for act, blows in reckoned if blows):
             self._benefit(act)
+        self.settle(
+            firing.fire(self.turn, self.battle, damage.occasions(landed, self.key, self.battle), late=self.late)
+        )
 
     def _benefit(self, act: Act) -> None:
         if gains := cards.benefit(self.turn, act.unit, act.ability, late=self.late):
@@ -249,27 +254,41 @@ class Beat:
             ),
         )
 
-    def settle(self, wounded: Iterable[tuple[Unit, str]]) -> None:
+    def settle(self, wounded: Iterable[tuple[Unit, str]], blows: Sequence[Blow] = ()) -> None:
         """Each is a character and the side that hurt it."""
+        dying: dict[str, tuple[Unit, str]] = {}
         for unit, by in wounded:
-            if not unit.alive or unit.life > 0:
-                continue
-            last_stand = modifiers.total(self.turn, unit, Stat.LAST_STAND)
-            if last_stand > 0 and self.battle.first_time("last stand", unit.id):
-                unit.life = min(last_stand, modifiers.max_life(self.turn, unit))
+            if unit.alive and unit.life <= 0:
+                dying.setdefault(unit.id, (unit, by))
+        if not dying:
+            return
+        # All before anyone falls, and takes with them what they held for a partner.
+        fired = [triggers.set_off(self.turn, self._fall_of(unit, blows)) for unit, _ in dying.values()]
+        for (unit, by), firings in zip(dying.values(), fired, strict=True):
+            firing.announce(self.turn, firings)
+            if firing.survives(self.turn, firings):
                 self.tell("grail.battle.stands", unit, secret={"life": unit.life})
-                continue
-            # Its own side hears of it from `life.fall`.
-            others = [team.side for team in self.battle.teams if team.side != unit.side]
-            narrate(self.turn, others, about(self.state, "grail.battle.falls", [unit], servant=unit.is_servant))
-            watching = [party.side for party in field.audience(self.state, self.battle)]
-            seen = about(self.state, "grail.battle.seen_falling", [unit], servant=unit.is_servant)
-            for seat in watching:
-                self.state.sides[seat].report.append(seen(seat))
-            for seat in (*watching, *(team.side for team in self.battle.teams)):
-                if known := self.state.sides[seat].known.get(unit.id):
-                    known.gone = True
-            life.fall(self.turn, unit, by if by != unit.side else "")
+            else:
+                self._fall(unit, by)
+        every = [one for firings in fired for one in firings]
+        firing.take_effect(self.turn, self.battle, every, late=self.late, lethal=False)
+
+    def _fall_of(self, unit: Unit, blows: Sequence[Blow]) -> Occasion:
+        strikers = [(blow.attacker, blow.tags) for blow in blows if blow.victim is unit and blow.damage]
+        return Occasion(Moment.FALLING, unit, self.key, self.battle, strikers, self.tags)
+
+    def _fall(self, unit: Unit, by: str) -> None:
+        # Its own side hears of it from `life.fall`.
+        others = [team.side for team in self.battle.teams if team.side != unit.side]
+        narrate(self.turn, others, about(self.state, "grail.battle.falls", [unit], servant=unit.is_servant))
+        watching = [party.side for party in field.audience(self.state, self.battle)]
+        seen = about(self.state, "grail.battle.seen_falling", [unit], servant=unit.is_servant)
+        for seat in watching:
+            self.state.sides[seat].report.append(seen(seat))
+        for seat in (*watching, *(team.side for team in self.battle.teams)):
+            if known := self.state.sides[seat].known.get(unit.id):
+                known.gone = True
+        life.fall(self.turn, unit, by if by != unit.side else "")
 
     def _recover(self, unit: Unit) -> None:
         spent = self.battle.spent.get(unit.id, [])

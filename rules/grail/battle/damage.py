@@ -1,6 +1,6 @@
 """The arithmetic of one blow, and how much of it each reader is shown."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -8,9 +8,11 @@ from math import prod
 
 from rules.core.text.notices import GM, say
 from rules.grail.content import classes
-from rules.grail.content.abilities import Ability, Stat, Tag
+from rules.grail.content.abilities import Ability, Moment, Stat, Tag
 from rules.grail.effects import cards, life, modifiers
 from rules.grail.effects.modifiers import Sources, ratio
+from rules.grail.effects.triggers import Occasion
+from rules.grail.model.scenes import Battle
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Unit
 
@@ -31,6 +33,8 @@ class Blow:
     stances: Sources
     wards: Sources
     negated: bool
+    # The card's, and the moment's.
+    tags: Collection[str]
 
     @cached_property
     def exact(self) -> Fraction:
@@ -41,10 +45,6 @@ class Blow:
     @cached_property
     def damage(self) -> int:
         return 0 if self.negated else modifiers.round_half_up(self.exact)
-
-
-def _against(other: Unit) -> set[str]:
-    return {Tag.AGAINST_SERVANT, f"对{other.servant_class}"} if other.is_servant else {Tag.AGAINST_PERSON}
 
 
 def reckon(
@@ -59,7 +59,7 @@ def reckon(
 ) -> Blow:
     card = cards.card_of(ability)
     played = {*tags, *cards.tags_of(attacker, ability)}
-    dealing, taking = played | _against(victim), played | _against(attacker)
+    dealing, taking = played | modifiers.against(victim), played | modifiers.against(attacker)
     extra_hit = 0 < card.extra_hit_after <= hits_taken
     known = turn.state.sides[attacker.side].known.get(victim.id)
     named = attacker.is_servant and victim.is_servant and known is not None and known.confirmed
@@ -77,6 +77,7 @@ def reckon(
         bonuses=modifiers.sources(turn, attacker, Stat.DEALT, dealing),
         stances=[*stances, *splash],
         wards=modifiers.sources(turn, victim, Stat.TAKEN, taking),
+        tags=played,
         negated=negation > 0
         and turn.check(
             f"{key}/negate/{victim.id}", say("grail.log.negate", who=victim.name, name=ability.name), negation
@@ -90,6 +91,19 @@ def land(turn: GrailTurn, blow: Blow, *, late: bool = False) -> None:
     status = cards.card_of(blow.ability).inflicts
     if status and not blow.negated:
         life.give_status(turn, blow.victim, status, late=late)
+
+
+def occasions(blows: Sequence[Blow], scene: str, battle: Battle | None) -> Iterator[Occasion]:
+    """The events of blows that landed together, for those who are still standing."""
+    found: dict[tuple[Moment, str], tuple[Unit, list[tuple[Unit, Collection[str]]]]] = {}
+    for blow in (one for one in blows if one.hits and not one.negated):
+        events = [(Moment.HITTING, blow.attacker, blow.victim), (Moment.BEING_HIT, blow.victim, blow.attacker)]
+        events += [(Moment.FELLING, blow.attacker, blow.victim)] * (not blow.victim.alive)
+        for moment, unit, other in events:
+            found.setdefault((moment, unit.id), (unit, []))[1].append((other, blow.tags))
+    for (moment, _), (unit, others) in found.items():
+        if unit.alive:
+            yield Occasion(moment, unit, scene, battle, others)
 
 
 def _number(amount: Fraction) -> str:

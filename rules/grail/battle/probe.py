@@ -1,11 +1,13 @@
 """试探攻击: one stealthy card, no battle and no reply."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rules.core.text.notices import GM, say
-from rules.grail.battle import damage
-from rules.grail.content.abilities import Stat, Tag
-from rules.grail.effects import cards, life, modifiers
+from rules.grail.battle import damage, firing
+from rules.grail.content.abilities import Moment, Stat, Tag
+from rules.grail.effects import cards, life, modifiers, triggers
+from rules.grail.effects.triggers import Occasion
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import confide, label
 from rules.grail.model.units import Unit
@@ -51,11 +53,19 @@ def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> N
         status=status,
         life=None,
     )
+    # The victim never finds the prober, so its triggers have no other party.
+    falling = Occasion(Moment.FALLING, victim, key, tags=blow.tags)
+    last_acts = triggers.set_off(turn, falling) if victim.life <= 0 else []
+    firing.survives(turn, last_acts)
     confide(turn, user.side, say("grail.probe.dealt", blow=told, fell=victim.life <= 0))
     taken = say("grail.probe.taken", who=victim.name, damage=dealt, life=max(0, victim.life), status=status)
     confide(turn, victim.side, taken)
     if gains := cards.benefit(turn, user, ability):
         confide(turn, user.side, gains)
+    firing.announce(turn, last_acts)
     if victim.life <= 0:
         life.fall(turn, victim, user.side)
         state.sides[user.side].known[victim.id].gone = True
+    firing.take_effect(turn, None, last_acts)
+    occasions = damage.occasions([blow], key, None)
+    firing.fire(turn, None, [one if one.unit is user else replace(one, others=(), tags=blow.tags) for one in occasions])

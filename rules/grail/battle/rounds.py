@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 
 from rules.core.text.notices import say
-from rules.grail.battle import accounts, field, seals, targets
+from rules.grail.battle import accounts, field, firing, seals, targets
 from rules.grail.battle.beat import Act, Beat
 from rules.grail.battle.hand import WAIT
 from rules.grail.battle.standing import standing_plays
-from rules.grail.content.abilities import Stat
-from rules.grail.effects import cards, checks, life, modifiers
+from rules.grail.content.abilities import Moment
+from rules.grail.effects import cards, checks, modifiers, triggers
 from rules.grail.effects.modifiers import Sources
+from rules.grail.effects.triggers import Occasion
 from rules.grail.model.scenes import Battle, Plan, Team
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Play, Unit
@@ -43,6 +44,7 @@ class Round:
             if unit.is_servant
         ]
         stood = {unit.id for unit in field.fighters(self.state, battle)}
+        self._enter()
         self._people_act(fast=True)
         for index in range(field.BEATS if battle.round else 1):
             self._servants_act(index)
@@ -134,19 +136,30 @@ class Round:
                 beat.acts.append(Act(checks.champion(own), covering, mark.ability, None))
         beat.resolve()
 
+    def _occasion(self, moment: Moment, unit: Unit, beat: Beat) -> Occasion:
+        """An event in which every enemy is the other party."""
+        team = self.battle.team_of(unit.id)
+        assert team is not None
+        enemies = [(one, ()) for one in field.enemies(self.state, self.battle, team)]
+        return Occasion(moment, unit, beat.key, self.battle, enemies, beat.tags)
+
+    def _enter(self) -> None:
+        """In the first 回合 in which a character acts, so an ambush's victim begins its battle after the ambush."""
+        if not triggers.any_on(self.turn, Moment.BATTLE_BEGINS):
+            return
+        beat = Beat(self.turn, self.battle, "entering", self.interrupted)
+        entering = [unit for unit in self._acting() if self.battle.first_time("entered", unit.id)]
+        occasions = [self._occasion(Moment.BATTLE_BEGINS, unit, beat) for unit in entering]
+        beat.settle(firing.fire(self.turn, self.battle, occasions))
+
     def _check_statuses(self) -> None:
-        beat = self._beat("statuses")
-        for unit in field.fighters(self.state, self.battle):
-            change = modifiers.total(self.turn, unit, Stat.REGENERATION)
-            if change > 0:
-                change = life.heal(self.turn, unit, change)
-            else:
-                unit.life += change
-            if change:
-                beat.tell(
-                    "grail.battle.lingering", unit, secret={"change": change, "life": max(0, unit.life)}, up=change > 0
-                )
+        beat, standing = self._beat("statuses"), field.fighters(self.state, self.battle)
+        occasions = [self._occasion(Moment.ROUND_END, unit, beat) for unit in standing]
+        wounds = firing.fire(self.turn, self.battle, occasions, late=True)
+        for unit in standing:
             unit.conditions = [one for one in unit.conditions if one.rounds != 1]
             for condition in unit.conditions:
                 condition.rounds = max(0, condition.rounds - 1)
-        beat.settle((self.state.units[one], team.foe) for team in self.battle.teams for one in team.units)
+        # A side that wastes away is taken to have been beaten by its foe.
+        wasting = [(self.state.units[one], team.foe) for team in self.battle.teams for one in team.units]
+        beat.settle([*((unit, by) for unit, by in wounds if by != unit.side), *wasting])

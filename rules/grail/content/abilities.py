@@ -1,4 +1,4 @@
-"""Skills, spells, items and statuses. All are one thing: standing modifiers, and perhaps a card to play."""
+"""Skills, spells, items and statuses. All are one thing: standing modifiers, triggers, and perhaps a card to play."""
 
 from enum import StrEnum
 from typing import Annotated, Literal
@@ -45,10 +45,6 @@ class Stat(StrEnum):
     INTELLECT = "智力"
     PERCEPTION = "感知"
     CHARM = "魅力"
-    # Life gained or lost at the end of each 回合.
-    REGENERATION = "回合生命"
-    # The life left after the first blow in a battle that would have killed.
-    LAST_STAND = "续行"
     # Switches: on while the total is above zero.
     FRENZY = "狂暴"
     MOUNTED = "坐骑"
@@ -59,6 +55,15 @@ class Stat(StrEnum):
     MAKES_ITEMS = "道具制作"
 
 
+class ShortForm(StrEnum):
+    """Two common triggers, which may be written as modifiers: see `short_forms`."""
+
+    ROUND_LIFE = "回合生命"
+    SURVIVAL = "续行"
+
+
+# All that a modifier's `stat` can be.
+MODIFIABLE: dict[str, Stat | ShortForm] = {one.value: one for one in (*Stat, *ShortForm)}
 ATTRIBUTES = (Stat.STRENGTH, Stat.AGILITY, Stat.INTELLECT, Stat.PERCEPTION, Stat.CHARM)
 
 
@@ -87,7 +92,7 @@ class Tag(StrEnum):
 
 
 class Modifier(Content):
-    stat: Stat
+    stat: Stat | ShortForm
     value: Change = 1
     # It counts when all of `when` hold and none of `unless`.
     when: list[str] = []
@@ -134,17 +139,82 @@ class Card(Content):
         return bool(self.hits or self.inflicts or self.interrupts)
 
 
+class Moment(StrEnum):
+    """The events that a trigger can wait for."""
+
+    BATTLE_BEGINS = "开战"
+    HITTING = "命中"
+    BEING_HIT = "被击中"
+    FELLING = "击倒"
+    FALLING = "倒下"
+    ROUND_END = "回合末"
+    DAWN = "天亮"
+    ARRIVAL = "有人到来"
+
+
+IN_BATTLE = frozenset(Moment) - {Moment.DAWN, Moment.ARRIVAL}
+ANY_BASIC_CARD = "基础牌"
+
+
+class Trigger(Content):
+    """On this event, under these conditions, do that, so many times."""
+
+    event: Moment
+    when: list[str] = []
+    unless: list[str] = []
+    # Whose trigger it is: the holder's, or that of the holder's servant or master. The rest is seen from there.
+    on: Literal["自己", "搭档"] = "自己"
+    chance: Percent = 100
+    # 0 for no limit. One that is counted by the battle fires only in a battle.
+    times: Small = 0
+    per: Literal["战斗", "天", "战争"] = "战斗"
+
+    life: Change = 0
+    mana: Change = 0
+    status: Name | None = None
+    # Who gets those three.
+    to: Literal["自己", "搭档", "对方"] = "自己"
+    # Points to the other party, less what it takes off any damage.
+    damage: Amount = 0
+    # A spent card that comes back: one by name, 宝具, or a basic card at random.
+    recover: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME)] = ""
+    # The life left instead of falling.
+    survive: Change = 0
+    tell: Prose = ""
+    # A sighting of the other party; and one with a confirmation check, which has this many extra points.
+    sees: bool = False
+    confirm: Percent = 0
+    # A case for the GM, which holds nothing up.
+    ruling: Prose = ""
+
+    @property
+    def needs_other(self) -> bool:
+        return bool(self.to == "对方" or self.damage or self.sees or self.confirm)
+
+    @property
+    def only_recovers(self) -> bool:
+        others = (self.life, self.mana, self.status, self.survive, self.ruling, self.needs_other)
+        return bool(self.recover) and not any(others)
+
+
 class Ability(Content):
     name: Name
     # Such as B+. It is only shown.
     rank: Annotated[str, StringConstraints(strip_whitespace=True, max_length=8)] = ""
     text: Prose = ""
     modifiers: list[Modifier] = []
+    triggers: list[Trigger] = []
     card: Card | None = None
     # The cost of playing its card.
     mana: Amount = 0
     # An item that is gone once played.
     consumable: bool = False
+
+    @property
+    def statuses(self) -> list[str]:
+        """Those that it can give anyone."""
+        given = [*((self.card.inflicts, self.card.grants) if self.card else ()), *(one.status for one in self.triggers)]
+        return list(dict.fromkeys(filter(None, given)))
 
 
 BASIC_CARDS = {

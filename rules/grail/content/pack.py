@@ -9,9 +9,21 @@ from pydantic import BeforeValidator, Field
 
 from rules.core.model.pack import Content, Pack
 from rules.core.text.typed import whole
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Amount, Change, Name, Percent, Prose, Small, Stat
+from rules.grail.content.abilities import (
+    BASIC_CARDS,
+    Ability,
+    Amount,
+    Change,
+    Moment,
+    Name,
+    Percent,
+    Prose,
+    Small,
+    Stat,
+)
 from rules.grail.content.board import Action
 from rules.grail.content.classes import CLASS_WORDS, ServantClass
+from rules.grail.content.short_forms import triggers_of
 from rules.grail.content.versions import version_keys
 
 ClassName = Annotated[ServantClass, BeforeValidator(lambda typed: whole(str(typed), CLASS_WORDS) or typed)]
@@ -245,6 +257,12 @@ class GrailPack(Pack):
             stat: {name for name, one in self.abilities.items() if any(each.stat is stat for each in one.modifiers)}
             for stat in Stat
         }
+
+    @cached_property
+    def reacting(self) -> dict[Moment, set[str]]:
+        """The keys of the abilities that have a trigger on each event."""
+        events = [(key, trigger.event) for key, one in self.abilities.items() for trigger in triggers_of(one)]
+        return {moment: {key for key, event in events if event is moment} for moment in Moment}
 
     @cached_property
     def interaction_names(self) -> tuple[str, ...]:

@@ -1,13 +1,14 @@
 """Faults of a pack that field types cannot catch: wrong references, repeated names, giveaways."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import Protocol
 
 from rules.core.model.pack import Location
 from rules.core.text.notices import Text, say
 from rules.core.text.typed import excerpt, squash
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Tag
+from rules.grail.content import trigger_checks
+from rules.grail.content.abilities import ANY_BASIC_CARD, BASIC_CARDS, Ability, Tag
 from rules.grail.content.board import PLACES, REGIONS, Action
 from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
 from rules.grail.content.pack import GrailPack, Happening, Identity
@@ -88,13 +89,23 @@ def _reference(where: Location, name: str | None, known: Collection[str]) -> Pro
         yield where, say("grail.pack.unknown", name=name, known=listed, more=len(known) > _MOST_LISTED)
 
 
+def _is_ability(pack: GrailPack, name: str) -> bool:
+    return name in pack.abilities or name in pack.repeated
+
+
 def _ability(pack: GrailPack, where: Location, ability: Ability) -> Problems:
-    for index, modifier in enumerate(ability.modifiers):
-        for field in ("when", "unless"):
-            for tag in getattr(modifier, field):
-                if tag not in CIRCUMSTANCES and tag not in pack.abilities and tag not in pack.repeated:
+    for table, field in product(("modifiers", "triggers"), ("when", "unless")):
+        for index, entry in enumerate(getattr(ability, table)):
+            for tag in getattr(entry, field):
+                if tag not in CIRCUMSTANCES and not _is_ability(pack, tag):
                     cause = say("grail.pack.circumstance", name=excerpt(tag), known=list(Tag))
-                    yield (*where, "modifiers", index, field), cause
+                    yield (*where, table, index, field), cause
+    for index, trigger in enumerate(ability.triggers):
+        at = (*where, "triggers", index)
+        yield from (((*at, field), fault) for field, fault in trigger_checks.faults(trigger))
+        yield from _reference((*at, "status"), trigger.status, pack.names["statuses"])
+        if trigger.recover not in ("", ANY_BASIC_CARD, Tag.PHANTASM) and not _is_ability(pack, trigger.recover):
+            yield (*at, "recover"), say("grail.trigger_fault.recover", name=trigger.recover)
     if card := ability.card:
         for field in ("grants", "inflicts"):
             yield from _reference((*where, "card", field), getattr(card, field), pack.names["statuses"])

@@ -59,7 +59,8 @@ def _detached(turn: GrailTurn, maker: Unit, source: Ability, suffix: str) -> tup
         power = card.power or modifiers.round_half_up(modifiers.attack(turn, maker) * card.share / 100)
         card = card.model_copy(update={"share": 0, "power": power, "magic": card.magic or source.name in maker.spells})
     name = source.name[: MAX_NAME - len(suffix)] + suffix
-    made = Ability(name=name, text=source.text, modifiers=source.modifiers, card=card, consumable=card is not None)
+    kept = source.model_dump(include={"rank", "text", "modifiers", "triggers"})
+    made = Ability(name=name, card=card, consumable=card is not None, **kept)
     version = modifiers.key_of(turn, maker, source.name)
     key = name if version == source.name else version + suffix
     turn.state.custom[key] = made

@@ -9,7 +9,7 @@ from rules.core.time.calendar import LEAST_EVENING
 from rules.core.time.hours import USUAL_HOURS, Hours
 from rules.core.verbs import verb
 from rules.grail.content.abilities import Stat
-from rules.grail.day import contracts, schedule, victory
+from rules.grail.day import contracts, daily_triggers, schedule, victory
 from rules.grail.effects import life, modifiers
 from rules.grail.intel import sheets
 from rules.grail.model import ahead
@@ -68,6 +68,7 @@ def _recover(turn: GrailTurn) -> None:
     for mark in state.marks:
         if mark.unit and mark.first_day == tomorrow:
             take_effect(turn, mark)
+    daily_triggers.dawn(turn)
 
 
 def _edited(state: GrailState, audience: str, lines: list[Text]) -> list[Text]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rules.core.text.notices import Fact, say
 from rules.grail.content.board import PLACES, Action, show_spot
+from rules.grail.day import daily_triggers
 from rules.grail.effects import life, modifiers
 from rules.grail.intel import knowledge
 from rules.grail.model.parties import name_of
@@ -47,6 +48,7 @@ def set_out(turn: GrailTurn, party: Party) -> None:
         elif mark.side not in ("", party.side) and mark.text:
             owner = state.units[mark.side].name
             brief_gm(turn, say("grail.digest.trespass", who=who, spot=order.spot, owner=owner, text=mark.text))
+    daily_triggers.arrive(turn, party)
 
 
 def lined_up(state: GrailState, party_ids: Iterable[str]) -> list[str]:

@@ -49,7 +49,7 @@ def marks_at(turn: GrailTurn, spot: str | None) -> list[Mark]:
     return [mark for mark in turn.state.marks if mark.spot in spots and mark.in_force(turn.state.day)]
 
 
-def _held(turn: GrailTurn, unit: Unit) -> Iterable[str]:
+def keys_held(turn: GrailTurn, unit: Unit) -> Iterable[str]:
     """Each key once: nothing stacks with itself."""
     state = turn.state
     names = [*unit.skills, unit.phantasm, *unit.spells, *unit.items]
@@ -67,7 +67,17 @@ def _held(turn: GrailTurn, unit: Unit) -> Iterable[str]:
     return filter(None, dict.fromkeys(names))
 
 
-def _circumstances(turn: GrailTurn, unit: Unit, stat: Stat) -> set[str]:
+def holders(turn: GrailTurn, unit: Unit) -> list[tuple[Unit, str]]:
+    """Whose abilities bear on this character, each with the `on` that does."""
+    partner = turn.state.partner_of(unit)
+    return [(unit, "自己"), (partner, "搭档")] if partner else [(unit, "自己")]
+
+
+def against(other: Unit) -> set[str]:
+    return {Tag.AGAINST_SERVANT, f"对{other.servant_class}"} if other.is_servant else {Tag.AGAINST_PERSON}
+
+
+def circumstances(turn: GrailTurn, unit: Unit, stat: Stat | None = None) -> set[str]:
     state = turn.state
     tags: set[str] = set()
     if spot := state.spot_of(unit.id):
@@ -82,15 +92,12 @@ def _circumstances(turn: GrailTurn, unit: Unit, stat: Stat) -> set[str]:
 
 
 def sources(turn: GrailTurn, unit: Unit, stat: Stat, tags: Collection[str] = ()) -> Sources:
-    holders = [(unit, "自己")]
-    if partner := turn.state.partner_of(unit):
-        holders.append((partner, "搭档"))
     # Most numbers are asked for often and changed by little, so the rest is not looked into.
     touching, custom = turn.pack.touching[stat], turn.state.custom
     found = {
         (key, index): modifier
-        for holder, whose in holders
-        for key in _held(turn, holder)
+        for holder, whose in holders(turn, unit)
+        for key in keys_held(turn, holder)
         if key in touching or key in custom
         for index, modifier in enumerate(ability(turn, key).modifiers)
         if modifier.stat is stat and modifier.on == whose
@@ -99,7 +106,7 @@ def sources(turn: GrailTurn, unit: Unit, stat: Stat, tags: Collection[str] = ())
         return []
     holding = set(tags)
     if any(modifier.when or modifier.unless for modifier in found.values()):
-        holding |= _circumstances(turn, unit, stat)
+        holding |= circumstances(turn, unit, stat)
     return [
         (ability(turn, key).name, modifier.value)
         for (key, _), modifier in found.items()

@@ -12,7 +12,7 @@ from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.ui.views import inspect as shared_inspect
 from rules.core.verbs import instead_of, looks, reads, verb
-from rules.grail.content.abilities import Ability, Card, Stat
+from rules.grail.content.abilities import MODIFIABLE, Ability, Card
 from rules.grail.effects import life, modifiers
 from rules.grail.gm.ability_names import ability_cast, other_versions
 from rules.grail.gm.fields import FIELDS, SheetField
@@ -127,7 +127,7 @@ def _take_ability_value(name: str, cursor: Cursor) -> Value:
         return take_text(cursor) if name == "说明" else take_amount(cursor, percent=name in ("倍率", "减伤"))
     taken = take_modifiers(cursor)
     if not taken and not cursor.take_word([NOTHING]):
-        raise BadValue([NOTHING, *(f"{stat}+N" for stat in Stat)])
+        raise BadValue([NOTHING, *(f"{stat}+N" for stat in MODIFIABLE)])
     return taken
 
 

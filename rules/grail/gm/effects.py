@@ -9,7 +9,7 @@ from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import MAX_NAME, WHOLE, Cursor, limited
 from rules.core.time.words import NUMERAL, amount
 from rules.core.verbs import reads, verb
-from rules.grail.content.abilities import Ability, Modifier, Stat
+from rules.grail.content.abilities import MODIFIABLE, Ability, Modifier
 from rules.grail.content.board import show_spot
 from rules.grail.content.pack import Status
 from rules.grail.day import reports
@@ -78,7 +78,7 @@ def _read_terms(cursor: Cursor, effect: Effect) -> Effect:
         elif found := cursor.match(rf"(?:持续)?\s*([1-9][0-9]?|{NUMERAL})\s*天(?!\w)"):
             effect.days = int(amount(found[1]))
         else:
-            effect.text = take_prose(cursor, "说明", ["生命", *Stat])
+            effect.text = take_prose(cursor, "说明", ["生命", *MODIFIABLE])
             return effect
 
 

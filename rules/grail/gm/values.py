@@ -11,7 +11,7 @@ from rules.core.text.amounts import Amount
 from rules.core.text.lookalikes import honest
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import WHOLE, Cursor, excerpt, limited
-from rules.grail.content.abilities import Ability, Modifier, Stat
+from rules.grail.content.abilities import MODIFIABLE, Ability, Modifier
 from rules.grail.effects import modifiers
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Unit
@@ -108,11 +108,11 @@ def take_modifiers(cursor: Cursor) -> list[Modifier]:
     taken: list[Modifier] = []
     while True:
         position = cursor.position
-        stat, found = cursor.take_word(Stat), cursor.match(rf"([-+])\s*([0-9]{{1,4}})%?{WHOLE}")
+        stat, found = cursor.take(MODIFIABLE), cursor.match(rf"([-+])\s*([0-9]{{1,4}})%?{WHOLE}")
         if not (stat and found):
             cursor.position = position
             return taken
-        taken.append(Modifier(stat=Stat(stat), value=int(found[1] + found[2])))
+        taken.append(Modifier(stat=stat, value=int(found[1] + found[2])))
 
 
 def _take_addition(

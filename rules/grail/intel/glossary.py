@@ -9,6 +9,7 @@ from rules.grail.content.abilities import BASIC_CARDS, Ability, Card
 from rules.grail.content.board import CODES, PLACES
 from rules.grail.content.pack import GrailPack, Happening, Interaction, Outcome, Place, Status
 from rules.grail.effects.modifiers import key_of
+from rules.grail.intel.trigger_words import describe_tags, describe_triggers
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import label
 
@@ -33,10 +34,6 @@ def named_by(text: Text) -> Iterator[str]:
         yield from (factor.split(" ")[0].rstrip("0123456789.") for factor in arithmetic.split("×"))
 
 
-def _statuses_of(ability: Ability) -> list[str]:
-    return [name for name in (ability.card.inflicts, ability.card.grants) if name] if ability.card else []
-
-
 def _outcomes(happening: Happening) -> list[Outcome]:
     return [one for one in (happening, happening.success, happening.failure) if one]
 
@@ -48,7 +45,7 @@ def _public(pack: GrailPack) -> set[str]:
     return {
         *(skill.name for skill in pack.class_skills),
         *(pack.numbers.seal_boost, pack.numbers.field_bonus, pack.numbers.preparation_bonus),
-        *(status for one in (*pack.spells, *pack.items) for status in _statuses_of(one)),
+        *(status for one in (*pack.spells, *pack.items) for status in one.statuses),
         *(status for one in outcomes for status in (one.status, one.servant_status) if status),
     }
 
@@ -90,17 +87,14 @@ def _effect(turn: GrailTurn, key: str, ability: Ability, *, own: bool, secret: C
     """Made from the numbers alone. A description may tell whose it is, so only its holder reads that."""
     printed = turn.pack.abilities.get(key)
 
-    def tags(names: Iterable[str]) -> list[Text]:
-        return [say("glossary.grail.tag", tag="" if name in secret else name) for name in names]
-
     modifiers = [
         say(
             "glossary.grail.modifier",
             stat=one.stat,
             value=one.value,
             partner=one.on == "搭档",
-            when=tags(one.when),
-            unless=tags(one.unless),
+            when=describe_tags(one.when, secret),
+            unless=describe_tags(one.unless, secret),
         )
         for one in ability.modifiers
     ]
@@ -109,6 +103,7 @@ def _effect(turn: GrailTurn, key: str, ability: Ability, *, own: bool, secret: C
     return say(
         "glossary.grail.effect",
         modifiers=modifiers,
+        triggers=describe_triggers(ability, secret),
         card=_card(ability, ability.card, own=own) if ability.card else None,
         lasts=[printed.rounds, printed.days] if isinstance(printed, Status) and timed else None,
     )
@@ -130,14 +125,14 @@ class _Abilities:
         for key, ability in self.all.items():
             if key != ability.name and key in self.seen:
                 self.versions.setdefault(ability.name, []).append(key)
-            for status in _statuses_of(ability):
+            for status in ability.statuses:
                 self.givers.setdefault(status, []).append(key)
 
     def _entry(self, key: str, ability: Ability, whose: str = "") -> Text:
         own = key in self.held
         statuses: list[Fact] = [
             [name, _effect(self.turn, name, self.all[name], own=False, secret=self.secret)]
-            for name in _statuses_of(ability)
+            for name in ability.statuses
             if name in self.all
         ]
         return say(

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from rules.core.syntax import for_player
-from rules.core.text.notices import Text, say
+from rules.core.text.notices import Fact, Text, say
 from rules.core.verbs import verb
 from rules.grail.content.abilities import ATTRIBUTES, Ability, Stat
 from rules.grail.content.board import show_spot
 from rules.grail.effects import cards, modifiers
+from rules.grail.intel.trigger_words import describe_triggers
 from rules.grail.model.seats import own_master
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Side, Unit
@@ -24,6 +25,8 @@ def describe_ability(turn: GrailTurn, unit: Unit | None, ability: Ability) -> Te
         numbers = [cards.number(turn, unit, ability, stat) for stat in (Stat.SPEED, Stat.STEALTH, Stat.DESTRUCTION)]
     elif card:
         numbers = [card.speed, card.stealth, card.destruction]
+    # Only where there are any, so that a sheet stored without them still compares equal in a replay.
+    optional: dict[str, Fact] = {"rank": ability.rank, "triggers": describe_triggers(ability)}
     return say(
         "grail.ability",
         name=ability.name,
@@ -32,8 +35,7 @@ def describe_ability(turn: GrailTurn, unit: Unit | None, ability: Ability) -> Te
         numbers=numbers,
         hits=card.hits if card else 0,
         each=(f"{card.share}%" if card.share else f"{card.power}点") if card else "",
-        # Only where there is one, so that a sheet stored without it still compares equal in a replay.
-        **({"rank": ability.rank} if ability.rank else {}),
+        **{name: fact for name, fact in optional.items() if fact},
     )
 
 

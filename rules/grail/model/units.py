@@ -44,6 +44,9 @@ class Unit(BaseModel):
     conditions: list[Condition] = []
     # By name: the key of a skill, phantasm or item whose name repeats, where this character's name does not tell it.
     versions: dict[str, str] = {}
+    # An entry for each use of a trigger that is counted by the war, or by the day.
+    fired: list[str] = []
+    fired_today: list[str] = []
 
     identity: Identity = Identity.MAGUS
     circuits: int = USUAL_CIRCUITS

@@ -2,7 +2,7 @@
 
 from rules.core.text.typed import whole
 from rules.core.ui.workbook import Column, Tables, Workbook
-from rules.grail.content.abilities import Stat
+from rules.grail.content.abilities import MODIFIABLE
 from rules.grail.content.classes import CLASS_WORDS, ServantClass
 
 
@@ -23,7 +23,7 @@ def _skill(number: int, *examples: str | int) -> list[Column]:
     return [
         Column(f"技能{number}", (*skill, "name"), "text", "技能的名字，不能带真名；没有就留空", name),
         Column(f"技能{number}描述", (*skill, "text"), "text", "给玩家看的说明", text),
-        Column(f"技能{number}修正项", (*modifier, "stat"), "text", f"它改变哪个数：{'、'.join(Stat)}", stat),
+        Column(f"技能{number}修正项", (*modifier, "stat"), "text", f"它改变哪个数：{'、'.join(MODIFIABLE)}", stat),
         Column(f"技能{number}修正值", (*modifier, "value"), "number", "加减多少，整数", value),
         Column(f"技能{number}条件", (*modifier, "when"), "list", "何时生效，如 重伤、突袭；多个用 / 隔开", when),
     ]
