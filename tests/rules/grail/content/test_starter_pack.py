@@ -34,7 +34,7 @@ def test_servants_keep_to_the_scale():
 
 def test_every_servant_has_two_working_skills_and_can_afford_all_its_cards_in_one_battle():
     for servant in PACK.servants:
-        assert [bool(skill.modifiers or skill.card) for skill in servant.skills] == [True, True]
+        assert [bool(skill.modifiers or skill.card or skill.triggers) for skill in servant.skills] == [True, True]
         assert servant.phantasm.card
         assert sum(ability.mana for ability in [*servant.skills, servant.phantasm]) <= servant.mana, servant.name
 
