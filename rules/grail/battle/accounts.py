@@ -44,6 +44,7 @@ def _play_in(line: Text) -> str | None:
     return {
         "grail.battle.blow": str(card),
         "grail.battle.plays": str(card),
+        "grail.free_text.fails": f"{card}(失败)",
         "grail.battle.braces": "护卫" if facts.get("whom") else "防御",
         "grail.battle.waits": f"{counter}(落空)" if card else "待机",
         "grail.battle.wasted": f"{card or '？'}({'被打断' if facts.get('interrupted') else '落空'})",

@@ -81,9 +81,11 @@ def _choices(turn: GrailTurn, battle: Battle, team: Team, usual: Plan) -> list[C
             for name, ability in hand.cards.items()
             if target and may_play(turn, battle, team, cards.card_of(ability), instructed=False)
         ]
-        return [option(Plan(plays={striker.id: [play]})) for play in plays if not hand.objection(play)] or [
-            option(usual)
-        ]
+        possible = [play for play in plays if not hand.objection(play)]
+        # The first choice is never one that may do nothing.
+        worded = [play for play in possible if cards.card_of(hand.cards[play.card]).ruling]
+        plain = [Plan(plays={striker.id: [play]}) for play in possible if play not in worded] or [usual]
+        return [option(plan) for plan in (*plain, *(Plan(plays={striker.id: [play]}) for play in worded))]
     guarded = {
         unit.id: [DEFEND] * (field.BEATS if unit.is_servant else 1)
         for unit in units

@@ -1,17 +1,20 @@
 """One 轮: everyone commits, then cards land from the fastest down, equal speeds together."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.core.text.notices import GM, Fact, Text, say
-from rules.grail.battle import damage, field, firing, seals
+from rules.grail.battle import changes, damage, field, firing, free_text, seals
+from rules.grail.battle.changes import Change
 from rules.grail.battle.damage import Blow
 from rules.grail.battle.hand import RECOVERED
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Moment, Stat, Tag
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Card, Moment, Stat, Tag
 from rules.grail.effects import cards, checks, life, modifiers, triggers
 from rules.grail.effects.triggers import Occasion
 from rules.grail.intel.knowledge import Trigger
+from rules.grail.model import card_cases
+from rules.grail.model.card_cases import CardRuling
 from rules.grail.model.scenes import Battle
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import about, label, narrate
@@ -31,6 +34,8 @@ class Act:
     speed: int = 0
     # Those whose attacks do not set it off as a counter.
     spared: Collection[str] = ()
+    # The GM's, on its free text.
+    ruling: CardRuling | None = None
 
 
 class Beat:
@@ -103,7 +108,14 @@ class Beat:
         cards.pay(self.turn, unit, ability)
         speed = cards.number(self.turn, unit, ability, Stat.SPEED, self.tags)
         act = Act(unit, ability, key, self.state.units.get(play.target or usual_target), speed, spared)
-        if play.kind == "反击":
+        if cards.card_of(ability).ruling:
+            asked = card_cases.stem(self.battle.scene, str(self.battle.round), unit.id, name)
+            act.ruling = card_cases.answer_to(self.state, asked)
+        fails = act.ruling is not None and act.ruling.fails
+        if fails:
+            # It is played in its turn, and does nothing.
+            act.ability = ability.model_copy(update={"card": Card(destruction=0)})
+        if play.kind == "反击" and not fails:
             self.counters[unit.id] = act
             self.waiting.append(unit)
         else:
@@ -192,23 +204,43 @@ class Beat:
         reckoned = [(act, [self._reckon(act, one, tags) for one in victims if one.alive]) for act, victims in aimed]
         # Help comes before the blows of its own speed, and what a blow gives its user after them all,
         # so that nothing hangs on which side is listed first.
-        for act, blows in sorted(reckoned, key=lambda pair: bool(pair[1])):
+        quiet, loud = [pair for pair in reckoned if not pair[1]], [pair for pair in reckoned if pair[1]]
+        for act, _ in quiet:
             self._be_seen(act)
-            if not blows:
-                self.tell("grail.battle.plays", act.unit, card=act.ability.name)
-                self._benefit(act)
+            failed = act.ruling and act.ruling.fails
+            self.tell("grail.free_text.fails" if failed else "grail.battle.plays", act.unit, card=act.ability.name)
+            self._tell_ruling(act)
+            self._benefit(act)
+        wounds = changes.apply(self.turn, self.battle, self._ruled_changes(quiet), late=self.late)
+        for act, blows in loud:
+            self._be_seen(act)
             for blow in blows:
                 self._land(blow)
-        landed = [blow for _, blows in reckoned for blow in blows]
-        self.settle(((blow.victim, blow.attacker.side) for blow in landed), landed)
-        for act in (act for act, blows in reckoned if blows):
+            self._tell_ruling(act)
+        landed = [blow for _, blows in loud for blow in blows]
+        self.settle([*((blow.victim, blow.attacker.side) for blow in landed), *wounds], landed)
+        for act, _ in loud:
             self._benefit(act)
-        self.settle(
-            firing.fire(self.turn, self.battle, damage.occasions(landed, self.key, self.battle), late=self.late)
-        )
+        self.settle(changes.apply(self.turn, self.battle, self._ruled_changes(loud), late=self.late))
+        occasions = damage.occasions(landed, self.key, self.battle)
+        self.settle(firing.fire(self.turn, self.battle, occasions, late=self.late))
+
+    def _tell_ruling(self, act: Act) -> None:
+        if ruling := act.ruling:
+            free_text.tell_user(self.turn, act.unit, act.ability.name, ruling)
+            if ruling.words:
+                field.announce(self.turn, self.battle, lambda viewer: say("grail.free_text.words", text=ruling.words))
+
+    def _ruled_changes(self, played: Iterable[tuple[Act, Sequence[Blow]]]) -> Iterator[Change]:
+        """A card's target is whoever it struck, or else whom it was aimed at, if they are still here."""
+        for act, blows in played:
+            aimed = [act.target] if act.target and self.battle.team_of(act.target.id) else []
+            targets = [blow.victim for blow in blows if not blow.negated] if blows else aimed
+            yield from free_text.changes_of(act.ruling, act.unit, targets)
 
     def _benefit(self, act: Act) -> None:
-        if gains := cards.benefit(self.turn, act.unit, act.ability, late=self.late):
+        ruled = free_text.is_dealt_with(act.ruling)
+        if gains := cards.benefit(self.turn, act.unit, act.ability, late=self.late, ruled=ruled):
             self.state.sides[act.unit.side].report.append(gains)
             self.turn.log(gains)
 

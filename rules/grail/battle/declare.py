@@ -74,6 +74,13 @@ class _Reader:
             raise self.refusal("several", word, among=self.words[word])
         return self.words[word][0].id
 
+    def _friend(self, unit: Unit, play: Play) -> str:
+        """Free text that does no harm may be meant for one's own, named outright: 御主 would be the enemy's."""
+        ability = cards.playable(self.turn, unit).get(own_play(unit, play).card)
+        if ability is None or not (card := cards.card_of(ability)).ruling or card.hostile:
+            return ""
+        return self.cursor.take({"自己": unit.id} | {one.name: one.id for one in self.units}) or ""
+
     def _ward(self, guard: Unit) -> str:
         """A servant names its ward after a colon, since 御主 would otherwise begin the master's action."""
         position = self.cursor.position
@@ -127,7 +134,7 @@ class _Reader:
                 if play.kind == "护卫":
                     play.target = self._ward(unit)
                 elif cursor.match(r"->|[>→]"):
-                    play.target = self._target()
+                    play.target = self._friend(unit, play) or self._target()
                 plan.plays.setdefault(unit.id, []).append(own_play(unit, play))
             elif cursor.take_word(["目标"]):
                 plan.target = self._target()

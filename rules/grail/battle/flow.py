@@ -8,7 +8,7 @@ from rules.grail.battle import accounts, asking, field, seals
 from rules.grail.content.board import show_spot
 from rules.grail.effects import news
 from rules.grail.intel import knowledge
-from rules.grail.model import parties
+from rules.grail.model import card_cases, parties
 from rules.grail.model.parties import purpose
 from rules.grail.model.scenes import Battle, Party, Team
 from rules.grail.model.state import GrailState, GrailTurn
@@ -105,5 +105,6 @@ def finish(turn: GrailTurn, battle: Battle, why: str) -> None:
         withdraw_question(turn, purpose(state, HELP, party))
     for team in list(battle.teams):
         leave(turn, battle, team, fled=False, why=why)
+    card_cases.drop(turn, battle.scene)
     state.battles.remove(battle)
     news.report_destruction(turn, battle.destruction, battle.spot, battle.scene)

@@ -1,9 +1,10 @@
 """When a battle plays its next 回合. Each goes at its own pace, unless it could touch another."""
 
 from rules.core.text.notices import GM, say
-from rules.grail.battle import asking, between_rounds, field, flow, later_rounds, seals
+from rules.grail.battle import asking, before_round, between_rounds, field, flow, later_rounds, seals
 from rules.grail.battle.rounds import Round
 from rules.grail.content.board import region_of
+from rules.grail.model import card_cases
 from rules.grail.model.parties import purpose
 from rules.grail.model.scenes import Battle, Plan, Team
 from rules.grail.model.state import GrailState, GrailTurn
@@ -69,6 +70,11 @@ def _gather(turn: GrailTurn, battle: Battle) -> bool:
     return not waiting
 
 
+def _is_ruled(turn: GrailTurn, battle: Battle) -> bool:
+    answers = {team.side: turn.state.answers.get(asking.purpose(battle, team.side), "{}") for team in _acting(battle)}
+    return before_round.is_ruled(turn, battle, answers)
+
+
 def _play(turn: GrailTurn, battle: Battle) -> None:
     state = turn.state
     answers = {team.side: state.answers.pop(asking.purpose(battle, team.side), "{}") for team in _acting(battle)}
@@ -76,6 +82,7 @@ def _play(turn: GrailTurn, battle: Battle) -> None:
     later_rounds.mark_played(turn, battle)
     standing = field.fighters(state, battle)
     Round(turn, battle, plans).play()
+    card_cases.drop(turn, battle.scene)
     for unit in (unit for unit in standing if not unit.alive and unit.kind != "helper"):
         state.sides[unit.side].score(FELL)
         state.sides[unit.side].score(FELL_UNPLAYED, plans.get(unit.side, Plan()).unattended)
@@ -89,12 +96,16 @@ def _play(turn: GrailTurn, battle: Battle) -> None:
 
 def advance(turn: GrailTurn) -> None:
     state = turn.state
+    card_cases.tidy(state)
     while True:
         for battle in list(state.battles):
             if why := _ending(turn, battle):
                 flow.finish(turn, battle, why)
         gathered = {battle.scene for battle in state.battles if _gather(turn, battle)}
         ready = [group for group in _in_lockstep(state) if gathered.issuperset(battle.scene for battle in group)]
+        # The GM is asked about all of them at once.
+        ruled = {battle.scene for group in ready for battle in group if _is_ruled(turn, battle)}
+        ready = [group for group in ready if ruled.issuperset(battle.scene for battle in group)]
         if not ready:
             return
         playing = [battle for group in ready for battle in group]

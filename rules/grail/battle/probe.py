@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.core.text.notices import GM, say
-from rules.grail.battle import damage, firing
-from rules.grail.content.abilities import Moment, Stat, Tag
+from rules.grail.battle import changes, damage, firing, free_text
+from rules.grail.content.abilities import Ability, Moment, Stat, Tag
 from rules.grail.effects import cards, life, modifiers, triggers
 from rules.grail.effects.triggers import Occasion
+from rules.grail.model import card_cases
+from rules.grail.model.card_cases import CardRuling
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import confide, label
 from rules.grail.model.units import Unit
@@ -27,15 +29,49 @@ def stealthy_cards(turn: GrailTurn, units: Sequence[Unit]) -> list[tuple[str, st
     ]
 
 
+def _victim(turn: GrailTurn, ability: Ability, targets: Sequence[Unit]) -> Unit:
+    aimed = targets[0]
+    if turn.state.sides[aimed.side].takes_hits and not cards.card_of(ability).area:
+        return next((unit for unit in targets if unit.master == aimed.id), aimed)
+    return aimed
+
+
+def _scene(turn: GrailTurn, user: Unit) -> str:
+    return f"{turn.state.day}/probe/{user.id}"
+
+
+def is_ruled(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> bool:
+    """Asks the GM about a card's free text. False while the probe has to wait."""
+    ability, scene, questions = modifiers.held_by(turn, user, card), _scene(turn, user), []
+    if ability.card and ability.card.ruling and user.alive and targets:
+        questions = [free_text.question(turn, scene, None, user, ability, _victim(turn, ability, targets), "指定")]
+    return card_cases.settled(turn, scene, questions)
+
+
 def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> None:
-    state = turn.state
-    if (user.id, card) not in stealthy_cards(turn, state.living([user.id])):
+    ruling = card_cases.answer_to(turn.state, card_cases.stem(_scene(turn, user)))
+    card_cases.drop(turn, _scene(turn, user))
+    if (user.id, card) not in stealthy_cards(turn, turn.state.living([user.id])):
         confide(turn, user.side, say("grail.probe.wasted", card=card))
         return
-    ability, victim = modifiers.held_by(turn, user, card), targets[0]
-    if state.sides[victim.side].takes_hits and not cards.card_of(ability).area:
-        victim = next((unit for unit in targets if unit.master == victim.id), victim)
+    ability = modifiers.held_by(turn, user, card)
+    victim = _victim(turn, ability, targets)
     cards.pay(turn, user, ability)
+    if ruling and ruling.fails:
+        confide(turn, user.side, say("grail.free_text.fails", who=user.name, card=card, own=True))
+        reached = True
+    else:
+        reached = _land(turn, user, ability, victim, ruling)
+    if ruling:
+        free_text.tell_user(turn, user, card, ruling)
+        for seat in (user.side, victim.side) if ruling.words else ():
+            confide(turn, seat, say("grail.free_text.words", text=ruling.words))
+        changes.apply(turn, None, free_text.changes_of(ruling, user, [victim] * reached))
+
+
+def _land(turn: GrailTurn, user: Unit, ability: Ability, victim: Unit, ruling: CardRuling | None) -> bool:
+    """False if it was negated."""
+    state, card = turn.state, ability.name
     key = state.open_scene("probe", [user.id, victim.id])
     blow = damage.reckon(turn, f"{key}/{user.id}", user, ability, victim, [Tag.PROBE])
     damage.land(turn, blow)
@@ -60,7 +96,7 @@ def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> N
     confide(turn, user.side, say("grail.probe.dealt", blow=told, fell=victim.life <= 0))
     taken = say("grail.probe.taken", who=victim.name, damage=dealt, life=max(0, victim.life), status=status)
     confide(turn, victim.side, taken)
-    if gains := cards.benefit(turn, user, ability):
+    if gains := cards.benefit(turn, user, ability, ruled=free_text.is_dealt_with(ruling)):
         confide(turn, user.side, gains)
     firing.announce(turn, last_acts)
     if victim.life <= 0:
@@ -69,3 +105,4 @@ def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> N
     firing.take_effect(turn, None, last_acts)
     occasions = damage.occasions([blow], key, None)
     firing.fire(turn, None, [one if one.unit is user else replace(one, others=(), tags=blow.tags) for one in occasions])
+    return not blow.negated

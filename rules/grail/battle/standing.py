@@ -21,7 +21,7 @@ LEAST_ROUND_COST = 25
 
 
 def worth_playing(turn: GrailTurn, unit: Unit, ability: Ability) -> bool:
-    """Whether a card would do any good now. One that needs the GM's ruling is never played unasked."""
+    """Whether a card would do any good now. One with free text is played only where the player has said so."""
     card, friend = cards.card_of(ability), cards.beneficiary(turn, unit, ability)
     if card.ruling or card.hostile or friend is None:
         return card.hostile and not card.ruling
@@ -116,7 +116,7 @@ class _Planner:
         play = self.tactics.master if self.unit.kind == "master" else None
         ability = self.hand.cards.get(play.card) if play else None
         if ability and not (
-            worth_playing(self.turn, self.unit, ability)
+            (cards.card_of(ability).ruling or worth_playing(self.turn, self.unit, ability))
             and self._allowed(ability.name, instructed=True)
             and (self._is_help(ability.name) or not peaceful)
         ):

@@ -131,7 +131,7 @@ class Card(Content):
     grants: Name | None = None
     # Who gets `heal`, `restores_mana` and `grants`.
     on: Literal["自己", "搭档"] = "自己"
-    # An effect that no number expresses. It is put to the GM whenever the card is played.
+    # An effect that no number expresses. The GM rules on it before a 回合 or probe in which it is played.
     ruling: Prose = ""
 
     @property

@@ -87,8 +87,22 @@ def _attack(turn: GrailTurn, attacks: Sequence[Approach]) -> None:
         )
 
 
+def _probes_unruled(turn: GrailTurn, step: Step) -> list[Approach]:
+    state = turn.state
+    answers = [state.answers.get(parties.purpose(state, APPROACH, state.party(party))) for party in step.parties]
+    return [
+        one
+        for one in map(Approach.model_validate_json, filter(None, answers))
+        if one.manner is Manner.PROBE
+        and not knowledge.is_bystander(one.target)
+        and not probe.is_ruled(turn, state.units[one.user], one.card, state.members(state.party(one.target)))
+    ]
+
+
 def resolve(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
+    if _probes_unruled(turn, step):
+        return [step]
     answers = [take_answer(state, APPROACH, state.party(party)) for party in step.parties]
     chosen = []
     for approach in (Approach.model_validate_json(answer) for answer in answers if answer):

@@ -66,10 +66,10 @@ def beneficiary(turn: GrailTurn, unit: Unit, ability: Ability) -> Unit | None:
     return unit if card_of(ability).on == "自己" else turn.state.partner_of(unit)
 
 
-def benefit(turn: GrailTurn, unit: Unit, ability: Ability, *, late: bool = False) -> Text | None:
+def benefit(turn: GrailTurn, unit: Unit, ability: Ability, *, late: bool = False, ruled: bool = False) -> Text | None:
     """Carries out a card's friendly effects, and describes them for the user's own side."""
     card, friend = card_of(ability), beneficiary(turn, unit, ability)
-    if card.ruling:
+    if card.ruling and not ruled:
         put_to_gm(turn, unit.side, say("grail.case.ability", who=unit.name, name=ability.name, text=card.ruling))
     if friend is None or not friend.alive or not (card.heal or card.restores_mana or card.grants):
         return None

@@ -2,7 +2,8 @@
 
 from rules.core.forms import Field, Form, Option, fixed, options
 from rules.grail.content.board import Action
-from rules.grail.model.cases import actions_of
+from rules.grail.gm import card_rulings
+from rules.grail.model.cases import actions_of, is_card
 from rules.grail.model.scenes import Case
 from rules.grail.model.state import GrailTurn
 
@@ -12,6 +13,8 @@ def _optional(label: str, prefix: str, values: list[str]) -> Field:
 
 
 def ruling_form(turn: GrailTurn, case: Case) -> Form:
+    if is_card(case):
+        return card_rulings.form(turn, case)
     number = fixed(str(case.number))
     if not case.party:
         reply = Field("答复", "text", hint="留空就是已阅，不回复玩家", required=False)

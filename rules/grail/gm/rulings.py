@@ -12,13 +12,14 @@ from rules.core.verbs import reads, verb
 from rules.grail.content.board import ACTION_WORDS, Action
 from rules.grail.content.pack import Outcome
 from rules.grail.day import docket
+from rules.grail.gm import card_rulings
 from rules.grail.gm.ruling_form import ruling_form
 from rules.grail.gm.values import take_prose
 from rules.grail.model import cases
+from rules.grail.model.card_cases import CardRuling
 from rules.grail.model.scenes import Case, Ruling
 from rules.grail.model.state import GrailTurn
 
-_ACCEPT = r"(同意|接受|通过|批准|ok)(?!\w)"
 _CHANGES = {"生命": "life", "从者生命": "servant_life", "魔力上限": "max_mana"}
 _NUMBERS = (*_CHANGES, "破坏")
 
@@ -49,7 +50,7 @@ def _read_ruling(turn: GrailTurn, case: Case, cursor: Cursor) -> Ruling:
     ruling = Ruling()
     outcome: dict[str, object] = {}
     while True:
-        if cursor.match(_ACCEPT):
+        if cursor.match(card_rulings.ACCEPT):
             continue
         if reach := cursor.match(r"(?:范围[\s:]*)?(本区|邻区|邻接|全城|全区)(?:区域|域)?(?!\w)"):
             ruling.reach = "本区" if reach[1] == "本区" else "全城" if reach[1][0] == "全" else "邻区"
@@ -81,14 +82,17 @@ def _read_ruling(turn: GrailTurn, case: Case, cursor: Cursor) -> Ruling:
 
 
 def accept_proposals(turn: GrailTurn) -> int:
-    """For each of today's custom actions that has neither been ruled on nor resolved."""
+    """For each of today's custom actions that has neither been ruled on nor resolved, and each card that waits."""
     state = turn.state
     open_cases = [
         case for case in cases.actions_of(state, state.day) if case.taken is None and case.key not in state.rulings
     ]
     for case in open_cases:
         _record(turn, case, Ruling())
-    return len(open_cases)
+    cards = [case for case in state.cases if cases.is_card(case)]
+    for case in cards:
+        card_rulings.give(turn, case, CardRuling())
+    return len(open_cases) + len(cards)
 
 
 def _record(turn: GrailTurn, case: Case, ruling: Ruling) -> None:
@@ -104,6 +108,7 @@ class Verdict(NamedTuple):
     # As typed: the answer to a question, or what the ruling on an action was read from.
     words: str
     ruling: Ruling | None
+    card: CardRuling | None = None
 
 
 def is_about(meaning: str | None, case: Case) -> bool:
@@ -117,6 +122,8 @@ def read_verdict(turn: GrailTurn, text: str) -> Verdict | Literal["all"]:
     if cursor.match(r"全部\s*(同意|接受|通过)?\s*$"):
         return "all"
     case = _take_case(turn, cursor)
+    if cases.is_card(case):
+        return Verdict(case.number, cursor.rest(), None, card_rulings.read(turn, case, cursor))
     if case.party:
         return Verdict(case.number, cursor.rest(), _read_ruling(turn, case, cursor))
     return Verdict(case.number, limited(cursor.rest()), None)
@@ -153,7 +160,7 @@ def rule_late(turn: GrailTurn, text: str) -> None:
         "裁定",
         usage="<编号>|全部 [失败] [邻区|全城] [改为 <行动>] [冲突 <编号>] [生命±N] "
         "[效果 <状态>] [物品 <名>] [破坏N] [结果]",
-        help="裁定自定义行动，或回答提问；只写编号就是同意建议",
+        help="裁定自定义行动和战斗中的能力，或回答提问；只写编号就是同意建议",
         example=".gm 裁定 1 全城 整座城市停电了",
         topic="改动",
         place=280,
@@ -170,10 +177,13 @@ def rule(turn: GrailTurn, verdict: Verdict | Literal["all"]) -> None:
     if verdict == "all":
         turn.reply(say("grail.desk.ruled_all", count=accept_proposals(turn)))
         return
-    number, answer, ruling = verdict
+    number, answer, ruling, card = verdict
     case = next((one for one in state.cases if one.number == number and bool(one.party) == bool(ruling)), None)
-    if case is None:
+    if case is None or cases.is_card(case) != bool(card):
         raise _bad(turn, str(number), "number")
+    if card:
+        turn.acknowledge(card_rulings.give(turn, case, card))
+        return
     if ruling:
         if case.taken not in (None, ruling):
             raise _bad(turn, str(number), "number")

@@ -14,6 +14,8 @@ from rules.grail.model.story import brief_gm, labels
 from rules.grail.model.units import Order, Unit
 
 RULING = "ruling/"
+# See `card_cases`.
+CARD = "card/"
 CUSTOM_ACTIONS = (Action.DEPLOY, Action.INTERFERE)
 
 
@@ -57,8 +59,17 @@ def actions_of(state: GrailState, day: int) -> list[Case]:
     return [case for case in state.cases if case.party and case.day == day]
 
 
+def is_card(case: Case) -> bool:
+    return case.key.startswith(CARD)
+
+
+def is_deed(case: Case) -> bool:
+    """It is ruled on, where any other is answered."""
+    return bool(case.party) or is_card(case)
+
+
 def is_asked(state: GrailState, case: Case, prompt: Prompt) -> bool:
-    return case.day == state.day and prompt.purpose == ruling_purpose(state, case.party)
+    return prompt.purpose == case.key or (case.day == state.day and prompt.purpose == ruling_purpose(state, case.party))
 
 
 def action_key(day: int, units: Sequence[Unit], order: Order) -> str:

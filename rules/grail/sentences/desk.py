@@ -6,6 +6,7 @@ from rules.core.sentences.grammar import Opening, Phrasebook, Rule
 from rules.core.sentences.words import Entry, names
 from rules.grail.content.board import ACTION_WORDS
 from rules.grail.gm.fields import FIELDS
+from rules.grail.model.cases import is_deed
 from rules.grail.model.state import GrailTurn
 
 _CASE = "pick|裁定|判|判定|那条|那个|这条|行动|问题|提问|条|题|算|按建议|照建议|了|them|其|案|干涉|部署|让?"
@@ -108,11 +109,11 @@ def desk_names(turn: GrailTurn) -> Iterator[Entry]:
     yield from names("item", [item.name for item in turn.pack.items])
     yield from names("status", [status.name for status in turn.pack.statuses])
     for case in state.cases:
-        number, kind = str(case.number), "deed" if case.party else "asker"
+        number, kind = str(case.number), "deed" if is_deed(case) else "asker"
         numerals = [number, *("一二三四五六七八九十"[case.number - 1 : case.number])]
         words = [form.format(one) for one in numerals for form in ("#{}", "{}号", "第{}个", "第{}条", "第{}")]
         yield from ((word, one, number) for word in (number, *words) for one in ("besides", kind))
-        if not case.party:
+        if not is_deed(case):
             yield from ((word, "query", number) for word in (number, *words))
         if case.side in state.units and sum(one.side == case.side for one in state.cases) == 1:
             yield from ((state.units[case.side].name, one, number) for one in ("author", kind))
@@ -120,7 +121,7 @@ def desk_names(turn: GrailTurn) -> Iterator[Entry]:
 
 def rules_for_now(turn: GrailTurn) -> Iterator[Rule | Opening]:
     """With only one case of its kind waiting, a verdict or an answer need not say which it is for."""
-    deeds, queries = ([case.number for case in turn.state.cases if bool(case.party) is kind] for kind in (True, False))
+    deeds, queries = ([case.number for case in turn.state.cases if is_deed(case) is kind] for kind in (True, False))
     for number in deeds if len(deeds) == 1 else ():
         for words, said in (("", "verdict=同意"), (" 失败", "verdict=失败"), (" {reach}", "reach 影响|范围|波及?")):
             yield Rule(f".gm 裁定 {number}{words}", f"{said} {_CASE}", guessed=True, last_resort=True)

@@ -1,0 +1,62 @@
+"""A card's free text: the GM rules on it before its 回合 or probe resolves, and the ruling lands when it is played."""
+
+from collections.abc import Sequence
+
+from rules.core.text.notices import say
+from rules.grail.battle.changes import Change
+from rules.grail.content.abilities import Ability
+from rules.grail.effects import cards, modifiers
+from rules.grail.model.card_cases import CardRuling, Question, Toll, stem
+from rules.grail.model.state import GrailTurn
+from rules.grail.model.story import confide
+from rules.grail.model.units import Unit
+
+# What the ready-made choices take or give where a person is involved. Between servants it is the user's attack.
+PERSON_SIZED = 30
+
+
+def question(
+    turn: GrailTurn, scene: str, round_: int | None, user: Unit, ability: Ability, target: Unit | None, how: str
+) -> Question:
+    """`round_` is None for a probe. `how` it is aimed: 指定, 默认, 反击 or 范围."""
+    state = turn.state
+    size = modifiers.round_half_up(modifiers.attack(turn, user)) if user.is_servant else PERSON_SIZED
+    harm = size if how == "反击" or (target and target.is_servant) else PERSON_SIZED
+    rulings = [CardRuling(), CardRuling(fails=True)]
+    if target or how in ("反击", "范围"):
+        friendly = target is not None and target.side == user.side
+        rulings.append(CardRuling(target=Toll(life=harm if friendly else -harm)))
+    rulings.append(CardRuling(user=Toll(life=size)))
+    summary = say(
+        "grail.free_text.case",
+        round=round_,
+        who=user.name,
+        owner=state.units[user.side].name if user.side != user.id else "",
+        name=ability.name,
+        rank=ability.rank,
+        whom=target.name if target else "",
+        how=how,
+        text=cards.card_of(ability).ruling,
+    )
+    offered = [
+        (one, say("grail.free_text.choice", fails=one.fails, target=one.target.life, user=one.user.life))
+        for one in rulings
+    ]
+    purpose = stem(scene, str(round_), user.id, ability.name) + f"{how}/{target.id if target else ''}"
+    return Question(purpose, user.side, summary, offered)
+
+
+def changes_of(ruling: CardRuling | None, user: Unit, targets: Sequence[Unit]) -> list[Change]:
+    tolls = [(user, ruling.user), *((target, ruling.target) for target in targets)] if ruling else []
+    return [Change(user, unit, toll.life, toll.mana, toll.status) for unit, toll in tolls]
+
+
+def tell_user(turn: GrailTurn, user: Unit, card: str, ruling: CardRuling) -> None:
+    """Where nothing else would show what became of the free text."""
+    if ruling in (CardRuling(), CardRuling(lapsed=True)):
+        confide(turn, user.side, say("grail.free_text.numbers_only", card=card, lapsed=ruling.lapsed))
+
+
+def is_dealt_with(ruling: CardRuling | None) -> bool:
+    """If not, the card goes on the GM's list once it has been played."""
+    return ruling is not None and not ruling.lapsed
