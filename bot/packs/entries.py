@@ -12,10 +12,11 @@ from bot.packs.faults import FAULTS_COUNTED, place
 from bot.packs.headings import Heading, find_heading, heading_at
 from bot.packs.sheets import MOST_ROWS, Cell, Row, Sheet, column_letters
 from rules.core.long_work import give_way
+from rules.core.model.layers import Tables
 from rules.core.model.pack import Location
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import SWITCH, excerpt, squash
-from rules.core.ui.workbook import Column, Tables, Workbook
+from rules.core.ui.workbook import Column, Workbook
 
 # The template's page of instructions, and its first cell.
 GUIDE_TITLE, GUIDE_OPENING = "说明", "用法"

@@ -11,10 +11,10 @@ from bot.packs.document import Document
 from bot.packs.faults import field_faults, refuse_for
 from bot.packs.files import from_disk
 from bot.packs.toml_files import merge
+from rules.core.model.layers import Tables
 from rules.core.model.pack import Location, Pack
 from rules.core.ruleset import AnyRuleset
 from rules.core.text.notices import Text
-from rules.core.ui.workbook import Tables
 
 
 def starter_path(ruleset: AnyRuleset) -> Path:
@@ -29,21 +29,20 @@ def starter_pack(ruleset: AnyRuleset) -> Pack:
 
 
 def load_pack(ruleset: AnyRuleset, path: Path) -> Pack:
-    """One of the project's own, in TOML. A user's goes through `reading`. Raises PackError."""
-    return validate(ruleset, merge(from_disk(path).sources))
+    """One of the project's own, whole and in TOML. A user's goes through `reading`. Raises PackError."""
+    document = merge(from_disk(path).sources)
+    return _checked(ruleset, document, document.tables)
 
 
-def whole_tables(ruleset: AnyRuleset, document: Document) -> Tables:
-    """What is checked as the pack, whatever files it came from. Each list begins with the document's own entries."""
-    if (workbook := document.workbook) is None:
-        return document.tables
-    starter = starter_pack(ruleset).model_dump(mode="json")
-    return workbook.complete(starter, document.tables[workbook.section]) | {"name": document.tables["name"]}
+def laid_on(ruleset: AnyRuleset, document: Document, base: Pack | None = None) -> Pack:
+    """What a user's files come to, on top of `base` or the starter. Raises PackError."""
+    starter, tables = starter_pack(ruleset), document.tables
+    if workbook := document.workbook:
+        tables = workbook.complete(starter.model_dump(mode="json"), tables[workbook.section]) | {"name": tables["name"]}
+    return _checked(ruleset, document, ruleset.completed(tables, base or starter, starter))
 
 
-def validate(ruleset: AnyRuleset, document: Document) -> Pack:
-    """Raises PackError."""
-    tables = whole_tables(ruleset, document)
+def _checked(ruleset: AnyRuleset, document: Document, tables: Tables) -> Pack:
     try:
         pack: Pack = ruleset.pack_type.model_validate(tables)
     except ValidationError as error:

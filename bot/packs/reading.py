@@ -13,7 +13,7 @@ from bot.packs.document import Document
 from bot.packs.entries import Found, find_entries
 from bot.packs.faults import PackError, refuse_for
 from bot.packs.files import SHEETS, Chosen, from_disk, from_upload, suffix, text_of
-from bot.packs.loading import validate
+from bot.packs.loading import laid_on, starter_pack
 from bot.packs.sheets import MOST_CELLS, Sheet
 from rules.core.model.pack import Pack
 from rules.core.ruleset import AnyRuleset
@@ -45,12 +45,14 @@ class Read:
     remarks: list[Text]
 
 
-def read_files(files: Sequence[tuple[str, bytes]], games: Games, wanted: AnyRuleset | None = None) -> Read:
+def read_files(
+    files: Sequence[tuple[str, bytes]], games: Games, wanted: AnyRuleset | None = None, base: Pack | None = None
+) -> Read:
     """Each file is its name and its content. With no game `wanted`, it is the one they seem to be for.
 
-    It changes nothing, and may take seconds. Raises PackError.
+    They are laid on `base`, or else on the starter. It changes nothing, and may take seconds. Raises PackError.
     """
-    return _read(from_upload(files), games, wanted)
+    return _read(from_upload(files), games, wanted, base)
 
 
 def read_path(path: Path, games: Games, wanted: AnyRuleset | None = None, *, named_from: Path | None = None) -> Read:
@@ -66,7 +68,7 @@ def ruleset_of(path: Path, games: Games) -> AnyRuleset:
     return _game_of_sheets(chosen, _sheets(chosen, games, []), games, None)[0]
 
 
-def _read(chosen: Chosen, games: Games, wanted: AnyRuleset | None) -> Read:
+def _read(chosen: Chosen, games: Games, wanted: AnyRuleset | None, base: Pack | None = None) -> Read:
     unused = list(chosen.remarks)
     with _telling(unused):
         if _is_toml(chosen):
@@ -76,7 +78,7 @@ def _read(chosen: Chosen, games: Games, wanted: AnyRuleset | None) -> Read:
             ruleset, found = _game_of_sheets(chosen, _sheets(chosen, games, unused), games, wanted)
             unused += found.remarks
             document = _as_document(chosen, _workbooks(games)[ruleset], found)
-        pack = validate(ruleset, document)
+        pack = laid_on(ruleset, document, base)
     workbook = _workbooks(games).get(ruleset)
     return Read(ruleset, pack, [*(_preview(workbook, document, pack) if workbook else ()), *_first(unused)])
 
@@ -96,7 +98,8 @@ def _first(remarks: list[Text]) -> list[Text]:
 
 
 def _workbooks(games: Games) -> dict[AnyRuleset, Workbook]:
-    return {games.rulesets[game]: screen.workbook for game, screen in games.screens.items() if screen.workbook}
+    found = {one: games.screens[game].workbook(starter_pack(one)) for game, one in games.rulesets.items()}
+    return {ruleset: workbook for ruleset, workbook in found.items() if workbook}
 
 
 def _is_toml(chosen: Chosen) -> bool:

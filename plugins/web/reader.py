@@ -14,6 +14,7 @@ from bot.commands.router import route
 from bot.games.session import Session
 from bot.host import Host
 from bot.messages import render, shown_number
+from bot.packs.loading import starter_pack
 from bot.store import confirmations, inbox, members
 from bot.store.games import Game
 from bot.store.members import Member
@@ -25,6 +26,7 @@ from rules.core.ruleset import Turn
 from rules.core.syntax import Where
 from rules.core.text.notices import GM, GROUP, Fact, Text
 from rules.core.ui.screen import Status
+from rules.core.ui.workbook import Workbook
 
 CONFIRMATION_SHOWN = 600  # seconds
 
@@ -73,6 +75,10 @@ class Reader:
     @property
     def turn(self) -> ruleset.AnyTurn:
         return Turn(self.game.ruleset, self.game.state, self.game.pack, self.session.now, self.member.seat).seen
+
+    @property
+    def workbook(self) -> Workbook | None:
+        return self.screen.workbook(starter_pack(self.game.ruleset))
 
     @property
     def is_gm(self) -> bool:

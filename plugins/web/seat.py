@@ -154,7 +154,7 @@ class Seat:
             )
             return self._png(await self._painter.report(entries[0].text) if entries else None)
         if wanted == "template":
-            if workbook := await self._read(lambda reader: reader.screen.workbook if reader.is_gm else None):
+            if workbook := await self._read(lambda reader: reader.workbook if reader.is_gm else None):
                 # Only now: openpyxl would add a tenth to every start-up.
                 from plugins.web import workbooks
 

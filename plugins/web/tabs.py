@@ -104,7 +104,7 @@ def _setup(reader: Reader, _: int | None) -> Facts:
         "house_remark": reader.words(game.ruleset.house_remark(game.state)),
         "delivery": reader.look(".gm 投递"),
         "largest": MOST_BYTES,
-        "workbook": reader.screen.workbook,
+        "workbook": reader.workbook,
     }
 
 

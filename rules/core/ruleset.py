@@ -206,7 +206,7 @@ class Ruleset(ABC, Generic[S, P]):
         names = self.characters(state)
         return {seat: next(name for name in names if names[name] == seat) for seat in names.values()}
 
-    def completed(self, tables: Tables, base: P) -> Tables:
+    def completed(self, tables: Tables, base: P, starter: P) -> Tables:
         """All of a pack, from what its files hold and the pack that it is laid on. Its own entries stay first."""
         return tables
 

@@ -115,8 +115,8 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
     def players(self, state: GrailState) -> Mapping[str, str]:
         return {seat: state.units[seat].name or side.nickname for seat, side in state.sides.items()}
 
-    def completed(self, tables: Tables, base: GrailPack) -> Tables:
-        return layering.completed(tables, base)
+    def completed(self, tables: Tables, base: GrailPack, starter: GrailPack) -> Tables:
+        return layering.completed(tables, base, starter)
 
     def pack_in_force(self, state: GrailState, pack: GrailPack) -> GrailPack:
         return world.in_force(pack, state.world)

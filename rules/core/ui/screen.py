@@ -105,8 +105,10 @@ class Screen(Generic[S, P]):
     has_drafts = False
     # The verb that takes a whole pack as its text. Without one, an uploaded pack replaces the game's.
     pack_verb = ""
-    # The part of its pack that can be uploaded as a spreadsheet.
-    workbook: Workbook | None = None
+
+    def workbook(self, starter: P) -> Workbook | None:
+        """The part of its pack that can be written as a spreadsheet."""
+        return None
 
     def status(self, turn: Turn[S, P]) -> Status:
         """Of a running game."""

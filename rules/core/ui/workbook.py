@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
+from rules.core.model.layers import Tables
 from rules.core.model.pack import Location
 from rules.core.text.notices import Text
 from rules.core.text.typed import fold, squash
-
-Tables = dict[str, Any]
 
 _LONGEST_HEADING = 40
 _NUMERALS = {ord(numeral): str(number) for number, numeral in enumerate("一二三四五六七八九十", 1)}
@@ -47,7 +46,7 @@ class Workbook:
     # The first one names an entry.
     columns: Sequence[Column]
     help: str
-    # From the starter pack's tables and the rows: a whole pack's tables, whose section begins with the rows.
+    # From the starter pack's tables and the rows: what a pack's files would hold, its section beginning with the rows.
     complete: Callable[[Tables, list[Tables]], Tables]
     # From an entry as it was written, and as the pack holds it.
     preview: Callable[[Tables, Any], Preview]
@@ -61,6 +60,8 @@ class Workbook:
     # From a row's filled cells as (heading, text): its entry and the headings not used, or None to leave the row to
     # `columns`. It may raise Refusal.
     from_row: Callable[[Sequence[tuple[str, str]]], tuple[Tables, list[str]] | None] | None = None
+    # The columns of the template, if they are not `columns`.
+    offered: Sequence[Column] = ()
 
     def column(self, heading: str) -> Column | None:
         """The one that this names, however it is spelt."""

@@ -1,16 +1,20 @@
 """One 轮: everyone commits, then cards land from the fastest down, equal speeds together."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.core.text.notices import GM, Fact, Text, say
-from rules.grail.battle import damage, field, seals
+from rules.grail.battle import changes, damage, field, firing, free_text, seals
+from rules.grail.battle.changes import Change
 from rules.grail.battle.damage import Blow
 from rules.grail.battle.hand import RECOVERED
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Stat, Tag
-from rules.grail.effects import cards, checks, life, modifiers
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Card, Moment, Stat, Tag
+from rules.grail.effects import cards, checks, life, modifiers, triggers
+from rules.grail.effects.triggers import Occasion
 from rules.grail.intel.knowledge import Trigger
+from rules.grail.model import card_cases
+from rules.grail.model.card_cases import CardRuling
 from rules.grail.model.scenes import Battle
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import about, label, narrate
@@ -30,6 +34,8 @@ class Act:
     speed: int = 0
     # Those whose attacks do not set it off as a counter.
     spared: Collection[str] = ()
+    # The GM's, on its free text.
+    ruling: CardRuling | None = None
 
 
 class Beat:
@@ -102,7 +108,14 @@ class Beat:
         cards.pay(self.turn, unit, ability)
         speed = cards.number(self.turn, unit, ability, Stat.SPEED, self.tags)
         act = Act(unit, ability, key, self.state.units.get(play.target or usual_target), speed, spared)
-        if play.kind == "反击":
+        if cards.card_of(ability).ruling:
+            asked = card_cases.stem(self.battle.scene, str(self.battle.round), unit.id, name)
+            act.ruling = card_cases.answer_to(self.state, asked)
+        fails = act.ruling is not None and act.ruling.fails
+        if fails:
+            # It is played in its turn, and does nothing.
+            act.ability = ability.model_copy(update={"card": Card(destruction=0)})
+        if play.kind == "反击" and not fails:
             self.counters[unit.id] = act
             self.waiting.append(unit)
         else:
@@ -191,19 +204,43 @@ class Beat:
         reckoned = [(act, [self._reckon(act, one, tags) for one in victims if one.alive]) for act, victims in aimed]
         # Help comes before the blows of its own speed, and what a blow gives its user after them all,
         # so that nothing hangs on which side is listed first.
-        for act, blows in sorted(reckoned, key=lambda pair: bool(pair[1])):
+        quiet, loud = [pair for pair in reckoned if not pair[1]], [pair for pair in reckoned if pair[1]]
+        for act, _ in quiet:
             self._be_seen(act)
-            if not blows:
-                self.tell("grail.battle.plays", act.unit, card=act.ability.name)
-                self._benefit(act)
+            failed = act.ruling and act.ruling.fails
+            self.tell("grail.free_text.fails" if failed else "grail.battle.plays", act.unit, card=act.ability.name)
+            self._tell_ruling(act)
+            self._benefit(act)
+        wounds = changes.apply(self.turn, self.battle, self._ruled_changes(quiet), late=self.late)
+        for act, blows in loud:
+            self._be_seen(act)
             for blow in blows:
                 self._land(blow)
-        self.settle((blow.victim, blow.attacker.side) for _, blows in reckoned for blow in blows)
-        for act in (act for act, blows in reckoned if blows):
+            self._tell_ruling(act)
+        landed = [blow for _, blows in loud for blow in blows]
+        self.settle([*((blow.victim, blow.attacker.side) for blow in landed), *wounds], landed)
+        for act, _ in loud:
             self._benefit(act)
+        self.settle(changes.apply(self.turn, self.battle, self._ruled_changes(loud), late=self.late))
+        occasions = damage.occasions(landed, self.key, self.battle)
+        self.settle(firing.fire(self.turn, self.battle, occasions, late=self.late))
+
+    def _tell_ruling(self, act: Act) -> None:
+        if ruling := act.ruling:
+            free_text.tell_user(self.turn, act.unit, act.ability.name, ruling)
+            if ruling.words:
+                field.announce(self.turn, self.battle, lambda viewer: say("grail.free_text.words", text=ruling.words))
+
+    def _ruled_changes(self, played: Iterable[tuple[Act, Sequence[Blow]]]) -> Iterator[Change]:
+        """A card's target is whoever it struck, or else whom it was aimed at, if they are still here."""
+        for act, blows in played:
+            aimed = [act.target] if act.target and self.battle.team_of(act.target.id) else []
+            targets = [blow.victim for blow in blows if not blow.negated] if blows else aimed
+            yield from free_text.changes_of(act.ruling, act.unit, targets)
 
     def _benefit(self, act: Act) -> None:
-        if gains := cards.benefit(self.turn, act.unit, act.ability, late=self.late):
+        ruled = free_text.is_dealt_with(act.ruling)
+        if gains := cards.benefit(self.turn, act.unit, act.ability, late=self.late, ruled=ruled):
             self.state.sides[act.unit.side].report.append(gains)
             self.turn.log(gains)
 
@@ -249,27 +286,41 @@ class Beat:
             ),
         )
 
-    def settle(self, wounded: Iterable[tuple[Unit, str]]) -> None:
+    def settle(self, wounded: Iterable[tuple[Unit, str]], blows: Sequence[Blow] = ()) -> None:
         """Each is a character and the side that hurt it."""
+        dying: dict[str, tuple[Unit, str]] = {}
         for unit, by in wounded:
-            if not unit.alive or unit.life > 0:
-                continue
-            last_stand = modifiers.total(self.turn, unit, Stat.LAST_STAND)
-            if last_stand > 0 and self.battle.first_time("last stand", unit.id):
-                unit.life = min(last_stand, modifiers.max_life(self.turn, unit))
+            if unit.alive and unit.life <= 0:
+                dying.setdefault(unit.id, (unit, by))
+        if not dying:
+            return
+        # All before anyone falls, and takes with them what they held for a partner.
+        fired = [triggers.set_off(self.turn, self._fall_of(unit, blows)) for unit, _ in dying.values()]
+        for (unit, by), firings in zip(dying.values(), fired, strict=True):
+            firing.announce(self.turn, firings)
+            if firing.survives(self.turn, firings):
                 self.tell("grail.battle.stands", unit, secret={"life": unit.life})
-                continue
-            # Its own side hears of it from `life.fall`.
-            others = [team.side for team in self.battle.teams if team.side != unit.side]
-            narrate(self.turn, others, about(self.state, "grail.battle.falls", [unit], servant=unit.is_servant))
-            watching = [party.side for party in field.audience(self.turn, self.battle)]
-            seen = about(self.state, "grail.battle.seen_falling", [unit], servant=unit.is_servant)
-            for seat in watching:
-                self.state.sides[seat].report.append(seen(seat))
-            for seat in (*watching, *(team.side for team in self.battle.teams)):
-                if known := self.state.sides[seat].known.get(unit.id):
-                    known.gone = True
-            life.fall(self.turn, unit, by if by != unit.side else "")
+            else:
+                self._fall(unit, by)
+        every = [one for firings in fired for one in firings]
+        firing.take_effect(self.turn, self.battle, every, late=self.late, lethal=False)
+
+    def _fall_of(self, unit: Unit, blows: Sequence[Blow]) -> Occasion:
+        strikers = [(blow.attacker, blow.tags) for blow in blows if blow.victim is unit and blow.damage]
+        return Occasion(Moment.FALLING, unit, self.key, self.battle, strikers, self.tags)
+
+    def _fall(self, unit: Unit, by: str) -> None:
+        # Its own side hears of it from `life.fall`.
+        others = [team.side for team in self.battle.teams if team.side != unit.side]
+        narrate(self.turn, others, about(self.state, "grail.battle.falls", [unit], servant=unit.is_servant))
+        watching = [party.side for party in field.audience(self.turn, self.battle)]
+        seen = about(self.state, "grail.battle.seen_falling", [unit], servant=unit.is_servant)
+        for seat in watching:
+            self.state.sides[seat].report.append(seen(seat))
+        for seat in (*watching, *(team.side for team in self.battle.teams)):
+            if known := self.state.sides[seat].known.get(unit.id):
+                known.gone = True
+        life.fall(self.turn, unit, by if by != unit.side else "")
 
     def _recover(self, unit: Unit) -> None:
         spent = self.battle.spent.get(unit.id, [])

@@ -24,12 +24,13 @@ def _with_numbers(tables: Tables, layer: Tables) -> Tables:
     return tables
 
 
-def completed(layer: Tables, base: GrailPack) -> Tables:
+def completed(layer: Tables, base: GrailPack, starter: GrailPack) -> Tables:
     """A pack that has every section stands alone, and is only lent the means to add to it."""
-    under = base.model_dump(mode="json")
+    lent = starter.model_dump(mode="json", include={"ranks", "places"})
+    lent["places"] = [place for place in lent["places"] if place["name"] == ANYWHERE]
     if layer.keys() >= _SECTIONS:
-        general = [place for place in under["places"] if place["name"] == ANYWHERE]
-        return _with_numbers(layered({"ranks": under["ranks"], "places": general}, layer), layer)
+        return _with_numbers(layered(lent, layer), layer)
+    under = layered(lent, base.model_dump(mode="json", exclude_none=True))
     if isinstance(servants := layer.get("servants"), list):
         # With a class it is a servant of the author's own, and inherits nothing from a namesake.
         new = {name_of(one) for one in servants if isinstance(one, dict) and "servant_class" in one}

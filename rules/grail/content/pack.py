@@ -8,11 +8,23 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.core.model.pack import Content, Pack
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Amount, Name, Percent, Positive, Prose, Small, Stat
+from rules.grail.content.abilities import (
+    BASIC_CARDS,
+    Ability,
+    Amount,
+    Moment,
+    Name,
+    Percent,
+    Positive,
+    Prose,
+    Small,
+    Stat,
+)
 from rules.grail.content.board import BOOK_REGIONS, Board, Region
 from rules.grail.content.classes import ClassName
 from rules.grail.content.places import Place, furnished, settled
 from rules.grail.content.ranks import Parameter, Rank, Ranks
+from rules.grail.content.short_forms import triggers_of
 from rules.grail.content.versions import version_keys
 
 
@@ -208,6 +220,12 @@ class GrailPack(Pack):
             stat: {name for name, one in self.abilities.items() if any(each.stat is stat for each in one.modifiers)}
             for stat in Stat
         }
+
+    @cached_property
+    def reacting(self) -> dict[Moment, set[str]]:
+        """The keys of the abilities that have a trigger on each event."""
+        events = [(key, trigger.event) for key, one in self.abilities.items() for trigger in triggers_of(one)]
+        return {moment: {key for key, event in events if event is moment} for moment in Moment}
 
     @cached_property
     def interaction_names(self) -> tuple[str, ...]:

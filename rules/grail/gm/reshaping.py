@@ -16,6 +16,7 @@ from rules.grail.intel import atlas
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Order, Side
 from rules.grail.orders import presets
+from rules.grail.setup.card_view import prospects
 
 _FAULTS_SHOWN = 5
 
@@ -113,5 +114,8 @@ def pack_changed(turn: GrailTurn, text: str) -> None:
         dropped=[name for name in world.dropped if name not in newer.servants],
         numbers={name: value for name, value in world.numbers.items() if name not in newer.numbers},
     )
-    for remark in settle(turn):
+    remarks = settle(turn)
+    remarks += [atlas.describe_map(turn.pack.board, {})] * newer.map
+    remarks += [prospects(turn)] * any(one.own for one in turn.pack.servants)
+    for remark in remarks:
         turn.reply(remark)

@@ -8,20 +8,18 @@ from pydantic import BaseModel
 
 from rules.core.forms import Form, note_form
 from rules.core.syntax import for_gm
-from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
 from rules.grail.content.pack import Servant
-from rules.grail.content.ranks import PARAMETERS
 from rules.grail.content.world import with_entries
 from rules.grail.gm.names import take_unit
 from rules.grail.gm.own_servants import rank_table, require_sound, servant_from
 from rules.grail.gm.reshaping import before_the_start, settle
 from rules.grail.gm.values import NOTHING
 from rules.grail.model.state import GrailTurn
-from rules.grail.setup import dealing
 from rules.grail.setup.card_text import Card, read_cards
-from rules.grail.setup.card_view import describe_card
+from rules.grail.setup.card_view import describe_card, left_unwritten, prospects
 
 LONGEST_PASTE = 12_000
 MOST_PASTED = 40
@@ -38,52 +36,15 @@ class Dismissal(BaseModel):
     name: str
 
 
-def prospects(turn: GrailTurn) -> Text:
-    """Who is sure to be summoned, and who may not be."""
-    state = turn.state
-    assigned = {
-        side.assigned: state.units[seat].name or side.nickname for seat, side in state.sides.items() if side.assigned
-    }
-    spoken_for = [one.servant_class for one in turn.pack.servants if one.name in assigned]
-    own = [one for one in turn.pack.servants if one.own and one.name not in assigned]
-    classes = Counter(one.servant_class for one in own if one.servant_class not in spoken_for)
-    seats = max(0, min(len(state.sides), dealing.SERVANT_SEATS) - len(assigned))
-    return say(
-        "grail.card.prospects",
-        own=[[one.name, one.servant_class] for one in own[:MOST_PASTED]],
-        more=max(0, len(own) - MOST_PASTED),
-        assigned=[[name, master] for name, master in assigned.items()],
-        blocked=[one.name for one in own if one.servant_class in spoken_for][:MOST_PASTED],
-        shared=[one for one, count in classes.items() if count > 1],
-        short=[len(classes), seats, len(state.sides) < dealing.SERVANT_SEATS] if len(classes) > seats else None,
-    )
-
-
 def _pasted(turn: GrailTurn, card: Card) -> Pasted:
-    entry = card.entry
-    given = {*entry["ranks"], *(["宝具"] if "rank" in entry.get("phantasm", {}) else [])}
-    given |= {
-        one
-        for field, one in (
-            ("attack", "筋力"),
-            ("life", "耐久"),
-            ("agility", "敏捷"),
-            ("mana", "魔力"),
-            ("perception", "幸运"),
-        )
-        if field in entry
-    }
-    missing: list[str] = [one for one in PARAMETERS if one not in given]
-    missing += [name for field, name in (("appearance", "外貌"), ("phantasm", "宝具名")) if field not in entry]
-    return Pasted(servant=servant_from(turn, entry | {"own": True}), missing=missing, unused=card.unused)
+    servant = servant_from(turn, card.entry | {"own": True})
+    return Pasted(servant=servant, missing=left_unwritten(card.entry), unused=card.unused)
 
 
 def _read_roster(turn: GrailTurn, text: str) -> list[Pasted] | Dismissal | None:
     cursor, servants = Cursor(text), {one.name: one for one in turn.pack.servants}
     if cursor.done:
-        turn.reply(
-            say("grail.card.roster", prospects=prospects(turn), lobby=turn.state.stage == "lobby")
-        )
+        turn.reply(say("grail.card.roster", prospects=prospects(turn), lobby=turn.state.stage == "lobby"))
         return None
     if servant := whole(text, servants):
         turn.reply(describe_card(turn.pack, servant))

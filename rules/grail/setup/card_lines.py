@@ -7,7 +7,16 @@ from dataclasses import dataclass
 
 from rules.core.text.typed import fold, squash
 from rules.grail.content.ranks import RANK, plain_rank
-from rules.grail.setup.card_words import CLASS, LABELS, NUMBER_WORDS, NUMBERING, PARAMETER, PARAMETER_WORDS, SIX_RANKS, either
+from rules.grail.setup.card_words import (
+    CLASS,
+    LABELS,
+    NUMBER_WORDS,
+    NUMBERING,
+    PARAMETER,
+    PARAMETER_WORDS,
+    SIX_RANKS,
+    either,
+)
 
 _HEADING = re.compile(rf"[【\[]?(?:{either([*LABELS, *PARAMETER_WORDS, *NUMBER_WORDS])})\s?{NUMBERING}?[】\]]?")
 _BULLET = re.compile(rf"(?:[\s#>*+\-—=~_·•・|/、]|\(?{NUMBERING}(?:[)、]|\.(?![0-9])))*")
@@ -164,12 +173,17 @@ def cards_in(lines: Sequence[str]) -> list[list[str]]:
     folded = [fold(line) for line in lines]
     starts, seen, ranked = [0], set[str](), False
     for index, line in enumerate(folded):
-        gives, ahead = _gives(line), " ".join(folded[index : index + _HEAD_OF_A_CARD])
+        if not (gives := _gives(line[:_GLANCED])):
+            ranked |= bool(_HAS_RANK.search(line))
+            continue
+        ahead = " ".join(folded[index : index + _HEAD_OF_A_CARD])
         # A description may name a class, and a card's title may be repeated under labels.
         labelled = _CLASS_LABEL.search(line) or _NAME_LABEL.search(line)
         again = ranked or (labelled and _CLASS_LABEL.search(" ".join(folded[starts[-1] : index])) and len(seen) > 1)
         if gives & seen and again and (labelled or _RANKED.search(ahead) or SIX_RANKS.search(ahead)):
-            starts.append(index - ("name" not in gives and not _NAME_LABEL.search(ahead) and _may_be_a_name(folded[index - 1])))
+            starts.append(
+                index - ("name" not in gives and not _NAME_LABEL.search(ahead) and _may_be_a_name(folded[index - 1]))
+            )
             seen, ranked = set(), False
         titled = index == starts[-1] + 1 and "class" in gives and _may_be_a_name(folded[index - 1])
         seen |= gives | {"name"} if titled else gives

@@ -17,6 +17,8 @@ _PROSE = ("story", "appearance")
 # Of a skill that nothing else marks as one.
 _LONGEST_BARE_NAME = 12
 _NEAR = 16
+# Far above any real card, and what keeps the reading of one quick.
+LONGEST_LINE, MOST_PIECES, MOST_ABILITIES = 1500, 150, 24
 
 
 @dataclass
@@ -43,29 +45,33 @@ class _Reader:
     # The ability that a line may go on about, and the line that was last taken for its description.
     last: Tables | None = None
     described: str = ""
+    pieces: int = 0
 
     @property
     def name(self) -> str:
         return str(self.fields.get("name") or next(iter(self.titles), ""))
 
-    def _fault(self, cause: str, typed: str = "", what: str = "") -> Refusal:
+    def fault(self, cause: str, typed: str = "", what: str = "") -> Refusal:
         facts = {"name": excerpt(self.name), "cause": cause, "typed": excerpt(typed), "what": excerpt(what)}
-        return Refusal("grail.card.fault", classes=list(ServantClass), **facts)
+        return Refusal("grail.card.fault", classes=list(ServantClass), most=MOST_ABILITIES, **facts)
 
     def read(self, text: str) -> None:
         line = Line(text)
         while line.text:
+            self.pieces += 1
+            if len(text) > LONGEST_LINE or self.pieces > MOST_PIECES:
+                raise self.fault("too_long")
             if not (self._parameter(line) or self._label(line)):
                 self._content(line, labelled=False)
 
     def card(self) -> Card:
         if not self.name or "servant_class" not in self.fields:
-            raise self._fault("no_class" if self.name else "no_name", self.first_line)
+            raise self.fault("no_class" if self.name else "no_name", self.first_line)
         for ability in (*self.skills, *(one for one in self.phantasms if "name" in one)):
             # Better refused than read as something that nobody wrote.
             name = ability.get("name", "")
             if not name or plain_rank(name) or squash(name) in words.PARAMETER_WORDS or fold(name).startswith("("):
-                raise self._fault("unclear", f"{name} {ability.get('rank', '')}".strip())
+                raise self.fault("unclear", f"{name} {ability.get('rank', '')}".strip())
         entry = self.fields | {"name": self.name, "ranks": self.ranks}
         entry["skills"] = [*self.skills, *({"kind": ""} | one for one in self.phantasms[1:])]
         entry |= {"phantasm": self.phantasms[0]} if self.phantasms else {}
@@ -88,7 +94,7 @@ class _Reader:
         elif (found := words.UNRANKED.match(line.folded)) and (found["blank"] or self.ranks or found["word"] != "宝具"):
             if found["odd"]:
                 typed = line.text[slice(*found.span("odd"))]
-                raise self._fault("rank", typed, words.PARAMETER_WORDS[squash(found["word"])])
+                raise self.fault("rank", typed, words.PARAMETER_WORDS[squash(found["word"])])
             line.cut(found.end())
         else:
             return False
@@ -106,7 +112,7 @@ class _Reader:
 
     def _rank(self, parameter: Parameter, rank: str) -> None:
         if parameter in self.ranks:
-            raise self._fault("twice", what=parameter)
+            raise self.fault("twice", what=parameter)
         self.ranks[parameter], self.section, self.listing, self.last = plain_rank(rank) or "", "", "", None
 
     # Labels, and what follows them
@@ -165,7 +171,7 @@ class _Reader:
 
     def _class(self, text: str) -> None:
         if (found := words.CLASS_WORD.search(fold(text))) is None:
-            raise self._fault("class", text)
+            raise self.fault("class", text)
         self.fields["servant_class"] = class_named(found["class"])
         if (rest := bare(text[found.end() :])) and not class_named(rest.strip("()（）")):
             self.titles.append(rest)
@@ -223,9 +229,11 @@ class _Reader:
             found, text = take_ability(text, phantasm=phantasm)
             name = found.get("name", "")
             if "rank" not in found and (odd := words.ODD_RANK.search(fold(name))):
-                raise self._fault("rank", name[slice(*odd.span(1))], name[: odd.start()])
+                raise self.fault("rank", name[slice(*odd.span(1))], name[: odd.start()])
             (self.phantasms if phantasm else self.skills).append(found)
             self.last, self.described = found, ""
+            if len(self.skills) + len(self.phantasms) > MOST_ABILITIES:
+                raise self.fault("too_many")
 
     def _lacking(self, grade: str) -> Tables:
         """The ability that a rank or a kind is for. A second one shows that the line before it was a name."""
@@ -256,14 +264,18 @@ class _Reader:
         elif what == "kind":
             ability |= {"kind": bare(text)} if is_phantasm else {}
         elif not words.LEFT_BLANK.fullmatch(fold(text)):
-            raise self._fault("rank", text, ability.get("name", "宝具"))
+            raise self.fault("rank", text, ability.get("name", "宝具"))
 
 
-def read_card(lines: list[str], table: Ranks) -> Card:
+def read_card(lines: list[str], table: Ranks, *, strict: bool = False) -> Card:
+    """With `strict` every line has a label, so none may be left over."""
     reader = _Reader(table, next(iter(lines), ""))
     for line in lines:
         reader.read(line)
-    return reader.card()
+    card = reader.card()
+    if strict and card.unused:
+        raise reader.fault("unread", card.unused[0])
+    return card
 
 
 def read_cards(text: str, table: Ranks) -> list[Card]:

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 
 from rules.core.text.notices import GM, Text
 from rules.core.ui.screen import Draft, Figure, Grid, Screen, Spot, Status
+from rules.core.ui.workbook import Workbook
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import schedule
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.ui import report_drafts, sights
-from rules.grail.ui.workbook import WORKBOOK
+from rules.grail.ui.workbook import workbook
 
 
 class GrailScreen(Screen[GrailState, GrailPack]):
     blurb = "七名御主藏在同一座城里。每天秘密行动一次，查出对手的真名，活到最后。"
     sheet_verbs = ("sheet", "intel")
     has_drafts = True
-    workbook = WORKBOOK
+
+    def workbook(self, starter: GrailPack) -> Workbook:
+        return workbook(starter)
 
     def status(self, turn: GrailTurn) -> Status:
         state, times = turn.state, turn.state.times

@@ -1,19 +1,24 @@
 """The spreadsheet in which a GM writes servants."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
-from rules.core.text.notices import say
-from rules.core.text.typed import MAX_NAME, fold, whole
-from rules.core.ui.workbook import Column, Preview, Tables, Workbook
-from rules.grail.content.abilities import Stat
-from rules.grail.content.classes import CLASS_WORDS, ServantClass
-from rules.grail.content.pack import Servant
+from rules.core.model.layers import Tables
+from rules.core.text.notices import Text, say
+from rules.core.text.typed import MAX_NAME
+from rules.core.ui.workbook import Column, Preview, Workbook
+from rules.grail.content.abilities import MODIFIABLE
+from rules.grail.content.classes import ServantClass, class_named
+from rules.grail.content.pack import GrailPack, Servant
+from rules.grail.content.ranks import PARAMETERS, Ranks, plain_rank
+from rules.grail.setup.card_lines import looks_like_a_card
+from rules.grail.setup.card_rows import is_label, read_row
+from rules.grail.setup.card_text import read_cards
+from rules.grail.setup.card_view import describe_card, left_unwritten
 
 # These are only on or off, so they need no value.
 _SWITCHES = ("狂暴", "坐骑", "看穿伪装", "魔力外泄", "宝具封印", "阵地制作", "道具制作")
-_RANK = re.compile(r"([a-e]|ex)[+-]{0,3}")
 _SYNONYMS = {
     "真名": ("名字", "姓名", "名称", "从者", "从者名", "英灵", "英灵名", "从者真名"),
     "职阶": ("职介", "阶职", "职业", "职位", "class"),
@@ -30,23 +35,13 @@ _SYNONYMS = {
 }
 
 
-def _with_roster(starter: Tables, servants: list[Tables]) -> Tables:
-    classes = {whole(str(servant.get("servant_class")), CLASS_WORDS) for servant in servants}
-    names = {servant.get("name") for servant in servants}
-    kept = [one for one in starter["servants"] if one["servant_class"] not in classes and one["name"] not in names]
-    names |= {one["name"] for one in kept}
-    # Starting packs name the relics, so one whose servant is gone stays as a plain item.
-    items = [item | {"relic_of": item["relic_of"] if item["relic_of"] in names else None} for item in starter["items"]]
-    return starter | {"servants": [*servants, *kept], "items": items}
-
-
-def _preview(written: Tables, servant: Servant) -> Preview:
+def _preview_line(written: Tables, servant: Servant) -> Preview:
     kind, skills = servant.servant_class.value, [skill.name for skill in servant.skills]
     return Preview(say("sheet.servant", name=servant.name, kind=kind, phantasm=servant.phantasm.name, skills=skills))
 
 
 def _is_value(text: str) -> bool:
-    return len(text) <= MAX_NAME and bool(_RANK.fullmatch(fold(text)) or whole(text, CLASS_WORDS))
+    return len(text) <= MAX_NAME and bool(plain_rank(text) or class_named(text))
 
 
 def _skill(number: int, *examples: str | int) -> list[Column]:
@@ -62,7 +57,7 @@ def _skill(number: int, *examples: str | int) -> list[Column]:
                synonyms=(f"{title}名", f"{title}名称", f"{title}名字", f"保有{title}", f"固有{title}")),
         Column(f"{title}描述", (*skill, "text"), "text", "给玩家看的说明", text,
                synonyms=(f"{title}说明", f"{title}效果", f"技能描述{number}")),
-        Column(f"{title}修正项", (*modifier, "stat"), "text", f"它改变哪个数：{'、'.join(Stat)}", stat),
+        Column(f"{title}修正项", (*modifier, "stat"), "text", f"它改变哪个数：{'、'.join(MODIFIABLE)}", stat),
         Column(f"{title}修正值", (*modifier, "value"), "number", "加减多少，整数，如 -20", value, needed_if=has_amount),
         Column(f"{title}条件", (*modifier, "when"), "list", "何时生效，如 重伤、突袭；多个用 / 隔开", when),
     ]  # fmt: skip
@@ -70,7 +65,7 @@ def _skill(number: int, *examples: str | int) -> list[Column]:
 
 _CARD = ("phantasm", "card")
 _COLUMNS = [
-    Column("真名", ("name",), "text", "至多 16 字", "大禹", required=True),
+    Column("真名", ("name",), "text", "至多 40 字", "大禹", required=True),
     Column("职阶", ("servant_class",), "text", "、".join(ServantClass), "Lancer", required=True),
     Column("外貌", ("appearance",), "text", "别人看到的样子，不能带真名", "裤腿卷到膝盖的黝黑汉子", required=True),
     Column("故事", ("story",), "text", "召唤时讲给御主听", "治了十三年的水，这回想进一次家门。"),
@@ -93,13 +88,74 @@ _COLUMNS = [
     *_skill(2),
 ]
 
-WORKBOOK = Workbook(
+# What the template offers. The columns above are for those who want to give every number themselves.
+_IN_RANKS = [
+    *_COLUMNS[:2],
+    *(
+        Column(one, ("ranks", one), "text", "E 到 EX，可以带 + 或 -；不写就按职阶", rank)
+        for one, rank in zip(PARAMETERS, "BACDBA", strict=True)
+    ),
+    Column(
+        "技能1", ("skills", 0), "text", "名字、等级和说明；不够就加上技能4、技能5 的列", "战斗续行 A：水不退，人不倒。"
+    ),
+    Column("技能2", ("skills", 1), "text", "常见的技能自动生效，别的由 GM 裁定", "疏导 B：让一股力量改道。"),
+    Column("技能3", ("skills", 2), "text", "没有就留空"),
+    Column(
+        "宝具名",
+        ("phantasm",),
+        "text",
+        "名字、种类（对人、对军、对城、结界）和说明，不能带真名",
+        "九河既导 对军：一锹落下，洪水改道。",
+    ),
+    *(replace(column, required=False) for column in _COLUMNS[2:4]),
+]
+_KNOWN = Workbook(
     "从者名单",
     "servants",
     [replace(column, synonyms=_SYNONYMS.get(column.heading, column.synonyms)) for column in _COLUMNS],
-    "一行一名从者，技能不够就照样加上技能3、技能4 的列。表里出现的职阶只用你写的从者，其余职阶和别的内容沿用自带卡池。",
-    _with_roster,
-    _preview,
+    "一行一名从者，或每个工作表放一张从者卡。你写的从者先出场，其余内容沿用自带卡池。",
+    lambda starter, servants: {"servants": servants},
+    _preview_line,
     numbered=_skill,
     is_value=_is_value,
+    offered=_IN_RANKS,
 )
+
+
+def _is_in_numbers(heading: str) -> bool:
+    column = _KNOWN.column(heading)
+    return column is not None and (bool({"card", "modifiers"} & set(column.path)) or column.heading == "宝具魔力")
+
+
+def _from_row(table: Ranks, cells: Sequence[tuple[str, str]]) -> tuple[Tables, list[str]] | None:
+    if any(_is_in_numbers(heading) for heading, _ in cells):
+        return None
+    return read_row(
+        [
+            (heading, column.heading if (column := _KNOWN.column(heading)) and not is_label(heading) else heading, text)
+            for heading, text in cells
+        ],
+        table,
+    )
+
+
+def _from_text(table: Ranks, text: str) -> tuple[list[Tables], list[Text]]:
+    cards = read_cards(text, table) if looks_like_a_card(text) else []
+    unused = [say("grail.card.unused", name=one.entry["name"], unused=one.unused) for one in cards if one.unused]
+    return [one.entry for one in cards], unused
+
+
+def _preview(starter: GrailPack, written: Tables, servant: Servant) -> Preview:
+    if "ranks" not in written:
+        return _preview_line(written, servant)
+    return Preview(describe_card(starter, servant, left_unwritten(written)))
+
+
+def workbook(starter: GrailPack) -> Workbook:
+    assert starter.ranks is not None
+    return replace(
+        _KNOWN,
+        preview=partial(_preview, starter),
+        from_row=partial(_from_row, starter.ranks),
+        from_text=partial(_from_text, starter.ranks),
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules.core.ui.screen import Figure, Gauge, Screen, Status
+from rules.core.ui.workbook import Workbook
 from rules.vof.model.pack import Scenario
 from rules.vof.model.state import FateState, FateTurn, Side
 from rules.vof.model.tables import CAMP_NAMES, KIND_NAMES
@@ -20,7 +21,9 @@ class FateScreen(Screen[FateState, Scenario]):
     blurb = "你们当中有一人被命运选中。解谜换线索，在时间耗尽前找出是谁。"
     day_name = "幕"
     pack_verb = "load_scenario"
-    workbook = WORKBOOK
+
+    def workbook(self, starter: Scenario) -> Workbook:
+        return WORKBOOK
 
     def status(self, turn: FateTurn) -> Status:
         state = turn.state

@@ -1,8 +1,9 @@
 """The spreadsheet or the plain list in which a GM writes riddles."""
 
+from rules.core.model.layers import Tables
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import MAX_TEXT, excerpt, limited
-from rules.core.ui.workbook import Column, Preview, Tables, Workbook
+from rules.core.ui.workbook import Column, Preview, Workbook
 from rules.vof.model.answers import listlike, wordings
 from rules.vof.model.pack import MOST_IN_BANK, MOST_RIDDLES, Riddle
 from rules.vof.setup.script import read_riddle

@@ -129,7 +129,7 @@ def test_a_merge_over_the_whole_sheet_costs_no_more_than_its_rows():
 
 
 def test_a_roster_of_the_most_rows_is_read():
-    columns = REGISTRY.screens["grail"].workbook.columns
+    columns = REGISTRY.screens["grail"].workbook(starter_pack(REGISTRY.rulesets["grail"])).columns
     named = ("真名", "外貌", "技能1", "宝具")
     rows = [
         [f"{column.example}{number}" if column.heading in named else column.example or None for column in columns]

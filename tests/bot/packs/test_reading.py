@@ -154,7 +154,9 @@ def test_the_command_line_and_the_folder_read_alike(tmp_path, name, content):
 
 def test_a_roster_in_the_folder_is_a_grail_pack(tmp_path):
     (tmp_path / "packs").mkdir()
-    (tmp_path / "packs" / "名单.xlsx").write_bytes(template(load_registry().screens["grail"].workbook))
+    (tmp_path / "packs" / "名单.xlsx").write_bytes(
+        template(load_registry().screens["grail"].workbook(starter_pack(load_registry().rulesets["grail"])))
+    )
     (tmp_path / "packs" / "雨夜.xlsx").write_bytes(SHEET)
     chat = Chat()
     chat.host.home, chat.host.superusers = tmp_path, ["GM"]

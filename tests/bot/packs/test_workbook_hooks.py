@@ -12,11 +12,11 @@ from tests.support.pack_files import read, refusal, riddles, sheet
 from tests.support.said import Like, says
 
 REGISTRY = load_registry()
-RIDDLES = REGISTRY.screens["vof"].workbook
+RIDDLES = REGISTRY.screens["vof"].workbook(None)
 
 
 def games(game="vof", **hooks):
-    screen = SimpleNamespace(workbook=replace(REGISTRY.screens[game].workbook, **hooks))
+    screen = SimpleNamespace(workbook=lambda starter: replace(REGISTRY.screens[game].workbook(starter), **hooks))
     return SimpleNamespace(rulesets={game: REGISTRY.rulesets[game]}, screens={game: screen})
 
 
