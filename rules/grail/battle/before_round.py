@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from rules.grail.battle import asking, free_text, targets
+from rules.grail.battle import asking, commands, free_text, targets
 from rules.grail.battle.standing import standing_plays
 from rules.grail.effects import cards
 from rules.grail.model import card_cases
@@ -37,4 +37,4 @@ def is_ruled(turn: GrailTurn, battle: Battle, answers: Mapping[str, str]) -> boo
         for unit in asking.own_units(turn.state, team)
         for question in _questions(turn, battle, team, unit, answers[team.side])
     ]
-    return card_cases.settled(turn, battle.scene, questions)
+    return card_cases.settled(turn, battle.scene, [*commands.questions(turn, battle), *questions])

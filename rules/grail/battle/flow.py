@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rules.core import prompts
 from rules.core.text.notices import GM, say
-from rules.grail.battle import accounts, asking, field, seals
+from rules.grail.battle import accounts, asking, commands, field, seals
 from rules.grail.content.board import show_spot
 from rules.grail.effects import news
 from rules.grail.intel import knowledge
@@ -81,6 +81,7 @@ def leave(turn: GrailTurn, battle: Battle, team: Team, *, fled: bool, why: str =
     fallen = bool(team.units) and not state.living(team.units + team.arriving)
     accounts.end(state, battle, team.side, "fallen" if fallen else why)
     battle.teams.remove(team)
+    commands.give_up(turn, team)
     withdraw_question(turn, asking.purpose(battle, team.side))
     for unit in state.living(team.units + team.arriving):
         unit.conditions = [one for one in unit.conditions if one.last_day]

@@ -1,5 +1,6 @@
 """A card's free text: the GM rules on it before its 回合 or probe resolves, and the ruling lands when it is played."""
 
+import zlib
 from collections.abc import Sequence
 
 from rules.core.text.notices import say
@@ -18,7 +19,7 @@ PERSON_SIZED = 30
 def question(
     turn: GrailTurn, scene: str, round_: int | None, user: Unit, ability: Ability, target: Unit | None, how: str
 ) -> Question:
-    """`round_` is None for a probe. `how` it is aimed: 指定, 默认, 反击 or 范围."""
+    """`round_` is None for a probe. `how` it is aimed: 指定, 默认, 反击 or 范围; or 令咒 for a seal's command."""
     state = turn.state
     size = modifiers.round_half_up(modifiers.attack(turn, user)) if user.is_servant else PERSON_SIZED
     harm = size if how == "反击" or (target and target.is_servant) else PERSON_SIZED
@@ -42,7 +43,9 @@ def question(
         (one, say("grail.free_text.choice", fails=one.fails, target=one.target.life, user=one.user.life))
         for one in rulings
     ]
-    purpose = stem(scene, str(round_), user.id, ability.name) + f"{how}/{target.id if target else ''}"
+    # Another aim or another text is another question, so no ruling lands on what the GM has not read.
+    aim = f"{how}/{target.id if target else ''}/{zlib.crc32(cards.card_of(ability).ruling.encode())}"
+    purpose = stem(scene, str(round_), user.id, ability.name) + aim
     return Question(purpose, user.side, summary, offered)
 
 

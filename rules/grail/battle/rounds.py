@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rules.core.text.notices import say
-from rules.grail.battle import accounts, field, firing, seals, targets
+from rules.grail.battle import accounts, changes, commands, field, firing, seals, targets
 from rules.grail.battle.beat import Act, Beat
 from rules.grail.battle.hand import WAIT
 from rules.grail.battle.standing import standing_plays
@@ -44,6 +44,7 @@ class Round:
             if unit.is_servant
         ]
         stood = {unit.id for unit in field.fighters(self.state, battle)}
+        self._obey()
         self._enter()
         self._people_act(fast=True)
         for index in range(field.BEATS if battle.round else 1):
@@ -142,6 +143,11 @@ class Round:
         assert team is not None
         enemies = [(one, ()) for one in field.enemies(self.state, self.battle, team)]
         return Occasion(moment, unit, beat.key, self.battle, enemies, beat.tags)
+
+    def _obey(self) -> None:
+        if ruled := commands.carry_out(self.turn, self.battle):
+            beat = Beat(self.turn, self.battle, "commands", self.interrupted)
+            beat.settle(changes.apply(self.turn, self.battle, ruled))
 
     def _enter(self) -> None:
         """In the first 回合 in which a character acts, so an ambush's victim begins its battle after the ambush."""

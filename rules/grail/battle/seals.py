@@ -7,11 +7,10 @@ from rules.core.syntax import for_player
 from rules.core.text.notices import GM, Refusal, Unsure, say
 from rules.core.text.typed import Cursor, excerpt, limited
 from rules.core.verbs import reads, verb
-from rules.grail.battle import accounts, field
+from rules.grail.battle import accounts, commands, field
 from rules.grail.battle.words import own_words
 from rules.grail.effects import life
 from rules.grail.intel.knowledge import Trigger
-from rules.grail.model.cases import put_to_gm
 from rules.grail.model.scenes import Battle, Team
 from rules.grail.model.seats import is_playing, living_side
 from rules.grail.model.state import GrailState, GrailTurn
@@ -164,7 +163,7 @@ def use_seal(turn: GrailTurn, meant: SealUse) -> None:
         raise Refusal("grail.seal.refused", why=why)
     delayed = use == RECALL and state.battle_of(servant.id) is not None
     spend(turn, master, use, servant)
-    if use == COMPEL:
-        put_to_gm(turn, master.side, say("grail.case.compel", who=master.name, servant=servant.name, text=command))
+    if use == COMPEL and not commands.hold(turn, servant, command):
+        commands.put_on_list(turn, master.side, servant, command)
         turn.tell(GM, say("grail.digest.alone", day=state.day, lines=take_digest(state)))
     turn.reply(say("grail.seal.used", use=use, servant=servant.name, left=master.seals, delayed=delayed))

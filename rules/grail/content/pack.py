@@ -259,6 +259,11 @@ class GrailPack(Pack):
         }
 
     @cached_property
+    def lent(self) -> set[str]:
+        """The numbers that some ability changes for its holder's partner."""
+        return {each.stat for one in self.abilities.values() for each in one.modifiers if each.on == "搭档"}
+
+    @cached_property
     def reacting(self) -> dict[Moment, set[str]]:
         """The keys of the abilities that have a trigger on each event."""
         events = [(key, trigger.event) for key, one in self.abilities.items() for trigger in triggers_of(one)]

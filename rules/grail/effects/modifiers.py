@@ -94,9 +94,10 @@ def circumstances(turn: GrailTurn, unit: Unit, stat: Stat | None = None) -> set[
 def sources(turn: GrailTurn, unit: Unit, stat: Stat, tags: Collection[str] = ()) -> Sources:
     # Most numbers are asked for often and changed by little, so the rest is not looked into.
     touching, custom = turn.pack.touching[stat], turn.state.custom
+    lent = stat in turn.pack.lent or "搭档" in [each.on for one in custom.values() for each in one.modifiers]
     found = {
         (key, index): modifier
-        for holder, whose in holders(turn, unit)
+        for holder, whose in (holders(turn, unit) if lent else [(unit, "自己")])
         for key in keys_held(turn, holder)
         if key in touching or key in custom
         for index, modifier in enumerate(ability(turn, key).modifiers)

@@ -58,7 +58,7 @@ def read(turn: GrailTurn, case: Case, cursor: Cursor) -> CardRuling:
         else:
             ruling.words = take_prose(cursor, "结果", ["目标 生命", "目标 魔力", "自己 生命", "自己 魔力"])
             break
-    if ruling.target != Toll() and case.summary.facts["how"] == "默认" and not case.summary.facts["whom"]:
+    if ruling.target != Toll() and case.summary.facts["how"] in ("默认", "令咒") and not case.summary.facts["whom"]:
         raise _refusal(case, "no_target")
     return ruling
 

@@ -129,6 +129,8 @@ class Team(BaseModel):
     # Recalled by a seal that the others have not yet seen used.
     arriving: list[str] = []
     seals_used: list[str] = []
+    # By servant: what seals have commanded of it, for the GM to rule on before the 回合.
+    commands: dict[str, list[str]] = {}
     ambushing: bool = False
     # The last 回合 that it was asked to declare.
     asked: int = -1

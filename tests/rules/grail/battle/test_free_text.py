@@ -127,6 +127,24 @@ def test_a_probe_waits_until_the_cut_off(war, words, lost):
     assert "毒刃" not in war.read("乙") + war.gm("预览 乙")
 
 
+def test_a_seal_s_command_is_ruled_on_before_the_round_and_lands_at_its_start(war):
+    war.battle().say("甲", ".令咒 强制 和他同归于尽")
+    assert says(war.exchange("", "迅击").asked("GM"), "grail.free_text.case", how="令咒", text="和他同归于尽")
+    rule(war, "伤害1000 自己 生命-300")
+    assert (war["白虎"].alive, war.lost("青龙"), war.state.cases) == (False, 300, [])
+    assert "同归于尽" not in war.read("乙")
+
+
+@pytest.mark.parametrize("stopped", [False, True])
+def test_a_command_that_was_not_ruled_on_stays_on_the_gm_s_list(war, stopped):
+    war.battle().say("甲", ".令咒 强制 放走那个孩子")
+    if stopped:
+        war.gm("停战")
+    else:
+        war.exchange("", "").lapse()
+    assert says(war.gm("待办"), "grail.case.compel", who="甲", servant="青龙", text="放走那个孩子")
+
+
 def test_only_written_tactics_play_it(war):
     war.battle()
     assert not war.round(乙=IDLE).lapse().asked("GM")
