@@ -40,20 +40,22 @@ def check(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="文件夹，或一个 .toml、.xlsx、.csv、.txt、.zip 文件")],
 ) -> None:
     """检查一份卡池或剧本，指出有问题的文件、条目和字段。"""
+    part = path.is_file() and suffix(path.name) == ".toml"
+    beside = part and not holds_packs(path.resolve().parent) and len(list(path.parent.glob("*.toml"))) > 1
+    hint = render(say("pack.one_of_several", folder=as_argument(path.parent)))
     try:
         read = read_path(path, load_registry())
     except PackError as error:
-        part = path.is_file() and suffix(path.name) == ".toml"
-        beside = part and not holds_packs(path.resolve().parent) and len(list(path.parent.glob("*.toml"))) > 1
-        hint = render(say("pack.one_of_several", folder=as_argument(path.parent)))
         fail(f"{error}\n{hint}" if beside else str(error))
     typer.echo(f"「{read.pack.name}」没有问题，可用于《{read.ruleset.title}》。")
     sections = read.pack.model_dump(mode="json")
-    typer.echo(
-        "，".join(f"{name} {len(entries)} 条" for name, entries in sections.items() if isinstance(entries, list))
-    )
+    lists = {name: entries for name, entries in sections.items() if entries and isinstance(entries, list)}
+    typer.echo("，".join(f"{name} {len(entries)} 条" for name, entries in lists.items()))
     for remark in read.remarks:
         typer.echo(render(remark))
+    if beside:
+        # One file of several passes by itself, as a layer on the starter.
+        typer.echo(hint)
 
 
 def register(app: typer.Typer) -> None:

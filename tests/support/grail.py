@@ -48,9 +48,9 @@ def map_in(text):
     """By code, in the map's order: each region or place, and what the reader knows to be there."""
     (shown,) = said(text, "grail.map")
     spots = {}
-    for number, (region, notes, places) in enumerate(shown["regions"], 1):
+    for number, (region, notes, _, places) in enumerate(shown["regions"], 1):
         spots[str(number)] = region, notes
-        spots |= {code: (place, notes) for code, place, notes in places}
+        spots |= {code: (place, notes) for code, place, _, notes in places}
     return spots
 
 

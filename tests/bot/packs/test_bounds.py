@@ -136,4 +136,4 @@ def test_a_roster_of_the_most_rows_is_read():
         for number in range(999)
     ]
     pack = read_pack(GRAIL, [("a.xlsx", workbook([[column.heading for column in columns], *rows]))])
-    assert len(pack.servants) == 999 + sum(one.servant_class != "Lancer" for one in starter_pack(GRAIL).servants)
+    assert len(pack.servants) == 999 + len(starter_pack(GRAIL).servants)

@@ -133,7 +133,7 @@ def at(*steps, cause):
         ),
         (
             '"傍地走"',
-            f'"{"长" * 17}"',
+            f'"{"长" * 41}"',
             at(ANY, "name", cause=Like("pack.wrong_length", least=None, most=16, text=True)),
         ),
         (

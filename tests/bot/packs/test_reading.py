@@ -163,7 +163,7 @@ def test_a_roster_in_the_folder_is_a_grail_pack(tmp_path):
     chat.group("GM", ".开团 圣杯")
     assert says(chat.ask("GM", ".gm 卡池"), "pack.listed", names=["名单"])
     chosen = chat.ask("GM", ".gm 卡池 名单")
-    assert says(chosen, "pack.chosen", name="名单") and says(chosen, "sheet.servant", name="大禹")
+    assert says(chosen, "pack.chosen", name="名单") and says(chosen, "grail.card.shown", name="大禹", kind="Lancer")
 
 
 def test_a_zip_does_not_hide_the_pack_unzipped_beside_it(tmp_path):

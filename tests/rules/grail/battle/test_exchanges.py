@@ -19,20 +19,21 @@ EXCHANGES = """
 
 # The attacker is on the left. + is ×1.2, - is ×0.8.
 AFFINITY = """
-            Sa Ar La Ri Ca As Be Sh Ru Av MC AE Fo
-Saber       .  -  +  .  .  .  +  .  -  .  .  .  .
-Archer      +  .  -  .  .  .  +  .  -  .  .  .  .
-Lancer      -  +  .  .  .  .  +  .  -  .  .  .  .
-Rider       .  .  .  .  +  -  +  .  -  .  .  .  .
-Caster      .  .  .  -  .  +  +  .  -  .  .  .  .
-Assassin    .  .  .  +  -  .  +  .  -  .  .  .  .
-Berserker   +  +  +  +  +  +  +  .  +  +  +  +  -
-Shielder    .  .  .  .  .  .  .  .  .  .  .  .  .
-Ruler       .  .  .  .  .  .  +  .  .  -  +  .  .
-Avenger     .  .  .  .  .  .  +  .  +  .  -  .  .
-Moon_Cancer .  .  .  .  .  .  +  .  -  +  .  .  .
-Alter_Ego   -  -  -  +  +  +  +  .  .  .  .  .  +
-Foreigner   .  .  .  .  .  .  +  .  .  .  .  -  +
+            Sa Ar La Ri Ca As Be Sh Ru Av MC AE Fo Pr
+Saber       .  -  +  .  .  .  +  .  -  .  .  .  .  .
+Archer      +  .  -  .  .  .  +  .  -  .  .  .  .  .
+Lancer      -  +  .  .  .  .  +  .  -  .  .  .  .  .
+Rider       .  .  .  .  +  -  +  .  -  .  .  .  .  .
+Caster      .  .  .  -  .  +  +  .  -  .  .  .  .  .
+Assassin    .  .  .  +  -  .  +  .  -  .  .  .  .  .
+Berserker   +  +  +  +  +  +  +  .  +  +  +  +  -  +
+Shielder    .  .  .  .  .  .  .  .  .  .  .  .  .  .
+Ruler       .  .  .  .  .  .  +  .  .  -  +  .  .  .
+Avenger     .  .  .  .  .  .  +  .  +  .  -  .  .  .
+Moon_Cancer .  .  .  .  .  .  +  .  -  +  .  .  .  .
+Alter_Ego   -  -  -  +  +  +  +  .  .  .  .  .  +  -
+Foreigner   .  .  .  .  .  .  +  .  .  .  .  -  +  +
+Pretender   +  +  +  -  -  -  +  .  .  .  .  +  -  .
 """
 
 

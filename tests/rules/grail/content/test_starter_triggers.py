@@ -5,7 +5,7 @@ import pytest
 from bot.packs.loading import starter_pack
 from plugins.grail import RULESET
 from rules.grail.content.abilities import Moment
-from rules.grail.content.board import PLACES, REGIONS
+from rules.grail.content.board import BOOK
 from tests.support.plain_war import SUCCEED, War, approach
 
 PACK = starter_pack(RULESET)
@@ -35,7 +35,7 @@ def test_there_are_ten_at_least_and_every_event_is_used():
 
 def test_no_ability_needs_the_starter_s_map():
     entries = [one for ability in PACK.abilities.values() for one in (*ability.modifiers, *ability.triggers)]
-    assert {tag for one in entries for tag in (*one.when, *one.unless)}.isdisjoint([*PLACES, *REGIONS])
+    assert {tag for one in entries for tag in (*one.when, *one.unless)}.isdisjoint([*BOOK.places, *BOOK.regions])
 
 
 def test_mei_jianchi_survives_and_bites_back():

@@ -143,7 +143,7 @@ def test_the_starter_pack_supplies_what_the_book_leaves_out():
     assert {servant.servant_class for servant in pack.servants} >= set(STANDARD_CLASSES)
     assert all(servant.skills and servant.phantasm.text for servant in pack.servants)
     assert pack.spells and pack.items and pack.kits and pack.goals and pack.bystanders
-    assert sum(bool(place.events and place.interactions) for place in pack.places) == 9
+    assert sum(bool(place.events and place.interactions) for place in pack.on_the_map.values()) == 9
 
 
 @covers("G10 G11 R48")
