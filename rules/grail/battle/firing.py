@@ -50,14 +50,18 @@ def _recover(turn: GrailTurn, battle: Battle | None, firing: Firing) -> None:
 
 def announce(turn: GrailTurn, firings: Iterable[Firing]) -> None:
     """To the character's own side alone: an ability that is never played keeps its name from enemies."""
-    for firing in firings:
+    # One line for an ability, however many of its triggers fire.
+    tellings: dict[tuple[str, str], str] = {}
+    for firing in (one for one in firings if one.name):
         unit, trigger = firing.unit, firing.trigger
-        if firing.name:
-            confide(turn, unit.side, say("grail.trigger.fires", who=unit.name, name=firing.name, text=trigger.tell))
+        tellings[unit.id, firing.name] = tellings.get((unit.id, firing.name), "") + trigger.tell
         if trigger.ruling:
             others = [other.name for other in firing.others]
             case = say("grail.trigger.case", who=unit.name, name=firing.name, others=others, text=trigger.ruling)
             put_to_gm(turn, unit.side, case)
+    for (unit_id, name), text in tellings.items():
+        unit = turn.state.units[unit_id]
+        confide(turn, unit.side, say("grail.trigger.fires", who=unit.name, name=name, text=text))
 
 
 def take_effect(

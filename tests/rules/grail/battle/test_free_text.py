@@ -2,10 +2,14 @@
 
 import pytest
 
-from rules.core.text.notices import CLOCK
+from plugins.grail import RULESET
+from rules.core.ruleset import Turn
+from rules.core.text.notices import CLOCK, GM
+from rules.grail.gm.ruling_form import ruling_form
 from tests.support import grail
 from tests.support.own_skills import war_with
-from tests.support.plain_war import IDLE, SUCCEED, approach, blow
+from tests.support.plain_war import IDLE, NOW, SUCCEED, approach, blow
+from tests.support.random_history import rewound
 from tests.support.said import Like, said, says, says_in_order
 
 GAZE = {"name": "魔眼", "rank": "A", "card": {"speed": 4, "ruling": "看到的人变成石头。"}}
@@ -167,3 +171,25 @@ def test_through_the_host_a_ruling_is_given_in_plain_words_and_can_be_taken_back
     chat.ask(grail.GM, f"#{case.number} 失败")
     assert says(chat.ask(grail.GM, "是"), "grail.free_text.ruled", fails=True)
     assert says(chat.heard["乙"], "grail.free_text.fails", card="鬼打墙")
+
+
+@pytest.mark.parametrize("answer", [".选 3", ".gm 裁定 1 目标 生命-30"])
+def test_a_replay_keeps_the_ruling_and_does_not_ask_again(answer):
+    chat = grail.war()
+    for line in ("改 林秋 魔术 +鬼打墙", "开战 林秋 苏白"):
+        chat.ask(grail.GM, f".gm {line}")
+    chat.ask("甲", f".出招 {IDLE} 御主 鬼打墙→1号")
+    chat.ask("乙", f".出招 {IDLE}")
+    chat.ask(grail.GM, answer)
+    roll = said(chat.ask(grail.GM, ".gm 日志 1"), "gm.roll")[0]
+    assert rewound(chat.ask(grail.GM, f".gm 改判 {roll['number']} {101 - roll['value']} 确认"), "gm.forced")
+    assert [one.life for one in chat.state.units.values() if one.name == "苏白"] == [70]
+    assert not chat.state.cases
+
+
+def test_the_page_s_form_spells_a_ruling(war):
+    war.exchange("魔眼", "")
+    form = ruling_form(Turn(RULESET, war.state, war.pack, NOW, GM), war.state.cases[0])
+    chosen = [f"{one.prefix} {one.options[1].value}" for one in form.fields if one.prefix and one.options]
+    (receipt,) = said(rule(war, " ".join(chosen)), "grail.free_text.ruled")
+    assert receipt["tolls"] == [["目标", -200, 0, "令咒强化"], ["使用者", -200, 0, "令咒强化"]]
