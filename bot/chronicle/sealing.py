@@ -15,7 +15,8 @@ from bot.store.history import Stored
 from bot.store.schema import chronicles
 from rules.core import characters
 from rules.core.long_work import yielding
-from rules.core.text.notices import GM, GROUP, say
+from rules.core.text.notices import GM, GROUP, Text, say
+from rules.core.text.pictures import shown
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,9 @@ def gather(db: Connection, game: Game) -> Chronicle:
     names = characters.seat_names(game.ruleset, game.state)
     days: dict[int, Day] = {}
 
+    def words(text: Text) -> str:
+        return shown(render(text, game.name))
+
     def day(number: int) -> Day:
         return days.setdefault(number, Day(number=number))
 
@@ -69,7 +73,7 @@ def gather(db: Connection, game: Game) -> Chronicle:
         by = "GM" if given.proxy or given.actor == GM else names.get(given.actor)
         if typed is None or by is None:
             return None
-        text = render(say("core.lines", lines=[typed, *stored.record.receipts]), game.name)
+        text = words(say("core.lines", lines=[typed, *stored.record.receipts]))
         return Order(at=game.state.house.clock.stamp(stored.origin.at), by=by, text=text)
 
     records = history.records_from(db, game.id)
@@ -81,9 +85,9 @@ def gather(db: Connection, game: Game) -> Chronicle:
             standing.add(stored.origin.id)
         for notice in stored.record.notices:
             if notice.kind == "report" and (notice.to == GROUP or notice.to in names):
-                day(notice.day).reports.append(Report(reader=names.get(notice.to), text=render(notice.text, game.name)))
+                day(notice.day).reports.append(Report(reader=names.get(notice.to), text=words(notice.text)))
     for number, entry, _ in yielding(history.lines_from(db, game.id)):
-        day(entry.day).events.append(Event(text=render(entry.text, game.name), number=number, roll=entry.roll))
+        day(entry.day).events.append(Event(text=words(entry.text), number=number, roll=entry.roll))
 
     overrides = [
         typed.model_copy(update={"withdrawn": one.undone or one.id not in standing})

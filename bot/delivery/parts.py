@@ -8,13 +8,14 @@ from itertools import pairwise
 from bot.messages import facts_shown_by, questions_among, render
 from bot.quoting import BAR, inline
 from rules.core.text.notices import Text, say
+from rules.core.text.pictures import HIDDEN
 from rules.core.text.unseen import JOINERS
 
 PART_LENGTH = 800
 _LONGEST_KEPT_WHOLE = 100
-# What a cut must not fall within: a mention, a word or number or address, and a character made of several.
+# What a cut must not fall within: a mention, a word, an address or a picture's token, and a character made of several.
 _WHOLE = re.compile(
-    rf"@[^\s@]{{1,40}}|[!-?A-~]+[{JOINERS}]*|[\U0001f1e6-\U0001f1ff]{{2}}"
+    rf"@[^\s@]{{1,40}}|[!-?A-~]+[{JOINERS}{HIDDEN}]*|[\U0001f1e6-\U0001f1ff]{{2}}"
     rf"|.(?:\u200d.|[{JOINERS}\U0001f3fb-\U0001f3ff])+"
 )
 

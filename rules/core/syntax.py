@@ -55,6 +55,8 @@ class Syntax:
     grave: bool = False
     # All that it does is write to others, so it is refused while its game has much still to send.
     broadcast: bool = False
+    # Its words may hold pictures, and this is an example of that.
+    pictures: str = ""
 
     @property
     def name(self) -> str:
@@ -75,6 +77,7 @@ class _Options(TypedDict, total=False):
     opposite: str
     grave: bool
     broadcast: bool
+    pictures: str
 
 
 def _syntax(who: Who, names: tuple[str, ...], options: _Options) -> Syntax:

@@ -100,6 +100,7 @@ def _letter_form(turn: GrailTurn) -> list[Form]:
         usage="<对象> <内容>",
         help="给交谈过的人写信，GM 看得到",
         example=".传信 1号 今晚联手如何？",
+        pictures=".传信 1号 你看这个 附图",
         topic="情报往来",
         place=170,
     ),

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from rules.core.forms import Field, Form, button, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_gm
+from rules.core.text import pictures
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, alternatives, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
@@ -153,6 +154,12 @@ def set_target(turn: FateTurn, seat: str) -> None:
 
 def _read_riddle(text: str) -> Riddle:
     question, answers, clue, *extra = [*(part.strip() for part in _BARS.split(text)), "", ""]
+    answers, strayed = pictures.taken_out(answers)
+    words, last = pictures.last_taken_out(clue)
+    # A phone puts the question's picture after all the words. It is the clue's if it is all of it, or a second one.
+    if words and not (strayed or pictures.tokens_in(question)):
+        clue, strayed = words, last
+    question += strayed
     listed = [limited(one, LONGEST_ANSWER) for one in alternatives(answers) if plain(one)]
     if not question or not listed or any(extra):
         raise Refusal("vof.script.bad_riddle")
@@ -205,6 +212,7 @@ def _riddle_form(turn: FateTurn) -> list[Form]:
         usage="[替换 <序号>] <题面> | <答案>[/<答案>] | [线索]｜删除 <序号>",
         help="写一道谜题；不写线索就按目标的角色卡生成",
         example=".gm 谜题 你笑它也笑，却从不出声 | 镜子/倒影 | 目标惯用左手",
+        pictures=".gm 谜题 这是哪里 | 钟楼 附图",
         topic="备团",
         place=230,
     ),

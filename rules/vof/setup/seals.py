@@ -4,13 +4,14 @@ import hashlib
 import hmac
 
 from rules.core.text.notices import Text, say
+from rules.core.text.pictures import shown
 from rules.vof.model import flow
 from rules.vof.model.state import FateState, FateTurn
 
 
 def seal_hash(document: str) -> str:
-    """White space does not count, since chat programs change it."""
-    return hashlib.sha256("".join(document.split()).encode()).hexdigest()
+    """White space does not count, since chat programs change it. A picture counts as its mark."""
+    return hashlib.sha256("".join(shown(document).split()).encode()).hexdigest()
 
 
 def seal(state: FateState) -> str:
