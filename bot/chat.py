@@ -1,11 +1,58 @@
 """A chat message as the host sees it, whichever transport carried it."""
 
 import re
-from dataclasses import dataclass
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from rules.core.text.pictures import HIDDEN, TOKEN_DIGITS
 
 # PostgreSQL refuses NUL, and nothing can encode the half of an emoji that a cut nickname ends in.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+# Nor may anyone type a picture's token.
+_UNSTORABLE = re.compile(f"[\0\ud800-\udfff{HIDDEN}]")
+
+# A transfer is a file that the platform hands only to a person's own client.
+Kind = Literal["picture", "sticker", "file", "voice", "video", "forward", "transfer", "card"]
+
+
+def _make_storable(holder: object, *names: str) -> None:
+    for name in names:
+        if _UNSTORABLE.search(value := getattr(holder, name)):
+            object.__setattr__(holder, name, _UNSTORABLE.sub("\ufffd", value))
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """Something in a message besides its words, not yet fetched."""
+
+    kind: Kind
+    # These four are the transport's, and empty where it does not say.
+    name: str = ""
+    size: int = 0
+    file_id: str = ""
+    url: str = ""
+    # Where in the message's text it stood.
+    place: int = 0
+    # Our own name for it, which cannot be guessed.
+    token: str = field(default_factory=lambda: secrets.token_hex(TOKEN_DIGITS // 2))
+
+    def __post_init__(self) -> None:
+        _make_storable(self, "name", "file_id", "url")
+
+
+class Fetched(NamedTuple):
+    name: str
+    content: bytes
+
+
+class NotFetched(Exception):
+    pass
+
+
+class TooLarge(NotFetched):
+    pass
 
 
 @dataclass(frozen=True)
@@ -30,11 +77,10 @@ class Incoming:
     delay: timedelta = timedelta()
     # It mentions the bot after some text, as `.bot off @bot` does.
     mentioned_later: bool = False
+    attachments: Sequence[Attachment] = ()
 
     def __post_init__(self) -> None:
-        for name in ("text", "nickname"):
-            if _UNSTORABLE.search(value := getattr(self, name)):
-                object.__setattr__(self, name, _UNSTORABLE.sub("\ufffd", value))
+        _make_storable(self, "text", "nickname")
 
     @property
     def private(self) -> bool:

@@ -15,7 +15,7 @@ from bot.store import schema
 from bot.store.database import connect, file_of, migrate, revision_of
 
 DAILY_KEPT = 14
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE, _PICTURES_AT_ONCE = 500, 5
 # A table that only a backup has, and that is not restored.
 _TAKEN = "backup_taken"
 # What has happened, as against what is planned.
@@ -41,7 +41,8 @@ def _open_file(path: Path) -> Engine:
 def _copy_rows(source: Connection, target: Connection, tables: MetaData) -> None:
     for table in tables.sorted_tables:
         if table.name != "alembic_version":
-            rows = source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE))
+            at_once = _PICTURES_AT_ONCE if table.name == schema.pictures.name else _ROWS_AT_ONCE
+            rows = source.execute(select(table).execution_options(yield_per=at_once))
             for chunk in rows.mappings().partitions():
                 target.execute(insert(table), [dict(row) for row in chunk])
 

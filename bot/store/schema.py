@@ -292,6 +292,35 @@ outbox = Table(
     sqlite_autoincrement=True,
 )
 
+# What users have lately sent in private besides words. See `bot.store.arrivals`.
+arrivals = Table(
+    "arrivals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("token", String, nullable=False),
+    Column("user_id", String, nullable=False),
+    Column("account", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("document", Text, nullable=False),
+)
+
+# The pictures that a game's words refer to. See `rules.core.text.pictures`.
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("token", String, primary_key=True),
+    Column("game_id", Integer, ForeignKey("games.id"), primary_key=True),
+    # Whose it is, for their limits.
+    Column("seat", String, nullable=False),
+    Column("user_id", String, nullable=False),
+    Column("media_type", String, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("size", Integer, nullable=False),
+    # Last, so that SQLite reads the others without it.
+    Column("content", LargeBinary, nullable=False),
+)
+
 # What was left out of the answers to a user in one chat: the source of `.下一页`.
 unread = Table(
     "unread",

@@ -1,6 +1,6 @@
 """Format 2."""
 
-from bot.store.migrations.format1 import company, history, identities, lanes, mail
+from bot.store.migrations.format1 import attachments, company, history, identities, lanes, mail
 
 revision = "0002"
 down_revision = "0001"
@@ -12,3 +12,4 @@ def upgrade() -> None:
     mail.upgrade()
     company.upgrade()
     identities.upgrade()
+    attachments.upgrade()
