@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from sqlalchemy import Engine, func, select, text
 
 from bot.chat import Incoming
-from bot.commands import automatic, paging
+from bot.commands import attachments, automatic, paging
 from bot.commands.call import Command, HostOptions, Registry
 from bot.commands.registry import load_registry
 from bot.commands.result import Reply, Result
@@ -70,14 +70,19 @@ class Host(HostOptions):
         return Result([Reply(reply_address(message), refusal)])
 
     def _route(self, message: Incoming, commands: Sequence[Typed[Command]], session: Session) -> Result:
-        return automatic.unless_repeated(session, message, commands, route(self, session, message, commands))
+        def run(commands: Sequence[Typed[Command]]) -> Result:
+            return automatic.unless_repeated(session, message, commands, route(self, session, message, commands))
+
+        if message.attachments:
+            return attachments.carry_out(self.registry, session, message, commands, run)
+        return run(commands)
 
     def send_replies(self, session: Session, message: Incoming, result: Result) -> Result:
         paging.send(session, message, result, paced=self.paced)
         return result
 
     def receive(self, message: Incoming) -> Result:
-        if not (commands := self.read(message)):
+        if not (commands := self.read(message)) and not attachments.needs_an_answer(message):
             return Result()
         with self.session(message.received_at) as session:
             return self.send_replies(session, message, self.carry_out(session, message, commands))

@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 
 from bot import identity
 from bot.chat import Incoming
+from bot.commands import fetching
 from bot.commands.result import Later, Reply, Result
 from bot.commands.table import CommandTable
 from bot.delivery.handed_over import HandedOver
@@ -20,7 +21,7 @@ from bot.delivery.parts import Worded
 from bot.delivery.writer import reply_address
 from bot.games.session import Session
 from bot.packs.shelf import Shelf
-from bot.store import confirmations, games, outbox
+from bot.store import confirmations, games, outbox, pictures
 from bot.store.games import Game
 from bot.store.members import Member
 from rules.core.model.state import Input
@@ -28,6 +29,7 @@ from rules.core.ruleset import AnyRuleset
 from rules.core.sentences.grammar import Grammar
 from rules.core.syntax import Syntax, Who
 from rules.core.text.notices import GM, GROUP, Refusal, Text, say
+from rules.core.text.pictures import MARK, taken_out
 from rules.core.ui.screen import Screen
 from rules.core.verbs import Verb
 
@@ -49,6 +51,8 @@ class Command(Syntax):
     listing: bool = False
     # Though it needs no game, it answers in a group that has said `.bot off`.
     when_off: bool = False
+    # A file that a GM sends stands for this command, in a game of theirs that has not started.
+    files: bool = False
 
     @classmethod
     def of(cls, verb: Verb[Any], ruleset: str | None = None, run: Callable[[Call], None] | None = None) -> Command:
@@ -88,6 +92,7 @@ class HostOptions:
     handed_over: HandedOver = field(default_factory=HandedOver)
     # By verb: draws the PNG that goes with its reply.
     illustrators: dict[str, Callable[[Call], bytes | None]] = field(default_factory=dict)
+    fetcher: fetching.Fetcher | None = None
 
 
 class NotOurs(Exception):
@@ -153,9 +158,14 @@ class Call:
     def apply(self, verb: str, text: str | None = None, *, actor: str | None = None) -> None:
         """Hands the command to the rules and passes on their replies."""
         given, self._applied = self.input(verb, text, actor=actor), True
-        draw = self.host.illustrators.get(verb)
+        draw, fetched = self.host.illustrators.get(verb), []
+        if self.command.pictures:
+            given.text = fetching.with_latest_pictures(self.session, self.message, given.text)
+            fetched = fetching.new_pictures(self.host.fetcher, self.session, self.message, self.game, given)
         for reply in self.session.apply(self.game, given, override=self.command.override):
             self.reply(reply, picture=draw(self) if draw else None)
+        for picture in fetched:
+            pictures.add(self.db, self.game.id, given.actor, self.message.user_id, picture, self.now)
 
     def _require_room(self) -> None:
         game, since = self.game, (self.now - _QUEUED_FOR).timestamp()
@@ -170,6 +180,10 @@ class Call:
             games.note_tended(self.db, self.game, self.now)
         if self.command.override:
             confirmations.drop(self.db, self.game.id, self.message.user_id)
+        # A letter's later line, split off as an order, may bring a picture along.
+        words, strayed = taken_out(self.argument) if MARK in self.argument else (self.argument, "")
+        if strayed and not self.command.pictures:
+            self.argument = words.strip()
         replies, first, recorded = self.result.replies, len(self.result.replies), self.session.recorded
         if self.command.run:
             self.command.run(self)
@@ -177,5 +191,7 @@ class Call:
             self.apply(self.command.verb)
         if (self.command.listing or self._applied) and self.session.recorded == recorded:
             replies[first:] = [replace(reply, listing=True) for reply in replies[first:]]
+        if strayed and not self.command.pictures:
+            self.reply(say("files.only_words"))
         if self.command.receipt and self.message.private and not self.game.state.paused_at:
             self.reply(say(self.command.receipt))

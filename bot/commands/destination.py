@@ -164,6 +164,8 @@ class Destinations:
         candidates, argument = list(fitting), typed.argument
         if rows[0].verb == "choose":
             candidates, argument = _by_choice_number(candidates, argument)
+        if rows[0].files:
+            candidates = [one for one in candidates if one.stage == "lobby"] or candidates[:1]
         member = self._pick_game(candidates)
         return self._call(fitting[member], argument, self.session.game(member.game_id), member)
 

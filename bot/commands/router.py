@@ -17,6 +17,7 @@ from bot.commands.result import Offer, Reply, Result
 from bot.commands.speaker import Speaker
 from bot.commands.table import MOST_COMMANDS, Typed
 from bot.delivery.writer import reply_address
+from bot.games.pictures import NotCarried
 from bot.games.session import CommitFirst, Session
 from bot.store import users
 from bot.store.members import Member, Membership
@@ -133,7 +134,7 @@ class _Router(Destinations):
         except Refusal as refusal:
             self.reread += not one.settled
             if (
-                not one.settled
+                not (one.settled or isinstance(refusal, NotCarried))
                 and self.reread <= MOST_REREAD
                 and (rereading := self._interpreter().after(typed, refusal))
             ):

@@ -1,8 +1,10 @@
 """What the runtime needs of a chat platform."""
 
+from collections.abc import Sequence
 from enum import Enum
 from typing import Protocol
 
+from bot.chat import Attachment, Fetched, NotFetched
 from bot.store.outbox import Outgoing
 
 
@@ -16,7 +18,10 @@ class SendResult(Enum):
 
 
 class Transport(Protocol):
-    async def send(self, message: Outgoing, picture: bytes | None) -> SendResult: ...
+    async def send(self, message: Outgoing, pictures: Sequence[bytes]) -> SendResult: ...
+
+    async def fetch(self, wanted: Attachment, most: int) -> Fetched:
+        """What it has itself reported in a message, up to so many bytes. Raises NotFetched."""
 
     async def status(self) -> bool | None:
         """Whether it says that it is logged in; None if it does not say."""
@@ -28,8 +33,11 @@ class Transport(Protocol):
 class Unattended:
     """For an account whose readers fetch their own mail, so that a message is delivered once it is stored."""
 
-    async def send(self, message: Outgoing, picture: bytes | None) -> SendResult:
+    async def send(self, message: Outgoing, pictures: Sequence[bytes]) -> SendResult:
         return SendResult.SENT
+
+    async def fetch(self, wanted: Attachment, most: int) -> Fetched:
+        raise NotFetched
 
     async def status(self) -> bool | None:
         return True

@@ -21,6 +21,13 @@ def reader_of(session: Session, game_id: int, message: Outgoing) -> Text:
     return say("delivery.a_user", name=nicknames.get(message.recipient, ""), id=identity.bare(message.recipient))
 
 
+def note_pictures_left_out(session: Session, message: Outgoing) -> None:
+    """Not to a letter's writer, who must not learn whether anyone was left to read it."""
+    if message.game_id is not None:
+        text = say("files.undelivered", reader=reader_of(session, message.game_id, message))
+        tell_gm(session, message.game_id, text, but=message.recipient if message.private else None)
+
+
 def give_up(session: Session, message: Outgoing) -> None:
     """Marks a message as failed. Its GM hears of each reader at most twice a day."""
     if not outbox.note_attempt(session.db, message, "failed") or message.game_id is None:

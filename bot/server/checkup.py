@@ -126,7 +126,7 @@ class Checkup:
 
     async def _write_to_self(self) -> SendResult:
         note = Outgoing(None, self._account, True, self._account, "notice", render(say("outage.note_to_self")))
-        result = await self._transport.send(note, None)
+        result = await self._transport.send(note, [])
         self.notes_refused = result is SendResult.FAILED
         if result is SendResult.SENT:
             self._liveness.note_confirmed(time.time())

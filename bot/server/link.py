@@ -16,12 +16,14 @@ from bot.delivery.transport import SendResult, Transport, Unattended
 from bot.games import stale, undelivered, unheard
 from bot.games.session import Session
 from bot.host import start_prompt_timers
+from bot.server import pictures
 from bot.server.job_queue import Job
 from bot.server.jobs import Jobs
 from bot.server.watch import Watch
 from bot.store import games, links, outbox
 from bot.store.migrations.format1.identities import confirm_platform
 from bot.store.outbox import Outgoing
+from rules.core.text.pictures import shown
 
 MARK_EVERY = 10.0
 # Results are stored together this long after the first, to spare the disk a sync for each.
@@ -186,11 +188,14 @@ class Link:
             if (text := await self._what_holds(message)) is None:
                 return SendResult.STALE
             message = replace(message, text=text)
-        # Pictures are what QQ blocks first, so a retry goes without.
+        # Pictures are what QQ blocks first, so a retry goes without the bot's own.
         plain = message.attempts or not self.chat
         picture = None if plain else message.picture or await self._picture_for(message)
+        drawn = [picture] if picture else []
         self._handed_over.note(message, datetime.now(UTC))
-        return await self.watch.send(message, picture)
+        if self.chat and shown(message.text) != message.text:
+            return await pictures.send(self._jobs, self.watch, message, drawn)
+        return await self.watch.send(message, drawn)
 
     def _note_result(self, message: Outgoing, status: str) -> None:
         if message.id is not None:

@@ -2,14 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import partial
 
 from fastapi import FastAPI
 from loguru import logger
 
 from bot import identity
-from bot.chat import Incoming
+from bot.chat import Attachment, Fetched, Incoming, NotFetched
+from bot.commands.attachments import needs_an_answer
 from bot.commands.automatic import has_command_word
 from bot.commands.result import Reply, Result
 from bot.delivery.transport import Transport, Unattended
@@ -22,6 +23,7 @@ from bot.server.job_queue import Job
 from bot.server.jobs import Jobs
 from bot.server.limits import RateLimit
 from bot.server.link import Link
+from bot.server.logs import describe
 from bot.server.silences import Silences, in_private
 from bot.settings import Settings
 from bot.store import links
@@ -30,6 +32,8 @@ from bot.store.outbox import Outgoing
 from rules.core.text.notices import Text, say
 
 STOP_PATIENCE = 3.0
+# For all that one command fetches. Its sender's later orders wait so long at most.
+FETCH_PATIENCE = 45.0
 
 
 class Runtime:
@@ -53,6 +57,8 @@ class Runtime:
     # The life of the process
 
     async def start(self) -> None:
+        loop = asyncio.get_running_loop()
+        self.host.fetcher = lambda *wanted: asyncio.run_coroutine_threadsafe(self._fetch(*wanted), loop)
         self.jobs.worker.start()
         await self.silences.load()
         self.ticked_at = time.monotonic()
@@ -119,12 +125,28 @@ class Runtime:
 
     # Messages in
 
+    async def _fetch(self, account: str, wanted: Sequence[Attachment], most: int) -> list[Fetched]:
+        if (link := self.links.get(account)) is None:
+            raise NotFetched
+        downloads = [asyncio.create_task(link.transport.fetch(one, most)) for one in wanted]
+        try:
+            return await asyncio.wait_for(asyncio.gather(*downloads), FETCH_PATIENCE)
+        except NotFetched:
+            raise
+        except Exception as error:
+            # Whatever an implementation answers, it is no fault of the game's, which must not be paused for it.
+            logger.warning("没能取到图片或文件：{}", describe(error))
+            raise NotFetched from None
+        finally:
+            for download in downloads:
+                download.cancel()
+
     def hear(self, message: Incoming, pass_on: Callable[[], None] | None = None) -> None:
         """Takes a chat message. Its place in line is fixed before this returns, and replies go out by themselves.
 
         `pass_on` is called if the message turns out to be for other people's plugins.
         """
-        if not (commands := self.host.read(message)):
+        if not (commands := self.host.read(message)) and not needs_an_answer(message):
             if pass_on and not message.private:
                 pass_on()
             elif pass_on and len(message.text) <= LONGEST_MESSAGE:
@@ -151,10 +173,11 @@ class Runtime:
                 pass_on()
 
         plain = "" if has_command_word(commands) else message.text
-        verdict = self.rate_limit.judge(message.user_id, message.private, len(commands), plain)
+        limit = self.rate_limit if commands else self._sharing_limit
+        verdict = limit.judge(message.user_id, message.private, len(commands) or 1, plain)
         if verdict == "allow":
             self._submit(message, work, finished, lambda: self._say_unstored(message, say("host.working")))
-        elif verdict == "refuse":
+        elif verdict == "refuse" and (commands or any(one.kind == "file" for one in message.attachments)):
             self._say_unstored(message, self._too_fast())
 
     def share_private(self, user_ids: Collection[str], pass_on: Callable[[], None], key: str | None = None) -> None:

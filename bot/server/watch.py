@@ -1,7 +1,7 @@
 """Acting on an account's liveness: holding its mail, telling the host, and telling its link when it hears."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from loguru import logger
 
@@ -52,11 +52,11 @@ class Watch:
         self.life.note_kick(time.time())
         self._review()
 
-    async def send(self, message: Outgoing, picture: bytes | None) -> SendResult:
+    async def send(self, message: Outgoing, pictures: Sequence[bytes]) -> SendResult:
         reader, result = (message.private, message.recipient), SendResult.UNKNOWN
         self.life.note_sending(reader)
         try:
-            result = await self._transport.send(message, picture)
+            result = await self._transport.send(message, pictures)
         finally:
             self.life.note_result(time.time(), reader, result)
         if self.state != "connected":

@@ -17,7 +17,7 @@ from bot.server.job_queue import Job, JobQueue
 from bot.server.states import ParsedStates, WarmSession
 from bot.store import games
 from bot.store.database import file_of, reader_of
-from rules.core.long_work import NotYet, deferring
+from rules.core.long_work import NotHereYet, NotYet, deferring
 
 # In seconds. Somebody who has had no answer for so long may well send the command again.
 SLOW_AFTER = 5.0
@@ -121,7 +121,9 @@ class Worker:
         return done, unfinished
 
     def _start_long_work(self, job: Job, wanted: NotYet) -> None:
-        future = job.long_work[wanted.key] = self._long_workers.submit(giving_way, wanted.work)
+        waited_for = isinstance(wanted, NotHereYet)
+        future = wanted.work() if waited_for else self._long_workers.submit(giving_way, wanted.work)
+        job.long_work[wanted.key] = future
         future.add_done_callback(lambda _: self._signal.set())
 
         def check() -> None:

@@ -12,6 +12,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Coroutine, Iterable, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import count
@@ -20,7 +21,7 @@ from loguru import logger
 from nonebot.drivers import WebSocket
 
 from bot import identity
-from bot.chat import Incoming
+from bot.chat import Attachment, Incoming
 from bot.delivery.parts import worded
 from bot.delivery.writer import Address
 from bot.games.company import note_departure
@@ -43,6 +44,9 @@ _LONGEST_DELAY, _TIME_ROUNDING = 3600, 2
 # When every message has seemed held up for so long, our clock was set forward.
 _LONGEST_JAM = 600
 _BLANK = " \t\r\n\u3000\xa0\u2005\u200b"
+
+# ("text", words), ("at", user), ("quote", ""), or anything else that a message holds.
+Piece = tuple[str, str] | Attachment
 
 
 def _seconds(moment: float) -> int:
@@ -130,12 +134,15 @@ class Account:
             errand.cancel()
         self.runtime.disconnect(self.id)
 
-    def hear(
-        self, event: Json, group: str | None, pieces: Iterable[tuple[str, str]], nickname: str, admin: bool = False
-    ) -> None:
-        """`pieces` are ("text", words), ("at", user) and ("quote", ""), in the message's order."""
+    def hear(self, event: Json, group: str | None, pieces: Iterable[Piece], nickname: str, admin: bool = False) -> None:
+        """`pieces` are in the message's order."""
         text, mentioned, later, quoting = "", False, False, False
-        for kind, value in pieces:
+        attachments: list[Attachment] = []
+        for piece in pieces:
+            if isinstance(piece, Attachment):
+                attachments.append(replace(piece, place=len(text)))
+                continue
+            kind, value = piece
             if kind == "text":
                 text += value
             elif kind == "quote":
@@ -174,6 +181,7 @@ class Account:
                 admin,
                 delay=delay,
                 mentioned_later=later,
+                attachments=attachments,
             ),
             partial(self.forwarder.give, event) if self.forwarder else None,
         )

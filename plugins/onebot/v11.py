@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +11,14 @@ from nonebot.adapters.onebot import v11
 from nonebot.drivers import Driver
 
 from bot import identity
+from bot.chat import Attachment, Fetched
 from bot.delivery.transport import SendResult
 from bot.server.framework.internals import AdapterSeams
 from bot.server.runtime import Runtime
 from bot.store.outbox import Outgoing
+from plugins.onebot import files11
 from plugins.onebot.asking import number
-from plugins.onebot.connection import TOO_MANY_WAITING, Account, Calls, guarded
+from plugins.onebot.connection import TOO_MANY_WAITING, Account, Calls, Piece, guarded
 from plugins.onebot.forwarding import Forwarder, Json
 from plugins.onebot.friends import Friends
 from plugins.onebot.groups import Groups
@@ -25,7 +27,7 @@ from plugins.onebot.groups import Groups
 _TIMED_OUT = re.compile("timeout|timed out|超时", re.IGNORECASE)
 
 
-def _pieces(message: Any) -> Iterator[tuple[str, str]]:
+def _pieces(message: Any) -> Iterator[Piece]:
     if isinstance(message, str):
         message = [{"type": segment.type, "data": segment.data} for segment in v11.Message(message)]
     for segment in [message] if isinstance(message, dict) else message:
@@ -35,6 +37,8 @@ def _pieces(message: Any) -> Iterator[tuple[str, str]]:
             yield "at", str(segment["data"]["qq"])
         elif segment["type"] == "reply":
             yield "quote", ""
+        elif attachment := files11.attachment_of(segment["type"], segment.get("data") or {}):
+            yield attachment
 
 
 def _is_public(event: Json) -> bool:
@@ -72,10 +76,10 @@ class QQAccount(Account):
     async def call(self, action: str, **params: object) -> Json | None:
         return await self.request({"action": action, "params": params})
 
-    async def send(self, message: Outgoing, picture: bytes | None) -> SendResult:
+    async def send(self, message: Outgoing, pictures: Sequence[bytes]) -> SendResult:
         # Segments, so that a user's "[CQ:…]" stays text.
         segments = [{"type": "text", "data": {"text": message.text}}]
-        if picture:
+        for picture in pictures:
             segments.append({"type": "image", "data": {"file": "base64://" + b64encode(picture).decode()}})
         to = message.recipient
         if not message.private:
@@ -92,6 +96,9 @@ class QQAccount(Account):
 
     async def _send(self, action: str, field: str, recipient: str, segments: object) -> SendResult:
         return result_of(await self.call(action, **{field: number(recipient)}, message=segments))
+
+    async def fetch(self, wanted: Attachment, most: int) -> Fetched:
+        return await files11.fetch(self, wanted, most)
 
     async def status(self) -> bool | None:
         match await self.question({"action": "get_status", "params": {}}):
@@ -111,6 +118,11 @@ class QQAccount(Account):
                 group = str(event["group_id"]) if chat == "group" else None
                 nickname = str(sender.get("card") or sender.get("nickname") or "")
                 self.hear(event, group, _pieces(event["message"]), nickname, sender.get("role") in ("owner", "admin"))
+                return
+            case {"notice_type": "offline_file", "file": dict(file)}:
+                # Some implementations tell of a private file only so, and with no message id.
+                told = {**event, "message_id": f"{file.get('name')} {file.get('size')}"}
+                self.hear(told, None, _pieces({"type": "file", "data": file}), "")
                 return
             case {"post_type": "message_sent"} if event.get("message_type") != "group":
                 # The echo of a private message that we sent.

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,12 +13,15 @@ from nonebot.adapters.onebot.v12.utils import CustomEncoder
 from nonebot.drivers import Driver, WebSocket
 
 from bot import identity
+from bot.chat import Attachment, Fetched
 from bot.delivery.transport import SendResult
 from bot.server.framework.internals import TIMEOUT_ARGUMENT, AdapterSeams, current_socket
 from bot.server.runtime import Runtime
 from bot.store.outbox import Outgoing
-from plugins.onebot.connection import TOO_MANY_WAITING, Account, Calls, guarded
+from plugins.onebot import files12
+from plugins.onebot.connection import TOO_MANY_WAITING, Account, Calls, Piece, guarded
 from plugins.onebot.forwarding import Forwarder, Json
+from rules.core.text.pictures import MARK
 
 # The standard's return codes for a network error between the implementation and its platform.
 _NETWORK_ERRORS = range(33000, 34000)
@@ -32,7 +35,7 @@ _STATUS_UPDATE: dict[str, object] = {
 }
 
 
-def _pieces(message: Any) -> Iterator[tuple[str, str]]:
+def _pieces(message: Any) -> Iterator[Piece]:
     for segment in message:
         if segment["type"] == "text":
             yield "text", str(segment["data"]["text"])
@@ -40,6 +43,8 @@ def _pieces(message: Any) -> Iterator[tuple[str, str]]:
             yield "at", str(segment["data"]["user_id"])
         elif segment["type"] == "reply":
             yield "quote", ""
+        elif attachment := files12.attachment_of(segment["type"], segment.get("data") or {}):
+            yield attachment
 
 
 def _is_public(event: Json) -> bool:
@@ -61,12 +66,16 @@ class BridgeAccount(Account):
     async def call(self, action: str, **params: object) -> Json | None:
         return await self.request({"action": action, "params": params, "self": self.own})
 
-    async def send(self, message: Outgoing, picture: bytes | None) -> SendResult:
+    async def send(self, message: Outgoing, pictures: Sequence[bytes]) -> SendResult:
         segments = [{"type": "text", "data": {"text": message.text}}]
-        if picture:
-            match await self.call("upload_file", type="data", name="zishi.png", data=b64encode(picture).decode()):
+        for picture in pictures:
+            name = files12.name_for(picture)
+            match await self.call("upload_file", type="data", name=name, data=b64encode(picture).decode()):
                 case {"status": "ok", "data": {"file_id": str(file_id)}}:
                     segments.append({"type": "image", "data": {"file_id": file_id}})
+                # The words can do without the bot's own drawing, but not without somebody's picture.
+                case _ if MARK in message.text:
+                    return SendResult.FAILED
         to = {"detail_type": "private", "user_id": identity.bare(message.recipient)}
         if not message.private:
             to = {"detail_type": "group", "group_id": identity.bare(message.recipient)}
@@ -74,6 +83,9 @@ class BridgeAccount(Account):
 
     async def _send(self, segments: object, to: Mapping[str, str]) -> SendResult:
         return _result_of(await self.call("send_message", message=segments, **to))
+
+    async def fetch(self, wanted: Attachment, most: int) -> Fetched:
+        return await files12.fetch(self.call, wanted, most)
 
     async def status(self) -> bool | None:
         match await self.question({"action": "get_status", "params": {}}):

@@ -16,8 +16,12 @@ pause: ContextVar[Callable[[], None] | None] = ContextVar("long work's pause", d
 class NotYet(BaseException):
     """No fault, so no `except Exception` may take it. All that led here is dropped, and run again after `work`."""
 
-    def __init__(self, key: Hashable, work: Callable[[], object]) -> None:
+    def __init__(self, key: Hashable, work: Callable[[], Any]) -> None:
         self.key, self.work = key, work
+
+
+class NotHereYet(NotYet):
+    """Its `work` only starts something, such as a download, and returns its future. No thread waits for it."""
 
 
 def long_work(key: Hashable, work: Callable[[], T]) -> T:
@@ -28,6 +32,15 @@ def long_work(key: Hashable, work: Callable[[], T]) -> T:
     if key not in done:
         raise NotYet(key, work)
     result: T = done[key].result()
+    return result
+
+
+def awaited(key: Hashable, start: Callable[[], Future[T]]) -> T:
+    """Like `long_work`, for what is waited for and not worked out."""
+    done = _done.get()
+    if done is not None and key not in done:
+        raise NotHereYet(key, start)
+    result: T = (start() if done is None else done[key]).result()
     return result
 
 
