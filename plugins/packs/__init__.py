@@ -1,15 +1,15 @@
-"""`.gm 卡池`: choosing among the host's Grail packs."""
+"""A game's content: `.gm 卡池` chooses among the host's Grail packs, and `.gm 导入` takes the GM's own."""
 
 from nonebot.plugin import PluginMetadata
 
 from bot.commands.call import Call, Command
 from bot.packs.loading import starter_pack
-from bot.store import games
+from plugins.packs.importing import adopt_pack, import_pack
 from rules.core.syntax import Where, Who
 from rules.core.text.notices import Fact, Refusal, say
 from rules.core.text.typed import excerpt, squash
 
-__plugin_meta__ = PluginMetadata("子时·卡池", "改用自制的圣杯卡池", ".gm 卡池", type="application")
+__plugin_meta__ = PluginMetadata("子时·卡池", "改用自制的卡池或剧本", ".gm 卡池", type="application")
 
 STARTER = "自带"
 
@@ -28,12 +28,12 @@ def choose_pack(call: Call) -> None:
     pack = starter_pack(game.ruleset) if wants_starter else shelf.load(game.ruleset, call.argument)
     if pack is None:
         raise Refusal("pack.no_such_pack", typed=excerpt(call.argument), how=shelf.how_to_get())
-    game.pack, game.pack_digest = pack, games.keep_pack(call.db, pack)
-    game.changed = True
-    call.reply(say("pack.chosen", name=game.pack.name))
+    adopt_pack(call, pack)
 
 
 COMMANDS = [
     Command(("gm 卡池",), Where.PRIVATE, Who.GM, "[名]", "列出可用的卡池；开始前可以换成其中一个",
             ".gm 卡池 自带", "主持", run=choose_pack, ruleset="grail"),
+    Command(("gm 导入",), Where.PRIVATE, Who.GM, "<文件>", "开始前改用自己的卡池或剧本：直接私聊发文件即可",
+            ".gm 导入", "主持", run=import_pack, files=True),
 ]  # fmt: skip

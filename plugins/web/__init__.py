@@ -16,6 +16,4 @@ COMMANDS = [
             ".链接", "查询", run=commands.give_link, after_end=True),
     Command(("gm 邀请",), Where.PRIVATE, Who.GM, "玩家 [人数]|旁观|协管|接手 <角色>|取消 [编号]",
             "网页团里，生成一次性的入座邀请", ".gm 邀请 玩家 7", "座位", run=commands.invite),
-    Command(("gm 导入",), Where.PRIVATE, Who.GM, "<上传的内容>", "开始前，改用在网页上传的卡池或剧本；由网页替你发出",
-            ".gm 导入", "主持", run=commands.adopt_pack),
 ]  # fmt: skip

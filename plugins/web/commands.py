@@ -1,10 +1,6 @@
-"""`.链接`, `.gm 邀请` and `.gm 导入`."""
-
-from pydantic import ValidationError
-from sqlalchemy.exc import NoResultFound
+"""`.链接` and `.gm 邀请`."""
 
 from bot.commands.call import Call
-from bot.store import games
 from plugins.web import links
 from rules.core import characters
 from rules.core.text.notices import GM, GROUP, Refusal, say
@@ -65,20 +61,3 @@ def invite(call: Call) -> None:
     for _ in range(count):
         links.invite(call.db, call.member, place)
     call.reply(say("web.invited", count=count))
-
-
-def adopt_pack(call: Call) -> None:
-    """Its argument is the digest under which the upload was kept, which only someone who has the pack knows."""
-    game = call.game
-    if game.state.stage != "lobby":
-        raise Refusal("web.upload.too_late")
-    try:
-        document = games.pack_document(call.db, call.argument)
-        pack = game.ruleset.pack_type.model_validate_json(document)
-    except (NoResultFound, ValidationError):
-        raise Refusal("web.upload.use_the_page") from None
-    if verb := call.host.registry.screens[game.ruleset.id].pack_verb:
-        call.apply(verb, document)
-    else:
-        game.pack, game.pack_digest, game.changed = pack, call.argument, True
-        call.reply(say("pack.chosen", name=pack.name))
