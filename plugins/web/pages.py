@@ -23,6 +23,7 @@ from bot.commands.call import Command
 from bot.commands.table import CommandTable
 from bot.messages import render
 from rules.core.text.notices import Text, say
+from rules.core.text.pictures import shown, tokens_in
 
 LARGEST_FORM = 100_000
 MOST_FIELDS = 60
@@ -62,6 +63,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals["static"] = _static_address
+_templates.globals["pictures_in"] = tokens_in
 _templates.globals["runs"] = lambda options: [(key, list(run)) for key, run in groupby(options, attrgetter("group"))]
 
 
@@ -99,7 +101,7 @@ def page(template: str, facts: dict[str, Any], feedback: Feedback | None = None,
         return Response(status_code=204, headers=HEADERS)
     shell = _templates.get_template("shell.html")
     html = shell.render(live=Markup(live), version=version, feedback=feedback, kind=template)
-    return Response(html, media_type="text/html", headers=HEADERS)
+    return Response(shown(html), media_type="text/html", headers=HEADERS)
 
 
 def notice(status: int, text: Text) -> Response:

@@ -12,6 +12,7 @@ from plugins.web.fonts import Face
 from rules.core.long_work import long_work
 from rules.core.ruleset import AnyTurn, Turn
 from rules.core.text.notices import GM, GROUP
+from rules.core.text.pictures import shown
 from rules.core.ui.screen import Figure, Screen, Spot
 
 MARGIN, GAP, PADDING = 32, 40, 22
@@ -69,7 +70,7 @@ class Painter:
             return None
         self._waiting += 1
         try:
-            return await aside(self._draw_report, self._face, text)
+            return await aside(self._draw_report, self._face, shown(text))
         finally:
             self._waiting -= 1
 

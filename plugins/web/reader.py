@@ -1,5 +1,6 @@
 """One member's sight of a game. Pages are given what this returns, and never the game."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from bot.commands.router import route
 from bot.games.session import Session
 from bot.host import Host
 from bot.messages import render, shown_number
-from bot.store import confirmations, inbox, members
+from bot.store import confirmations, inbox, members, pictures
 from bot.store.games import Game
 from bot.store.members import Member
 from rules.core import characters, prompts, ruleset
@@ -24,9 +25,11 @@ from rules.core.model.state import Prompt
 from rules.core.ruleset import Turn
 from rules.core.syntax import Where
 from rules.core.text.notices import GM, GROUP, Fact, Text
+from rules.core.text.pictures import TOKEN_DIGITS
 from rules.core.ui.screen import Status
 
 CONFIRMATION_SHOWN = 600  # seconds
+_TOKEN = re.compile(f"[0-9a-f]{{{TOKEN_DIGITS}}}")
 
 
 class NoSuchSeat(Exception):
@@ -168,6 +171,14 @@ class Reader:
             for prompt in self.open_prompts()
             if prompt.choices
         ]
+
+    def picture(self, token: str) -> pictures.Picture | None:
+        """One that came with this member's mail or the group's. The GM's journal holds them all."""
+        db, game_id = self.session.db, self.game.id
+        if not _TOKEN.fullmatch(token):
+            return None
+        seen = self.is_gm or pictures.was_sent_to(db, game_id, (self.member.seat, GROUP), token)
+        return pictures.load(db, token, game_id) if seen else None
 
     def inbox(self, most: int, *, public: bool = False, kind: str | None = None) -> list[ShownEntry]:
         """Newest first."""

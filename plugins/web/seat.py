@@ -147,7 +147,11 @@ class Seat:
                 lambda reader: inbox.latest(reader.session.db, reader.game.id, GROUP, 1, serial=serial)
             )
             return self._png(await self._painter.report(entries[0].text) if entries else None)
-        if wanted == "template":
+        if wanted == "picture":
+            token = self._request.query_params.get("id", "")
+            if picture := await self._read(lambda reader: reader.picture(token)):
+                return Response(picture.content, media_type=picture.media_type, headers=pages.HEADERS)
+        elif wanted == "template":
             if workbook := await self._read(lambda reader: reader.screen.workbook if reader.is_gm else None):
                 # Only now: openpyxl would add a tenth to every start-up.
                 from plugins.web import workbooks
