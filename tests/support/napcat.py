@@ -3,6 +3,7 @@
 import json
 import random
 import threading
+from base64 import b64decode
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
@@ -68,6 +69,7 @@ class Message:
     text: str
     # The types of its segments.
     kinds: tuple
+    pictures: tuple = ()
 
 
 class NapCat:
@@ -197,7 +199,9 @@ class NapCat:
         segments = params["message"]
         words = "".join(segment["data"].get("text", "") for segment in segments)
         kinds = tuple(segment["type"] for segment in segments)
-        message = Message(private, params["user_id" if private else "group_id"], words, kinds)
+        images = (segment["data"]["file"] for segment in segments if segment["type"] == "image")
+        pictures = tuple(b64decode(one.removeprefix("base64://")) for one in images if one.startswith("base64://"))
+        message = Message(private, params["user_id" if private else "group_id"], words, kinds, pictures)
         arrives, answer = FATES[self.fate(message)]
         if arrives:
             self.arrived.append(message)
