@@ -89,13 +89,15 @@ class Canvas:
         self.text(48, 78, title, 54, PAPER, WIDTH - 280)
         self.text(50, 138, subtitle, 28, GOLD, WIDTH - 280)
 
-    def text(self, x: int, middle: int, words: str, size: int, colour: str, width: int = WIDTH) -> None:
+    def text(
+        self, x: int, middle: int, words: str, size: int, colour: str, width: int = WIDTH, anchor: str = "lm"
+    ) -> None:
         """One line, cut short if it is too wide."""
         give_way()
         font = _font(self._face, size)
         if font.getlength(words) > width:
             words = wrap(self._face, words, size, width - size)[0] + "…"
-        self._draw.text((x, middle), " ".join(words.splitlines()), colour, font, anchor="lm")
+        self._draw.text((x, middle), " ".join(words.splitlines()), colour, font, anchor=anchor)
 
     def panel(self, box: Box, fill: str = CARD, outline: str = LINE, radius: int = 18) -> None:
         self._draw.rounded_rectangle(box, radius, fill, outline)

@@ -24,7 +24,8 @@ from rules.core.ui.screen import Spot, is_ring
 
 MOST_PINS = 12
 _ROW, _PIN, _HEAD = 46, 36, 72
-_NODE_WIDTH, _NODE_HEIGHT = 190, 46
+# Radii, in the plan of a map that is no ring.
+_NODE, _WIDEST_PLAN = 18, 250
 
 
 def _pins(spot: Spot) -> list[tuple[str, bool]]:
@@ -83,28 +84,33 @@ def _around_the_page(regions: Sequence[Spot]) -> list[Spot]:
     return [column[row] for row in range(len(up)) for column in (up, down) if row < len(column)]
 
 
+def _radius(regions: Sequence[Spot]) -> int:
+    return min(_WIDEST_PLAN, 70 + 14 * len(regions))
+
+
 def _plan_height(regions: Sequence[Spot]) -> int:
-    return max(340, 44 * len(regions) + 100)
+    return 2 * (_radius(regions) + _NODE + _PIN) + GAP // 2
 
 
 def _draw_plan(canvas: Canvas, regions: Sequence[Spot]) -> None:
-    """The regions on an oval, so that no road passes through a third."""
-    height, top = _plan_height(regions) - _NODE_HEIGHT - GAP, SKY_HEIGHT + 16 + _NODE_HEIGHT // 2
-    centres, half = {}, len(regions) / 2
-    for index, region in enumerate(regions):
-        # Evenly spaced from top to bottom, since names are wide and not tall.
-        depth = 1 - abs(index - half) / half
-        across = math.sqrt(1 - (2 * depth - 1) ** 2) * (WIDTH / 2 - MARGIN - _NODE_WIDTH / 2)
-        centres[region.name] = round(WIDTH / 2 + math.copysign(across, half - index)), round(top + depth * height)
-    roads = [(centres[one.name], centres[other]) for one in regions for other in one.neighbours if one.name < other]
-    for road in roads:
-        canvas.lane(road)
+    """Numbers on a circle with their names outside it, so that no road passes under a third region."""
+    radius, turns = _radius(regions), [2 * math.pi * index / len(regions) for index in range(len(regions))]
+    middle = SKY_HEIGHT + 16 + radius + _NODE + _PIN
+    centres = {
+        region.name: (round(WIDTH / 2 + radius * math.sin(turn)), round(middle - radius * math.cos(turn)))
+        for region, turn in zip(regions, turns, strict=True)
+    }
+    for region in regions:
+        for other in region.neighbours:
+            canvas.lane([centres[region.name], centres[other]])
     for region in regions:
         x, y = centres[region.name]
-        canvas.panel(
-            (x - _NODE_WIDTH // 2, y - _NODE_HEIGHT // 2, x + _NODE_WIDTH // 2, y + _NODE_HEIGHT // 2), RAISED, GOLD, 23
-        )
-        canvas.text(x - _NODE_WIDTH // 2 + 18, y, f"{region.code} {region.name}", 24, PAPER, _NODE_WIDTH - 28)
+        canvas.panel((x - _NODE, y - _NODE, x + _NODE, y + _NODE), RAISED, GOLD, _NODE)
+        canvas.text(x, y, region.code, 20, GOLD, anchor="mm")
+        side = (x > WIDTH // 2) - (x < WIDTH // 2)
+        y += 0 if side else (_NODE + _PIN // 2) * (1 if y > middle else -1)
+        room = WIDTH // 2 - _WIDEST_PLAN - _NODE - 16
+        canvas.text(x + side * (_NODE + 8), y, region.name, 23, PAPER, room, anchor="rml"[side + 1] + "m")
 
 
 def draw_map(face: Face, title: str, subtitle: str, regions: Sequence[Spot]) -> Canvas:

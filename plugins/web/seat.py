@@ -125,15 +125,15 @@ class Seat:
         return moves.feedback_of(text, replies, result)
 
     async def _upload(self, form: FormData) -> Feedback:
-        ruleset, user_id, in_lobby = await self._read(
-            lambda reader: (reader.game.ruleset, reader.member.user_id, reader.game.state.stage == "lobby")
+        ruleset, base, user_id, in_lobby = await self._read(
+            lambda reader: (reader.game.ruleset, reader.game.pack, reader.member.user_id, reader.game.stage == "lobby")
         )
         limit = self._runtime.rate_limit
         if limit.judge(user_id, True, UPLOAD_COUNTS_AS) != "allow":
             return pages.refused(say("host.too_fast", most=limit.per_minute))
         received = [(one.filename or "", await one.read()) for one in form.getlist("files") if not isinstance(one, str)]
         try:
-            read = await aside(read_files, received, self._runtime.host.registry, ruleset)
+            read = await aside(read_files, received, self._runtime.host.registry, ruleset, base)
         except PackError as error:
             return pages.refused(say("web.upload.refused", faults=error.text))
         if in_lobby:
@@ -153,7 +153,11 @@ class Seat:
                 lambda reader: inbox.latest(reader.session.db, reader.game.id, GROUP, 1, serial=serial)
             )
             return self._png(await self._painter.report(entries[0].text) if entries else None)
-        if wanted == "template":
+        if wanted == "picture":
+            token = self._request.query_params.get("id", "")
+            if picture := await self._read(lambda reader: reader.picture(token)):
+                return Response(picture.content, media_type=picture.media_type, headers=pages.HEADERS)
+        elif wanted == "template":
             if workbook := await self._read(lambda reader: reader.workbook if reader.is_gm else None):
                 # Only now: openpyxl would add a tenth to every start-up.
                 from plugins.web import workbooks

@@ -214,6 +214,10 @@ class Ruleset(ABC, Generic[S, P]):
         """With whatever the state lays over it. `pack` may be one that this has returned before."""
         return pack
 
+    def after_new_pack(self, old: P, new: P) -> Move | None:
+        """The GM's input that brings the lobby into line, once the host has given the game another pack."""
+        return None
+
     def example(self, state: S, pack: P, typed: str) -> str:
         """A command's example, as it would have to be typed in this game."""
         return typed

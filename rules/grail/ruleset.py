@@ -18,7 +18,7 @@ from rules.grail.battle import asking, pace
 from rules.grail.content import layering, pack_checks, world
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import agenda, holidays, schedule, victory
-from rules.grail.gm import drafts, timing
+from rules.grail.gm import drafts, reshaping, timing
 from rules.grail.gm.names import seat_cast, unit_words
 from rules.grail.intel import glossary, to_gm
 from rules.grail.model import marks
@@ -120,6 +120,9 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def pack_in_force(self, state: GrailState, pack: GrailPack) -> GrailPack:
         return world.in_force(pack, state.world)
+
+    def after_new_pack(self, old: GrailPack, new: GrailPack) -> Move:
+        return Move(reshaping.pack_changed.name, reshaping.superseded(old, new).model_dump_json())
 
     def example(self, state: GrailState, pack: GrailPack, typed: str) -> str:
         return self.pack_in_force(state, pack).board.localised(typed)

@@ -31,6 +31,19 @@ SIEGE = [*SOLVE, *((name, ".猜 陆沉") for name in ("林秋", "苏晚", "陆�
 PLANTS = [
     ("lobby_sheet", LONG, [(LIN, ".背景 {}"), (LIN, ".预设 码头 侦察"), (GM, ".gm 查 林秋 背景")]),
     ("gm_lobby", SHORT, [(LIN, ".外貌 {}"), (GM, ".gm 开始"), (GM, ".gm 情报 雷豹 林秋 外貌")]),
+    ("gm_lobby", SHORT, [(GM, ".gm 地图 旧城：码头（{}）、学校"), (LIN, ".地图 码头")]),
+    ("gm_lobby", LONG, [(GM, ".gm 改 码头 说明 {}"), (LIN, ".地图 码头"), (GM, ".gm 地图")]),
+    (
+        "gm_lobby",
+        SHORT,
+        [
+            (GM, ".gm 从者 岳飞 枪兵 筋力B\n外貌：{}"),
+            (GM, ".gm 改 岳飞 技能 刺字 A：{}"),
+            (GM, ".gm 改 岳飞 故事 {}"),
+            (GM, ".gm 指定 林秋 岳飞"),
+            (GM, ".gm 开始"),
+        ],
+    ),
     ("lobby_new", SHORT, [(LIN, ".建卡 林秋，{}"), (LIN, "是")]),
     ("orders", LONG, [(LIN, ".预设 码头 部署 {}"), *CLOSE]),
     ("orders", LONG, [(LIN, ".行动 码头 干涉 {}"), *CLOSE]),
@@ -81,7 +94,7 @@ NO_FREE_TEXT = {
     None: "在线,gm 投递,gm 房规,gm 结束,gm 查,gm 日志,gm 撤销,gm 回档,gm 换人,gm 托管,gm 协管,gm 移交,gm,接受,拒绝,"
     "开团,旁观,散团,切换,日报,收件箱,选,帮助,规则,查,链接,gm 邀请,gm 导入,bot",
     "grail": "身份,分配,st,撤回,就绪,承伤,使用,出招,战报,战术,情报,告知,地图,gm 截止,gm 延期,gm 休息,gm 预览,"
-    "gm 开战,gm 停战,gm 续战,gm 情报,gm 排序,gm 卡池",
+    "gm 开战,gm 停战,gm 续战,gm 情报,gm 排序,gm 卡池,gm 相邻,gm 指定,gm 数值",
     "vof": "保留,撤销能力,猜,攻击,战术,gm 剧本,gm 目标,gm 题数,gm 批准,gm 出题,gm 判对,gm 扣时,gm 攻击,gm 战术,"
     "gm 操纵,gm 截止,gm 延期",
 }

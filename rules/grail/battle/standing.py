@@ -21,10 +21,11 @@ LEAST_ROUND_COST = 25
 
 
 def worth_playing(turn: GrailTurn, unit: Unit, ability: Ability) -> bool:
-    """Whether a card would do any good now. One with free text is played only where the player has said so."""
+    """Whether a card would do any good now. Free text is played only where the player has said so."""
     card, friend = cards.card_of(ability), cards.beneficiary(turn, unit, ability)
     if card.ruling or card.hostile or friend is None:
-        return card.hostile and not card.ruling
+        # A phantasm that has its blows from its rank is worth them, whatever else its text may do.
+        return card.hostile and (not card.ruling or bool(card.hits and ability.rank))
     hurt = friend.life + card.heal <= modifiers.max_life(turn, friend)
     drained = friend.mana + card.restores_mana <= friend.max_mana
     lacks = all(one.name != card.grants for one in friend.conditions)

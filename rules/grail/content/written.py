@@ -30,7 +30,7 @@ def phantasm_entry(written: Tables, table: Ranks, usual_rank: str) -> Tables:
         "share": worth(table.phantasm, rank, kind.card.share),
         "ruling": written.get("ruling") or unusual,
     }
-    text = _sentences(named or kind.name, written.get("text"), kind.text)
+    text = _sentences(named or kind.name, written.get("text"), written.get("ruling"), kind.text)
     return {"name": NAMELESS_PHANTASM, "mana": kind.mana} | rest | {"rank": rank, "text": text, "card": card}
 
 

@@ -36,7 +36,7 @@ def _ability(ability: Ability) -> Text:
         text=ability.text,
         mana=ability.mana,
         blows=[card.share or card.power, card.hits, bool(card.share), card.speed] if card and card.hits else None,
-        ruling=card.ruling if card and card.hits else "",
+        ruled=bool(card and card.hits and card.ruling),
     )
 
 
