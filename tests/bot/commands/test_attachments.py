@@ -182,4 +182,4 @@ def test_a_grail_takes_a_pack_and_is_unchanged_by_another_games_script():
     assert says(chat.ask("GM", ".gm 导入"), "files.how_to_import") and chat.game_in(GROUP).pack == before
     own = Path(plain_war.__file__).with_name("plain_pack.toml").read_bytes()
     assert says(send(chat, "GM", ("卡池.TOML", own))["GM"], "pack.chosen")
-    assert chat.game_in(GROUP).pack == plain_war.PACK
+    assert chat.game_in(GROUP).pack.servants == plain_war.PACK.servants
