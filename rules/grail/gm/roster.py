@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from rules.core.forms import Form, note_form
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
-from rules.core.text.typed import Cursor, excerpt, limited, squash, whole
+from rules.core.text.typed import Cursor, excerpt, squash, whole
 from rules.core.verbs import reads, verb
 from rules.grail.content.pack import Servant
 from rules.grail.content.world import with_entries
@@ -21,7 +21,6 @@ from rules.grail.model.state import GrailTurn
 from rules.grail.setup.card_text import Card, read_cards
 from rules.grail.setup.card_view import describe_card, left_unwritten, prospects
 
-LONGEST_PASTE = 12_000
 MOST_PASTED = 40
 _A_CARD = "岳飞 枪兵 筋力B 耐久A 敏捷C+ 魔力E 幸运D 宝具A\n战斗续行 A\n宝具：撼山易 A 对军"
 
@@ -55,7 +54,7 @@ def _read_roster(turn: GrailTurn, text: str) -> list[Pasted] | Dismissal | None:
         if (name := whole(cursor.rest(), own)) is None:
             raise Refusal("grail.card.not_own", typed=excerpt(cursor.rest()), own=list(own)[:MOST_PASTED])
         return Dismissal(name=name)
-    cards = read_cards(limited(text, LONGEST_PASTE), rank_table(turn))
+    cards = read_cards(text, rank_table(turn))
     names = Counter(squash(card.entry["name"]) for card in cards)
     if twice := [card.entry["name"] for card in cards if names[squash(card.entry["name"])] > 1]:
         raise Refusal("grail.card.pasted_twice", name=twice[0])

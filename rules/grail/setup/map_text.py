@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.core.text.notices import Refusal
-from rules.core.text.typed import excerpt, fold, limited
+from rules.core.text.typed import excerpt, fold
 from rules.grail.content.board import Region
 
-LONGEST_MAP = 4000
 LONGEST_NAME = 16
 
 _NUMBERING = r"(?:[0-9]{1,2}[.)、](?![0-9])\s*|[0-9]{0,2}[a-z][.\s](?=[^\x00-\x7f]))?"
@@ -62,7 +61,7 @@ def read_map(text: str) -> Sketch:
     """A name that stands alone is a region with one place."""
     groups: list[tuple[str, list[str]]] = []
     notes, listing_below = dict[str, str](), False
-    for piece in _pieces("\n".join(limited(text, LONGEST_MAP).splitlines())):
+    for piece in _pieces("\n".join(text.splitlines())):
         if piece.is_region:
             groups.append((piece.name, []))
             listing_below = False
