@@ -229,7 +229,7 @@ class Beat:
         if ruling := act.ruling:
             free_text.tell_user(self.turn, act.unit, act.ability.name, ruling)
             if ruling.words:
-                field.announce(self.turn, self.battle, lambda viewer: say("grail.free_text.words", text=ruling.words))
+                field.announce(self.turn, self.battle, lambda viewer: free_text.words_for(self.turn, viewer, ruling))
 
     def _ruled_changes(self, played: Iterable[tuple[Act, Sequence[Blow]]]) -> Iterator[Change]:
         """A card's target is whoever it struck, or else whom it was aimed at, if they are still here."""

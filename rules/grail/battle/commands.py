@@ -56,7 +56,7 @@ def _carry_out(turn: GrailTurn, battle: Battle, team: Team, servant: Unit) -> li
     del team.commands[servant.id]
     confide(turn, team.side, say("grail.free_text.commanded", who=servant.name, fails=ruling.fails))
     if ruling.words:
-        field.announce(turn, battle, lambda viewer: say("grail.free_text.words", text=ruling.words))
+        field.announce(turn, battle, lambda viewer: free_text.words_for(turn, viewer, ruling))
     target = targets.usual_target(turn.state, battle, team)
     return free_text.changes_of(ruling, servant, [target] if target else [])
 

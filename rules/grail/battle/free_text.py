@@ -1,15 +1,16 @@
 """A card's free text: the GM rules on it before its 回合 or probe resolves, and the ruling lands when it is played."""
 
+import re
 import zlib
 from collections.abc import Sequence
 
-from rules.core.text.notices import say
+from rules.core.text.notices import Text, say
 from rules.grail.battle.changes import Change
 from rules.grail.content.abilities import Ability
 from rules.grail.effects import cards, modifiers
 from rules.grail.model.card_cases import CardRuling, Question, Toll, stem
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import confide
+from rules.grail.model.story import confide, label
 from rules.grail.model.units import Unit
 
 # What the ready-made choices take or give where a person is involved. Between servants it is the user's attack.
@@ -63,3 +64,15 @@ def tell_user(turn: GrailTurn, user: Unit, card: str, ruling: CardRuling) -> Non
 def is_dealt_with(ruling: CardRuling | None) -> bool:
     """If not, the card goes on the GM's list once it has been played."""
     return ruling is not None and not ruling.lapsed
+
+
+def words_for(turn: GrailTurn, viewer: str, ruling: CardRuling) -> Text:
+    """The GM is asked in true names and answers in them, so each reader gets them as that reader knows them."""
+    state = turn.state
+    units = {
+        unit.name: unit for unit in sorted(state.units.values(), key=lambda unit: unit.side == viewer) if unit.name
+    }
+    names = re.compile("|".join(map(re.escape, sorted(units, key=len, reverse=True))))
+    return say(
+        "grail.free_text.words", text=names.sub(lambda found: label(state, viewer, units[found[0]]), ruling.words)
+    )

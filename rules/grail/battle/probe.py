@@ -65,7 +65,7 @@ def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> N
     if ruling:
         free_text.tell_user(turn, user, card, ruling)
         for seat in (user.side, victim.side) if ruling.words else ():
-            confide(turn, seat, say("grail.free_text.words", text=ruling.words))
+            confide(turn, seat, free_text.words_for(turn, seat, ruling))
         changes.apply(turn, None, free_text.changes_of(ruling, user, [victim] * reached))
 
 

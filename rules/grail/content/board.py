@@ -1,5 +1,7 @@
 """The map, and the five kinds of action taken on it."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from string import ascii_uppercase
@@ -51,6 +53,7 @@ BOOK_REGIONS = [
     Region(name="文教区", places=["学校", "公园"]),
     Region(name="城郊", places=["工业区", "教堂"]),
 ]
+_SHORT_NAME = re.compile(r"(?!.天)[\u4e00-\u9fff]{2}")
 _BOOK_ALIASES = {"写字楼": "写字楼区", "商业街": "商业区", "教会": "教堂", "郊区": "城郊"}
 
 
@@ -96,6 +99,10 @@ class Board:
         words += [(f"{letters} {place}", place) for place, _, letters in coded]
         words += _BOOK_ALIASES.items()
         words += [(f"{number}{suffix}", one.name) for number, one in enumerate(regions, 1) for suffix in ("", "区")]
+        # 圣玛丽教堂 is also 教堂, if it is the only one.
+        endings = Counter(place[-2:] for place in self.places)
+        short = [(place[-2:], place) for place in self.places if endings[place[-2:]] == 1]
+        words += [(word, place) for word, place in short if _SHORT_NAME.fullmatch(word) and word not in ACTION_WORDS]
         # Of two alike, the earlier is meant.
         firsts: dict[str, tuple[str, str]] = {}
         for word, spot in words:

@@ -54,7 +54,9 @@ def open_meeting(turn: GrailTurn, party_ids: Sequence[str], spot: str, callers: 
         ]
         groups = knowledge.in_neutral_order(turn, seat, [units for units, _ in others])
         whom = labels(state, seat, (unit for group in groups for unit in group))
-        question = say("grail.meeting.question", spot=spot, whom=whom, called=bool(callers))
+        # A fact that is only sometimes there, since a question's key is made of its facts and stored answers name it.
+        truce = {"peaceful": True} if peaceful else {}
+        question = say("grail.meeting.question", spot=spot, whom=whom, called=bool(callers), **truce)
         party.facing = [unit.id for group in groups for unit in group]
         consult(turn, party, MEET, question, choices)
     return meeting

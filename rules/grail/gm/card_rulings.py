@@ -1,5 +1,7 @@
 """`.gm 裁定` for a card that is about to be played."""
 
+import re
+
 from rules.core import prompts
 from rules.core.forms import Field, Form, Option, fixed, options
 from rules.core.text.notices import Refusal, Text, say
@@ -13,6 +15,7 @@ from rules.grail.model.state import GrailTurn
 ACCEPT = r"(同意|接受|通过|批准|ok)(?!\w)"
 # Without a change after it, 对方 is only how a sentence begins.
 _WHOSE = r"(?:(目标|对方)|自己|使用者)的?\s*(?=(?:生命|魔力)\s*[-+]|(?:效果|状态)[\s:+])"
+_DAMAGE = re.compile(r"伤害\s*[0-9]+|[0-9]+\s*点?伤害")
 
 
 def _refusal(case: Case, problem: str, typed: str = "", allowed: list[str] | None = None) -> Refusal:
@@ -42,7 +45,7 @@ def read(turn: GrailTurn, case: Case, cursor: Cursor) -> CardRuling:
     ruling = CardRuling()
     whose: Toll | None = None
     while True:
-        if cursor.match(ACCEPT):
+        if cursor.match(ACCEPT) or cursor.match(r"(成功|生效)(?!\w)"):
             continue
         typed = cursor.peek()
         if cursor.match(r"失败(?!\w)"):
@@ -56,6 +59,8 @@ def read(turn: GrailTurn, case: Case, cursor: Cursor) -> CardRuling:
                 raise _refusal(case, "whose", typed)
             _add(case, whose, change)
         else:
+            if not cursor.rest().startswith("结果") and (stray := _DAMAGE.search(cursor.folded, cursor.position)):
+                raise _refusal(case, "late_damage", stray[0])
             ruling.words = take_prose(cursor, "结果", ["目标 生命", "目标 魔力", "自己 生命", "自己 魔力"])
             break
     if ruling.target != Toll() and case.summary.facts["how"] in ("默认", "令咒") and not case.summary.facts["whom"]:
@@ -90,5 +95,5 @@ def form(turn: GrailTurn, case: Case) -> Form:
             optional(f"{label}的生命", f"{word} 生命", ["-200", "-100", "-50", "-20", "+20", "+50", "+100", "+200"]),
             optional(f"{label}得到状态", f"{word} 状态", [status.name for status in turn.pack.statuses]),
         ]
-    fields.append(Field("描述", "text", prefix="结果", hint="在场各方都会看到，别写真名", required=False))
+    fields.append(Field("描述", "text", prefix="结果", hint="在场各方都会看到", required=False))
     return Form(f"裁定 #{case.number}", fields, "裁定", note=case.summary)

@@ -14,13 +14,29 @@ from rules.grail.content.board import BOOK_REGIONS, Region
 from rules.grail.content.places import ANYWHERE, Place
 from rules.grail.content.world import with_entries
 from rules.grail.gm.reshaping import before_the_start, settle
-from rules.grail.gm.values import NOTHING
+from rules.grail.gm.values import NOTHING, SET_TO
 from rules.grail.intel import atlas
 from rules.grail.model.state import GrailTurn
 from rules.grail.setup.map_text import LONGEST_NAME, read_map
 
 _A_MAP = "新都：大桥、商店街、教会（禁止战斗）；深山町：学园、山寺、墓地"
-_NO_BATTLE = ("禁止战斗", "禁战", "不能战斗", "不可战斗", "不许战斗", "禁止交战", "中立", "中立区", "安全区", "停战区")
+_NO_BATTLE = (
+    "禁止战斗",
+    "禁战",
+    "不能战斗",
+    "不可战斗",
+    "不许战斗",
+    "禁止交战",
+    "中立",
+    "中立区",
+    "安全区",
+    "停战区",
+    "不准打架",
+    "不许打架",
+    "不能打架",
+    "禁止打架",
+    "不准战斗",
+)
 _YES = SWITCH | {"禁止": True, "要": True, "对": True, "不": False, NOTHING: False, "取消": False, "允许": False}
 
 PlaceField = Literal["名字", "别名", "说明", "像", "禁止战斗"]
@@ -99,6 +115,7 @@ def describe_city(turn: GrailTurn) -> Text:
 class NewMap(BaseModel):
     regions: list[Region]
     edits: list[PlaceEdit] = []
+    title: str = ""
 
 
 def _read_map(turn: GrailTurn, text: str) -> NewMap | None:
@@ -107,11 +124,15 @@ def _read_map(turn: GrailTurn, text: str) -> NewMap | None:
     before_the_start(turn)
     if squash(text) in ("自带", "默认", "恢复", "重置"):
         return NewMap(regions=[])
-    regions, notes = read_map(text)
+    regions, notes, title = read_map(text)
     if len(regions) == 1 and regions[0].places == [regions[0].name]:
         # One word is more likely a wish to see a place than a city of one.
         raise Refusal("grail.world.bad_map", cause="no_region", typed=excerpt(text), longest=LONGEST_NAME)
-    return NewMap(regions=regions, edits=[edit for name in notes for edit in _read_note(turn, name, notes[name])])
+    return NewMap(
+        regions=regions,
+        title=excerpt(title),
+        edits=[edit for name in notes for edit in _read_note(turn, name, notes[name])],
+    )
 
 
 def _map_form(turn: GrailTurn) -> list[Form]:
@@ -139,7 +160,7 @@ def draw_map(turn: GrailTurn, new: NewMap | None) -> None:
         turn.state.world.regions = new.regions or BOOK_REGIONS * bool(turn.pack.chosen.regions)
         for edit in new.edits:
             _set(turn, edit)
-        remarks = settle(turn)
+        remarks = settle(turn) + [say("grail.world.title_left", typed=new.title)] * bool(new.title)
         turn.log(
             say("grail.world.log_map", regions=[[name, places] for name, places in turn.pack.board.regions.items()])
         )
@@ -191,7 +212,8 @@ def read_place_edit(turn: GrailTurn, spot: str, cursor: Cursor) -> PlaceEdit:
     if cursor.take_word(_ALLOWS) and cursor.done and not turn.pack.board.is_region(spot):
         return PlaceEdit(spot=spot, field="禁止战斗", value=False)
     fields = {word: one for word, one in _FIELDS.items() if one == "名字" or not turn.pack.board.is_region(spot)}
-    field, typed = cursor.take(fields), cursor.rest()
+    field, _ = cursor.take(fields), cursor.take_word(SET_TO)
+    typed = cursor.rest()
     value: bool | str | list[str] | None = typed or None
     if field == "禁止战斗":
         value = cursor.done or whole(typed, _YES)

@@ -10,7 +10,7 @@ from rules.core.text.notices import Fact, Refusal, say
 from rules.core.text.typed import Cursor
 from rules.core.verbs import reads, verb
 from rules.grail.content.pack import Numbers
-from rules.grail.gm.values import LARGEST
+from rules.grail.gm.values import LARGEST, SET_TO
 from rules.grail.model.state import GrailTurn
 
 
@@ -70,7 +70,7 @@ def _read_setting(turn: GrailTurn, text: str) -> Setting | None:
         return None
     if name is None:
         raise Refusal("grail.world.no_such_number", typed=cursor.peek(), known=list(NUMBERS))
-    cursor.take_word(["=", "改成", "改为"])
+    cursor.take_word(SET_TO)
     typed, field = cursor.peek(), NUMBERS[name].field
     amount = amounts.take_amount(cursor, percent=True)
     cursor.take_word(["划", "天", "回合"])

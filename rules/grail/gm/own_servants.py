@@ -12,7 +12,7 @@ from rules.grail.content.pack import Servant
 from rules.grail.content.ranks import PARAMETERS, Parameter, Ranks, plain_rank, worth
 from rules.grail.content.world import with_entries
 from rules.grail.gm.reshaping import before_the_start, refuse_for, settle
-from rules.grail.gm.values import LARGEST, NOTHING
+from rules.grail.gm.values import LARGEST, NOTHING, SET_TO
 from rules.grail.model.state import GrailTurn
 from rules.grail.setup.card_abilities import take_ability
 from rules.grail.setup.card_view import NUMBER_NAMES, describe_card
@@ -115,7 +115,8 @@ def _changes(turn: GrailTurn, servant: Servant, field: str, typed: str) -> Table
 
 
 def read_card_edit(turn: GrailTurn, servant: Servant, cursor: Cursor) -> CardEdit:
-    field, typed = cursor.take_word(_FIELDS), limited(cursor.rest())
+    field, _ = cursor.take_word(_FIELDS), cursor.take_word(SET_TO)
+    typed = limited(cursor.rest())
     if not (field and typed and (changes := _changes(turn, servant, field, typed))):
         raise Refusal("grail.card.bad_edit", name=servant.name, field=field, typed=excerpt(typed))
     return CardEdit(name=servant.name, becomes=_validated(dict(servant) | changes))

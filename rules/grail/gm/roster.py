@@ -13,7 +13,7 @@ from rules.core.text.typed import Cursor, excerpt, squash, whole
 from rules.core.verbs import reads, verb
 from rules.grail.content.pack import Servant
 from rules.grail.content.world import with_entries
-from rules.grail.gm.names import take_unit
+from rules.grail.gm.names import take_unit, unit_words
 from rules.grail.gm.own_servants import rank_table, require_sound, servant_from
 from rules.grail.gm.reshaping import before_the_start, settle
 from rules.grail.gm.values import NOTHING
@@ -72,6 +72,10 @@ def _dismiss(turn: GrailTurn, name: str) -> None:
 
 def _admit(turn: GrailTurn, cards: Sequence[Pasted]) -> None:
     world, before = turn.state.world, {squash(one.name): one for one in turn.pack.servants}
+
+    def namesake(card: Pasted, *, own: bool) -> bool:
+        return (earlier := before.get(squash(card.servant.name))) is not None and earlier.own is own
+
     world.servants = with_entries(world.servants, [card.servant for card in cards])
     if len(world.servants) > MOST_PASTED:
         raise Refusal("grail.card.too_many", most=MOST_PASTED)
@@ -83,7 +87,8 @@ def _admit(turn: GrailTurn, cards: Sequence[Pasted]) -> None:
         say(
             "grail.card.admitted",
             cards=[describe_card(turn.pack, card.servant, card.missing, card.unused) for card in cards],
-            replaced=[card.servant.name for card in cards if squash(card.servant.name) in before],
+            replaced=[card.servant.name for card in cards if namesake(card, own=True)],
+            shadowed=[card.servant.name for card in cards if namesake(card, own=False)],
             remarks=[*remarks, prospects(turn)],
             name=cards[0].servant.name,
         )
@@ -127,11 +132,15 @@ def _no_such_servant(turn: GrailTurn, typed: str) -> Refusal:
 
 def _read_assignments(turn: GrailTurn, text: str) -> list[Assignment]:
     cursor, assignments = Cursor(text), list[Assignment]()
-    names = {one.name: one.name for one in turn.pack.servants} | dict.fromkeys((NOTHING, "随机", "取消"), "")
+    heroes = {one.name: one.name for one in turn.pack.servants}
+    names = heroes | dict.fromkeys((NOTHING, "随机", "取消"), "")
     while not (cursor.done and assignments):
+        # Either may come first.
+        name = None if Cursor(cursor.rest()).take_word(unit_words(turn.state)) else cursor.take(heroes)
+        cursor.take_word(["给"] * bool(name))
         seat = take_unit(turn.state, cursor, ".gm 指定 林秋 岳飞").side
         cursor.take_word(["召唤", "=", "→"])
-        if (name := cursor.take(names)) is None:
+        if (name := name or cursor.take(names)) is None:
             raise _no_such_servant(turn, cursor.peek())
         assignments.append(Assignment(seat, name))
     return assignments

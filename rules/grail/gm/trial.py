@@ -90,6 +90,11 @@ def try_servants(turn: GrailTurn, text: str) -> None:
     ]
     turn.reply(
         say(
-            "grail.card.trial", rows=rows, duels=DUELS_EACH, untried=len(own) - len(tried), lobby=state.stage == "lobby"
+            "grail.card.trial",
+            rows=rows,
+            duels=DUELS_EACH,
+            bounds=[FAR_TOO_WEAK, FAR_TOO_STRONG],
+            untried=len(own) - len(tried),
+            lobby=state.stage == "lobby",
         )
     )

@@ -19,6 +19,7 @@ from rules.grail.model.units import Unit
 T = TypeVar("T")
 
 NOTHING = "无"
+SET_TO = ("改成", "改为", "换成", "设为", "=")
 LARGEST = 99_999
 MOST_ENTRIES = 50
 _CHANGE = re.compile(r"[\u4e00-\u9fff]{2,6} ?[-+][0-9][0-9a-z.%]*")

@@ -8,7 +8,6 @@ from rules.grail.content.board import ACTION_WORDS
 from rules.grail.gm.fields import FIELDS
 from rules.grail.model.cases import is_deed
 from rules.grail.model.state import GrailTurn
-from rules.grail.setup.card_lines import looks_like_a_card
 
 _CASE = "pick|裁定|判|判定|那条|那个|这条|行动|问题|提问|条|题|算|按建议|照建议|了|them|其|案|干涉|部署|让?"
 _ITS = "的? 那条|那个|这条|案? 行动|干涉|部署? 判|算|裁定? them|其?"
@@ -94,17 +93,12 @@ DESK = Phrasebook(
         Opening(".gm 追加 {who} {text}", "who 追加 一句|一段|句?"),
     ],
     looks=[
-        Rule(".gm 试算", "试算|平衡|强弱|平不平衡 see|ask|算|模拟|测|试试|从者|一下?"),
         Rule(".gm 预览 {who}", "预览|报告|草稿 see|预览|ask who? 报告|大家|写|了|那份|收到?"),
         Rule(".gm 预览 {who}", "预览 who?"),
         Rule(".gm 预览 {who}", "who 收到|看到 ask|see 会|将?"),
         Rule(".gm 预览 群", "群|群里|公开|日报 预览|报告|草稿|日报 see|预览? 日报?"),
     ],
 )
-
-
-def pasted_card(text: str) -> str | None:
-    return f".gm 从者 {text}" if looks_like_a_card(text) else None
 
 
 def desk_names(turn: GrailTurn) -> Iterator[Entry]:

@@ -24,6 +24,7 @@ from rules.grail.sentences.battle import BATTLE, CARDS, read_declaration
 from rules.grail.sentences.lobby import SHEET, read_assignment, read_swap
 from rules.grail.sentences.moves import MOVES
 from rules.grail.sentences.order_words import MASTER, ORDERS, own_word
+from rules.grail.sentences.own_world import SETTING_UP, names_of_the_pack
 from rules.grail.sentences.player import MAP, PLAYING, REPLIES, read_telling
 from rules.grail.sentences.tactics import TACTICS, TACTICS_FOR_LATER, read_standing_cards
 
@@ -41,9 +42,8 @@ def _places(turn: GrailTurn) -> Iterator[Entry]:
         yield name * 2, "errand", name
         for part in (name[:2], name[-2:]) if len(name) > 2 else ():
             yield from ((part, kind, name) for kind in ("errand", "partly"))
-    # 冬木教会 is also said as 教会, and as 冬木 unless there is a 冬木大桥.
+    # 图书馆 is also said as 图书, but 冬木教会 not as 冬木 if there is a 冬木大桥.
     parts = [(spot[:2], spot) for spot in board.places if len(spot) > 2]
-    parts += [(spot[-2:], spot) for spot in board.places if len(spot) > 3]
     uses = Counter(part for part, _ in parts)
     yield from (
         (part, kind, spot)
@@ -117,9 +117,10 @@ def _declaring(turn: GrailTurn) -> list[tuple[Battle, Team]]:
 def grammar(turn: GrailTurn) -> Sequence[Phrasebook]:
     state = turn.state
     if turn.actor == GM:
-        named, pasted = [*_places(turn), *desk.desk_names(turn)], desk.pasted_card if state.stage == "lobby" else None
-        own = Phrasebook(names=named, rules=list(desk.rules_for_now(turn)), pasted=pasted)
-        return [own, desk.DESK, *[desk.REVIEW] * (state.period == "review"), MAP]
+        in_lobby = state.stage == "lobby"
+        named = [*_places(turn), *desk.desk_names(turn), *(names_of_the_pack(turn) if in_lobby else ())]
+        own = Phrasebook(names=named, rules=list(desk.rules_for_now(turn)))
+        return [own, *[SETTING_UP] * in_lobby, desk.DESK, *[desk.REVIEW] * (state.period == "review"), MAP]
     if turn.actor == GROUP or turn.actor not in state.sides:
         return [Phrasebook(names=list(_places(turn))), MAP]
     known = [*_places(turn), *_own(turn), *_others(turn), *_planned(turn), *_days(turn)]

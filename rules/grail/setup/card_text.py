@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
 
 from rules.core.model.layers import Tables
 from rules.core.text.notices import Refusal
@@ -72,6 +73,11 @@ class _Reader:
             name = ability.get("name", "")
             if not name or plain_rank(name) or squash(name) in words.PARAMETER_WORDS or fold(name).startswith("("):
                 raise self.fault("unclear", f"{name} {ability.get('rank', '')}".strip())
+        for skill, parameter in product(self.skills[:1] if len(self.ranks) > 2 else (), PARAMETERS):
+            name = squash(skill["name"])
+            slip = len(name) == len(parameter) and any(map(str.__eq__, name, parameter)) and not self.table.skill(name)
+            if slip and parameter not in self.ranks and skill.keys() == {"name", "rank"}:
+                raise self.fault("typo", skill["name"], parameter)
         entry = self.fields | {"name": self.name, "ranks": self.ranks}
         entry["skills"] = [*self.skills, *({"kind": ""} | one for one in self.phantasms[1:])]
         entry |= {"phantasm": self.phantasms[0]} if self.phantasms else {}

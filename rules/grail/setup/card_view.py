@@ -58,6 +58,7 @@ def describe_card(pack: GrailPack, servant: Servant, missing: Collection[str] = 
         name=servant.name,
         kind=servant.servant_class,
         numbers=numbers,
+        discounted=bool(pack.ranks and servant.ranks and pack.ranks.defaults(servant.servant_class).attack < 100),
         appearance=servant.appearance,
         story=servant.story,
         working=[_ability(one) for one in servant.skills if not _is_free_text(one)],

@@ -17,12 +17,16 @@ _PIECE = re.compile(
     rf"(?P<break>[;\n。|])|[^\S\n]+|[,、/]|[-*•·](?=\s)"
     rf"|{_NUMBERING}(?:[【\[](?P<boxed>{_NAME})[】\]][^\S\n]*:?|(?P<name>{_NAME})[^\S\n]*(?:\((?P<note>[^()]*)\))?(?P<colon>[^\S\n]*:)?)"
 )
+# A line with no region on it, above one that has.
+_TITLED = re.compile(r"[^:;【\[\n]+:?\s*\n[^:\n]+:")
 
 
 class Sketch(NamedTuple):
     regions: list[Region]
     # By place: what stood in brackets after it.
     notes: dict[str, str]
+    # A first line that was no part of it.
+    title: str
 
 
 class _Piece(NamedTuple):
@@ -61,7 +65,9 @@ def read_map(text: str) -> Sketch:
     """A name that stands alone is a region with one place."""
     groups: list[tuple[str, list[str]]] = []
     notes, listing_below = dict[str, str](), False
-    for piece in _pieces("\n".join(text.splitlines())):
+    first, _, rest = "\n".join(text.splitlines()).partition("\n")
+    title = first if _TITLED.match(fold(f"{first}\n{rest}")) else ""
+    for piece in _pieces(rest if title else f"{first}\n{rest}"):
         if piece.is_region:
             groups.append((piece.name, []))
             listing_below = False
@@ -74,4 +80,4 @@ def read_map(text: str) -> Sketch:
     for name, places in groups or [("", [])]:
         if not places or (not name and len(places) > 1):
             raise _fault("no_places" if name else "no_region", name or "、".join(places))
-    return Sketch([Region(name=name or places[0], places=places) for name, places in groups], notes)
+    return Sketch([Region(name=name or places[0], places=places) for name, places in groups], notes, title)

@@ -8,7 +8,7 @@ from rules.core.dice import derive, seed_hash
 from rules.core.text.notices import GROUP, Refusal, say
 from rules.core.text.typed import squash
 from rules.grail.content.abilities import Stat
-from rules.grail.content.pack import Kit, Servant
+from rules.grail.content.pack import Goal, Kit, Servant
 from rules.grail.day import schedule
 from rules.grail.effects import modifiers
 from rules.grail.intel import sheets
@@ -54,15 +54,19 @@ def equip(turn: GrailTurn, master: Unit) -> Kit:
     return kit
 
 
+def _attainable(turn: GrailTurn) -> list[Goal]:
+    """In a war of this size, on this map."""
+    rivals = len(turn.state.sides) - 1
+    most = dict.fromkeys(("真名", "身份", "击破", "交谈"), rivals)
+    most |= {"地点": len(turn.pack.board.places), "令咒": turn.pack.numbers.seals}
+    return [goal for goal in turn.pack.goals if goal.count <= most.get(goal.measure or "", goal.count)]
+
+
 def _roll_goal(turn: GrailTurn, master: Unit) -> None:
-    side = turn.state.sides[master.id]
+    side, goals = turn.state.sides[master.id], _attainable(turn)
     purpose = say("grail.log.secret", who=master.name, what="有无额外胜利条件")
-    if (
-        turn.pack.goals
-        and not side.goal
-        and turn.check(f"start/{master.id}/goal", purpose, turn.pack.numbers.goal_chance)
-    ):
-        side.goal = _pick(turn, master, "额外胜利条件", turn.pack.goals).name
+    if goals and not side.goal and turn.check(f"start/{master.id}/goal", purpose, turn.pack.numbers.goal_chance):
+        side.goal = _pick(turn, master, "额外胜利条件", goals).name
 
 
 def summon(turn: GrailTurn, master: Unit, servant: Servant) -> Unit:

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.desk import gm
 from tests.support.grail import GM, IDLE, lobby
-from tests.support.own_world import DI_RENJIE, LI_BAI, THREE, YUE_FEI, all_ranked, in_force, prepared, started
+from tests.support.own_world import CITY, DI_RENJIE, LI_BAI, THREE, YUE_FEI, all_ranked, in_force, prepared, started
 from tests.support.said import Like, said, says
 
 
@@ -165,3 +165,53 @@ def test_numbers_under_chinese_names():
     gm(chat, "撤销")
     assert in_force(chat).numbers.most_rounds == 5
     assert in_force(lobby()).numbers.seals == 3
+
+
+def test_a_ruling_tells_no_reader_a_name_that_they_lack_and_hides_no_damage_in_its_words():
+    chat = started(prepared(f"从者 {LI_BAI}\n{YUE_FEI}", "指定 李白 甲"))
+    gm(chat, "开战 林秋 苏白")
+    chat.ask("甲", ".出招 酒仙 待机 待机")
+    chat.ask("乙", f".出招 {IDLE}")
+    assert says(chat.ask(GM, ".gm 裁定 1 成功，岳飞被泼了一脸，伤害50"), "grail.free_text.bad", problem="late_damage")
+    heard = gm(chat, "裁定 1 成功，伤害50 李白泼了岳飞一脸")
+    assert says(heard["甲"], "grail.free_text.words", text="李白泼了2号（Lancer）一脸")
+    assert says(heard["乙"], "grail.free_text.words", text="2号（Saber）泼了岳飞一脸")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_extra_victory_needs_more_than_the_war_has(seed):
+    chat = started(prepared("地图 旧城：钟楼、码头", "数值 额外胜利几率 100", "数值 令咒 2", seed=seed))
+    goals = {goal.name: goal for goal in in_force(chat).goals}
+    assert {goals[side.goal].measure for side in chat.state.sides.values()} <= {None, "存活", "战斗", "破坏"}
+
+
+def test_a_misspelt_parameter_is_not_taken_for_a_skill():
+    reply = lobby().ask(GM, ".gm 从者 甲某 剑 筋力B 耐久B 敏杰D 魔力C")
+    assert says(reply, "grail.card.fault", cause="typo", typed="敏杰", what="敏捷")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "command"),
+    [
+        ("把墓地改名叫鼓楼", ".gm 改 墓地 名字 鼓楼"),
+        ("教会不准打架", ".gm 改 冬木教会 禁止战斗"),
+        ("令咒改成每人两划", ".gm 数值 令咒 2"),
+        (".gm 令咒 2", ".gm 数值 令咒 2"),
+        ("岳飞的敏捷改成B+", ".gm 改 岳飞 敏捷 B+"),
+        ("岳飞生命改成900", ".gm 改 岳飞 生命 900"),
+        ("把岳飞分给林秋", ".gm 指定 林秋 岳飞"),
+        ("岳飞不要了", ".gm 从者 删除 岳飞"),
+        (".gm 删除 岳飞", ".gm 从者 删除 岳飞"),
+    ],
+)
+def test_setting_up_in_plain_words(sentence, command):
+    chat, twin = (prepared(f"地图 {CITY}", f"从者 {YUE_FEI}") for _ in range(2))
+    before = chat.state
+    chat.ask(GM, sentence)
+    chat.ask(GM, "是")
+    twin.ask(GM, command)
+    assert chat.state == twin.state != before
+
+
+def test_a_question_about_balance_gets_the_trial():
+    assert says(prepared(f"从者 {YUE_FEI}").ask(GM, "这几个从者平衡吗"), "grail.card.trial")
