@@ -73,6 +73,8 @@ def _read(chosen: Chosen, games: Games, wanted: AnyRuleset | None, base: Pack | 
     with _telling(unused):
         if _is_toml(chosen):
             document = toml_files.merge(chosen.sources)
+            if not document.tables:
+                raise PackError(say("pack.empty", file=document.whole()))
             ruleset = _game_of_toml(document, games, wanted)
         else:
             ruleset, found = _game_of_sheets(chosen, _sheets(chosen, games, unused), games, wanted)
@@ -171,7 +173,7 @@ def _game_of_sheets(
 
 
 def _required(workbook: Workbook) -> list[str]:
-    return [column.heading for column in workbook.columns if column.required]
+    return [column.heading for column in workbook.offered or workbook.columns if column.required]
 
 
 def _as_document(chosen: Chosen, workbook: Workbook, found: Found) -> Document:

@@ -1,9 +1,9 @@
 """A Grail pack: the servants, spells, places and numbers that the rulebook leaves to the GM."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -174,6 +174,13 @@ class GrailPack(Pack):
     # Appearances for masters who wrote none, and names for masters that nobody plays.
     looks: Annotated[list[Prose], Field(min_length=1)]
     npc_names: Annotated[list[Name], Field(min_length=7)]
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Without what was worked out from the old sections, which pydantic would copy too."""
+        copy = super().model_copy(update=update, deep=deep)
+        for name in vars(copy).keys() - type(self).model_fields.keys():
+            del vars(copy)[name]
+        return copy
 
     @cached_property
     def skills(self) -> list[Ability]:

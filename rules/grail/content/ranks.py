@@ -14,7 +14,7 @@ from rules.grail.content.classes import ClassName, ServantClass
 
 LETTERS = ("E", "D", "C", "B", "A", "EX")
 # In folded text.
-RANK = r"(?:ex|[a-e])(?: ?\+{1,3}|[➕﹢]{1,3}|[-−➖]{1,3}(?![\w-]))?(?![a-z0-9+])"
+RANK = r"(?:ex|[a-e])(?: ?\+{1,3}|[➕﹢]{1,3}|[-−➖]{1,3}(?![\w-]))?(?![a-zà-ɏ0-9+])"
 # Four signs would make the next rank, so that A+++ is still below EX.
 _STEPS = 4
 _SIGNS = str.maketrans("➕﹢−➖", "++--", " ")

@@ -1,7 +1,7 @@
 """What the GM has changed by command. It is part of a game's state, so that it rewinds like any other edit."""
 
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel
 
@@ -44,14 +44,13 @@ class _Same:
 @lru_cache(maxsize=256)
 def _merged(base: _Same, document: str) -> GrailPack:
     pack, world = base.pack, World.model_validate_json(document)
-    sections: dict[str, Any] = {name: getattr(pack, name) for name in GrailPack.model_fields}
-    sections |= {
+    sections = {
         "regions": world.regions or pack.regions,
         "places": with_entries(pack.places, world.places),
         "servants": with_entries([one for one in pack.servants if one.name not in world.dropped], world.servants),
         "numbers": pack.numbers.model_copy(update=world.numbers),
     }
-    merged = GrailPack.model_construct(**sections)
+    merged = pack.model_copy(update=sections)
     vars(merged)["chosen"] = pack
     return merged
 

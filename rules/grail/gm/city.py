@@ -102,6 +102,7 @@ def describe_city(turn: GrailTurn) -> Text:
         map=atlas.describe_map(pack.board, {}),
         borrowing=[[one.name, one.like] for one in places if one.like and one.like != ANYWHERE],
         general=[one.name for one in places if one.like == ANYWHERE],
+        barren=[one.name for one in places if pack.regions and not (one.interactions or one.events)],
         described=[
             [one.name, one.text] for one in places if one.text and _written(turn, one.name) in turn.state.world.places
         ],

@@ -86,7 +86,9 @@ def bare(text: str, *, asides: bool = True) -> str:
 
 def _is_ornament(character: str) -> bool:
     drawn = "\u2190" <= character <= "\u21ff" or "\u2500" <= character <= "\u27bf" or character in "#＃"
-    return (drawn or unicodedata.category(character) in ("So", "Cf", "Mn")) and character not in "➕➖"
+    return (
+        drawn or unicodedata.category(character) in ("So", "Cf") or character == "\ufe0f"
+    ) and character not in "➕➖"
 
 
 def _rewritten(line: str, pattern: re.Pattern[str], rewrite: Callable[[re.Match[str]], str]) -> str:
@@ -124,10 +126,12 @@ def _untabled(lines: Sequence[str]) -> Iterator[str]:
     headings: list[str] = []
     for line in lines:
         cells = _cells(line)
+        # In a short row of ranks there is no telling which was left out.
+        may_end_early = "\t" in line and not plain_rank(cells[0])
         known = sum(bool(_HEADING.fullmatch(fold(cell))) for cell in cells)
         if known >= max(2, len(cells) * 2 / 3) and not (any(map(plain_rank, cells)) or _HEADING.fullmatch(fold(line))):
             headings = cells
-        elif headings and 1 < len(cells) <= len(headings) and (len(cells) == len(headings) or "\t" in line):
+        elif headings and 1 < len(cells) <= len(headings) and (len(cells) == len(headings) or may_end_early):
             yield from (
                 f"【{heading.strip('【】[]')}】{cell}" for heading, cell in zip(headings, cells, strict=False) if cell
             )
@@ -148,7 +152,11 @@ def _rejoined(lines: Sequence[str]) -> list[str]:
 
 
 def plain_lines(text: str) -> list[str]:
-    lines = [line for line in map(_undecorated, text.splitlines()) if any(map(str.isalnum, line))]
+    lines = [
+        line
+        for line in map(_undecorated, unicodedata.normalize("NFC", text).splitlines())
+        if any(map(str.isalnum, line))
+    ]
     return [
         line
         for line in _untabled(_rejoined(lines))

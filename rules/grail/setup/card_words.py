@@ -69,7 +69,7 @@ OPEN, CLOSE = r'[【〖「『《〈〔\[(<“"]', r'[】〗」』》〉〕\])>�
 # Between a label and its value.
 JOINT = r"[\s:=|\-—─→>.…·]"
 # A rank with what people put around it.
-GRADED = rf"[(\[【〔<]?(?:(?:等级|rank)[\s:]*)?(?<![a-z])(?P<rank>{RANK})(?!级?(?:的|以[上下]))级?[)\]】〕>]?"
+GRADED = rf"[(\[【〔]?(?:(?:等级|rank)[\s:]*)?(?<![a-zà-ɏ&<])(?P<rank>{RANK})(?!级?(?:的|以[上下]))级?[)\]】〕>]?"
 NUMBERING = r"(?:[0-9]{1,2}|[一二三四五六七八九十])"
 
 _ANY_LABEL, _LONG_LABEL = either(LABELS), either(word for word in LABELS if len(word) > 1)

@@ -54,11 +54,12 @@ def change_damage(monkeypatch):
 @pytest.fixture
 def remove_alias(monkeypatch):
     def remove():
-        monkeypatch.delitem(order_words._MEANINGS, "教会")
-        order_words._meanings.cache_clear()
+        known = order_words._meanings
+        monkeypatch.setattr(
+            order_words, "_meanings", lambda *key: {word: one for word, one in known(*key).items() if word != "教会"}
+        )
 
-    yield remove
-    order_words._meanings.cache_clear()
+    return remove
 
 
 def past(chat, game=1):

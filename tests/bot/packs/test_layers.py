@@ -170,3 +170,16 @@ def test_an_import_that_does_not_fit_the_game_changes_nothing():
     before = chat.game_in(GROUP)
     assert says(bring_in(chat, "城.toml", A_MAP)[GM], "grail.map_fault.all_peaceful")
     assert (chat.game_in(GROUP).pack_digest, chat.game_in(GROUP).document) == (before.pack_digest, before.document)
+
+
+def test_the_order_of_the_columns_does_not_matter():
+    headings, row = [*HEADINGS, "宝具描述", "技能3描述"], [*ROW, "列阵。", "能守。"]
+    assert read("甲.xlsx", xlsx([headings[::-1], row[::-1]])).pack == read("甲.xlsx", xlsx([headings, row])).pack
+
+
+def test_a_card_with_a_gap_in_its_row_of_ranks_is_not_shifted():
+    assert says(fault("甲.xlsx", xlsx([*CARD[:2], [None, *CARD[2][1:]], *CARD[3:]])), "grail.card.fault", name="岳飞")
+
+
+def test_an_empty_file_is_no_layer():
+    assert says(fault("空.toml", "# 还没写"), "pack.empty")

@@ -134,7 +134,7 @@ def at(*steps, cause):
         (
             '"傍地走"',
             f'"{"长" * 41}"',
-            at(ANY, "name", cause=Like("pack.wrong_length", least=None, most=16, text=True)),
+            at(ANY, "name", cause=Like("pack.wrong_length", least=None, most=40, text=True)),
         ),
         (
             'grants = "轻身"',

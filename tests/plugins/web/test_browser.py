@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from bot.messages import render
 from rules.core.text.notices import say
 from tests.support.browser import DESKTOP, PHONE
+from tests.support.own_world import CITY, THREE
 from tests.support.said import Like, said, says
 
 
@@ -154,3 +155,23 @@ def test_an_undo_of_something_published_is_shown_and_then_confirmed_with_a_butto
     (correction,) = said(player.read("mail"), "gm.correction")
     change = Like("grail.desk.change", who="林秋", field="令咒", before="3", after="1")
     assert any(says(line, "grail.adjusted", change=change) for line in correction["lines"])
+
+
+def test_a_city_and_servants_are_pasted_on_a_phone(site, visit):
+    host = visit(site.hall.address, PHONE)
+    host.page.get_by_label("团名").fill("冬木")
+    host.press("开团")
+    host.press("复制链接")
+    gm = visit(host.clipboard, PHONE)
+    for title, pasted, key in (
+        ("换成自己的城市", CITY, "grail.world.city"),
+        ("贴上自己的从者卡", THREE, "grail.card.admitted"),
+    ):
+        gm.tab("桌面")
+        gm.page.get_by_text(title).click()
+        gm.form(title).get_by_label("内容").fill(pasted)
+        gm.press("提交", gm.form(title))
+        assert says(gm.reply, key)
+    assert "狄仁杰" in gm.reply
+    gm.tab("地图")
+    assert "柳洞寺" in gm.text and "码头" not in gm.text

@@ -36,7 +36,7 @@ class War(Chat):
         users = shared.sample(list(PLAYERS), len(PLAYERS))
         self.neighbours, (self.victim, *self.strangers) = users[:neighbours], users[neighbours:]
         self.region = shared.choice(list(BOOK.regions))
-        self.elsewhere = [place for place in BOOK.places if BOOK.BOOK.region_of(place) != self.region]
+        self.elsewhere = [place for place in BOOK.places if BOOK.region_of(place) != self.region]
         self._open(house)
         self.users = {member.seat: member.user_id for member in self.members_of(self.game_in(GROUP))}
         self.witnesses = [Witness(self, user, guesses=GUESSES) for user in self.neighbours]
@@ -51,7 +51,7 @@ class War(Chat):
         self.group(GM, ".开团 圣杯 冬木")
         for user, name in PLAYERS.items():
             self.group(user, ".报名")
-            spot = self.region if user in self.neighbours else BOOK.BOOK.region_of(self.elsewhere[0])
+            spot = self.region if user in self.neighbours else BOOK.region_of(self.elsewhere[0])
             self.say(user, f".建卡 {name}\n.预设 {spot} 侦察")
         self.group(SPECTATOR, ".旁观")
         for rule in ("侦察后续 发现即可", *house):

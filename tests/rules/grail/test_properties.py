@@ -83,7 +83,7 @@ def test_changing_what_a_player_cannot_observe_leaves_their_transcript_the_same(
         for number, world in enumerate(worlds if observer else ()):
             # A changed action could bring a stranger into view, which is then no longer unobservable.
             world.may_change = False
-            elsewhere = [place for place in BOOK.places if BOOK.BOOK.region_of(place) != region]
+            elsewhere = [place for place in BOOK.places if BOOK.region_of(place) != region]
             _another_world(world, observer, neighbours, elsewhere, Random(number))
             for seat in neighbours:
                 world.give_orders(seat, BOOK.regions[region])

@@ -29,7 +29,7 @@ def spent(war):
 
 
 def test_there_are_ten_at_least_and_every_event_is_used():
-    events = [{one.event for ability in servant.own for one in ability.triggers} for servant in PACK.servants]
+    events = [{one.event for ability in servant.abilities for one in ability.triggers} for servant in PACK.servants]
     assert sum(map(bool, events)) >= 10 and set().union(*events) == set(Moment)
 
 
