@@ -20,7 +20,7 @@ from rules.grail.setup import creation, summoning
 DUELS_EACH = 48
 MOST_TRIED = 16
 # In percent of the duels won. The starter's servants are all within these.
-FAR_TOO_STRONG, FAR_TOO_WEAK = 80, 15
+FAR_TOO_STRONG, FAR_TOO_WEAK = 85, 15
 
 
 def duel(
