@@ -28,8 +28,11 @@
     const played = all(".slot select", form).map((slot) => slot.value.split(":").pop());
     all("[data-card]", form).forEach((card) => card.classList.toggle("played", played.includes(card.dataset.card)));
     all("textarea", form).forEach((area) => {
+      // While a long text is measured the page must not shrink, or it scrolls the button away from under a finger.
+      form.style.minHeight = form.offsetHeight + "px";
       area.style.height = "";
       if (area.scrollHeight > area.clientHeight) area.style.height = area.scrollHeight + 2 + "px";
+      form.style.minHeight = "";
       form.classList.toggle("unsaved", area.value !== area.defaultValue);
     });
   }

@@ -173,5 +173,4 @@ def test_a_city_and_servants_are_pasted_on_a_phone(site, visit):
         gm.press("提交", gm.form(title))
         assert says(gm.reply, key)
     assert "狄仁杰" in gm.reply
-    gm.tab("地图")
     assert "柳洞寺" in gm.text and "码头" not in gm.text
