@@ -36,6 +36,8 @@ _SPREAD = re.compile(
     rf"^(?:{either(word for word in (*LABELS, *PARAMETER_WORDS) if len(word) == 2 and not word.isascii())})"
 )
 _FILE_OF = re.compile(r"^(?:从者|英灵)(?:档案|资料|卡|设定)[0-9]*:(?=.*\w)")
+# 自带技能, 自选技能 and whatever else a list of them is called.
+_SOME_SKILLS = re.compile(r"^([【\[]?)[\u4e00-\u9fff]{2}技能(?=[】\]:]|$)")
 _SLOT = re.compile(rf"(技能|宝具){NUMBERING}(?=名称|名|等级|描述|说明|效果|种类|类型)")
 _SHARED = re.compile(rf"((?:{PARAMETER})(?:[、/和](?:{PARAMETER}))+)(?:均为|都是|[\s:])*({RANK})(?![、/\s]+{RANK})")
 # The sender and time above a message that was copied from a chat.
@@ -107,6 +109,7 @@ def _undecorated(line: str) -> str:
     line = line[opening.end() if opening else 0 :].rstrip(" \t\u3000|｜=＝~*_")
     line = _rewritten(line, _SPREAD, lambda found: "".join(found[0].split()))
     line = _rewritten(line, _FILE_OF, lambda found: "真名：")
+    line = _rewritten(line, _SOME_SKILLS, lambda found: found[1] + "技能")
     line = _rewritten(line, _SLOT, lambda found: found[1])
     return _rewritten(
         line, _SHARED, lambda found: " ".join(word + found[2] for word in re.findall(PARAMETER, found[1]))

@@ -219,8 +219,10 @@ class _Reader:
         name = found.get("name", "")
         if not name or SENTENCE.search(fold(name)):
             return False
-        ranked = "rank" in found and (self.listing or len(name) <= _LONGEST_BARE_NAME)
-        if ranked or "kind" in found or self.table.skill(name):
+        # 山地作战时视为A is a description.
+        ranked = "rank" in found and (self.listing or len(name) <= _LONGEST_BARE_NAME) and name[-1] not in "为是至于到"
+        boxed = self.listing == "skills" and text.startswith("【")
+        if ranked or boxed or "kind" in found or self.table.skill(name):
             return True
         head = re.split(r"[:(—]", fold(text))[0]
         if self.listing == "phantasm":

@@ -45,7 +45,7 @@ LABELS = _by_word(
     appearance="外貌|外观|外形|外表|样貌|形象|长相|外貌描述|appearance",
     story="故事|背景|背景故事|简介|介绍|生平|传说|经历|来历|设定|人物简介|人物设定|人物背景|story|background|lore",
     parameters="能力值|属性值|面板|参数|六维|能力参数|基础属性|基本属性|数值|能力|基本信息|基本资料|基础信息|stats|status|parameters",
-    skills="技能|自选技能|其他技能|特殊技能|专属技能|技能名|技能名称|职阶技能|职介技能|职阶能力|职介能力|职业技能|固有技能|保有技能|持有技能|个人技能|固有能力|保有能力|"
+    skills="技能|技能名|技能名称|职阶技能|职介技能|职阶能力|职介能力|职业技能|固有技能|保有技能|持有技能|个人技能|固有能力|保有能力|"
     "主动技能|被动技能|固有|保有|被动|职技|skill|skills|class skill|class skills|personal skill|personal skills",
     phantasm="宝具|宝具名|宝具名称|np|noble phantasm|noble phantasms",
     # These four are about the skill or phantasm before them.
@@ -79,7 +79,7 @@ _ORDINAL, _REMARK = (
     rf"(?:\s?{NUMBERING})?(?:\s?\((?!{RANK}\W|{KIND})[^)]*\)(?=\s*:|$|{CLOSE}))?",
 )
 # As in 真名是李白, and 职阶Saber.
-_IS = r"(?<=真名|职阶|技能|宝具)(?:是|叫做?|有)|(?<=阶)(?=[a-z])"
+_IS = rf"(?<=真名|职阶|技能|宝具)(?:是|叫做?|有)|(?<=阶)(?=[a-z]|{CLASS})"
 LABEL = re.compile(
     rf"{OPEN}\s*{_ORDINAL}(?P<boxed>{_ANY_LABEL}){_REMARK}\s*{CLOSE}{JOINT}*"
     rf"|{_ORDINAL}(?P<bare>{_ANY_LABEL}){_REMARK}(?:{JOINT}+|$|(?={OPEN})|{_IS})"
