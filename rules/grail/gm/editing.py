@@ -16,7 +16,7 @@ from rules.core.verbs import instead_of, looks, reads, verb
 from rules.grail.content.abilities import MODIFIABLE, Ability, Card
 from rules.grail.content.pack import Servant
 from rules.grail.effects import life, modifiers
-from rules.grail.gm import city, own_servants
+from rules.grail.gm import own_servants, place_edits
 from rules.grail.gm.ability_names import ability_cast, other_versions
 from rules.grail.gm.fields import FIELDS, SheetField
 from rules.grail.gm.names import no_such_character, spot_cast, unit_cast
@@ -147,13 +147,13 @@ def _take_ability_value(name: str, cursor: Cursor) -> Value:
     return taken
 
 
-def _read_edit(turn: GrailTurn, text: str) -> Edit | city.PlaceEdit | own_servants.CardEdit:
+def _read_edit(turn: GrailTurn, text: str) -> Edit | place_edits.PlaceEdit | own_servants.CardEdit:
     cursor = Cursor(text)
     subject = _take_subject(turn, cursor, _AN_EDIT)
     if isinstance(subject, Servant):
         return own_servants.read_card_edit(turn, subject, cursor)
     if isinstance(subject, _Spot):
-        return city.read_place_edit(turn, subject.name, cursor)
+        return place_edits.read_place_edit(turn, subject.name, cursor)
     name = cursor.take_word(_fields_of(subject) if isinstance(subject, Unit) else _ABILITY_FIELDS)
     if name is None:
         raise _no_such_field(subject, cursor, _AN_EDIT, reading=False)
@@ -192,9 +192,9 @@ def _edit_ability(turn: GrailTurn, key: str, name: str, value: Value) -> None:
 
 @instead_of(shared_edit)
 @reads(_read_edit)
-def edit(turn: GrailTurn, meant: Edit | city.PlaceEdit | own_servants.CardEdit) -> None:
-    if isinstance(meant, city.PlaceEdit):
-        city.edit_place(turn, meant)
+def edit(turn: GrailTurn, meant: Edit | place_edits.PlaceEdit | own_servants.CardEdit) -> None:
+    if isinstance(meant, place_edits.PlaceEdit):
+        place_edits.edit_place(turn, meant)
     elif isinstance(meant, own_servants.CardEdit):
         own_servants.edit_card(turn, meant)
     else:

@@ -8,7 +8,7 @@ from rules.core.sentences.words import Entry, names
 from rules.grail.content.ranks import LETTERS, PARAMETERS
 from rules.grail.gm.numbers import NUMBERS
 from rules.grail.model.state import GrailTurn
-from rules.grail.setup.card_lines import looks_like_a_card
+from rules.grail.setup.card_bounds import looks_like_a_card
 
 _FIGHT = ("战斗", "打架", "动手", "交战", "开战", "打")
 _RENAMED = "改名|改名叫|改名为|改名成|改叫|更名为|重命名为|名字改成|的名字改成"

@@ -48,6 +48,6 @@ def read_row(cells: Sequence[Cell], table: Ranks) -> tuple[Tables, list[str]]:
         elif meaning in ("story", "appearance"):
             prose |= {meaning: text} if text not in _BLANKS else {}
         elif text not in _BLANKS:
-            lines += plain_lines(f"【{label}】{text}")
+            lines += filter(None, plain_lines(f"【{label}】{text}"))
     card = read_card(lines, table, strict=True)
     return card.entry | prose, unused

@@ -11,7 +11,8 @@ from rules.grail.content.classes import ServantClass, class_named
 from rules.grail.content.ranks import PARAMETERS, Parameter, Ranks, plain_rank
 from rules.grail.setup import card_words as words
 from rules.grail.setup.card_abilities import KINDED, QUOTED, RANKED, take_ability, take_grades
-from rules.grail.setup.card_lines import SENTENCE, Line, bare, cards_in, plain_lines
+from rules.grail.setup.card_bounds import cards_in
+from rules.grail.setup.card_lines import SENTENCE, Line, bare, plain_lines
 
 _ABOUT_AN_ABILITY = ("rank", "kind", "text", "ruling")
 _PROSE = ("story", "appearance")
@@ -189,6 +190,8 @@ class _Reader:
             rest = f"{rest[: found.start()]} {rest[found.end() :]}"
         name = bare(re.split(r"[,，;；|｜/／\t]", re.sub(r"(?i)^\W*servant\b", "", bare(rest)))[0], asides=False)
         if any(map(str.isalnum, name)) and not words.LEFT_BLANK.fullmatch(fold(name)):
+            if labelled and self.ranks and self.fields.get("name", name) != name:
+                raise self.fault("twice", what="真名")
             self.fields |= {"name": name} if labelled else {}
             self.titles.insert(0 if rest != text else len(self.titles), name)
         elif labelled:
@@ -226,7 +229,7 @@ class _Reader:
             return True
         head = re.split(r"[:(—]", fold(text))[0]
         if self.listing == "phantasm":
-            return bool(QUOTED.fullmatch(head))
+            return bool(QUOTED.fullmatch(head)) and "。" not in head
         # Below a skill with a rank, a few plain words are more likely its description.
         follows = self.last is not None and "rank" in self.last and name == text
         return bool(self.listing) and len(name) <= _LONGEST_BARE_NAME // (1 + follows) and not SENTENCE.search(head)

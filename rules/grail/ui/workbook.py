@@ -12,7 +12,7 @@ from rules.grail.content.abilities import MODIFIABLE
 from rules.grail.content.classes import ServantClass, class_named
 from rules.grail.content.pack import GrailPack, Servant
 from rules.grail.content.ranks import PARAMETERS, Ranks, plain_rank
-from rules.grail.setup.card_lines import looks_like_a_card
+from rules.grail.setup.card_bounds import looks_like_a_card
 from rules.grail.setup.card_rows import is_label, read_row
 from rules.grail.setup.card_text import read_cards
 from rules.grail.setup.card_view import describe_card, left_unwritten

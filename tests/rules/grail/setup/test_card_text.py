@@ -8,7 +8,7 @@ import pytest
 from bot.packs.loading import starter_pack
 from plugins.grail import RULESET
 from rules.core.text.notices import Refusal
-from rules.grail.setup.card_lines import looks_like_a_card
+from rules.grail.setup.card_bounds import looks_like_a_card
 from rules.grail.setup.card_text import read_cards
 from tests.support.grail import GM, lobby
 from tests.support.own_world import THREE, YUE_FEI
