@@ -8,7 +8,7 @@ from rules.core.model.layers import Tables, layered, name_of
 from rules.grail.content.pack import GrailPack
 from rules.grail.content.places import ANYWHERE
 from rules.grail.content.ranks import Ranks
-from rules.grail.content.written import servant_entry
+from rules.grail.content.written import servant_entry, with_ranked_skills
 
 _SECTIONS = {name for name, field in GrailPack.model_fields.items() if field.is_required()}
 
@@ -19,8 +19,10 @@ def _with_numbers(tables: Tables, layer: Tables) -> Tables:
     with suppress(ValidationError):
         table, written = Ranks.model_validate(tables["ranks"]), layer.get("servants")
         for index, entry in enumerate(written if isinstance(written, list) else ()):
-            if isinstance(entry, dict) and "ranks" in entry and "servant_class" in entry:
-                tables["servants"][index] = servant_entry(tables["servants"][index], table)
+            if isinstance(entry, dict):
+                tables["servants"][index] = (servant_entry if "ranks" in entry else with_ranked_skills)(
+                    tables["servants"][index], table
+                )
     return tables
 
 
@@ -32,8 +34,8 @@ def completed(layer: Tables, base: GrailPack, starter: GrailPack) -> Tables:
         return _with_numbers(layered(lent, layer), layer)
     under = layered(lent, base.model_dump(mode="json", exclude_none=True))
     if isinstance(servants := layer.get("servants"), list):
-        # With a class it is a servant of the author's own, and inherits nothing from a namesake.
-        new = {name_of(one) for one in servants if isinstance(one, dict) and "servant_class" in one}
+        # With a class or ranks it is a servant of the author's own, and inherits nothing from a namesake.
+        new = {name_of(one) for one in servants if isinstance(one, dict) and one.keys() & {"servant_class", "ranks"}}
         under["servants"] = [one for one in under["servants"] if name_of(one) not in new]
         layer = layer | {
             "servants": [

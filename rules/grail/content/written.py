@@ -67,3 +67,13 @@ def servant_entry(written: Tables, table: Ranks) -> Tables:
     if isinstance(skills, list):
         entry["skills"] = [skill_entry(one, table, ranks["宝具"]) if isinstance(one, dict) else one for one in skills]
     return entry
+
+
+def with_ranked_skills(written: Tables, table: Ranks) -> Tables:
+    """For a servant in numbers. A skill of its that has only a name and words does nothing, unless it has a rank."""
+    if not isinstance(skills := written.get("skills"), list):
+        return written
+    ranked = [
+        skill_entry(one, table, table.usual) if isinstance(one, dict) and one.get("rank") else one for one in skills
+    ]
+    return written | {"skills": ranked}

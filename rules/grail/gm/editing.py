@@ -31,6 +31,7 @@ from rules.grail.setup.card_view import describe_card
 
 _CARD_NUMBERS = {"速度": "speed", "隐蔽": "stealth", "破坏": "destruction", "次数": "hits", "倍率": "share"}
 _CARD_NUMBERS |= {"威力": "power", "治疗": "heal", "减伤": "guard"}
+_MOST_NAMED = 10
 _AN_EDIT = ".gm 改 林秋 生命 -20 踩中陷阱"
 _ABILITY_FIELDS = ("说明", "魔力", "修正", *_CARD_NUMBERS)
 # Read with `.gm 查`, and changed by acting for the player or with `.gm 情报`.
@@ -60,7 +61,9 @@ def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Unit | Serva
     subjects += [called(_Spot(spot), *words) for spot, words in spots]
     subject = take_named(cursor, subjects)
     if subject is None:
-        raise no_such_character(turn.state, cursor.peek(), example)
+        cards = [one.name for one in turn.pack.servants if one.own and turn.state.stage == "lobby"]
+        others = say("grail.world.other_subjects", cards=cards[:_MOST_NAMED])
+        raise Refusal("core.lines", lines=[no_such_character(turn.state, cursor.peek(), example).text, others])
     cursor.take_word(["的"])
     return subject
 

@@ -56,7 +56,6 @@ def spots_and_units(turn: GrailTurn) -> list[Named[str | Unit]]:
 
 def no_such_character(state: GrailState, typed: str, example: str) -> Refusal:
     names = [unit.name or state.sides[unit.side].nickname for unit in state.units.values() if not unit.is_servant]
-    names += [one.name for one in state.world.servants if state.stage == "lobby"]
     return Refusal("grail.desk.no_such_character", typed=typed, names=names, example=example)
 
 

@@ -42,8 +42,17 @@ def _pasted(turn: GrailTurn, card: Card) -> Pasted:
 
 def _read_roster(turn: GrailTurn, text: str) -> list[Pasted] | Dismissal | None:
     cursor, servants = Cursor(text), {one.name: one for one in turn.pack.servants}
+    if cursor.done and turn.state.stage != "lobby":
+        units = turn.state.units
+        turn.reply(
+            say(
+                "grail.card.summoned",
+                pairs=[[units[one.side].name, one.name] for one in units.values() if one.is_servant],
+            )
+        )
+        return None
     if cursor.done:
-        turn.reply(say("grail.card.roster", prospects=prospects(turn), lobby=turn.state.stage == "lobby"))
+        turn.reply(say("grail.card.roster", prospects=prospects(turn)))
         return None
     if servant := whole(text, servants):
         turn.reply(describe_card(turn.pack, servant))

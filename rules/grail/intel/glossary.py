@@ -219,7 +219,7 @@ def describe_place(pack: GrailPack, place: Place, notes: Sequence[str] = (), **h
 def _place_terms(pack: GrailPack) -> Iterator[Term]:
     offered: dict[str, list[tuple[Place, Interaction]]] = {}
     for place in map(pack.place, pack.board.places):
-        yield Term([place.name], partial(describe_place, pack, place, game=pack.name), weight=-1)
+        yield Term([place.name], partial(describe_place, pack, place, game=pack.board.region_of(place.name)), weight=-1)
         for one in place.interactions:
             offered.setdefault(one.name, []).append((place, one))
     yield from (Term([name], partial(_interaction, offers), weight=1) for name, offers in offered.items())

@@ -183,3 +183,9 @@ def test_a_card_with_a_gap_in_its_row_of_ranks_is_not_shifted():
 
 def test_an_empty_file_is_no_layer():
     assert says(fault("空.toml", "# 还没写"), "pack.empty")
+
+
+def test_no_rank_in_a_layer_is_left_without_effect():
+    hou_yi = read("改.toml", '[[servants]]\nname = "后羿"\nskills = [{ name = "直感", rank = "A" }]').pack.servants[0]
+    assert [one.value for one in hou_yi.skills[0].modifiers] == [20, 20]
+    assert says(fault("改.toml", '[[servants]]\nname = "后羿"\nranks = { "筋力" = "A" }'), "pack.missing")

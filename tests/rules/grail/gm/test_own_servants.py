@@ -70,6 +70,10 @@ def test_the_gm_is_told_who_cannot_appear_and_may_insist():
     assert gm(chat, "指定 苏白 岳飞").chats == {GM}
     assert says(chat.ask(GM, ".gm 开始"), "grail.card.left_out", names=["李白", "狄仁杰"])
     assert summoned(chat) == {"林秋": "赵云", "苏白": "岳飞"}
+    assert sorted(said(chat.ask(GM, ".gm 从者"), "grail.card.summoned")[0]["pairs"]) == [
+        ["林秋", "赵云"],
+        ["苏白", "岳飞"],
+    ]
 
 
 def test_a_relic_from_the_gm_comes_before_the_gms_servants():
