@@ -130,6 +130,8 @@ def check_no_false_receipt(bot, qq, lose, regain):
     assert answer == render(say("host.not_recorded", storage=True))
     bot.set_clock("2027-01-04 23:30")
     eventually(lambda: bot.http.get("/health").status_code == 503)
+    # A real hour has thousands of sweeps. This one passed at once, perhaps before any met the lost database.
+    eventually(lambda: "False" in bot.inject("print([link.storing for link in runtime().links.values() if link.chat])"))
     regain()
     eventually(lambda: bot.http.get("/health").status_code == 200)
     shown = qq.ask(player, ".行动", expecting="存下的")
