@@ -112,20 +112,31 @@ def _cells(line: str) -> list[str]:
     return [line[one.start() : one.end()].strip() for one in spans]
 
 
+def _leaves_the_ranks(headings: Sequence[str], cells: Sequence[str]) -> bool:
+    """Skills may follow a row of ranks with no heading of their own."""
+    ranked = [squash(bare(heading)) in PARAMETER_WORDS for heading in headings]
+    if sum(ranked) < 2 or len(cells) < 2 or plain_rank(cells[0]):
+        return False
+    return bool(ranked[0] or _HEADING.fullmatch(fold(cells[0])) or (plain_rank(cells[1]) and not ranked[1]))
+
+
 def _untabled(lines: Sequence[str]) -> Iterator[str]:
     """A line of headings makes labelled lines of the rows below it."""
-    headings: list[str] = []
+    headings, has_a_row = list[str](), False
     for line in lines:
         if not line:
             yield line
             continue
         cells = _cells(line)
+        if has_a_row and _leaves_the_ranks(headings, cells):
+            headings = []
         # In a short row of ranks there is no telling which was left out.
         may_end_early = "\t" in line and not plain_rank(cells[0])
         known = sum(bool(_HEADING.fullmatch(fold(cell))) for cell in cells)
         if known >= max(2, len(cells) * 2 / 3) and not (any(map(plain_rank, cells)) or _HEADING.fullmatch(fold(line))):
-            headings = cells
+            headings, has_a_row = cells, False
         elif headings and 1 < len(cells) <= len(headings) and (len(cells) == len(headings) or may_end_early):
+            has_a_row = True
             yield from (
                 f"【{heading.strip('【】[]')}】{cell}" for heading, cell in zip(headings, cells, strict=False) if cell
             )

@@ -52,6 +52,34 @@ def test_a_faulty_card_is_refused_with_its_cause(card):
     assert cause(card["text"]) == card["fault"]
 
 
+@pytest.mark.parametrize(
+    "head",
+    [
+        "真名 岳飞 职阶 枪兵\n筋力 耐久 敏捷 魔力 幸运\nB A C+ E D",
+        "真名 岳飞 职阶 枪兵\n筋力 耐久 敏捷 魔力 幸运 备注\nB A C+ E D 偏强",
+        "真名 职阶 筋力 耐久 敏捷 魔力 幸运\n岳飞 枪兵 B A C+ E D",
+    ],
+)
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "对魔力 C\n战斗续行 A 不许倒下。\n宝具 撼山易 A 对军",
+        "技能 对魔力 C\n技能 战斗续行 A\n宝具 撼山易 A 对军",
+        "宝具 撼山易 A 对军\n技能 对魔力 C\n技能 战斗续行 A",
+    ],
+)
+def test_rows_of_skills_may_come_straight_after_the_row_of_ranks(head, rest):
+    (read,) = read_cards(f"{head}\n{rest}".replace(" ", "\t"), TABLE)
+    assert [read.entry["ranks"][one] for one in ("筋力", "耐久", "敏捷", "魔力", "幸运")] == ["B", "A", "C+", "E", "D"]
+    assert [(one["name"], one["rank"]) for one in read.entry["skills"]] == [("对魔力", "C"), ("战斗续行", "A")]
+    assert read.entry["phantasm"]["name"] == "撼山易"
+
+
+def test_a_table_of_servants_goes_on_past_a_row_without_ranks():
+    rows = "真名 职阶 筋力 耐久\n岳飞 枪兵 B A\n李白 术士\n荆轲 刺客 C D".replace(" ", "\t")
+    assert [read.entry["name"] for read in read_cards(rows, TABLE)] == ["岳飞", "李白", "荆轲"]
+
+
 def test_two_cards_in_any_layouts_are_told_apart_or_refused():
     refused = 0
     for first, second in zip(SOUND, [*SOUND[7:], *SOUND[:7]], strict=True):
