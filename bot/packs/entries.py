@@ -10,10 +10,11 @@ from typing import Any
 from bot.packs.document import Locate
 from bot.packs.faults import FAULTS_COUNTED, place
 from bot.packs.headings import Heading, find_heading, heading_at
-from bot.packs.sheets import MOST_ROWS, Cell, Row, Sheet, column_letters
+from bot.packs.sheets import MOST_ROWS, Cell, Row, Sheet
 from rules.core.long_work import give_way
 from rules.core.model.layers import Tables
 from rules.core.model.pack import Location
+from rules.core.text.cells import BLANKS, column_letters
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import SWITCH, excerpt, squash
 from rules.core.ui.workbook import Column, Workbook
@@ -22,7 +23,6 @@ from rules.core.ui.workbook import Column, Workbook
 GUIDE_TITLE, GUIDE_OPENING = "说明", "用法"
 _MOST_NAMED = 10
 _OWN_NOTES = ("序号", "编号", "题号", "备注")
-_BLANKS = ("无", "-", "--", "—", "——", "/", "\\")
 _TICKS = dict.fromkeys(("√", "✓", "✔", "☑", "✅", "有", "对", "y", "yes", "true", "1"), True)
 _CROSSES = dict.fromkeys(("×", "✗", "✘", "☐", "□", "❌", "x", "不", "不是", "n", "no", "false", "0"), False)
 _ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)")
@@ -145,7 +145,7 @@ class _Table:
             self._fault(cause, heading.rows[-1])
             return False
         used = {at: column for at, column in heading.columns.items() if at in row}
-        cells = [(one, row[at]) for at, one in used.items() if one.required or row[at].text not in _BLANKS]
+        cells = [(one, row[at]) for at, one in used.items() if one.required or row[at].text not in BLANKS]
         filled = {column.heading: cell.text for column, cell in cells}
         for column in heading.possible:
             if column.heading not in filled and (column.required or (column.needed_if and column.needed_if(filled))):

@@ -139,9 +139,9 @@ def _sheets(chosen: Chosen, games: Games, unused: list[Text]) -> list[Sheet]:
 
         books, remarks = read_books(spreadsheets)
         unused += remarks
-    cells = 0
+    cells, workbooks = 0, _workbooks(games).values()
     for file in [file for file in chosen.sources if file not in books]:
-        sheet = read_delimited(file, text_of(file, chosen.sources[file]), _workbooks(games).values())
+        sheet = read_delimited(file, text_of(file, chosen.sources[file]), workbooks)
         books[file] = [sheet]
         if (cells := cells + sum(map(len, sheet.rows.values()))) > MOST_CELLS:
             raise PackError(say("sheet.too_much", file=file))

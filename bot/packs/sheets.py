@@ -48,8 +48,3 @@ class Sheet:
 
 def tidy(text: str) -> str:
     return text.replace("_x000D_", "").replace("\r\n", "\n").strip().strip("\u200b\ufeff")
-
-
-def column_letters(number: int) -> str:
-    before, last = divmod(number - 1, 26)
-    return (column_letters(before) if before else "") + chr(ord("A") + last)

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
-from string import ascii_uppercase
 from typing import Annotated
 
 from pydantic import Field
 
 from rules.core.model.pack import Content
+from rules.core.text.cells import column_letters
 from rules.core.text.typed import Vocabulary, squash
 from rules.grail.content.abilities import Name
 
@@ -57,11 +57,6 @@ _SHORT_NAME = re.compile(r"(?!.天)[\u4e00-\u9fff]{2}")
 _BOOK_ALIASES = {"写字楼": "写字楼区", "商业街": "商业区", "教会": "教堂", "郊区": "城郊"}
 
 
-def _letters(index: int) -> str:
-    laps, rest = divmod(index, len(ascii_uppercase))
-    return ascii_uppercase[laps - 1 : laps] + ascii_uppercase[rest]
-
-
 def _adjacency(regions: Sequence[Region]) -> dict[str, list[str]]:
     ring = zip(regions, [*regions[1:], *regions[:1]], strict=True)
     roads = {(one.name, other.name) for one, other in ring if one.adjacent is None and other.adjacent is None}
@@ -84,9 +79,9 @@ class Board:
         self._region_of = {spot: one.name for one in regions for spot in (one.name, *one.places)}
         self.places = [place for one in regions for place in one.places]
         coded = [
-            (place, number, _letters(index))
+            (place, number, column_letters(index))
             for number, one in enumerate(regions, 1)
-            for index, place in enumerate(one.places)
+            for index, place in enumerate(one.places, 1)
         ]
         self.codes = {place: f"{number}{letters}" for place, number, letters in coded}
         self.peaceful = {place for place in self.places if place in peaceful}

@@ -107,7 +107,7 @@ def read_place_edit(turn: GrailTurn, spot: str, cursor: Cursor) -> PlaceEdit:
         value = names if field == "别名" else limited(" ".join(typed.split()), LONGEST_NAME)
     if field is None or value is None:
         known = list(dict.fromkeys(fields.values()))
-        raise Refusal("grail.world.bad_place_edit", spot=spot, typed=excerpt(typed), fields=list(known))
+        raise Refusal("grail.world.bad_place_edit", spot=spot, typed=excerpt(typed), fields=known)
     return PlaceEdit(spot=spot, field=field, value=limited(value) if isinstance(value, str) else value)
 
 

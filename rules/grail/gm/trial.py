@@ -53,9 +53,9 @@ def _field(pack: GrailPack, tried: Sequence[Servant]) -> list[list[Servant]]:
 
 def strengths(turn: GrailTurn, tried: Sequence[Servant]) -> dict[str, int]:
     """By name: the percentage of its duels that it won, a draw counting half."""
-    points = Counter[str]()
+    points, field = Counter[str](), _field(turn.pack, tried)
     for servant in tried:
-        others = [cycle(group) for group in _field(turn.pack, tried) if servant not in group]
+        others = [cycle(group) for group in field if servant not in group]
         for number, group in enumerate(islice(cycle(others), DUELS_EACH)):
             give_way()
             winner = duel(turn.ruleset, turn.pack, turn.state, [servant, next(group)], f"trial/{number}", turn.now)

@@ -40,7 +40,7 @@ def _outcomes(happening: Happening) -> list[Outcome]:
 
 def _public(pack: GrailPack) -> set[str]:
     """What holds in any war on this pack: class skills, and the statuses that any master can come by."""
-    happenings = [one for place in map(pack.place, pack.board.places) for one in (*place.interactions, *place.events)]
+    happenings = [one for place in pack.on_the_map.values() for one in (*place.interactions, *place.events)]
     outcomes = [outcome for one in happenings for outcome in _outcomes(one)]
     return {
         *(skill.name for skill in pack.class_skills),
@@ -218,7 +218,7 @@ def describe_place(pack: GrailPack, place: Place, notes: Sequence[str] = (), **h
 
 def _place_terms(pack: GrailPack) -> Iterator[Term]:
     offered: dict[str, list[tuple[Place, Interaction]]] = {}
-    for place in map(pack.place, pack.board.places):
+    for place in pack.on_the_map.values():
         yield Term([place.name], partial(describe_place, pack, place, game=pack.board.region_of(place.name)), weight=-1)
         for one in place.interactions:
             offered.setdefault(one.name, []).append((place, one))

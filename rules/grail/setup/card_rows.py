@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules.core.model.layers import Tables
+from rules.core.text.cells import BLANKS
 from rules.core.text.typed import fold, squash
 from rules.grail.content.ranks import Ranks, plain_rank
 from rules.grail.setup import card_words as words
@@ -14,7 +15,6 @@ Cell = tuple[str, str, str]
 
 _PARTS = ("name", "servant_class", "parameters", "skills", "phantasm")
 _OWNERS = {"技能": "skills", "宝具": "phantasm"}
-_BLANKS = ("无", "-", "--", "—", "——", "/", "\\")
 
 
 def _meaning(heading: str) -> str | None:
@@ -46,8 +46,8 @@ def read_row(cells: Sequence[Cell], table: Ranks) -> tuple[Tables, list[str]]:
         if (meaning := _meaning(label)) in (None, "unused"):
             unused.append(heading)
         elif meaning in ("story", "appearance"):
-            prose |= {meaning: text} if text not in _BLANKS else {}
-        elif text not in _BLANKS:
+            prose |= {meaning: text} if text not in BLANKS else {}
+        elif text not in BLANKS:
             lines += filter(None, plain_lines(f"【{label}】{text}"))
     card = read_card(lines, table, strict=True)
     return card.entry | prose, unused
