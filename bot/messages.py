@@ -40,6 +40,8 @@ def _lane_filter(context: Context, number: int) -> int:
 
 environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 environment.filters["lane"] = _lane_filter
+# One of several ways of saying a thing, by any number.
+environment.filters["pick"] = lambda options, number: options[number % len(options)]
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

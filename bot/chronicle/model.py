@@ -44,6 +44,11 @@ class Day(BaseModel):
     reports: list[Report] = []
 
 
+class Chapter(BaseModel):
+    title: str
+    lines: list[str] = []
+
+
 class Chronicle(BaseModel):
     format: int = CHRONICLE_FORMAT
     name: str
@@ -51,6 +56,7 @@ class Chronicle(BaseModel):
     seed: str
     gms: list[str]
     cast: list[Role]
+    story: list[Chapter] = []
     days: list[Day]
     overrides: list[Order]
 

@@ -71,9 +71,11 @@ def write(chronicle: Chronicle) -> tuple[str, str]:
         [
             f"子时战记｜{' '.join(_lines(chronicle.name))}",
             f"规则：{chronicle.rules}",
+            *_section("登场", [_item(f"GM：{'、'.join(chronicle.gms)}"), *cast]),
+            *(line for one in chronicle.story for line in _section(one.title, [_item(line) for line in one.lines])),
+            "\n===== 记录 =====",
             _SEED + chronicle.seed,
             _HASH + seed_hash(chronicle.seed),
-            *_section("登场", [_item(f"GM：{'、'.join(chronicle.gms)}"), *cast]),
             *(line for day in chronicle.days for line in _day(day)),
             *_section("GM 的全部改动", [_order(order) for order in chronicle.overrides]),
         ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, insert, select
 
 from bot.chronicle import plain
-from bot.chronicle.model import Chronicle, Day, Event, Order, Report, Role
+from bot.chronicle.model import Chapter, Chronicle, Day, Event, Order, Report, Role
 from bot.history.journal import as_typed
 from bot.messages import render
 from bot.store import history, members
@@ -61,6 +61,7 @@ def parse(document: str, text: str) -> Sealed:
 def gather(db: Connection, game: Game) -> Chronicle:
     names = characters.seat_names(game.ruleset, game.state)
     days: dict[int, Day] = {}
+    chapters: dict[str, Chapter] = {}
 
     def words(text: Text) -> str:
         return shown(render(text, game.name))
@@ -87,7 +88,10 @@ def gather(db: Connection, game: Game) -> Chronicle:
             if notice.kind == "report" and (notice.to == GROUP or notice.to in names):
                 day(notice.day).reports.append(Report(reader=names.get(notice.to), text=words(notice.text)))
     for number, entry, _ in yielding(history.lines_from(db, game.id)):
-        day(entry.day).events.append(Event(text=words(entry.text), number=number, roll=entry.roll))
+        if title := game.ruleset.chapter_of(entry.day, entry.text):
+            chapters.setdefault(title, Chapter(title=title)).lines.append(words(entry.text))
+        else:
+            day(entry.day).events.append(Event(text=words(entry.text), number=number, roll=entry.roll))
 
     overrides = [
         typed.model_copy(update={"withdrawn": one.undone or one.id not in standing})
@@ -104,6 +108,7 @@ def gather(db: Connection, game: Game) -> Chronicle:
             Role(character=name, players=[one.nickname for one in tenures if one.seat == seat])
             for seat, name in names.items()
         ],
+        story=list(chapters.values()),
         days=[days[number] for number in sorted(days)],
         overrides=overrides,
     )

@@ -58,7 +58,7 @@ def _unnumbered(state: GameState) -> GameState:
     for choice in (choice for prompt in state.prompts for choice in prompt.choices):
         choice.number = 0
     for attendance in state.attendance.values():
-        attendance.lapsed = False
+        attendance.lapsed = attendance.practised = False
     state.attendance = {seat: one for seat, one in state.attendance.items() if one != Attendance()}
     return state
 

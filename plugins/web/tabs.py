@@ -58,7 +58,8 @@ def _group(reader: Reader, pages: int | None) -> Facts:
 
 def _sheet(reader: Reader, _: int | None) -> Facts:
     verbs = reader.screen.sheet_verbs if reader.game.state.day else reader.screen.sheet_verbs[:1]
-    return {"sheets": [text for verb in verbs if (text := reader.look_up(verb))]}
+    appendices = [reader.words(text) for text in reader.screen.appendices(reader.turn)]
+    return {"sheets": [text for verb in verbs if (text := reader.look_up(verb))] + appendices}
 
 
 def _draft(reader: Reader, draft: Draft) -> Facts:

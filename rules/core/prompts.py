@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from rules.core.model.state import Choice, Prompt
+from rules.core.model.state import Attendance, Choice, Prompt
 from rules.core.ruleset import AnyTurn
 from rules.core.syntax import for_table
 from rules.core.text.notices import GM, GROUP, Notice, Refusal, Text, say
@@ -26,6 +26,7 @@ def ask(
     default: Choice,
     *,
     public: bool = False,
+    aside: bool = False,
     limit: timedelta | None = None,
 ) -> None:
     """Opens a prompt. Its answer appears in `state.answers[purpose]`, at once if nobody is waited for."""
@@ -41,6 +42,7 @@ def ask(
         choices=[choice.model_copy() for choice in choices],
         default=default,
         public=public,
+        aside=aside,
         send_at=turn.now,
         due=turn.now,
     )
@@ -125,11 +127,12 @@ def find(turn: AnyTurn, key: str) -> Prompt | None:
 
 
 def describe(turn: AnyTurn, prompt: Prompt) -> Text:
+    practised = not prompt.public and turn.state.attendance.get(prompt.seat, Attendance()).practised
     return say(
         "core.prompt",
         question=prompt.question,
         choices=[say("core.choice", number=choice.number, label=choice.label) for choice in prompt.choices],
-        first=prompt.choices[0].number if prompt.choices else None,
+        first=prompt.choices[0].number if prompt.choices and not practised else None,
         default=prompt.default.label,
         due=turn.clock.stamp(_shown_due(turn, prompt)),
     )
@@ -195,7 +198,7 @@ def delivered(turn: AnyTurn, keys: str) -> None:
 @verb("expire")
 def expire(turn: AnyTurn, key: str) -> None:
     if prompt := find(turn, key):
-        if prompt.seat != GM:
+        if prompt.seat != GM and not prompt.aside:
             turn.state.attendance_of(prompt.seat).misses += 1
         play_default(turn, prompt)
 
@@ -254,4 +257,5 @@ def choose(turn: AnyTurn, chosen: Chosen) -> None:
     if (prompt := find(turn, chosen.key)) is None:
         raise _no_such_choice(turn)
     answer(turn, prompt, chosen.value)
+    turn.state.attendance_of(prompt.seat).practised = True
     turn.reply(say("core.chosen", label=next(one.label for one in prompt.choices if one.value == chosen.value)))

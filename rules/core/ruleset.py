@@ -323,6 +323,10 @@ class Ruleset(ABC, Generic[S, P]):
         names = self.characters(state)
         return [called(seat, *(name for name in names if names[name] == seat)) for seat in self.players(state)]
 
+    def chapter_of(self, day: int, text: Text) -> str | None:
+        """If a line of the journal is part of the story with which a chronicle opens: the title that it goes under."""
+        return None
+
     def terms(self, turn: Turn[S, P]) -> Iterable[Term]:
         """What `.规则` knows besides the rulebook, worded for the actor. Of two with one name, the later wins."""
         return ()

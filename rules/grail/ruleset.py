@@ -11,25 +11,25 @@ from rules.core.model.pack import Location
 from rules.core.model.state import Alarm, Extension, Input, Move, Prompt
 from rules.core.ruleset import Result, Ruleset
 from rules.core.text.names import Named
-from rules.core.text.notices import GM, Notice, Text, say
+from rules.core.text.notices import GM, Fact, Notice, Text, say
 from rules.core.text.terms import Term
-from rules.grail import simulated
 from rules.grail.battle import asking, pace
 from rules.grail.content import layering, pack_checks, world
 from rules.grail.content.pack import GrailPack
-from rules.grail.day import agenda, holidays, schedule, victory
+from rules.grail.day import agenda, ending, holidays, schedule
 from rules.grail.gm import drafts, reshaping, timing
 from rules.grail.gm.names import seat_cast, unit_words
 from rules.grail.intel import glossary, to_gm
-from rules.grail.model import marks
+from rules.grail.model import marks, tale
 from rules.grail.model.house import HOUSE_RULES
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import take_digest, take_untold
 from rules.grail.orders import daily
 from rules.grail.setup import creation, dealing, summoning
+from rules.grail.simulated import players as simulated
 from rules.grail.ui import views
 
-_PERIODS = ("orders", "resolving", "review")
+_PERIODS = ("orders", "resolving", "review", "wish")
 _HOLIDAY_RULES = ("weekends_count", "holidays_count")
 _CALENDAR_RULES = ("zone", "closing_minutes", *_HOLIDAY_RULES)
 
@@ -76,7 +76,8 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def framing(self, day: int) -> Sequence[Text]:
         lines = [say("grail.nothing_more")]
-        empty_report = say("grail.report", day=day, continued=True, lines=lines, vitals=[], strays=[], deadline=None)
+        empty: dict[str, Fact] = {"vitals": [], "strays": [], "deadline": None, "greeting": None, "leads": []}
+        empty_report = say("grail.report", day=day, continued=True, lines=lines, **empty)
         return [empty_report, say("grail.so_far", day=day, lines=[])]
 
     def untold(self, state: GrailState) -> Sequence[Notice]:
@@ -105,7 +106,10 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def conclude(self, turn: GrailTurn) -> Sequence[Text]:
         turn.state.at_close = None
-        return victory.reveal(turn)
+        return ending.reveal(turn)
+
+    def chapter_of(self, day: int, text: Text) -> str | None:
+        return tale.chapter_of(day, text)
 
     def result(self, state: GrailState) -> Result:
         winners = [str(servant.servant_class).lower() for servant in state.servants() if servant.side == state.winner]
@@ -163,6 +167,11 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def preface(self, turn: GrailTurn, audience: str) -> Sequence[Text]:
         state = turn.state
+        if (
+            all(prompt.aside for prompt in state.prompts_for(audience) if not prompt.announced)
+            or state.period == "wish"
+        ):
+            return ()
         lines = take_digest(state) if audience == GM else take_untold(state.sides[audience])
         return [say("grail.so_far", day=state.day, lines=lines)]
 

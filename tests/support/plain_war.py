@@ -18,11 +18,24 @@ from rules.core import dice, engine, ruleset
 from rules.core.model.state import Input
 from rules.core.text.notices import CLOCK, GM, SENDER, Refusal
 from rules.grail.content.classes import ServantClass
+from rules.grail.content.intrigue import Course
+from rules.grail.content.pack import Numbers
 from rules.grail.model.state import GrailState
 from tests.support.chat import GROUP, shanghai
 from tests.support.said import Like, says
 
-PACK = load_pack(RULESET, Path(__file__).with_name("plain_pack.toml"))
+# As it loads, with the starter's kinds, rumours, stages and tags; and as the book alone has it.
+SCHEMING_PACK = load_pack(RULESET, Path(__file__).with_name("plain_pack.toml"))
+_OFF = {name: 0 for name, field in Numbers.model_fields.items() if not field.is_required()}
+PACK = SCHEMING_PACK.model_copy(
+    update={
+        "kinds": [],
+        "rumours": [],
+        "course": Course(),
+        "tags": None,
+        "numbers": SCHEMING_PACK.numbers.model_copy(update=_OFF),
+    }
+)
 MASTERS = "甲乙丙丁戊己庚辛壬"
 SERVANTS = ("青龙", "白虎", "朱雀", "玄武", "麒麟", "貔貅", "饕餮")
 COLOURS = "红蓝黄绿紫灰黑白褐"
@@ -42,8 +55,10 @@ def _read(text):
 class Lobby:
     """Everyone has a sheet, and a preset that meets nobody."""
 
-    def __init__(self, players=2, seed="rules", **numbers):
-        self.pack = PACK.model_copy(update={"numbers": PACK.numbers.model_copy(update=numbers)})
+    def __init__(self, players=2, seed="rules", *, borrowing=(), **numbers):
+        """`borrowing` are the sections to take from the starter, such as "kinds"."""
+        sections = {name: getattr(SCHEMING_PACK, name) for name in borrowing}
+        self.pack = PACK.model_copy(update=sections | {"numbers": PACK.numbers.model_copy(update=numbers)})
         self.state = GrailState(seed=seed)
         self.state.house.review, self.state.house.quiet = False, None
         self.now, self.journal, self.inbox = NOW, [], {}

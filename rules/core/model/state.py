@@ -35,6 +35,8 @@ class Prompt(BaseModel):
     delivered: bool = False
     # It waits by its reader's hours, not for a fixed length.
     patient: bool = False
+    # Nothing waits for it, and to let it lapse is no sign of absence.
+    aside: bool = False
 
 
 class Attendance(BaseModel):
@@ -43,6 +45,8 @@ class Attendance(BaseModel):
     misses: int = 0
     # A question has gone unanswered since the seat last wrote, so a number may still be meant for that one.
     lapsed: bool = False
+    # The seat has picked a choice before, and so needs no telling how.
+    practised: bool = False
 
 
 class Input(BaseModel):

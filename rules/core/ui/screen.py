@@ -122,6 +122,10 @@ class Screen(Generic[S, P]):
         """Names what quicker players could settle before the viewer has read it. In practice, they wait."""
         return ""
 
+    def appendices(self, turn: Turn[S, P]) -> Sequence[Text]:
+        """Shown below the sheets: detail that a message has no room for."""
+        return ()
+
     def figures(self, turn: Turn[S, P]) -> Sequence[Figure]:
         return ()
 

@@ -54,6 +54,11 @@ def _play_in(line: Text) -> str | None:
     }.get(line.key)
 
 
+def blow_in(line: Text, beat: int = 0) -> SeenBlow:
+    facts: dict[str, Any] = line.facts
+    return SeenBlow(beat, *(facts[name] for name in SeenBlow._fields[1:]))
+
+
 def note(state: GrailState, battle: Battle, seat: str, line: Text) -> None:
     account = _account(state, battle, seat)
     facts: dict[str, Any] = line.facts
@@ -67,7 +72,7 @@ def note(state: GrailState, battle: Battle, seat: str, line: Text) -> None:
     elif line.key == "grail.battle.retreats":
         seen.retreats.append((facts["who"], facts["success"]))
     elif line.key == "grail.battle.blow":
-        blow = SeenBlow(seen.beat, *(facts[name] for name in SeenBlow._fields[1:]))
+        blow = blow_in(line, seen.beat)
         # An area card is one play, however many it strikes.
         again = any((one.beat, one.who, one.card) == (blow.beat, blow.who, blow.card) for one in seen.blows)
         play = None if again else play
@@ -108,6 +113,20 @@ def _describe_round(seen: SeenRound, *, in_full: bool) -> Text:
     )
 
 
+def describe(turn: GrailTurn, *, in_full: bool) -> Text | None:
+    battles: list[Fact] = [
+        say(
+            "grail.account.battle",
+            day=account.day,
+            spot=turn.pack.board.show(account.spot) if account.spot else "",
+            rounds=[_describe_round(seen, in_full=in_full) for seen in account.rounds],
+            ending=account.ending,
+        )
+        for account in turn.state.accounts.get(turn.actor, ())
+    ]
+    return say("grail.account.shown", battles=battles, in_full=in_full) if battles else None
+
+
 @verb(
     "account",
     for_player(
@@ -125,14 +144,4 @@ def show_account(turn: GrailTurn, text: str) -> None:
     in_full = False if Cursor(text).done else whole(text, _IN_FULL)
     if in_full is None:
         raise Refusal("grail.account.bad", typed=excerpt(text))
-    battles: list[Fact] = [
-        say(
-            "grail.account.battle",
-            day=account.day,
-            spot=turn.pack.board.show(account.spot) if account.spot else "",
-            rounds=[_describe_round(seen, in_full=in_full) for seen in account.rounds],
-            ending=account.ending,
-        )
-        for account in turn.state.accounts.get(turn.actor, ())
-    ]
-    turn.reply(say("grail.account.shown", battles=battles, in_full=in_full) if battles else say("grail.account.none"))
+    turn.reply(describe(turn, in_full=in_full) or say("grail.account.none"))

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from rules.core import prompts
 from rules.core.model.state import Choice
 from rules.core.text.notices import Fact, Text, say
-from rules.grail.battle import field, seals
+from rules.grail.battle import field, narrator, seals
 from rules.grail.battle.hand import DEFEND, WAIT, Hand, show_play
 from rules.grail.battle.standing import standing_plays
 from rules.grail.battle.targets import may_play, must_aim, usual_target
-from rules.grail.effects import cards, life
+from rules.grail.effects import cards
 from rules.grail.effects.checks import champion
-from rules.grail.intel import sheets
 from rules.grail.model.parties import decider
 from rules.grail.model.scenes import Battle, Plan, Tactic, Team
 from rules.grail.model.state import GrailState, GrailTurn
@@ -58,7 +57,7 @@ def _hand_line(turn: GrailTurn, battle: Battle, unit: Unit) -> Text:
     held: list[Fact] = [
         [name, cards.cost(turn, unit, one)] for name, one in cards.playable(turn, unit).items() if name not in spent
     ]
-    return say("grail.declare.hand", vitals=sheets.vitals(turn, unit), held=held, spent=spent, servant=unit.is_servant)
+    return say("grail.declare.hand", who=unit.name, held=held, servant=unit.is_servant)
 
 
 def _choices(turn: GrailTurn, battle: Battle, team: Team, usual: Plan) -> list[Choice]:
@@ -95,7 +94,19 @@ def _choices(turn: GrailTurn, battle: Battle, team: Team, usual: Plan) -> list[C
         Plan(plays=usual.plays | guarded, tactic=Tactic.RETREAT, standing=usual.standing),
         Plan(plays=usual.plays, tactic=Tactic.CALL, standing=usual.standing),
     ]
-    return [option(plan) for plan in plans]
+    choices = [option(plan) for plan in plans]
+    choices[-1].label = say("grail.declare.and_call")
+    return choices
+
+
+def _is_elsewhere_too(state: GrailState, team: Team) -> bool:
+    """A side that is in two battles has to say which one it means."""
+    return any(one.side == team.side and one is not team for other in state.battles for one in other.teams)
+
+
+def _could_recall(state: GrailState, team: Team) -> bool:
+    master, servant, units = state.units[team.side], state.servant_of(team.side), own_units(state, team)
+    return bool(master in units and master.seals and servant and servant not in units)
 
 
 def example_for(turn: GrailTurn, battle: Battle, team: Team) -> str:
@@ -104,38 +115,39 @@ def example_for(turn: GrailTurn, battle: Battle, team: Team) -> str:
     aim = f" 目标 {state.sides[team.side].known[target.id].number}" if target and must_aim(state, battle, team) else ""
     units = own_units(state, team)
     plays = spell_out(state, units, standing_plan(turn, battle, team))
-    # A side that is in two battles has to say which one it means.
-    elsewhere = any(one.side == team.side and one is not team for other in state.battles for one in other.teams)
-    who = f"{champion(units).name} " if elsewhere else ""
+    who = f"{champion(units).name} " if _is_elsewhere_too(state, team) else ""
     return f".出招 {who}{plays}{aim}"
 
 
 def _hints(turn: GrailTurn, team: Team) -> Text:
     state, units = turn.state, own_units(turn.state, team)
-    master, servant = state.units[team.side], state.servant_of(team.side)
+    master = state.units[team.side]
     return say(
         "grail.declare.hints",
         servant=champion(units).is_servant,
         card=next(iter(cards.playable(turn, master)), "") if master in units else "",
-        recall=bool(master in units and master.seals and servant and servant not in units),
         retreat=state.sides[team.side].tactics.retreat_below,
     )
 
 
 def ask(turn: GrailTurn, battle: Battle, team: Team) -> None:
-    state, units = turn.state, own_units(turn.state, team)
-    known = state.sides[team.side].known
-    enemies = sorted(field.enemies(state, battle, team), key=lambda unit: known[unit.id].number)
+    """The syntax is explained in a side's first battle. After that it has an example only where it must aim."""
+    state, side, units = turn.state, turn.state.sides[team.side], own_units(turn.state, team)
+    opening, single = battle.round <= 1, not must_aim(state, battle, team)
+    novice = battle.round == 1 and side.first_time(DECLARE, str(champion(units).is_servant))
     question = say(
         "grail.declare.question",
         round=battle.round,
-        spot=turn.pack.board.show(battle.spot) if battle.spot else "",
-        own=[_hand_line(turn, battle, unit) for unit in units],
-        enemies=[[label(state, team.side, unit), life.condition_word(turn, unit)] for unit in enemies],
-        example=example_for(turn, battle, team),
-        hints=_hints(turn, team) if battle.round == 1 else None,
-        single=not must_aim(state, battle, team),
+        state=narrator.state_of(turn, battle, team, in_full=opening),
+        hands=[_hand_line(turn, battle, unit) for unit in units if opening or unit is champion(units)],
+        example=example_for(turn, battle, team) if novice or not single or _is_elsewhere_too(state, team) else "",
+        hints=_hints(turn, team) if novice else None,
+        recall=opening and _could_recall(state, team),
+        single=single,
     )
     choices = _choices(turn, battle, team, standing_plan(turn, battle, team))
     default = Choice(value=Plan().model_dump_json(), label=say("grail.declare.standing"))
-    prompts.ask(turn, decider(units), purpose(battle, team.side), question, choices, default)
+    asked = purpose(battle, team.side)
+    prompts.ask(turn, decider(units), asked, question, choices, default)
+    if not opening and any(prompt.purpose == asked for prompt in state.prompts_for(team.side)):
+        narrator.drop_state(side)

@@ -103,6 +103,9 @@ class Beat:
         if ability is None or name in spent or not cards.affordable(self.turn, unit, ability):
             self._waste(unit, name, "unavailable")
             return
+        if cards.is_for_nobody(self.turn, unit, ability):
+            self._waste(unit, name, "nobody")
+            return
         spent.append(name)
         key = modifiers.key_of(self.turn, unit, name)
         cards.pay(self.turn, unit, ability)
@@ -255,11 +258,19 @@ class Beat:
         self.state.sides[act.unit.side].score("破坏", destruction)
         if act.key != act.ability.name or act.key in self.turn.pack.repeated:
             field.show_version(self.state, self.battle, act.unit, act.key)
+        if act.ability.name not in (*BASIC_CARDS, *(used := self.battle.used.get(act.unit.id, []))):
+            self.battle.used[act.unit.id] = [*used, act.ability.name]
+            self._cry_out(act)
         if not act.unit.is_servant:
             if act.ability.mana or Tag.SPELL in cards.tags_of(act.unit, act.ability):
                 field.show(self.battle, act.unit, Trigger.MAGECRAFT)
         elif act.ability.name not in BASIC_CARDS:
             field.show(self.battle, act.unit, Trigger.ABILITY, act.ability.name)
+
+    def _cry_out(self, act: Act) -> None:
+        card = self.turn.pack.servant(act.unit.name) if act.ability.name == act.unit.phantasm else None
+        if card and card.voice.phantasm:
+            self.tell("grail.battle.cry", act.unit, line=card.voice.phantasm)
 
     def _land(self, blow: Blow) -> None:
         card, victim = cards.card_of(blow.ability), blow.victim
@@ -268,7 +279,7 @@ class Beat:
             self.hits_taken[victim.id] += blow.hits
             if card.interrupts:
                 self.interrupted.add(victim.id)
-        field.take_offence(self.state, self.battle, victim, blow.attacker)
+        field.take_offence(self.turn, self.battle, victim, blow.attacker)
         dealt = blow.damage
         field.announce(
             self.turn,
@@ -314,9 +325,6 @@ class Beat:
         others = [team.side for team in self.battle.teams if team.side != unit.side]
         narrate(self.turn, others, about(self.state, "grail.battle.falls", [unit], servant=unit.is_servant))
         watching = [party.side for party in field.audience(self.turn, self.battle)]
-        seen = about(self.state, "grail.battle.seen_falling", [unit], servant=unit.is_servant)
-        for seat in watching:
-            self.state.sides[seat].report.append(seen(seat))
         for seat in (*watching, *(team.side for team in self.battle.teams)):
             if known := self.state.sides[seat].known.get(unit.id):
                 known.gone = True

@@ -85,6 +85,6 @@ def apply(
         if change.status:
             life.give_status(turn, target, change.status, late=late)
         if here and change.life < 0 and change.source.side != target.side:
-            field.take_offence(turn.state, here, target, change.source)
+            field.take_offence(turn, here, target, change.source)
         _tell(turn, here, change, gained, mana)
     return wounds

@@ -117,7 +117,7 @@ class _Reader:
         return field.BEATS if unit.is_servant and self.battle.round else 1
 
     def read_rounds(self) -> list[Plan]:
-        plans, most = [self.read()], self.turn.pack.numbers.most_rounds
+        plans, most = [self.read()], field.most_rounds(self.turn)
         while not self.cursor.done:
             if not self.battle.round or len(plans) + (1 if self.battle.unlimited else self.battle.round) > most:
                 example = example_for(self.turn, self.battle, self.team)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from rules.core.text.notices import Text, say
 from rules.grail.battle import accounts
-from rules.grail.intel import knowledge
+from rules.grail.intel import alliances, knowledge
 from rules.grail.intel.knowledge import Trigger
 from rules.grail.intel.watching import witness
-from rules.grail.model.parties import watchers
+from rules.grail.model.parties import bystanding
 from rules.grail.model.scenes import Battle, Party, Team
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import narrate
@@ -16,6 +16,12 @@ from rules.grail.model.units import Unit
 BEATS = 3
 # A scout who watches a battle and then joins it still counts it once.
 _COUNTED_AS = {Trigger.WATCHED: Trigger.FOUGHT, Trigger.NOTICED: Trigger.CONTACT}
+
+
+def most_rounds(turn: GrailTurn) -> int:
+    numbers = turn.pack.numbers
+    early = numbers.early_rounds and turn.state.day <= numbers.early_days
+    return min(numbers.early_rounds, numbers.most_rounds) if early else numbers.most_rounds
 
 
 def fighters(state: GrailState, battle: Battle) -> list[Unit]:
@@ -38,8 +44,11 @@ def contested(state: GrailState, battle: Battle) -> bool:
     return any(state.living(team.units) and hostile_teams(state, battle, team) for team in battle.teams)
 
 
-def take_offence(state: GrailState, battle: Battle, victim: Unit, attacker: Unit) -> None:
+def take_offence(turn: GrailTurn, battle: Battle, victim: Unit, attacker: Unit) -> None:
     """A blow ends an alliance, and gives a foe to a side that has none left."""
+    state = turn.state
+    if state.allied(attacker.side, victim.side) and battle.team_of(attacker.id) and battle.team_of(victim.id):
+        alliances.betray(turn, attacker.side, victim.side)
     struck, striking = battle.team_of(victim.id), battle.team_of(attacker.id)
     if struck and striking:
         struck.friends = [side for side in struck.friends if side != striking.side]
@@ -56,7 +65,7 @@ def announce(turn: GrailTurn, battle: Battle, line: Callable[[str], Text]) -> No
 
 def audience(turn: GrailTurn, battle: Battle) -> list[Party]:
     involved = [team.side for team in battle.teams]
-    return watchers(turn, battle.spot, involved) if battle.spot else []
+    return bystanding(turn, battle.spot, involved) if battle.spot else []
 
 
 def show(battle: Battle, unit: Unit, trigger: Trigger, ability: str = "") -> None:
@@ -85,12 +94,16 @@ def _newly_seen(turn: GrailTurn, battle: Battle, seat: str) -> list[Sequence[Uni
 
 
 def introduce(turn: GrailTurn, battle: Battle, *, ambushers_only: bool = False) -> None:
-    """Everyone here, and every hidden scout, is shown whoever is new to them. A battle shows a servant's class."""
+    """Everyone here, and every onlooker, is shown whoever is new to them. A battle shows a servant's class."""
     state = turn.state
     for seat in (team.side for team in battle.teams if team.ambushing or not ambushers_only):
         first = battle.first_time("facing", seat)
         if figures := [knowledge.see(turn, seat, group, battle.spot) for group in _newly_seen(turn, battle, seat)]:
             state.sides[seat].report.append(say("grail.battle.facing", sides=figures, first=first))
+        for unit in fighters(state, battle):
+            if unit.side != seat:
+                known = state.sides[seat].known[unit.id]
+                known.fought, known.met_day = True, state.day
     for watcher in () if ambushers_only else audience(turn, battle):
         if strangers := _newly_seen(turn, battle, watcher.side):
             witness(turn, watcher, strangers, battle.spot or "", "战斗")

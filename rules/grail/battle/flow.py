@@ -1,13 +1,15 @@
 """How a battle begins and ends, and how sides join and leave it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 from rules.core import prompts
-from rules.core.text.notices import GM, say
-from rules.grail.battle import accounts, asking, commands, field, seals
+from rules.core.text.notices import GM, Fact, say
+from rules.grail.battle import accounts, aftermath, asking, commands, field, seals
 from rules.grail.effects import news
+from rules.grail.effects.checks import champion
 from rules.grail.intel import knowledge
-from rules.grail.model import card_cases, parties
+from rules.grail.model import card_cases, parties, tale
 from rules.grail.model.parties import purpose
 from rules.grail.model.scenes import Battle, Party, Team
 from rules.grail.model.state import GrailState, GrailTurn
@@ -39,13 +41,46 @@ def start(
     _enlist(turn, battle, units)
     for team in battle.teams:
         team.ambushing, team.foe = team.side in ambushes, (foes or {}).get(team.side, "")
+    _take_sides(state, battle)
+    _record(turn, battle)
     # Until the ambush has been played, not even `.情报` may warn its victims.
     field.introduce(turn, battle, ambushers_only=not battle.round)
     accounts.begin(turn.state, battle)
 
 
-def join(turn: GrailTurn, battle: Battle, units: Sequence[Unit]) -> None:
+def _take_sides(state: GrailState, battle: Battle) -> None:
+    """Allies stand together, and so do those who are after the same foe, until one strikes the other on purpose."""
+    for team, other in permutations(battle.teams, 2):
+        together = state.allied(team.side, other.side) or (team.foe and team.foe == other.foe)
+        if together and other.side not in team.friends:
+            team.friends.append(other.side)
+    if not field.contested(state, battle):
+        # Only the GM sets allies against each other with no blow struck.
+        for team in battle.teams:
+            team.friends = []
+
+
+def _record(turn: GrailTurn, battle: Battle) -> None:
+    state = turn.state
+    teams = sorted(battle.teams, key=lambda team: not team.ambushing)
+    sides: list[Fact] = [[state.units[one.side].name, champion(state.living(one.units)).name] for one in teams]
+    first = all(state.sides[side].tally.get("战斗", 0) == (side in (one.side for one in teams)) for side in state.sides)
+    told = say(
+        "grail.tale.battle", spot=battle.spot, sides=sides, ambush=not battle.round, first=first, variant=state.day
+    )
+    tale.record(turn, told, tale.Weight.TURNING if first else tale.Weight.PASSING)
+
+
+def join(turn: GrailTurn, battle: Battle, units: Sequence[Unit], friend: Team | None = None) -> None:
+    """`friend` is the side that they have come to help."""
     _enlist(turn, battle, units)
+    team = battle.team_of(units[0].id)
+    if team and friend and team is not friend:
+        team.foe = friend.foe
+        allies = [one.side for one in battle.teams if turn.state.allied(team.side, one.side)]
+        team.friends = list(dict.fromkeys([friend.side, *friend.friends, *allies]))
+        for other in battle.teams:
+            other.friends += [team.side] * (other.side in team.friends)
     field.introduce(turn, battle, ambushers_only=not battle.round)
     accounts.begin(turn.state, battle)
 
@@ -59,6 +94,7 @@ def _enlist(turn: GrailTurn, battle: Battle, units: Sequence[Unit]) -> None:
             battle.teams.append(team)
             state.sides[unit.side].score("战斗")
         team.units.append(unit.id)
+        battle.entered += [unit.id] * (unit.id not in battle.entered)
         state.reach(unit.side)
         if party := state.party_of(unit.id):
             party.hidden, party.approached = False, True
@@ -99,12 +135,11 @@ def finish(turn: GrailTurn, battle: Battle, why: str) -> None:
     seals.release_recalled(turn, battle)
     field.roll_confirmations(turn, battle)
     field.announce(turn, battle, lambda viewer: say("grail.battle.ends", why=why))
-    for watcher in field.audience(turn, battle):
-        state.sides[watcher.side].report.append(say("grail.battle.seen_ending"))
+    aftermath.tell(turn, battle)
     for party in map(state.party, battle.summoned):
         withdraw_question(turn, purpose(state, HELP, party))
     for team in list(battle.teams):
         leave(turn, battle, team, fled=False, why=why)
     card_cases.drop(turn, battle.scene)
     state.battles.remove(battle)
-    news.report_destruction(turn, battle.destruction, battle.spot, battle.scene)
+    news.report_destruction(turn, battle.destruction, battle.spot)

@@ -1,7 +1,7 @@
 """When a battle plays its next 回合. Each goes at its own pace, unless it could touch another."""
 
 from rules.core.text.notices import GM, say
-from rules.grail.battle import asking, before_round, between_rounds, field, flow, later_rounds, seals
+from rules.grail.battle import asking, before_round, between_rounds, field, flow, helping, later_rounds, narrator, seals
 from rules.grail.battle.rounds import Round
 from rules.grail.model import card_cases
 from rules.grail.model.parties import purpose
@@ -36,7 +36,7 @@ def _acting(battle: Battle) -> list[Team]:
 def _ending(turn: GrailTurn, battle: Battle) -> str | None:
     if not field.contested(turn.state, battle):
         return "decided"
-    return "weary" if battle.round > turn.pack.numbers.most_rounds and not battle.unlimited else None
+    return "weary" if battle.round > field.most_rounds(turn) and not battle.unlimited else None
 
 
 def _warn_gm(turn: GrailTurn, battle: Battle) -> None:
@@ -53,6 +53,8 @@ def _gather(turn: GrailTurn, battle: Battle) -> bool:
     state = turn.state
     for team in [team for team in battle.teams if not state.living(team.units + team.arriving)]:
         flow.leave(turn, battle, team, fled=True)
+    if not helping.allies_are_in(turn, battle):
+        return False
     for team in _acting(battle):
         if not asking.own_units(state, team):
             flow.withdraw_question(turn, asking.purpose(battle, team.side))
@@ -79,7 +81,8 @@ def _play(turn: GrailTurn, battle: Battle) -> None:
     plans = {seat: Plan.model_validate_json(answer) for seat, answer in answers.items()}
     later_rounds.mark_played(turn, battle)
     standing = field.fighters(state, battle)
-    Round(turn, battle, plans).play()
+    with narrator.telling(turn, battle):
+        Round(turn, battle, plans).play()
     card_cases.drop(turn, battle.scene)
     for unit in (unit for unit in standing if not unit.alive and unit.kind != "helper"):
         state.sides[unit.side].score(FELL)

@@ -5,16 +5,18 @@ from dataclasses import replace
 
 from rules.core.text.notices import GM, say
 from rules.grail.battle import changes, damage, firing, free_text
-from rules.grail.content.abilities import Ability, Moment, Stat, Tag
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Moment, Stat, Tag
 from rules.grail.effects import cards, life, modifiers, triggers
 from rules.grail.effects.triggers import Occasion
 from rules.grail.model import card_cases
 from rules.grail.model.card_cases import CardRuling
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import confide, label
-from rules.grail.model.units import Unit
+from rules.grail.model.units import ATTENTION, Unit
 
 LEAST_STEALTH = 3
+# Mana spent on a probe is felt across the city, and draws the church's attention.
+_MANA_TO_A_POINT = 5
 
 
 def stealthy_cards(turn: GrailTurn, units: Sequence[Unit]) -> list[tuple[str, str]]:
@@ -67,6 +69,19 @@ def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> N
         for seat in (user.side, victim.side) if ruling.words else ():
             confide(turn, seat, free_text.words_for(turn, seat, ruling))
         changes.apply(turn, None, free_text.changes_of(ruling, user, [victim] * reached))
+    turn.state.sides[user.side].score("试探")
+    if card not in BASIC_CARDS:
+        turn.state.sides[user.side].score(ATTENTION, cards.cost(turn, user, ability) // _MANA_TO_A_POINT)
+    _put_on_guard(turn, turn.state.living(unit.id for unit in targets))
+
+
+def _put_on_guard(turn: GrailTurn, units: Sequence[Unit]) -> None:
+    if (wary := turn.pack.course.wary) and units:
+        known = any(one.name == wary.name for unit in units for one in unit.conditions)
+        for unit in units:
+            life.give_status(turn, unit, wary.name)
+        if not known:
+            confide(turn, units[0].side, say("grail.probe.wary", status=wary.name, text=wary.text))
 
 
 def _land(turn: GrailTurn, user: Unit, ability: Ability, victim: Unit, ruling: CardRuling | None) -> bool:

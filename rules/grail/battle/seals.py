@@ -99,6 +99,7 @@ def reveal_uses(turn: GrailTurn, battle: Battle) -> None:
                     state.sides[other.side].report.append(about(state, "grail.seal.seen", [master])(other.side))
                 accounts.note(state, battle, other.side, state.sides[other.side].report[-1])
         if team.arriving:
+            battle.entered += [one for one in team.arriving if one not in battle.entered]
             team.units, team.arriving = team.units + team.arriving, []
             field.introduce(turn, battle)
 

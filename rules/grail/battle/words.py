@@ -38,7 +38,11 @@ def target_words(
     words: dict[str, list[Unit]] = {}
     for unit in (unit for unit in others if unit.id in known):
         kinds, number = list(_descriptions(unit, known[unit.id])), known[unit.id].number
-        fitting = [unit.appearance, *(f"{number}号 {form}" for kind in kinds for form in (kind, f"（{kind}）"))]
+        fitting = [
+            unit.appearance,
+            unit.appearance.partition("：")[2],
+            *(f"{number}号 {form}" for kind in kinds for form in (kind, f"（{kind}）")),
+        ]
         if unit in enemies:
             fitting += [whose + kind for kind in kinds for whose in _THEIRS]
         for word in filter(None, fitting):

@@ -92,6 +92,9 @@ class Tag(StrEnum):
     PURSUIT = "追击"
     GUARD = "护卫"
     EVENT = "事件"
+    # Following someone, or shaking them off; and noticing what has been left at a place.
+    TAIL = "跟踪"
+    NOTICE = "察觉"
 
 
 class Modifier(Content):
@@ -218,6 +221,12 @@ class Ability(Content):
         """Those that it can give anyone."""
         given = [*((self.card.inflicts, self.card.grants) if self.card else ()), *(one.status for one in self.triggers)]
         return list(dict.fromkeys(filter(None, given)))
+
+
+class Status(Ability):
+    # It lasts this many 回合, or else this many days, or else until the end of a battle. Only days outlast a dawn.
+    rounds: Small = 0
+    days: Small = 0
 
 
 BASIC_CARDS = {

@@ -19,9 +19,11 @@ from rules.grail.content.abilities import (
     Prose,
     Small,
     Stat,
+    Status,
 )
-from rules.grail.content.board import BOOK_REGIONS, Board, Region
+from rules.grail.content.board import BOOK_REGIONS, Action, Board, Region
 from rules.grail.content.classes import ClassName
+from rules.grail.content.intrigue import Course, Kind, KindWords, Rumour, Tags, Voice
 from rules.grail.content.places import Place, furnished, settled
 from rules.grail.content.ranks import Parameter, Rank, Ranks
 from rules.grail.content.short_forms import triggers_of
@@ -68,16 +70,26 @@ class Numbers(Content):
     seal_boost: Name
     field_bonus: Name
     preparation_bonus: Name
+    # Each of the rest is off at 0.
+    # A master with no servant strikes for this much for each point of 力量.
+    strike: Small = 0
+    # The chance of learning at dawn of someone who has lately acted in one's region.
+    trace_chance: Percent = 0
+    # The days on which `course.early` holds, and the 回合 after which the sides of a battle then part.
+    early_days: Small = 0
+    early_rounds: Small = 0
+    # The attention that draws the church's bounty, and how many days that stands.
+    bounty_attention: Amount = 0
+    bounty_days: Small = 0
+    # The Grail gathers on this day; or sooner, once the early days are over and so few servants are left.
+    gathering_day: Small = 0
+    gathering_servants: Small = 0
+    # How long the ending waits for the winner's wish.
+    wish_hours: Small = 0
 
 
 class ClassSkill(Ability):
     classes: list[ClassName]
-
-
-class Status(Ability):
-    # It lasts this many 回合, or else this many days, or else until the end of a battle.
-    rounds: Small = 0
-    days: Small = 0
 
 
 class Item(Ability):
@@ -89,6 +101,11 @@ class Servant(Content):
     name: Name
     servant_class: ClassName
     appearance: Prose
+    # Further ones. It is summoned with any one of them all.
+    looks: list[Prose] = []
+    # Other names by which it can be guessed.
+    aliases: list[Name] = []
+    voice: Voice = Voice()
     # Told to its master on summoning.
     story: Prose = ""
     attack: Amount
@@ -171,6 +188,11 @@ class GrailPack(Pack):
     bystanders: list[Bystander] = []
     goals: list[Goal] = []
     news: News
+    kinds: list[Kind] = []
+    rumours: list[Rumour] = []
+    course: Course = Course()
+    # Without them, strangers go by their numbers.
+    tags: Tags | None = None
     # Appearances for masters who wrote none, and names for masters that nobody plays.
     looks: Annotated[list[Prose], Field(min_length=1)]
     npc_names: Annotated[list[Name], Field(min_length=7)]
@@ -193,7 +215,7 @@ class GrailPack(Pack):
     @property
     def common(self) -> list[Ability]:
         """The abilities that are no servant's own."""
-        return [*self.class_skills, *self.spells, *self.items, *self.statuses]
+        return [*self.class_skills, *self.spells, *self.items, *self.statuses, *self.course.statuses]
 
     @cached_property
     def versions(self) -> dict[str, dict[str, str]]:
@@ -212,7 +234,8 @@ class GrailPack(Pack):
             for servant in self.servants
             for one in servant.abilities
         }
-        return BASIC_CARDS | own | {ability.name: ability for ability in self.common}
+        kinds: dict[str, Ability] = {kind.key: kind for kind in self.kinds}
+        return BASIC_CARDS | own | kinds | {ability.name: ability for ability in self.common}
 
     @cached_property
     def names(self) -> dict[str, Collection[str]]:
@@ -267,6 +290,16 @@ class GrailPack(Pack):
         common = [self.ranks.skill(one.name) for one in servant.skills] if self.ranks and servant.ranks else []
         respelled = {one.name for one in common if one} - {one.name for one in servant.skills}
         return [one for one in self.class_skills if servant.servant_class in one.classes and one.name not in respelled]
+
+    def servant(self, name: str) -> Servant | None:
+        return next((one for one in self.servants if one.name == name), None)
+
+    @cached_property
+    def kind_words(self) -> dict[Action, KindWords]:
+        return {action: KindWords(self.kinds_of(action)) for action in Action}
+
+    def kinds_of(self, action: Action) -> list[Kind]:
+        return [kind for kind in self.kinds if kind.action is action]
 
     def place(self, name: str) -> Place:
         return self.on_the_map.get(name) or Place(name=name)

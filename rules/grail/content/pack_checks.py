@@ -14,7 +14,7 @@ from rules.grail.content.abilities import ANY_BASIC_CARD, BASIC_CARDS, Ability, 
 from rules.grail.content.board import BOOK, Action
 from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
 from rules.grail.content.pack import GrailPack, Identity, Servant
-from rules.grail.content.places import ANYWHERE, Happening
+from rules.grail.content.places import ANYWHERE, Happening, Outcome
 
 Problems = Iterator[tuple[Location, Text]]
 
@@ -49,7 +49,7 @@ def problems(pack: GrailPack) -> Problems:
     # A name may repeat between holders, but not among one servant's own, nor among those that anyone may hold.
     yield from _repeats(abilities, reserved=[*BASIC_CARDS, *BATTLE_WORDS])
     yield from _repeats([*_entries("servants", pack.servants), *_entries("bystanders", pack.bystanders)])
-    for table in ("places", "kits", "goals"):
+    for table in ("places", "kits", "goals", "kinds", "rumours"):
         yield from _repeats(_entries(table, getattr(pack, table)))
     for where, ability in abilities:
         yield from _ability(pack, where, ability)
@@ -60,6 +60,7 @@ def problems(pack: GrailPack) -> Problems:
     yield from map_checks.problems(pack.regions, pack.places)
     yield from _places(pack)
     yield from _ranks(pack)
+    yield from _intrigue(pack)
 
 
 def _entries(table: str, entries: Sequence[Named]) -> list[tuple[Location, Named]]:
@@ -70,6 +71,7 @@ def _abilities(pack: GrailPack) -> Iterator[tuple[Location, Ability]]:
     for table in ("class_skills", "statuses", "spells", "items"):
         for index, ability in enumerate(getattr(pack, table)):
             yield (table, index), ability
+    yield from ((("course", stage), status) for stage, status in pack.course if status)
 
 
 def _repeats(entries: Sequence[tuple[Location, Named]], reserved: Collection[str] = ()) -> Problems:
@@ -119,7 +121,10 @@ def servant_problems(pack: GrailPack, servant: Servant) -> Problems:
     for where, ability in abilities:
         yield from _ability(pack, where, ability)
     # Enemies read all of these before they have confirmed the name.
-    shown = {("appearance",): servant.appearance} | {(*where, "name"): one.name for where, one in abilities}
+    shown: dict[Location, str] = {("appearance",): servant.appearance}
+    shown |= {(*where, "name"): one.name for where, one in abilities}
+    shown |= {("looks", index): look for index, look in enumerate(servant.looks)}
+    shown |= {("voice", "phantasm"): servant.voice.phantasm}
     yield from (
         (where, say("grail.pack.giveaway", name=servant.name)) for where in shown if servant.name in shown[where]
     )
@@ -174,6 +179,23 @@ def _places(pack: GrailPack) -> Problems:
 def _happening(pack: GrailPack, where: Location, happening: Happening) -> Problems:
     if bool(happening.check) != bool(happening.success or happening.failure):
         yield (*where, "check"), say("grail.pack.check")
+    for path, outcome in (((), happening), (("success",), happening.success), (("failure",), happening.failure)):
+        yield from _outcome(pack, (*where, *path), outcome)
+
+
+def _intrigue(pack: GrailPack) -> Problems:
+    for index, kind in enumerate(pack.kinds):
+        if kind.action not in (Action.DEPLOY, Action.INTERFERE):
+            yield ("kinds", index, "action"), say("grail.pack.kind_action")
+        if kind.card:
+            yield ("kinds", index, "card"), say("grail.pack.kind_card")
+        yield from _ability(pack, ("kinds", index), kind)
+        yield from _outcome(pack, ("kinds", index, "outcome"), kind.outcome)
+    for index, rumour in enumerate(pack.rumours):
+        yield from _outcome(pack, ("rumours", index), rumour)
+
+
+def _outcome(pack: GrailPack, where: Location, outcome: Outcome | None) -> Problems:
     statuses = pack.names["statuses"]
     tables = {
         "item": pack.names["items"],
@@ -181,6 +203,5 @@ def _happening(pack: GrailPack, where: Location, happening: Happening) -> Proble
         "status": statuses,
         "servant_status": statuses,
     }
-    for path, outcome in (((), happening), (("success",), happening.success), (("failure",), happening.failure)):
-        for field, known in tables.items():
-            yield from _reference((*where, *path, field), getattr(outcome, field, None), known)
+    for field, known in tables.items():
+        yield from _reference((*where, field), getattr(outcome, field, None), known)

@@ -21,6 +21,7 @@ class Outcome(Content):
     servant_life: Change = 0
     # Mana refills every day, so a change that matters is one to the maximum.
     max_mana: Change = 0
+    servant_max_mana: Change = 0
     item: Name | None = None
     spell: Name | None = None
     status: Name | None = None
@@ -55,6 +56,8 @@ class Place(Content):
     text: Prose = ""
     aliases: list[Name] = []
     no_battle: bool = False
+    # Nobody can attack a master here who has no servant.
+    shelter: bool = False
     # Whose interactions and events it borrows, of whichever kind it has none.
     like: Name | None = None
     # Parts of a name by which another place is taken to be like this one.
@@ -89,7 +92,9 @@ def furnished(name: str, places: Sequence[Place], *, guessing: bool) -> Place:
             table: getattr(place, table) or [_moved(one, model.name, name) for one in getattr(model, table)]
             for table in ("interactions", "events")
         }
-        place = place.model_copy(update=borrowed | {"like": place.like or likeness})
+        place = place.model_copy(
+            update=borrowed | {"like": place.like or likeness, "shelter": place.shelter or model.shelter}
+        )
         likeness = model.like or (_guess(likeness, places) if guessing else likeness)
     return place
 

@@ -11,6 +11,7 @@ from rules.grail.day import (
     contracts,
     deploy,
     docket,
+    ending,
     interact,
     interfere,
     meetings,
@@ -21,6 +22,7 @@ from rules.grail.day import (
     scout,
     sequence,
 )
+from rules.grail.intel import alliances
 from rules.grail.model import cases
 from rules.grail.model.scenes import Party, Step, StepKind
 from rules.grail.model.state import GrailState, GrailTurn
@@ -37,6 +39,8 @@ _BEGIN: dict[Action, Callable[[GrailTurn, Sequence[Party]], list[Step]]] = {
 def _proceed(turn: GrailTurn, step: Step) -> list[Step]:
     """Offers changes, then resolves whatever is due by now, then opens the next phase."""
     state = turn.state
+    if tempted := scout.offer_survivors(turn):
+        return [Step(kind="approaches", parties=tempted), step]
     if offered := changes.offer(turn):
         return [Step(kind="changes", parties=offered), step]
     for action in PHASES[: state.phases_begun]:
@@ -58,6 +62,7 @@ _STEPS: dict[StepKind, Callable[[GrailTurn, Step], list[Step]]] = {
     "meetings": meetings.conclude,
     "changes": changes.apply_answers,
     "deploy": deploy.resolve,
+    "lurk": scout.lurk,
     "interfere": interfere.resolve,
     "offer_interaction": provoke.offer_interaction,
     "add_interaction": provoke.add_interaction,
@@ -69,11 +74,15 @@ _STEPS: dict[StepKind, Callable[[GrailTurn, Step], list[Step]]] = {
 def _must_wait(state: GrailState) -> bool:
     """A ruling holds the day up only once a custom action is next."""
     rulings = [] if state.agenda[0].kind in ("deploy", "interfere") else cases.ruling_prompts(state)
-    return bool(state.battles) or len(state.prompts) > len(rulings)
+    return bool(state.battles) or sum(not prompt.aside for prompt in state.prompts) > len(rulings)
 
 
 def advance(turn: GrailTurn) -> None:
     state = turn.state
+    if state.period == "wish":
+        ending.advance(turn)
+        return
+    alliances.take_answers(turn)
     pace.advance(turn)
     if state.period == "orders":
         schedule.close_if_all_ready(turn)
@@ -82,7 +91,8 @@ def advance(turn: GrailTurn) -> None:
         state.agenda[:0] = _STEPS[step.kind](turn, step)
         pace.advance(turn)
     for prompt in state.prompts:
-        state.reach(prompt.seat)
+        if not prompt.aside:
+            state.reach(prompt.seat)
     if state.period == "review" and not state.house.review and not state.battles:
         reports.publish(turn)
     if state.stage == "running":

@@ -10,10 +10,10 @@ from rules.grail.content.board import Action
 from rules.grail.day import finding, meetings
 from rules.grail.day.sequence import linked
 from rules.grail.effects import checks
-from rules.grail.intel import knowledge
+from rules.grail.intel import alliances, knowledge
 from rules.grail.intel.knowledge import Trigger
 from rules.grail.model import parties
-from rules.grail.model.parties import choice, take_answer
+from rules.grail.model.parties import take_answer
 from rules.grail.model.scenes import Approach, Manner, Party, Step
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import confide, label, labels
@@ -30,9 +30,11 @@ def _is_sheltered(turn: GrailTurn, party: Party, target: str) -> bool:
         if knowledge.is_bystander(target)
         else state.party(target).order.spot
     )
-    if spot not in turn.pack.board.peaceful:
+    sheltered = not knowledge.is_bystander(target) and parties.is_sheltered(turn, state.party(target))
+    if spot not in turn.pack.board.peaceful and not sheltered:
         return False
-    if (line := say("grail.world.no_battle_here", spot=spot)) not in state.sides[party.side].report:
+    key = "grail.world.no_battle_here" if spot in turn.pack.board.peaceful else "grail.course.sheltered"
+    if (line := say(key, spot=spot)) not in state.sides[party.side].report:
         confide(turn, party.side, line)
     return True
 
@@ -44,13 +46,20 @@ def options(
     offered: list[Approach] = []
     if _is_sheltered(turn, party, target):
         manners = [Manner.CONTACT]
+    betrayal = {"betrays": True} if turn.state.allied(party.side, units[0].side) else {}
+    if betrayal:
+        # Whatever is done to an ally is an ambush.
+        manners = [Manner.AMBUSH] * (list(manners) != [Manner.CONTACT]) + [Manner.CONTACT]
     for manner in manners:
         plays = probe.stealthy_cards(turn, turn.state.members(party)) if manner is Manner.PROBE else [("", "")]
         offered += [
             Approach(party=party.id, target=target, manner=manner, user=user, card=card) for user, card in plays
         ]
     return [
-        choice(one.model_dump_json(), "grail.approach.option", manner=one.manner, whom=whom, card=one.card)
+        Choice(
+            value=one.model_dump_json(),
+            label=say("grail.approach.option", manner=one.manner, whom=whom, card=one.card, **betrayal),
+        )
         for one in offered
     ]
 
@@ -84,7 +93,11 @@ def _ambush_succeeds(turn: GrailTurn, approach: Approach) -> bool:
     party, target = state.party(approach.party), state.party(approach.target)
     attackers, victims = state.members(party), state.members(target)
     key = state.open_scene("ambush", [party.id, target.id]) + f"/{party.id}"
-    success = party.id not in target.found and checks.ambush(turn, key, attackers, victims)
+    # Nobody is on guard against an ally.
+    if success := state.allied(party.side, target.side):
+        alliances.betray(turn, party.side, target.side)
+    else:
+        success = party.id not in target.found and checks.ambush(turn, key, attackers, victims)
     confide(turn, party.side, say("grail.approach.ambush", whom=labels(state, party.side, victims), success=success))
     return success
 
@@ -124,8 +137,16 @@ def resolve(turn: GrailTurn, step: Step) -> list[Step]:
     chosen = []
     for approach in (Approach.model_validate_json(answer) for answer in answers if answer):
         # The GM may have forbidden it since the question was put.
-        if approach.manner is not Manner.CONTACT and _is_sheltered(turn, state.party(approach.party), approach.target):
+        party = state.party(approach.party)
+        if approach.manner is not Manner.CONTACT and _is_sheltered(turn, party, approach.target):
             continue
+        # So may an alliance have been made, which only an ambush breaks.
+        if (
+            approach.manner in (Manner.PROBE, Manner.ATTACK)
+            and approach.target in state.units
+            and state.allied(party.side, state.party(approach.target).side)
+        ):
+            approach.manner = Manner.CONTACT
         if not knowledge.is_bystander(approach.target):
             chosen.append(approach)
             state.party(approach.target).approached = True

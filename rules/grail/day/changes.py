@@ -3,8 +3,9 @@
 from rules.core import prompts
 from rules.core.text.notices import Refusal, say
 from rules.grail.content.board import Action
+from rules.grail.day import closures
 from rules.grail.model import asides, cases
-from rules.grail.model.parties import choice, consult, name_of, purpose, take_answer
+from rules.grail.model.parties import choice, consult, give_cause, name_of, purpose, take_answer
 from rules.grail.model.plans import TypedOrder, describe_order, unread
 from rules.grail.model.scenes import Party, Step
 from rules.grail.model.state import GrailTurn
@@ -77,7 +78,13 @@ def answer_with(turn: GrailTurn, typed: TypedOrder) -> bool:
 
 def redirect(turn: GrailTurn, party: Party, order: Order) -> None:
     cases.drop_action(turn, party)
+    if warning := closures.warning(turn, party.side, order, done=True):
+        confide(turn, party.side, warning)
+        order = closures.diverted(turn, party.side, order)
     party.order, party.ruling, party.fled, party.found = order, None, False, []
+    party.leader, party.hidden = "", False
+    for follower in (one for one in turn.state.parties if one.leader == party.id):
+        give_cause(follower, say("grail.pursuit.left_behind"))
     changed = describe_order(turn, name_of(turn.state, party.side, party), order)
     confide(turn, party.side, say("grail.change.made", order=changed))
     cases.ask_ruling(turn, party)

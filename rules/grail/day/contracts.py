@@ -4,7 +4,7 @@ from rules.core import prompts
 from rules.core.text.notices import say
 from rules.grail.effects import life
 from rules.grail.intel import knowledge
-from rules.grail.model import standing
+from rules.grail.model import standing, tale
 from rules.grail.model.parties import choice
 from rules.grail.model.scenes import Step
 from rules.grail.model.state import GrailState, GrailTurn
@@ -55,6 +55,7 @@ def bind(turn: GrailTurn, servant: Unit, master: Unit) -> None:
     state.reach(master.side)
     life.fit(turn, servant)
     life.fit(turn, master)
+    tale.record(turn, say("grail.tale.contract", who=master.name, name=servant.name), tale.Weight.TURNING)
     confide(turn, master.side, say("grail.contract.made", name=servant.name, kind=servant.servant_class))
 
 

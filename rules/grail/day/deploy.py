@@ -6,50 +6,32 @@ from rules.core.text.notices import say
 from rules.core.text.typed import MAX_NAME
 from rules.grail.content.abilities import Ability, Stat
 from rules.grail.content.board import Action
-from rules.grail.day import events, meetings
+from rules.grail.day import custom, events, meetings
 from rules.grail.day.sequence import linked, set_out, waiting
 from rules.grail.effects import modifiers
 from rules.grail.effects.modifiers import place_mark
 from rules.grail.intel import knowledge
 from rules.grail.intel.knowledge import Trigger
 from rules.grail.intel.watching import be_watched
-from rules.grail.model import cases
+from rules.grail.model import cases, kinds
 from rules.grail.model.parties import name_of
 from rules.grail.model.scenes import Mark, Party, Ruling, Step
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import confide
 from rules.grail.model.units import Unit
 
-# The whole text of each stays in the journal; the state keeps only enough to remind the GM.
-_REMEMBERED = 120
-
 
 def collect_rulings(turn: GrailTurn) -> None:
     """Every custom action takes its ruling now, since one may move it to another phase."""
     for party in turn.state.parties:
-        if party.pending and party.ruling is None and party.order.action in cases.CUSTOM_ACTIONS:
+        if party.pending and party.ruling is None and party.order.action in kinds.CUSTOM_ACTIONS and not party.leader:
             party.ruling = cases.take_ruling(turn, party)
             if party.ruling.action not in (None, party.order.action):
                 party.order = party.order.model_copy(update={"action": party.ruling.action})
                 who = name_of(turn.state, party.side, party)
                 confide(turn, party.side, say("grail.reclassified", who=who, action=party.order.action))
-
-
-def _prepare(turn: GrailTurn, party: Party) -> None:
-    state, order = turn.state, party.order
-    mark = next(
-        (one for one in state.marks if (one.kind, one.side, one.spot) == ("准备", party.side, order.spot)), None
-    )
-    if mark is None:
-        mark = Mark(
-            number=0, kind="准备", ability=turn.pack.numbers.preparation_bonus, side=party.side, spot=order.spot
-        )
-        place_mark(state, mark)
-    notes = dict.fromkeys(filter(None, [" ".join(order.text.split()), *mark.text.split("；")]))
-    text = "；".join(notes)
-    mark.text = text if len(text) <= _REMEMBERED else text[:_REMEMBERED] + "…"
-    bonus = modifiers.ability(turn, mark.ability).text
-    confide(turn, party.side, say("grail.deploy.prepared", spot=turn.pack.board.show(order.spot), bonus=bonus))
+            if party.ruling.kind is not None:
+                confide(turn, party.side, say("grail.kind.ruled", name=party.ruling.kind))
 
 
 def _detached(turn: GrailTurn, maker: Unit, source: Ability, suffix: str) -> tuple[str, Ability]:
@@ -99,12 +81,16 @@ def resolve(turn: GrailTurn, step: Step) -> list[Step]:
         ruling, scene = party.ruling or Ruling(), state.open_scene("deploy", [party.id])
         set_out(turn, party)
         watching = be_watched(turn, party, loud=False)
+        if party.leader:
+            continue
         if ruling.fails:
             confide(turn, party.side, say("grail.action_failed"))
         elif party.order.craft:
             _craft(turn, party, watching, scene)
+        elif kind := kinds.of_party(turn.pack, party):
+            custom.carry_out(turn, party, kind, scene)
         else:
-            _prepare(turn, party)
+            custom.prepare(turn, party)
         events.apply_outcome(turn, party, ruling.outcome, scene, "裁定")
         events.roll_event(turn, party, Action.DEPLOY, party.order.spot)
     sides = {party.id: party.side for party in parties}
@@ -114,4 +100,5 @@ def resolve(turn: GrailTurn, step: Step) -> list[Step]:
         if party.ruling and sides.get(party.ruling.clash, party.side) != party.side
     ]
     opened = [meetings.open_meeting(turn, group, state.party(group[0]).order.spot) for group in linked(state, clashes)]
-    return [Step(kind="meetings", meetings=opened)]
+    lurking = [party.id for party in parties if party.hidden]
+    return [Step(kind="meetings", meetings=opened), *[Step(kind="lurk", parties=lurking)] * bool(lurking)]

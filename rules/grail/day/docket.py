@@ -1,7 +1,7 @@
 """The GM's list of custom actions follows the orders and plans as they change. A preset's waits for the close."""
 
 from rules.core.text.notices import GM, say
-from rules.grail.model import cases
+from rules.grail.model import cases, kinds
 from rules.grail.model.plans import assignments
 from rules.grail.model.scenes import Case
 from rules.grail.model.state import GrailTurn
@@ -16,9 +16,9 @@ def keep_up(turn: GrailTurn, *, closing: bool = False) -> None:
         cases.action_key(day, plan.units, plan.order): (day, plan)
         for seat, side in sorted(state.sides.items())
         for day, orders in sorted((side.planned | {state.day: side.orders}).items())
-        if day >= first and any(map(cases.is_custom, orders.values()))
+        if day >= first and any(map(kinds.is_custom, orders.values()))
         for plan in assignments(state, seat, orders)
-        if cases.is_custom(plan.order) and not plan.by_preset
+        if kinds.is_custom(plan.order) and not plan.by_preset
     }
     fresh = {
         (day, plan.units[0].id): cases.open_action(turn, day, plan.units, plan.order)

@@ -31,6 +31,8 @@ def bystander_at(turn: GrailTurn, place: str) -> Unit | None:
 
 def _finds(turn: GrailTurn, party: Party, other: Party, scene: str) -> bool:
     state = turn.state
+    if party.quarry == other.id:
+        return True
     scouting = other.order.action is Action.SCOUT
     if scouting and party.order.action is not Action.SCOUT:
         return False
@@ -64,7 +66,14 @@ def notice_newcomers(turn: GrailTurn, seat: str, units: Sequence[Unit], spot: st
 def survey(turn: GrailTurn, party: Party) -> None:
     state, board, spot = turn.state, turn.pack.board, party.order.spot
     scene = state.open_scene("survey", [party.id])
-    found = [other for other in rivals_in_region(turn, party) if _finds(turn, party, other, scene)]
+    # Allies who go together search as one.
+    leader = state.party(party.leader) if party.leader else None
+    shared = leader.found if leader and not leader.pending and parties.go_together(party, leader) else None
+    found = [
+        other
+        for other in rivals_in_region(turn, party)
+        if (_finds(turn, party, other, scene) if shared is None else other.id in shared)
+    ]
     seen = [(state.members(other), other.order.spot) for other in found]
     passers_by = [([one], place) for place in board.around(spot) if (one := bystander_at(turn, place))]
     party.found = [other.id for other in found] + [group[0].id for group, _ in passers_by]

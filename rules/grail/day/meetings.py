@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
+from rules.core.model.state import Choice
 from rules.core.text.notices import say
 from rules.grail.battle import flow
 from rules.grail.day import finding
-from rules.grail.intel import knowledge
+from rules.grail.intel import alliances, knowledge
+from rules.grail.intel.dossiers import subjects
 from rules.grail.intel.knowledge import Trigger
 from rules.grail.intel.watching import witness
-from rules.grail.model.parties import alert_companions, choice, consult, give_cause, take_answer, watchers
+from rules.grail.model import tale
+from rules.grail.model.course import Talk
+from rules.grail.model.parties import alert_companions, consult, give_cause, is_sheltered, take_answer, watchers
 from rules.grail.model.scenes import Meeting, Party, Step
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import about, confide, labels, narrate
@@ -42,13 +46,16 @@ def open_meeting(turn: GrailTurn, party_ids: Sequence[str], spot: str, callers: 
     for seat, (party, *_) in sides.items():
         others = [(_units(state, parties), spot) for other, parties in sides.items() if other != seat]
         finding.sight(turn, party, others, say("grail.meeting.met", came=party.id in callers), scene)
+        for unit in (unit for units, _ in others for unit in units):
+            state.sides[seat].known[unit.id].met_day = state.day
         if party.id in callers:
             continue
         if peaceful:
             confide(turn, seat, say("grail.world.no_battle_here", spot=spot))
         shows = state.units[seat].seals and seat in party.units
+        betrayal = {"betrays": True} if all(state.allied(seat, one) for one in sides if one != seat) else {}
         choices = [
-            choice(stance, "grail.meeting.stance", stance=stance)
+            Choice(value=stance, label=say("grail.meeting.stance", stance=stance, **betrayal))
             for stance in Stance
             if (shows or stance is not Stance.SHOW_SEALS) and not (peaceful and stance is Stance.FIGHT)
         ]
@@ -64,15 +71,23 @@ def open_meeting(turn: GrailTurn, party_ids: Sequence[str], spot: str, callers: 
 
 def _talk(turn: GrailTurn, meeting: Meeting, talkers: dict[str, list[Unit]], stances: dict[str, Stance]) -> None:
     state = turn.state
+    state.course.talks.append(Talk(state.day, [unit.id for units in talkers.values() for unit in units]))
+    tale.record(
+        turn,
+        say("grail.tale.talk", spot=meeting.spot, names=[own[0].name for own in talkers.values()], variant=state.day),
+    )
     for seat, own in talkers.items():
         for other in knowledge.in_neutral_order(turn, seat, [units for one, units in talkers.items() if one != seat]):
             side = state.sides[seat]
-            if not any(known.contact and state.units[one].side == other[0].side for one, known in side.known.items()):
-                side.score("交谈")
+            strangers = not any(side.known[one.id].contact for one in subjects(turn, seat) if one.side == other[0].side)
+            side.score("交谈", strangers)
             for unit in other:
                 knowledge.acquaint(turn, seat, unit).contact = True
             number = side.known[other[0].id].number
-            confide(turn, seat, say("grail.meeting.talked", whom=labels(state, seat, other), number=number))
+            whom, explain = labels(state, seat, other), side.first_time("talking")
+            confide(
+                turn, seat, say("grail.meeting.talked", whom=whom, number=number, explain=explain, again=not strangers)
+            )
             for unit in other:
                 knowledge.attempt(
                     turn, own, unit, Trigger.DIALOGUE if unit.is_servant else Trigger.CONTACT, meeting.scene
@@ -84,6 +99,27 @@ def _talk(turn: GrailTurn, meeting: Meeting, talkers: dict[str, list[Unit]], sta
                 knowledge.attempt(turn, state.members(watcher), unit, Trigger.DIALOGUE, meeting.scene)
             elif stances[unit.side] is Stance.SHOW_SEALS and unit.seals:
                 knowledge.attempt(turn, state.members(watcher), unit, Trigger.SEALS, meeting.scene)
+
+
+def _fight(turn: GrailTurn, meeting: Meeting, sides: dict[str, list[Party]], stances: dict[str, Stance]) -> bool:
+    """Those who strike go for someone who did not, if there is one. False if all others are under shelter."""
+    state = turn.state
+    starters = [seat for seat in sides if stances[seat] is Stance.FIGHT]
+    seats = [seat for seat in sides if seat in starters or not is_sheltered(turn, sides[seat][0])]
+    if len(seats) < len(sides):
+        narrate(turn, sides, lambda viewer: say("grail.course.sheltered", spot=meeting.spot))
+    foes, ambushes = dict[str, str](), dict[str, str]()
+    for seat in seats:
+        rivals = [one for one in seats if one != seat and not state.allied(seat, one)]
+        foes[seat] = min(rivals, key=lambda one: (one in starters) == (seat in starters), default="")
+    for seat in starters if len(seats) > 1 and not any(foes.values()) else ():
+        for ally in [one for one in seats if state.allied(seat, one)]:
+            alliances.betray(turn, seat, ally)
+            foes |= {seat: ally, ally: seat}
+            ambushes |= {} if ally in starters else {seat: ally}
+    if len(seats) > 1:
+        flow.start(turn, [unit for seat in seats for unit in _units(state, sides[seat])], meeting.spot, ambushes, foes)
+    return len(seats) > 1
 
 
 def _conclude(turn: GrailTurn, meeting: Meeting) -> None:
@@ -109,9 +145,7 @@ def _conclude(turn: GrailTurn, meeting: Meeting) -> None:
         for seat in (seat for seat in sides if seat != shower):
             knowledge.attempt(turn, units[seat], state.units[shower], Trigger.SEALS, meeting.scene)
     talkers = {seat: units[seat] for seat, stance in stances.items() if stance in _TALKING}
-    if starters := [seat for seat, stance in stances.items() if stance is Stance.FIGHT]:
-        foes = {seat: starters[0] for seat in sides if seat != starters[0]}
-        flow.start(turn, [unit for own in units.values() for unit in own], meeting.spot, foes=foes)
+    if Stance.FIGHT in stances.values() and _fight(turn, meeting, sides, stances):
         return
     if len(talkers) > 1:
         _talk(turn, meeting, talkers, stances)

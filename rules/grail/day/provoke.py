@@ -4,20 +4,23 @@ from collections.abc import Sequence
 
 from rules.core.text.notices import say
 from rules.grail.content.board import Action
-from rules.grail.day import approaches, finding, interact
+from rules.grail.day import approaches, closures, finding, interact
 from rules.grail.day.sequence import set_out
 from rules.grail.effects import news
 from rules.grail.intel import knowledge
+from rules.grail.model.course import Stir
 from rules.grail.model.parties import choice, consult, name_of, rivals_in_region, take_answer
 from rules.grail.model.scenes import Manner, Party, Step
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.units import Order
+from rules.grail.model.units import ATTENTION, Order
 
 LINGER = "linger"
 # An added interaction meets nobody. A choice's value is part of the key that stored answers are kept under.
-_UNUSED = {"reaction", "lone_master"}
+_UNUSED = {"reaction", "lone_master", "pursuit", "whom", "called"}
 # In a larger region, only its places are listed.
 _MOST_OFFERED = 16
+# The attention that each 挑衅 draws.
+_NOTORIETY = 3
 
 
 def _be_seen(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party]) -> None:
@@ -47,20 +50,18 @@ def _offer_answers(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party])
 
 
 def begin(turn: GrailTurn, parties: Sequence[Party]) -> list[Step]:
-    state, heard = turn.state, set()
+    state = turn.state
     for party in parties:
         party.approached = False
         set_out(turn, party)
         finding.survey(turn, party)
-        if (region := turn.pack.board.region_of(party.order.spot)) not in heard:
-            heard.add(region)
-            purpose = say("grail.log.provoke_news", region=region)
-            news.make_news(turn, turn.pick(f"{state.day}/provoked/{region}", purpose, turn.pack.news.provoke), region)
+        state.sides[party.side].score(ATTENTION, _NOTORIETY)
+        news.report(turn, Stir("provoke", turn.pack.board.region_of(party.order.spot)))
     asked = []
     for onlooker in filter(state.present, state.parties):
         if provokers := [one for one in rivals_in_region(turn, onlooker) if one in parties]:
             _be_seen(turn, onlooker, provokers)
-            if onlooker not in parties:
+            if onlooker not in parties and not all(state.allied(onlooker.side, one.side) for one in provokers):
                 _offer_answers(turn, onlooker, provokers)
                 asked.append(onlooker.id)
     ids = [party.id for party in parties]
@@ -71,7 +72,8 @@ def offer_interaction(turn: GrailTurn, step: Step) -> list[Step]:
     state = turn.state
     unanswered = [party for party in map(state.party, step.parties) if state.present(party) and not party.approached]
     for party in unanswered:
-        places = turn.pack.board.around(party.order.spot)
+        shut = closures.closed(turn.state, turn.pack, state.day, party.side)
+        places = [place for place in turn.pack.board.around(party.order.spot) if place not in shut]
         orders = [
             Order(spot=place, action=Action.INTERACT, option=option)
             for place in places

@@ -3,15 +3,14 @@
 from datetime import datetime, timedelta
 from fractions import Fraction
 
-from rules.core import lifecycle
 from rules.core.text.notices import GM, GROUP, Fact, Text, say
 from rules.core.time.calendar import LEAST_EVENING
 from rules.core.time.hours import USUAL_HOURS, Hours
 from rules.core.verbs import verb
 from rules.grail.content.abilities import Stat
-from rules.grail.day import contracts, daily_triggers, schedule, victory
-from rules.grail.effects import life, modifiers
-from rules.grail.intel import sheets
+from rules.grail.day import contracts, course, daily_triggers, ending, leads, schedule, victory
+from rules.grail.effects import life, modifiers, news
+from rules.grail.intel import alliances, disguises, guesses, sheets
 from rules.grail.model import ahead
 from rules.grail.model.scenes import Draft, Mark, Step
 from rules.grail.model.state import GrailState, GrailTurn
@@ -63,7 +62,9 @@ def _recover(turn: GrailTurn) -> None:
     for unit in state.living(state.units):
         percent = max(0, turn.pack.numbers.recovery + modifiers.total(turn, unit, Stat.RECOVERY))
         life.heal(turn, unit, modifiers.round_half_up(Fraction(modifiers.max_life(turn, unit) * percent, 100)))
-        unit.conditions = [one for one in unit.conditions if not one.last_day or one.last_day >= tomorrow]
+        # A seal's boost waits for its battle.
+        boost = turn.pack.numbers.seal_boost
+        unit.conditions = [one for one in unit.conditions if one.last_day >= tomorrow or one.name == boost]
         unit.mana = modifiers.max_mana(turn, unit)
     for mark in state.marks:
         if mark.unit and mark.first_day == tomorrow:
@@ -82,8 +83,6 @@ def _private_report(turn: GrailTurn, side: Side, deadline: str | None) -> Text |
     state = turn.state
     in_play, continued = state.in_play(side.seat), side.told > 0
     untold = list(take_untold(side))
-    if deadline is None and in_play:
-        untold.append(say("grail.war_over", won=state.winner == side.seat))
     lines = _edited(state, side.seat, untold)
     if not lines and not in_play:
         return None
@@ -97,20 +96,25 @@ def _private_report(turn: GrailTurn, side: Side, deadline: str | None) -> Text |
         vitals=[sheets.vitals(turn, unit) for unit in state.roster(side.seat)] if playing else [],
         strays=sorted({servant.lingers for servant in contracts.strays(state)}) if wants_servant else [],
         deadline=deadline if playing else None,
+        greeting=leads.greeting(turn, side) if playing else None,
+        leads=leads.for_tomorrow(turn, side) if playing else [],
     )
 
 
 def _public_report(turn: GrailTurn, deadline: str | None) -> Text:
     state = turn.state
-    # Sorted, since the order of events would tell which phase each belongs to.
-    news = sorted(state.news) or [turn.pick(f"{state.day}/quiet", say("grail.log.quiet"), turn.pack.news.quiet)]
-    lines = _edited(state, GROUP, [say("grail.news", text=line) for line in news])
-    return say("grail.public_report", day=state.day, lines=lines, servants=state.servants_left, deadline=deadline)
+    lines = _edited(state, GROUP, news.of_the_day(turn))
+    wish = {"wish_hours": turn.pack.numbers.wish_hours} if ending.awaits_wish(turn) else {}
+    return say(
+        "grail.public_report", day=state.day, lines=lines, servants=state.servants_left, deadline=deadline, **wish
+    )
 
 
 def _clear_day(state: GrailState) -> None:
     state.agenda, state.parties, state.precedence, state.scenes, state.news = [], [], [], [], []
     state.crowd, state.drafts, state.answers, state.phases_begun = {}, {}, {}, 0
+    state.course.stirs, state.course.bulletins = [], []
+    state.course.trails = [trail for trail in state.course.trails if trail.day == state.day]
     state.cases = [case for case in state.cases if case.day >= state.day + bool(case.party)]
     state.rulings = {case.key: state.rulings[case.key] for case in state.cases if case.key in state.rulings}
     for side in state.sides.values():
@@ -139,6 +143,8 @@ def publish(turn: GrailTurn, text: str) -> None:
         _recover(turn)
     state.servants_left = len(state.servants())
     state.loss_reported = any(unit.is_servant and not unit.alive for unit in state.units.values())
+    for dawn in () if over else (guesses, alliances, disguises, course):
+        dawn.at_dawn(turn)
     # First, since its place behind the private reports would count them.
     turn.tell(GROUP, _public_report(turn, deadline), "report")
     for side in schedule.in_sending_order(state, state.sides.values()):
@@ -147,7 +153,7 @@ def publish(turn: GrailTurn, text: str) -> None:
     if digest := take_digest(state):
         turn.tell(GM, say("grail.digest.alone", day=state.day, lines=digest))
     if over:
-        lifecycle.finish(turn)
+        ending.begin(turn)
         return
     _clear_day(state)
     state.day += 1

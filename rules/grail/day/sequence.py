@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rules.core.text.notices import Fact, say
 from rules.grail.content.board import Action
-from rules.grail.day import daily_triggers
+from rules.grail.day import daily_triggers, traces
 from rules.grail.effects import life, modifiers
 from rules.grail.intel import knowledge
 from rules.grail.model.parties import name_of
@@ -26,7 +26,7 @@ def in_turn(turn: GrailTurn, parties: Sequence[Party]) -> list[Party]:
         put = [state.precedence.index(unit) for unit in party.units if unit in state.precedence]
         options = turn.pack.place(party.order.spot).interactions
         minutes = next((one.minutes for one in options if one.name == party.order.option), USUAL_MINUTES)
-        return min(put, default=len(state.precedence)), minutes, party.lot, party.id
+        return min(put, default=len(state.precedence)) + bool(party.leader), minutes, party.lot, party.id
 
     return sorted(parties, key=rank)
 
@@ -38,9 +38,9 @@ def set_out(turn: GrailTurn, party: Party) -> None:
     if order.spot in turn.pack.board.places and order.spot not in side.visited:
         side.visited.append(order.spot)
     who = name_of(state, party.side, party)
-    confide(
-        turn, party.side, say("grail.sets_out", who=who, spot=turn.pack.board.show(order.spot), action=order.action)
-    )
+    along = {"ally": state.units[state.party(party.leader).side].name} if party.leader else {}
+    spot = turn.pack.board.show(order.spot)
+    confide(turn, party.side, say("grail.sets_out", who=who, spot=spot, action=order.action, **along))
     for mark in modifiers.marks_at(turn, order.spot):
         if mark.kind == "效果" and (mark.text or mark.life):
             changes: list[Fact] = [
@@ -50,6 +50,9 @@ def set_out(turn: GrailTurn, party: Party) -> None:
         elif mark.side not in ("", party.side) and mark.text:
             owner = state.units[mark.side].name
             brief_gm(turn, say("grail.digest.trespass", who=who, spot=order.spot, owner=owner, text=mark.text))
+    traces.notice_marks(turn, party, turn.pack.board.around(order.spot) if party.hidden else [order.spot])
+    if not party.hidden:
+        traces.leave_trail(turn, party)
     daily_triggers.arrive(turn, party)
 
 

@@ -1,12 +1,10 @@
-"""Who has won, and the reveal."""
-
-from collections.abc import Sequence
+"""Who has won."""
 
 from rules.core.text.notices import CLOCK, GROUP, Text, say
 from rules.grail.day.contracts import free_masters, strays
 from rules.grail.intel import knowledge, sheets
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.model.units import Side
+from rules.grail.model.units import IDLE, Side
 
 # Generous, since an ending cannot be taken back.
 MOST_DESERTED_DAYS = 30
@@ -49,13 +47,16 @@ def goal_met(turn: GrailTurn, side: Side) -> bool | None:
     goal = next((goal for goal in turn.pack.goals if goal.name == side.goal), None)
     if side.goal_met is not None or goal is None or goal.measure is None:
         return side.goal_met
-    confirmed = [state.units[one] for one, known in side.known.items() if known.confirmed and one in state.units]
-    rivals = [unit for unit in confirmed if unit.side != side.seat]
+    # A goal needs play: it is not for someone who gave up, or was away for more than half of the war.
+    if side.conceded or 2 * max(side.tally.get(IDLE, 0), side.absences) > state.day:
+        return False
+    confirmed = {knowledge.true_id(one) for one, known in side.known.items() if known.confirmed}
+    rivals = [unit for unit in state.units.values() if unit.id in confirmed and unit.side != side.seat]
     measures = side.tally | {
         "存活": goal.count * state.in_play(side.seat),
         "真名": sum(unit.is_servant for unit in rivals),
         "身份": sum(not unit.is_servant and knowledge.role(turn, unit) == "参战者" for unit in rivals),
-        "令咒": state.units[side.seat].seals,
+        "令咒": state.units[side.seat].seals * state.in_play(side.seat),
         "地点": len(side.visited),
     }
     return measures.get(goal.measure, 0) >= goal.count
@@ -67,31 +68,3 @@ def unjudged_goals(turn: GrailTurn) -> list[Text]:
         for side in turn.state.sides.values()
         if side.goal and goal_met(turn, side) is None
     ]
-
-
-def reveal(turn: GrailTurn) -> Sequence[Text]:
-    state = turn.state
-    lines = []
-    if state.winner:
-        servants = [servant.name for servant in state.servants() if servant.side == state.winner]
-        lines.append(say("grail.reveal.winner", name=state.units[state.winner].name, servants=servants))
-    else:
-        lines.append(say("grail.reveal.draw", none_left=state.ended_by_rules))
-    for seat, side in state.sides.items():
-        servants_had = [
-            unit
-            for unit in state.units.values()
-            if unit.is_servant and (unit.side == seat or unit.id.startswith(f"{seat}:"))
-        ]
-        lines.append(
-            say(
-                "grail.reveal.side",
-                nickname="" if side.npc else side.nickname,
-                name=state.units[seat].name,
-                alive=state.in_play(seat),
-                servants=[[unit.name, unit.servant_class, unit.alive] for unit in servants_had],
-                goal=sheets.goal_text(turn, side),
-                met=goal_met(turn, side),
-            )
-        )
-    return lines

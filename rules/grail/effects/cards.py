@@ -13,6 +13,9 @@ from rules.grail.model.units import Unit
 def playable(turn: GrailTurn, unit: Unit) -> dict[str, Ability]:
     """Every card that this character holds, spent or not."""
     names = [*(BASIC_CARDS if unit.is_servant else ()), *unit.skills, *unit.spells, *unit.items, unit.phantasm]
+    state = turn.state
+    if unit.kind == "master" and turn.pack.numbers.strike and state.day and not state.servant_of(unit.id):
+        names.append(modifiers.BRAWL)
     return {name: held for name in names if name and (held := modifiers.held_by(turn, unit, name)).card}
 
 
@@ -64,6 +67,12 @@ def pay(turn: GrailTurn, unit: Unit, ability: Ability) -> None:
 
 def beneficiary(turn: GrailTurn, unit: Unit, ability: Ability) -> Unit | None:
     return unit if card_of(ability).on == "自己" else turn.state.partner_of(unit)
+
+
+def is_for_nobody(turn: GrailTurn, unit: Unit, ability: Ability) -> bool:
+    """All that it does is for a partner who is no more."""
+    card = card_of(ability)
+    return not (card.hostile or card.guard or card.ruling) and beneficiary(turn, unit, ability) is None
 
 
 def benefit(turn: GrailTurn, unit: Unit, ability: Ability, *, late: bool = False, ruled: bool = False) -> Text | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rules.core.text.notices import say
 from rules.grail.content.abilities import Stat, Tag
-from rules.grail.effects.modifiers import total
+from rules.grail.effects.modifiers import shared_total, total
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Unit
 
@@ -54,6 +54,22 @@ def ambush(turn: GrailTurn, key: str, units: Sequence[Unit], victims: Sequence[U
     """敏捷 against the best 感知 among the victims."""
     alertness = max(_strength(turn, victim, Stat.PERCEPTION, Tag.ALERT, units) for victim in victims)
     return _contest(turn, key, units, Tag.AMBUSH, victims, alertness)
+
+
+def notices(turn: GrailTurn, key: str, units: Sequence[Unit], points: int = 0) -> bool:
+    """感知, by whoever has the most."""
+    unit = max(units, key=lambda unit: attribute(turn, unit, Stat.PERCEPTION, Tag.NOTICE))
+    chance = turn.pack.numbers.check_base + _strength(turn, unit, Stat.PERCEPTION, Tag.NOTICE, ()) + points
+    return _roll(turn, key, unit, Stat.PERCEPTION, Tag.NOTICE, chance)
+
+
+def tail(turn: GrailTurn, key: str, units: Sequence[Unit], quarry: Sequence[Unit]) -> bool:
+    """The best 感知 against the quarry's 敏捷. What helps to find or to hide counts."""
+    unit = max(units, key=lambda unit: attribute(turn, unit, Stat.PERCEPTION, Tag.TAIL))
+    chance = turn.pack.numbers.opposed_base + _strength(turn, unit, Stat.PERCEPTION, Tag.TAIL, quarry)
+    chance += shared_total(turn, units, Stat.FIND) + shared_total(turn, quarry, Stat.BE_FOUND)
+    chance -= _strength(turn, champion(quarry), Stat.AGILITY, Tag.TAIL, units)
+    return _roll(turn, key, unit, Stat.PERCEPTION, Tag.TAIL, chance)
 
 
 def retreat(

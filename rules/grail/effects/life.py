@@ -1,9 +1,10 @@
 """Wounds, healing, statuses and death."""
 
 from rules.core.text.notices import say
+from rules.grail.content.abilities import Status
 from rules.grail.content.classes import ServantClass
-from rules.grail.content.pack import Status
 from rules.grail.effects import modifiers
+from rules.grail.model import tale
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import brief_gm, confide
 from rules.grail.model.units import Condition, Unit
@@ -55,18 +56,57 @@ def condition_word(turn: GrailTurn, unit: Unit) -> str:
     return CONDITIONS[(quarters < 4) + (quarters < 2) + (quarters < 1)]
 
 
-def fall(turn: GrailTurn, unit: Unit, killer: str = "") -> None:
+def _reward(turn: GrailTurn, fallen: Unit, killer: str) -> None:
+    state, bounty = turn.state, turn.state.course.bounty
+    if bounty and bounty.seat == fallen.side and fallen.kind != "helper":
+        bounty.earned_by = bounty.earned_by or killer
+    if not fallen.is_servant:
+        return
+    state.sides[killer].score("击破")
+    if (spoils := turn.pack.course.spoils) and (servant := state.servant_of(killer)):
+        give_status(turn, servant, spoils.name)
+        confide(turn, killer, say("grail.course.spoils", who=servant.name, status=spoils.name))
+
+
+def _tell_fall(turn: GrailTurn, unit: Unit, killer: str, spot: str | None, *, faded: bool) -> None:
+    state, card = turn.state, turn.pack.servant(unit.name) if unit.is_servant else None
+    out, owner = not state.in_play(unit.side), state.units[unit.side].name
+    brief_gm(turn, say("grail.digest.fell", name=unit.name, owner=owner, kind=unit.kind))
+    if card and card.voice.defeat and not out:
+        confide(turn, unit.side, say("grail.voice", who=unit.name, line=card.voice.defeat))
+    confide(turn, unit.side, say("grail.own_loss", name=unit.name, kind=unit.kind, faded=faded, out=out))
+    slayer = state.servant_of(killer) if killer else None
+    told = say(
+        "grail.tale.fall",
+        name=unit.name,
+        kind=unit.kind,
+        owner=owner,
+        spot=spot,
+        faded=faded,
+        unseen=not state.battle_of(unit.id),
+        killer=state.units[killer].name if killer else "",
+        slayer=slayer.name if slayer else "",
+        variant=state.day,
+    )
+    tale.record(
+        turn,
+        told,
+        tale.Weight.PASSING if unit.kind == "helper" else tale.Weight.TURNING if faded else tale.Weight.FATAL,
+    )
+
+
+def fall(turn: GrailTurn, unit: Unit, killer: str = "", *, withdrawn: bool = False) -> None:
+    """`withdrawn`: its player has given up the war, which is told elsewhere."""
     state = turn.state
     spot, faded = state.spot_of(unit.id), bool(unit.fades) and not killer
     unit.alive, unit.life, unit.conditions, unit.fades = False, 0, [], 0
     state.reach(unit.side)
-    brief_gm(turn, say("grail.digest.fell", name=unit.name, owner=state.units[unit.side].name, kind=unit.kind))
-    if killer and unit.is_servant:
-        state.sides[killer].score("击破")
+    if not withdrawn:
+        _tell_fall(turn, unit, killer, spot, faded=faded)
+    if killer:
+        _reward(turn, unit, killer)
     if unit.is_servant:
         state.marks = [mark for mark in state.marks if (mark.kind, mark.side) != ("阵地", unit.side)]
-    out = not state.in_play(unit.side)
-    confide(turn, unit.side, say("grail.own_loss", name=unit.name, kind=unit.kind, faded=faded, out=out))
     for servant in state.servants():
         if servant.master == unit.id:
             numbers = turn.pack.numbers

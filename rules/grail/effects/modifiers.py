@@ -5,13 +5,16 @@ from fractions import Fraction
 from functools import lru_cache
 from math import floor, prod
 
-from rules.grail.content.abilities import Ability, Stat, Tag
+from rules.grail.content.abilities import Ability, Card, Stat, Status, Tag
+from rules.grail.model import kinds
 from rules.grail.model.scenes import Mark
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.units import USUAL_CIRCUITS, Unit
 
 # Each is the name of an ability and the amount that it adds.
 Sources = list[tuple[str, int]]
+# The card of a master who has no servant.
+BRAWL = "搏斗"
 
 
 def round_half_up(amount: Fraction) -> int:
@@ -33,6 +36,9 @@ def key_of(turn: GrailTurn, unit: Unit, name: str) -> str:
 
 
 def held_by(turn: GrailTurn, unit: Unit, name: str) -> Ability:
+    if name == BRAWL and name not in (*unit.skills, *unit.spells, *unit.items, unit.phantasm):
+        power = turn.pack.numbers.strike * max(1, unit.attributes.get(Stat.STRENGTH, 0))
+        return Ability(name=BRAWL, card=Card(speed=1, destruction=0, hits=1, power=power))
     return ability(turn, key_of(turn, unit, name))
 
 
@@ -48,6 +54,21 @@ def marks_at(turn: GrailTurn, spot: str | None) -> list[Mark]:
     return [mark for mark in turn.state.marks if mark.spot in spots and mark.in_force(turn.state.day)]
 
 
+def stage_status(turn: GrailTurn) -> Status | None:
+    """What holds for everyone at this stage of the war."""
+    state, course = turn.state, turn.pack.course
+    if (gathering := state.course.gathering) and gathering.first_day <= state.day:
+        return course.late
+    return course.early if 0 < state.day <= turn.pack.numbers.early_days else None
+
+
+def _of_the_deed(turn: GrailTurn, unit: Unit) -> str:
+    """The key of the kind of action that it is about today, if that leaves no mark. It holds from the close."""
+    party = turn.state.party_of(unit.id) if turn.pack.kinds else None
+    kind = kinds.of_party(turn.pack, party) if party and party.order.text else None
+    return kind.key if party and kind and not kind.days and not (party.ruling and party.ruling.fails) else ""
+
+
 def keys_held(turn: GrailTurn, unit: Unit) -> Iterable[str]:
     """Each key once: nothing stacks with itself."""
     state = turn.state
@@ -56,6 +77,9 @@ def keys_held(turn: GrailTurn, unit: Unit) -> Iterable[str]:
     names += [
         one.name for one in unit.conditions if one.name != turn.pack.numbers.seal_boost or state.battle_of(unit.id)
     ]
+    if stage := stage_status(turn):
+        names.append(stage.name)
+    names.append(_of_the_deed(turn, unit))
     if state.marks:
         names += [mark.ability for mark in state.marks if mark.unit == unit.id and mark.in_force(state.day)]
         for mark in marks_at(turn, state.spot_of(unit.id)):

@@ -40,6 +40,8 @@ def _audience_name(turn: GrailTurn, audience: str) -> str:
 
 def rehearse(turn: GrailTurn) -> dict[str, Text]:
     """By audience: the report that would go out if nobody answered anything more. The dice are the real ones."""
+    if turn.state.period == "wish":
+        return {}
     state = turn.state.model_copy(deep=True)
     state.automated, state.house.review = [], True
     rehearsal = Turn(turn.ruleset, state, turn.pack, turn.now, GM)
@@ -180,8 +182,8 @@ def publish(turn: GrailTurn, text: str) -> None:
     """Rulings still open take their proposals, so one command ends a day that waits only for the GM."""
     require_running(turn)
     state = turn.state
-    if state.period == "orders" or state.paused_at:
-        raise Refusal("grail.desk.cannot_publish", why="paused" if state.paused_at else "orders")
+    if state.period in ("orders", "wish") or state.paused_at:
+        raise Refusal("grail.desk.cannot_publish", why="paused" if state.paused_at else state.period)
     day, accepted = state.day, accept_proposals(turn)
     agenda.advance(turn)
     # The day has been read already, or needs no reading: the notice that it awaits review would only confuse.

@@ -9,14 +9,14 @@ from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import MAX_NAME, WHOLE, Cursor, limited
 from rules.core.time.words import NUMERAL, amount
 from rules.core.verbs import reads, verb
-from rules.grail.content.abilities import MODIFIABLE, Ability, Modifier
-from rules.grail.content.pack import Status
+from rules.grail.content.abilities import MODIFIABLE, Ability, Modifier, Status
 from rules.grail.day import reports
 from rules.grail.effects import modifiers
 from rules.grail.effects.modifiers import place_mark
 from rules.grail.gm.editing import show_modifiers
 from rules.grail.gm.names import spots_and_units
 from rules.grail.gm.values import take_modifiers, take_prose
+from rules.grail.intel.sheets import mark_name
 from rules.grail.model.scenes import Mark
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import tell_now
@@ -32,7 +32,7 @@ def _list_effects(turn: GrailTurn) -> None:
             "grail.desk.mark",
             number=mark.number,
             where=state.units[mark.unit].name if mark.unit else turn.pack.board.show(mark.spot),
-            kind=mark.kind,
+            kind=mark_name(turn.pack, mark),
             owner=state.units[mark.side].name if mark.side else "",
             name=mark.ability,
             modifiers=show_modifiers(modifiers.ability(turn, mark.ability)),

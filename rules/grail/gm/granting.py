@@ -68,10 +68,16 @@ def grant_knowledge(turn: GrailTurn, grant: Grant) -> None:
     known, source = knowledge.acquaint(turn, seat, unit), "GM"
     state.reach(seat)
     if extent == NOTHING:
-        side.known[unit.id] = Acquaintance(number=known.number, seen_day=known.seen_day, seen_at=known.seen_at)
+        side.known[unit.id] = Acquaintance(
+            **known.model_dump(include={"number", "tag", "seen_day", "heard_day", "seen_at"})
+        )
     elif extent == "联络":
         known.contact = True
-        confide(turn, seat, say("grail.meeting.talked", whom=label(state, seat, unit), number=known.number))
+        confide(
+            turn,
+            seat,
+            say("grail.meeting.talked", whom=label(state, seat, unit), number=known.number, explain=True, again=False),
+        )
     else:
         lines = [knowledge.identify(turn, seat, unit, source)]
         lines += [

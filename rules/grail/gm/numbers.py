@@ -41,6 +41,15 @@ NUMBERS = {
     "干涉破坏": _Number("interfere_destruction", "一次干涉的破坏"),
     "路人几率": _Number("bystander_chance", "一个地点当天有路人的几率"),
     "额外胜利几率": _Number("goal_chance", "一位御主有额外胜利条件的几率", at_the_start=True),
+    "搏斗伤害": _Number("strike", "没有从者的御主，每点力量打出多少伤害"),
+    "痕迹几率": _Number("trace_chance", "打听到本区有谁来过的几率"),
+    "初战天数": _Number("early_days", "前几天伤害低、容易撤退"),
+    "初战回合": _Number("early_rounds", "那几天的战斗打满几回合就各自收手"),
+    "悬赏门槛": _Number("bounty_attention", "瞩目到多少会被教会悬赏，0 是不悬赏"),
+    "悬赏天数": _Number("bounty_days", "一次悬赏持续几天"),
+    "显现日": _Number("gathering_day", "圣杯最迟第几天显现，0 是不按日子"),
+    "显现从者数": _Number("gathering_servants", "只剩几骑从者时圣杯提前显现"),
+    "许愿时限": _Number("wish_hours", "终局等胜者许愿几小时"),
 }
 _WORDS = {name: name for name in NUMBERS} | {one.field: name for name, one in NUMBERS.items()} | {"令咒数": "令咒"}
 

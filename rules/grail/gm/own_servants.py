@@ -96,7 +96,8 @@ def _skills(turn: GrailTurn, servant: Servant, text: str) -> list[object] | None
 
 def _changes(turn: GrailTurn, servant: Servant, field: str, typed: str) -> Tables | None:
     if field in _TEXTS:
-        return {_TEXTS[field]: "" if typed == NOTHING and _TEXTS[field] == "story" else typed}
+        changed: Tables = {_TEXTS[field]: "" if typed == NOTHING and _TEXTS[field] == "story" else typed}
+        return changed | ({"looks": []} if "appearance" in changed else {})
     if field in PARAMETERS and (rank := plain_rank(typed)):
         return _reranked(turn, servant, servant.servant_class, {one: rank for one in PARAMETERS if one == field})
     if field in NUMBER_WORDS:

@@ -7,6 +7,9 @@ from rules.grail.model.cases import actions_of, is_card
 from rules.grail.model.scenes import Case
 from rules.grail.model.state import GrailTurn
 
+# What the GM types for an action of no kind.
+PLAIN = "普通"
+
 
 def _optional(label: str, prefix: str, values: list[str]) -> Field:
     return Field(label, "menu", [Option("", "不变"), *options(*values)], prefix=prefix, required=False)
@@ -25,6 +28,7 @@ def ruling_form(turn: GrailTurn, case: Case) -> Form:
         Field("成败", "chips", [Option("", "成功"), Option("失败", "失败")], required=False),
         Field("波及", "chips", [Option("", "本区"), *options("邻区", "全城")], required=False),
         _optional("改为", "改为", [action for action in Action if action is not Action.SCOUT]),
+        *([_optional("当作", "当作", [*(kind.name for kind in turn.pack.kinds), PLAIN])] if turn.pack.kinds else []),
         *([_optional("与哪一项冲突", "冲突", rivals)] if rivals else []),
         _optional("得到状态", "效果", [status.name for status in turn.pack.statuses]),
         _optional("得到物品", "物品", [item.name for item in turn.pack.items]),

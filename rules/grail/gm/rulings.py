@@ -13,7 +13,7 @@ from rules.grail.content.board import ACTION_WORDS, Action
 from rules.grail.content.places import Outcome
 from rules.grail.day import docket
 from rules.grail.gm import card_rulings
-from rules.grail.gm.ruling_form import ruling_form
+from rules.grail.gm.ruling_form import PLAIN, ruling_form
 from rules.grail.gm.values import take_prose
 from rules.grail.model import cases
 from rules.grail.model.card_cases import CardRuling
@@ -45,6 +45,13 @@ def _take_named(turn: GrailTurn, cursor: Cursor, names: list[str]) -> str:
     return name
 
 
+def _take_kind(turn: GrailTurn, cursor: Cursor) -> str:
+    names = {kind.name: kind.name for kind in turn.pack.kinds} | {PLAIN: ""}
+    if (name := cursor.take(names)) is None:
+        raise _bad(turn, cursor.peek(), "name", list(names))
+    return name
+
+
 def _read_ruling(turn: GrailTurn, case: Case, cursor: Cursor) -> Ruling:
     """Keywords first, in any order; whatever follows them is the outcome's text."""
     ruling = Ruling()
@@ -58,6 +65,8 @@ def _read_ruling(turn: GrailTurn, case: Case, cursor: Cursor) -> Ruling:
             ruling.action = cursor.take(ACTION_WORDS)
             if ruling.action in (None, Action.SCOUT):
                 raise _bad(turn, cursor.peek(), "name", [action for action in Action if action is not Action.SCOUT])
+        elif cursor.match(r"(?:当作|当做|算作|类型)"):
+            ruling.kind = _take_kind(turn, cursor)
         elif cursor.match(r"冲突(?=[\s:#0-9]|$)"):
             other = _take_case(turn, cursor)
             if not other.party or other.side == case.side or other.day != case.day:
@@ -77,6 +86,10 @@ def _read_ruling(turn: GrailTurn, case: Case, cursor: Cursor) -> Ruling:
         elif cursor.match(r"范围(?=[\s:]|$)"):
             raise _bad(turn, cursor.peek(), "name", ["本区", "邻区", "全城"])
         else:
+            # A kind brings its own phase.
+            ruling.action = ruling.action or next(
+                (one.action for one in turn.pack.kinds if one.name == ruling.kind), None
+            )
             ruling.outcome = Outcome.model_validate(outcome | {"text": take_prose(cursor, "结果", _NUMBERS)})
             return ruling
 
@@ -158,7 +171,7 @@ def rule_late(turn: GrailTurn, text: str) -> None:
     "rule",
     for_gm(
         "裁定",
-        usage="<编号>|全部 [失败] [邻区|全城] [改为 <行动>] [冲突 <编号>] [生命±N] "
+        usage="<编号>|全部 [失败] [邻区|全城] [改为 <行动>] [当作 <类型>|普通] [冲突 <编号>] [生命±N] "
         "[效果 <状态>] [物品 <名>] [破坏N] [结果]",
         help="裁定自定义行动和战斗中的能力，或回答提问；只写编号就是同意建议",
         example=".gm 裁定 1 全城 整座城市停电了",

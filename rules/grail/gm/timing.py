@@ -34,6 +34,8 @@ def move_deadline(turn: GrailTurn, moment: datetime) -> None:
         times.cut_off, times.rushed = moment, False
     else:
         times.hold_until = moment
+    for prompt in state.prompts if state.period == "wish" else ():
+        prompt.due = moment
     moved = say("grail.desk.timer_moved", period=state.period, until=turn.clock.stamp(moment))
     turn.acknowledge(moved)
 
@@ -43,7 +45,7 @@ def stop_waiting(turn: GrailTurn) -> None:
     if state.period == "review":
         raise Refusal("grail.desk.already_resolved")
     paused = state.paused_at is not None
-    turn.acknowledge(say("grail.desk.closed", day=state.day, rushed=state.period == "resolving", paused=paused))
+    turn.acknowledge(say("grail.desk.closed", day=state.day, rushed=state.period != "orders", paused=paused))
     if state.period == "orders":
         schedule.close(turn)
     else:
@@ -52,7 +54,7 @@ def stop_waiting(turn: GrailTurn) -> None:
 
 def extend_prompts(turn: GrailTurn, span: timedelta) -> None:
     state = turn.state
-    waiting = [prompt for prompt in state.prompts if prompt.announced and state.period != "orders"]
+    waiting = [prompt for prompt in state.prompts if prompt.announced and state.period not in ("orders", "wish")]
     for prompt in waiting:
         prompt.due, prompt.delivered = prompt.due + span, True
     for seat in dict.fromkeys(prompt.seat for prompt in waiting if prompt.seat != GM):

@@ -28,7 +28,14 @@ def duel(
 ) -> int | None:
     """Which of the two is left standing, if one alone is. Their masters do nothing, and neither retreats."""
     house = world_of.house.model_copy(update={"reply_limit": timedelta(), "review": False})
-    state = GrailState(seed=seed, house=house, world=world_of.world, custom=world_of.custom, stage="running", day=1)
+    state = GrailState(
+        seed=seed,
+        house=house,
+        world=world_of.world,
+        custom=world_of.custom,
+        stage="running",
+        day=pack.numbers.early_days + 1,
+    )
     turn, servants = Turn(ruleset, state, pack, now, GM), []
     for seat, servant in zip("ab", rivals, strict=True):
         master = creation.seat_side(turn, seat, seat, npc=True)

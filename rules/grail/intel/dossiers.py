@@ -17,16 +17,22 @@ def subjects(turn: GrailTurn, seat: str) -> list[Unit]:
 
 
 def dossier(turn: GrailTurn, seat: str, unit: Unit) -> Text:
-    known = turn.state.sides[seat].known[unit.id]
+    side, tags = turn.state.sides[seat], turn.pack.tags
+    known = side.known[unit.id]
     return say(
         "grail.intel.subject",
         number=known.number,
         name=unit.name if known.confirmed else "",
         servant=unit.is_servant,
-        # Someone known only by word of mouth has never been looked at.
-        appearance=unit.appearance if known.seen_day else "",
-        seen=[known.seen_day, known.seen_at],
-        contact=known.contact,
+        tag=known.tag,
+        # Someone known only by name has never been described.
+        appearance=(tags.split(unit.appearance)[1] if tags and known.tag else unit.appearance) * bool(known.last_day),
+        seen=[known.last_day, known.seen_at],
+        hearsay=known.heard_day > known.seen_day,
+        contact=known.in_touch,
+        ally=unit.id in side.allies,
+        guessing=[name for number, name in side.guesses if number == known.number],
+        ruled_out=[] if known.confirmed else known.ruled_out,
         gone=known.gone,
         clues=[[field, clue.value, clue.day, clue.source] for field, clue in known.clues.items()],
     )

@@ -5,8 +5,8 @@ from functools import partial
 
 from rules.core.text.notices import GM, Fact, Text, say
 from rules.core.text.terms import Term
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Card
-from rules.grail.content.pack import GrailPack, Status
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Card, Status
+from rules.grail.content.pack import GrailPack
 from rules.grail.content.places import Happening, Interaction, Outcome, Place
 from rules.grail.effects.modifiers import key_of
 from rules.grail.intel.trigger_words import describe_tags, describe_triggers
@@ -22,6 +22,7 @@ _NAMING_MESSAGES = (
     "grail.event.enough",
     "grail.deploy.field",
     "grail.deploy.item",
+    "grail.gift.received",
 )
 _LISTING_FIELDS = ("技能", "宝具", "魔术", "物品")
 
@@ -43,7 +44,7 @@ def _public(pack: GrailPack) -> set[str]:
     happenings = [one for place in pack.on_the_map.values() for one in (*place.interactions, *place.events)]
     outcomes = [outcome for one in happenings for outcome in _outcomes(one)]
     return {
-        *(skill.name for skill in pack.class_skills),
+        *(skill.name for skill in (*pack.class_skills, *pack.course.statuses)),
         *(pack.numbers.seal_boost, pack.numbers.field_bonus, pack.numbers.preparation_bonus),
         *(status for one in (*pack.spells, *pack.items) for status in one.statuses),
         *(status for one in outcomes for status in (one.status, one.servant_status) if status),
@@ -98,8 +99,9 @@ def _effect(turn: GrailTurn, key: str, ability: Ability, *, own: bool, secret: C
         )
         for one in ability.modifiers
     ]
-    # These two hold wherever their place does.
+    # These hold wherever their place does, or as long as their stage of the war.
     timed = ability.name not in (turn.pack.numbers.field_bonus, turn.pack.numbers.preparation_bonus)
+    timed &= ability not in (turn.pack.course.early, turn.pack.course.late, turn.pack.course.grail)
     return say(
         "glossary.grail.effect",
         modifiers=modifiers,
@@ -113,7 +115,9 @@ class _Abilities:
     """As one reader may know them. All are by key."""
 
     def __init__(self, turn: GrailTurn) -> None:
-        self.turn, self.all = turn, turn.pack.abilities | turn.state.custom
+        kinds = {kind.key for kind in turn.pack.kinds}
+        self.turn = turn
+        self.all = {key: one for key, one in turn.pack.abilities.items() if key not in kinds} | turn.state.custom
         self.held = set(self.all) if turn.actor == GM else _held(turn)
         self.public, self.learnt = _public(turn.pack), _learnt(turn)
         self.seen = self.held | self.learnt.keys()
@@ -210,6 +214,7 @@ def describe_place(pack: GrailPack, place: Place, notes: Sequence[str] = (), **h
         name=place.name,
         text=place.text,
         peaceful=place.no_battle,
+        shelter=place.shelter,
         options=[[one.name, one.minutes] for one in place.interactions],
         notes=list(notes),
         **heading,
@@ -225,5 +230,17 @@ def _place_terms(pack: GrailPack) -> Iterator[Term]:
     yield from (Term([name], partial(_interaction, offers), weight=1) for name, offers in offered.items())
 
 
+def _kind_terms(turn: GrailTurn, others: Sequence[Term]) -> Iterator[Term]:
+    """A kind's words lead to it too, unless something else has that name."""
+    taken = {name for term in others if term.once_shown is None for name in term.names}
+    for kind in turn.pack.kinds:
+        entry = partial(
+            say, "glossary.grail.kind", name=kind.name, action=kind.action, text=kind.text, words=kind.words
+        )
+        yield Term([kind.name], entry, weight=1)
+        yield from (Term([word], entry, weight=-2) for word in kind.words if word not in taken and len(word) > 1)
+
+
 def terms(turn: GrailTurn) -> list[Term]:
-    return [*_place_terms(turn.pack), *_Abilities(turn).terms()]
+    things = [*_place_terms(turn.pack), *_Abilities(turn).terms()]
+    return [*_kind_terms(turn, things), *things]

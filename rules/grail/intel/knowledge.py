@@ -6,16 +6,17 @@ from enum import StrEnum
 from rules.core.dice import derive
 from rules.core.text.notices import Text, say
 from rules.grail.content.abilities import ATTRIBUTES, Stat
-from rules.grail.content.pack import Identity
+from rules.grail.content.pack import GrailPack, Identity
 from rules.grail.effects import modifiers
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.model.story import CLASS, confide, label
+from rules.grail.model.story import CLASS, confide, full_label, label
 from rules.grail.model.units import Acquaintance, Clue, Unit
 
 BASE_CHANCE = 10
 ROLE = "身份"
 TRUE_NAME = "真名"
 _BYSTANDER = "bystander:"
+_SHED = "~"
 _MOST_INCREASES = 3
 _LATER_ABILITY_INCREASE = 5
 
@@ -43,10 +44,31 @@ def is_bystander(subject_id: str) -> bool:
     return subject_id.startswith(_BYSTANDER)
 
 
+def shed_id(unit_id: str, day: int) -> str:
+    return f"{unit_id}{_SHED}{day}"
+
+
+def true_id(subject_id: str) -> str:
+    """Whoever is behind a look that has been shed."""
+    unit_id, shed, day = subject_id.rpartition(_SHED)
+    return unit_id if shed and day.isdigit() else subject_id
+
+
+def as_known(turn: GrailTurn, seat: str, unit: Unit) -> Unit:
+    """Under the latest of its looks that a side has in its notes."""
+    return next((subject(turn, one) for one in reversed(turn.state.sides[seat].known) if true_id(one) == unit.id), unit)
+
+
 def subject(turn: GrailTurn, subject_id: str) -> Unit:
-    if unit := turn.state.units.get(subject_id):
+    return subject_in(turn.state, turn.pack, subject_id)
+
+
+def subject_in(state: GrailState, pack: GrailPack, subject_id: str) -> Unit:
+    if unit := state.units.get(subject_id):
         return unit
-    one = next(one for one in turn.pack.bystanders if bystander_id(one.name) == subject_id)
+    if (look := state.course.shed.get(subject_id)) is not None:
+        return state.units[true_id(subject_id)].model_copy(update={"id": subject_id, "appearance": look})
+    one = next(one for one in pack.bystanders if bystander_id(one.name) == subject_id)
     return Unit(
         id=subject_id, kind="bystander", side="", name=one.name, appearance=one.appearance, background=one.story
     )
@@ -74,15 +96,46 @@ def seen_today(state: GrailState, seat: str, unit: Unit) -> bool:
     return known is not None and known.seen_day == state.day
 
 
+def _give_tag(turn: GrailTurn, seat: str, known: Acquaintance, tag: str) -> None:
+    """With its number, if the side has the same word for somebody or something else."""
+    state, notes = turn.state, turn.state.sides[seat].known
+    taken = {one.tag for one in notes.values() if one is not known} | {*turn.pack.board.words}
+    taken |= {
+        one.name for one in state.units.values() if one.side == seat or (one.id in notes and notes[one.id].confirmed)
+    }
+    known.tag = f"{tag}{known.number}号" if tag in taken else tag
+
+
+def _figure(turn: GrailTurn, seat: str, unit: Unit) -> Text:
+    """A look is described once if it has a tag to go by afterwards, and else once a day."""
+    state, known, tags = turn.state, acquaint(turn, seat, unit), turn.pack.tags
+    if known.confirmed or not (tags and unit.appearance):
+        described = not (known.confirmed or seen_today(state, seat, unit))
+        return say("grail.figure", who=label(state, seat, unit), appearance=unit.appearance * described)
+    tag, look = tags.split(unit.appearance)
+    if known.tag in (tag, f"{tag}{known.number}号"):
+        return say("grail.figure", who=full_label(state, seat, unit), appearance="")
+    _give_tag(turn, seat, known, tag)
+    return say("grail.figure", who=full_label(state, seat, unit), appearance=look, number=known.number)
+
+
 def see(turn: GrailTurn, seat: str, units: Iterable[Unit], spot: str | None) -> list[Text]:
-    """Records a sighting, and names each figure as this side would. Its looks are given once a day."""
+    """Records a sighting, and names each figure as this side would."""
     figures = []
     for unit in units:
-        known = acquaint(turn, seat, unit)
-        appearance = "" if known.confirmed or seen_today(turn.state, seat, unit) else unit.appearance
+        figures.append(_figure(turn, seat, unit))
+        known = turn.state.sides[seat].known[unit.id]
+        known.guesses_left += unit.is_servant and known.seen_day != turn.state.day
         known.seen_day, known.seen_at, known.gone = turn.state.day, spot or "", False
-        figures.append(say("grail.figure", who=label(turn.state, seat, unit), appearance=appearance))
     return figures
+
+
+def hear_of(turn: GrailTurn, seat: str, unit: Unit, day: int, spot: str) -> Text:
+    """Records somebody else's sighting, which is enough to follow them by."""
+    figure, known = _figure(turn, seat, unit), turn.state.sides[seat].known[unit.id]
+    if day > known.last_day:
+        known.heard_day, known.seen_at = day, spot
+    return figure
 
 
 def _draws_attention(turn: GrailTurn, unit: Unit, company: Sequence[Unit]) -> bool:
@@ -194,7 +247,9 @@ def identify(turn: GrailTurn, seat: str, unit: Unit, source: str) -> Text:
     # Hearing it again does not change when and how it was learnt.
     if field not in known.clues or known.clues[field].value != value:
         note(turn, seat, unit, field, value, source)
-    return say("grail.confirmed", number=known.number, name=unit.name, role="" if unit.is_servant else value)
+    return say(
+        "grail.confirmed", number=known.number, tag=known.tag, name=unit.name, role="" if unit.is_servant else value
+    )
 
 
 def learn_more(turn: GrailTurn, seat: str, unit: Unit, source: str) -> list[Text]:

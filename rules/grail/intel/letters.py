@@ -1,76 +1,28 @@
 """What passes between sides: letters and facts."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from rules.core.forms import Field, Form, Option, note_form
+from rules.core.forms import Form, note_form
 from rules.core.syntax import for_player
 from rules.core.text.names import Named, called, take_named
-from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.notices import Fact, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.verbs import reads, verb
 from rules.grail.intel import knowledge
+from rules.grail.intel.contacts import cast, contact, contacts, count_letter, get_in_touch, menu, take_contact
 from rules.grail.intel.dossiers import subjects
 from rules.grail.model.seats import is_playing, living_side
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import CLASS, brief_gm, label, names_known
-from rules.grail.model.units import Side, Unit
-
-MOST_LETTERS = 40
-
-
-def count_letter(side: Side) -> None:
-    if side.letters_today >= MOST_LETTERS:
-        raise Refusal("grail.letter.too_many", most=MOST_LETTERS)
-    side.letters_today += 1
-
-
-def _contacts(turn: GrailTurn) -> list[Unit]:
-    known = turn.state.sides[turn.actor].known
-    return [unit for unit in subjects(turn, turn.actor) if known[unit.id].contact]
-
-
-def _cast(turn: GrailTurn, units: Iterable[Unit]) -> list[Named[Unit]]:
-    state, seat = turn.state, turn.actor
-    return [
-        called(unit, label(state, seat, unit), _number(turn, unit), *names_known(state, seat, [unit])) for unit in units
-    ]
-
-
-def _number(turn: GrailTurn, unit: Unit) -> str:
-    return f"{turn.state.sides[turn.actor].known[unit.id].number}号"
-
-
-def _take_contact(turn: GrailTurn, cursor: Cursor, example: str, *, text_follows: bool = False) -> str:
-    """Someone never met, someone who does not exist and someone not yet talked to all get the same answer."""
-    # All who are known are matched, or "12号" would be read as 1 followed by a letter.
-    typed = cursor.peek()
-    unit = take_named(cursor, _cast(turn, subjects(turn, turn.actor)), text_follows=text_follows)
-    glued_digit = cursor.folded[cursor.position - 1 : cursor.position + 1].isdigit() and not cursor.done
-    if unit is None or unit not in _contacts(turn) or glued_digit:
-        names = [label(turn.state, turn.actor, one) for one in _contacts(turn)]
-        raise Refusal("grail.letter.no_contact", typed=typed, contacts=names, example=example)
-    return unit.id
-
-
-def _contact(turn: GrailTurn, unit_id: str) -> Unit:
-    unit = next((one for one in _contacts(turn) if one.id == unit_id), None)
-    if unit is None:
-        raise Refusal("grail.letter.out_of_touch")
-    return unit
+from rules.grail.model.story import CLASS, brief_gm, label
+from rules.grail.model.units import Acquaintance, Side, Unit
 
 
 def _deliver(turn: GrailTurn, sender: Side, to: Unit, key: str, content: str | list[Text]) -> None:
     """Nothing tells the sender whether anyone is left to read it."""
-    state = turn.state
-    known = state.sides[to.side].known
-    own = [unit for unit in state.units.values() if unit.side == sender.seat and unit.id in known]
-    face = min(own, key=lambda unit: (not known[unit.id].contact, not unit.alive), default=state.units[sender.seat])
-    acquaintance = knowledge.acquaint(turn, to.side, face)
-    acquaintance.contact = True
-    state.reach(to.side)
-    if state.in_play(to.side):
-        turn.tell(to.side, say(key, who=label(state, to.side, face), number=acquaintance.number, content=content))
+    who, number = get_in_touch(turn, sender.seat, to.side)
+    if turn.state.in_play(to.side):
+        explain = turn.state.sides[to.side].first_time(key)
+        turn.tell(to.side, say(key, who=who, number=number, content=content, explain=explain))
 
 
 class Letter(NamedTuple):
@@ -80,17 +32,15 @@ class Letter(NamedTuple):
 
 def _read_letter(turn: GrailTurn, text: str) -> Letter:
     cursor, example = Cursor(text), ".传信 1号 今晚联手如何？"
-    to = _take_contact(turn, cursor, example, text_follows=True)
+    to = take_contact(turn, cursor, example, text_follows=True)
     if not cursor.rest():
         raise Refusal("grail.needs_text", example=example, now="")
     return Letter(to, limited(cursor.rest()))
 
 
 def _letter_form(turn: GrailTurn) -> list[Form]:
-    state, known = turn.state, turn.state.sides[turn.actor].known
-    contacts = [Option(f"{known[unit.id].number}号", label(state, turn.actor, unit)) for unit in _contacts(turn)]
-    form = note_form("传信", "GM 也看得到", "", Field("写给", "menu", contacts), place=10)
-    return [form] if contacts and is_playing(turn) else []
+    form = note_form("传信", "GM 也看得到", "", menu(turn, "写给", contacts(turn)), place=10)
+    return [form] if contacts(turn) and is_playing(turn) else []
 
 
 @verb(
@@ -98,7 +48,7 @@ def _letter_form(turn: GrailTurn) -> list[Form]:
     for_player(
         "传信",
         usage="<对象> <内容>",
-        help="给交谈过的人写信，GM 看得到",
+        help="给交谈或交过手的人写信，GM 看得到",
         example=".传信 1号 今晚联手如何？",
         pictures=".传信 1号 你看这个 附图",
         topic="情报往来",
@@ -108,7 +58,7 @@ def _letter_form(turn: GrailTurn) -> list[Form]:
 )
 @reads(_read_letter, needs=living_side)
 def send_letter(turn: GrailTurn, letter: Letter) -> None:
-    state, side, to = turn.state, turn.state.sides[turn.actor], _contact(turn, letter.to)
+    state, side, to = turn.state, turn.state.sides[turn.actor], contact(turn, letter.to)
     content, sender = letter.content, state.units[side.seat].name
     count_letter(side)
     _deliver(turn, side, to, "grail.letter.received", content)
@@ -120,17 +70,17 @@ def send_letter(turn: GrailTurn, letter: Letter) -> None:
 
 def _tellable(turn: GrailTurn, side: Side) -> list[Named[Unit]]:
     state = turn.state
-    confirmed = [unit for unit in subjects(turn, side.seat) if side.known[unit.id].confirmed]
+    others = [unit for unit in subjects(turn, side.seat) if (one := side.known[unit.id]).confirmed or one.last_day]
     servant = state.servant_of(side.seat)
     roles: dict[str, tuple[str, ...]] = {side.seat: ("自己", "我", "御主")} | (
         {servant.id: ("从者",)} if servant else {}
     )
     own = [called(unit, unit.name, *roles.get(unit.id, ())) for unit in state.roster(side.seat)]
-    return [*_cast(turn, confirmed), *own]
+    return [*cast(turn, others), *own]
 
 
 def _not_tellable(turn: GrailTurn, side: Side, typed: str) -> Refusal:
-    names = list(dict.fromkeys(one.meaning.name for one in _tellable(turn, side)))
+    names = list(dict.fromkeys(one.words[0] for one in _tellable(turn, side)))
     return Refusal("grail.share.what", typed=typed, names=names)
 
 
@@ -144,11 +94,27 @@ class Telling(NamedTuple):
     to: str
     about: str
     fields: list[str]
+    confirmed: bool = True
+
+
+def _as_told(
+    turn: GrailTurn, seat: str, unit: Unit, sighting: Acquaintance | None, facts: dict[str, str]
+) -> list[Text]:
+    source = "告知"
+    if unit.side == seat:
+        seen: Fact = [sighting.last_day, sighting.seen_at] if sighting else None
+        return [say("grail.share.own", name=unit.name, seen=seen)]
+    if sighting:
+        figure = knowledge.hear_of(turn, seat, unit, sighting.last_day, sighting.seen_at)
+        first = say("grail.share.sighting", figure=figure, day=sighting.last_day, spot=sighting.seen_at)
+    else:
+        first = knowledge.identify(turn, seat, unit, source)
+    return [first, *(knowledge.note(turn, seat, unit, field, value, source) for field, value in facts.items())]
 
 
 def _read_telling(turn: GrailTurn, text: str) -> Telling:
     side, cursor = turn.state.sides[turn.actor], Cursor(text)
-    to, typed = _take_contact(turn, cursor, ".告知 1号 自己"), cursor.peek()
+    to, typed = take_contact(turn, cursor, ".告知 1号 自己"), cursor.peek()
     unit = take_named(cursor, _tellable(turn, side))
     if unit is None:
         raise _not_tellable(turn, side, typed)
@@ -156,8 +122,13 @@ def _read_telling(turn: GrailTurn, text: str) -> Telling:
     cursor.take_word(["的"])
     wanted = cursor.take_word([*facts, "全部", knowledge.ROLE, knowledge.TRUE_NAME])
     if not cursor.done:
-        raise Refusal("grail.share.field", typed=cursor.peek(), name=unit.name, fields=list(facts))
-    return Telling(to, unit.id, [field for field in facts if wanted in (field, "全部")])
+        raise Refusal(
+            "grail.share.field", typed=cursor.peek(), name=label(turn.state, side.seat, unit), fields=list(facts)
+        )
+    confirmed = unit.side == side.seat or side.known[unit.id].confirmed
+    if wanted in (knowledge.ROLE, knowledge.TRUE_NAME) and not confirmed:
+        raise Refusal("grail.share.field", typed=wanted, name=label(turn.state, side.seat, unit), fields=list(facts))
+    return Telling(to, unit.id, [field for field in facts if wanted in (field, "全部")], confirmed)
 
 
 @verb(
@@ -165,7 +136,7 @@ def _read_telling(turn: GrailTurn, text: str) -> Telling:
     for_player(
         "告知",
         usage="<对象> <谁> [字段|全部]",
-        help="把你确认过的身份或真名告诉别人，对方也算确认",
+        help="把你知道的一个人告诉别人：确认过的，对方也算确认；只是见过的，算作目击",
         example=".告知 1号 自己",
         topic="情报往来",
         place=180,
@@ -175,22 +146,22 @@ def _read_telling(turn: GrailTurn, text: str) -> Telling:
 @reads(_read_telling, needs=living_side)
 def pass_on(turn: GrailTurn, telling: Telling) -> None:
     """Passes on who someone is, with one further field or all of them."""
-    state, side, to = turn.state, turn.state.sides[turn.actor], _contact(turn, telling.to)
+    state, side, to = turn.state, turn.state.sides[turn.actor], contact(turn, telling.to)
     unit = next((one.meaning for one in _tellable(turn, side) if one.meaning.id == telling.about), None)
     if unit is None:
         raise _not_tellable(turn, side, "")
     count_letter(side)
     state.reach(side.seat)
     chosen = {field: value for field, value in _facts(turn, side, unit).items() if field in telling.fields}
-    source = "告知"
-    lines = [say("grail.share.own", name=unit.name)]
-    if unit.side != to.side:
-        lines = [knowledge.identify(turn, to.side, unit, source)]
-        lines += [knowledge.note(turn, to.side, unit, field, value, source) for field, value in chosen.items()]
-    _deliver(turn, side, to, "grail.share.received", lines)
-    told = say(
-        "grail.digest.shared", who=state.units[side.seat].name, whom=to.name, about=unit.name, fields=list(chosen)
-    )
+    # As the teller knew it when they typed: what they have learnt since is not yet theirs to give.
+    known = side.known[unit.id] if unit.side != side.seat else None
+    sighting = known if known and not (known.confirmed and telling.confirmed) else None
+    _deliver(turn, side, to, "grail.share.received", _as_told(turn, to.side, unit, sighting, chosen))
+    seen_only = sighting is not None
+    who, about = state.units[side.seat].name, label(state, side.seat, unit)
+    told = say("grail.digest.shared", who=who, whom=to.name, about=unit.name, fields=list(chosen), sighting=seen_only)
     turn.log(told)
     brief_gm(turn, told)
-    turn.reply(say("grail.share.sent", whom=label(state, side.seat, to), about=unit.name, fields=list(chosen)))
+    turn.reply(
+        say("grail.share.sent", whom=label(state, side.seat, to), about=about, fields=list(chosen), sighting=seen_only)
+    )

@@ -6,8 +6,11 @@ from rules.core.syntax import for_player
 from rules.core.text.notices import Fact, Text, say
 from rules.core.verbs import verb
 from rules.grail.content.abilities import ATTRIBUTES, Ability, Stat
+from rules.grail.content.intrigue import Kind
+from rules.grail.content.pack import GrailPack
 from rules.grail.effects import cards, modifiers
 from rules.grail.intel.trigger_words import describe_triggers
+from rules.grail.model.scenes import Mark
 from rules.grail.model.seats import own_master
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Side, Unit
@@ -87,13 +90,23 @@ def goal_text(turn: GrailTurn, side: Side) -> str:
     return next((f"{goal.name}：{goal.text}" for goal in turn.pack.goals if goal.name == side.goal), side.goal)
 
 
+def mark_name(pack: GrailPack, mark: Mark) -> str:
+    kind = pack.abilities.get(mark.ability)
+    return kind.name if isinstance(kind, Kind) else mark.ability if mark.kind == "效果" else mark.kind
+
+
 def describe_side(turn: GrailTurn, seat: str) -> Text:
     state = turn.state
     return say(
         "grail.side",
         units=[describe_unit(turn, unit) for unit in state.units.values() if unit.side == seat],
         goal=goal_text(turn, state.sides[seat]),
-        marks=[[mark.kind, turn.pack.board.show(mark.spot), mark.text] for mark in state.marks if mark.side == seat],
+        marks=[
+            [mark_name(turn.pack, mark), turn.pack.board.show(mark.spot), mark.text]
+            for mark in state.marks
+            if mark.side == seat
+        ],
+        **({"allies": [state.units[one].name for one in allies]} if (allies := state.sides[seat].allies) else {}),
     )
 
 

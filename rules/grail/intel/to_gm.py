@@ -7,7 +7,7 @@ from rules.core.syntax import for_player
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import limited
 from rules.core.verbs import verb
-from rules.grail.intel.letters import count_letter
+from rules.grail.intel.contacts import count_letter
 from rules.grail.model import cases
 from rules.grail.model.state import GrailTurn
 

@@ -1,4 +1,4 @@
-"""What hidden scouts see of others."""
+"""What hidden scouts, and others who are there, see of others."""
 
 from collections.abc import Sequence
 
@@ -12,14 +12,14 @@ from rules.grail.model.units import Unit
 
 
 def witness(turn: GrailTurn, watcher: Party, groups: Sequence[Sequence[Unit]], spot: str, doing: str) -> None:
-    """Tells a hidden scout what it sees, describing those whom it has not yet seen today."""
+    """Tells a party what it sees, describing those whom it has not yet seen today."""
     state, seat = turn.state, watcher.side
     groups = knowledge.in_neutral_order(turn, seat, groups)
     units = [unit for group in groups for unit in group]
     described = knowledge.see(turn, seat, [unit for unit in units if not knowledge.seen_today(state, seat, unit)], spot)
     knowledge.see(turn, seat, units, spot)
     who = [labels(state, seat, group) for group in groups]
-    confide(turn, seat, say("grail.witness", who=who, spot=spot, doing=doing, figures=described))
+    confide(turn, seat, say("grail.witness", who=who, spot=spot, doing=doing, figures=described, hidden=watcher.hidden))
 
 
 def be_watched(turn: GrailTurn, party: Party, *, loud: bool) -> list[Party]:

@@ -7,7 +7,7 @@ from itertools import count
 from rules.core import prompts
 from rules.core.model.state import Choice, Prompt
 from rules.core.text.notices import GM, Text, say
-from rules.grail.content.board import Action
+from rules.grail.model.kinds import is_custom, of_order
 from rules.grail.model.scenes import Case, Party, Ruling
 from rules.grail.model.state import GrailState, GrailTurn, in_region_of
 from rules.grail.model.story import brief_gm, labels
@@ -16,7 +16,6 @@ from rules.grail.model.units import Order, Unit
 RULING = "ruling/"
 # See `card_cases`.
 CARD = "card/"
-CUSTOM_ACTIONS = (Action.DEPLOY, Action.INTERFERE)
 
 
 def open_case(turn: GrailTurn, seat: str, summary: Text, key: str = "", for_day: int = 0) -> Case:
@@ -51,10 +50,6 @@ def ruling_prompts(state: GrailState) -> list[Prompt]:
     return [prompt for prompt in state.prompts if prompt.purpose.startswith(RULING)]
 
 
-def is_custom(order: Order | None) -> bool:
-    return order is not None and order.action in CUSTOM_ACTIONS and not order.craft
-
-
 def actions_of(state: GrailState, day: int) -> list[Case]:
     return [case for case in state.cases if case.party and case.day == day]
 
@@ -78,6 +73,12 @@ def action_key(day: int, units: Sequence[Unit], order: Order) -> str:
     return f"{day}/{'+'.join(unit.id for unit in units)}/{zlib.crc32(deed.encode())}"
 
 
+def _kind_fact(turn: GrailTurn, order: Order) -> dict[str, str]:
+    """Only in a game that has kinds, since a question's key is made of its facts and stored answers name it."""
+    kind = of_order(turn.pack, order)
+    return {"kind": kind.name if kind else ""} if turn.pack.kinds else {}
+
+
 def open_action(turn: GrailTurn, day: int, units: Sequence[Unit], order: Order, nearby: Sequence[Party] = ()) -> Case:
     state = turn.state
     summary = say(
@@ -87,6 +88,7 @@ def open_action(turn: GrailTurn, day: int, units: Sequence[Unit], order: Order, 
         action=order.action,
         text=order.text,
         nearby=[[state.units[one.id].name, one.order.spot, one.order.action] for one in nearby],
+        **_kind_fact(turn, order),
     )
     key, numbers = action_key(day, units, order), state.case_numbers.get(day, {})
     if units[0].id in numbers:
@@ -107,7 +109,8 @@ def ask_ruling(turn: GrailTurn, party: Party) -> None:
     case = open_action(turn, state.day, state.members(party), order, others)
     case.party = party.id
     if case.key not in state.rulings:
-        proposal = Choice(value=Ruling().model_dump_json(), label=say("grail.case.proposal", action=order.action))
+        proposed = say("grail.case.proposal", action=order.action, **_kind_fact(turn, order))
+        proposal = Choice(value=Ruling().model_dump_json(), label=proposed)
         prompts.ask(turn, GM, ruling_purpose(state, party.id), describe(case), [], proposal)
 
 

@@ -26,16 +26,9 @@ def instructed(turn: GrailTurn, seat: str, topic: str, label: Text | None) -> No
     turn.state.sides[seat].report.append(say("grail.instructed", topic=topic, label=label))
 
 
-def _is_on_its_way(turn: GrailTurn, seat: str, advice: Text) -> bool:
-    """In what will reach the player as one message."""
-    side = turn.state.sides[seat]
-    sent = (notice.text for notice in turn.notices if notice.to == seat)
-    return advice in side.report[side.told :] or any(advice.gist in text.gist for text in sent)
-
-
 def lapsed(turn: GrailTurn, prompt: Prompt) -> None:
     """A question that no entry is listed for is a battle's 回合, whose account tells what was played."""
-    if prompt.seat == GM:
+    if prompt.seat == GM or turn.state.period == "wish":
         return
     side, entry = turn.state.sides[prompt.seat], ENTRIES.get(prompt.question.key)
     topic, label = (entry.name, prompt.default.label) if entry else ("出招", None)
@@ -46,5 +39,5 @@ def lapsed(turn: GrailTurn, prompt: Prompt) -> None:
     side.report.append(say("grail.defaulted", topic=topic, label=label))
     others = [word for word in entry.words if word != entry.example] if entry else []
     advice = say("grail.decide_ahead", line=line, others=others)
-    if not _is_on_its_way(turn, side.seat, advice):
+    if side.first_time("advice", field):
         side.report.append(advice)

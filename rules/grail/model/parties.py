@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from rules.core import prompts
 from rules.core.model.state import Choice
 from rules.core.text.notices import GM, Text, say
+from rules.grail.content.board import Action
 from rules.grail.model import marks, standing
 from rules.grail.model.scenes import Party
 from rules.grail.model.state import GrailState, GrailTurn, in_region_of
 from rules.grail.model.story import labels
-from rules.grail.model.units import Unit
+from rules.grail.model.units import Order, Unit
 
 
 def choice(value: str, key: str, /, **facts: str) -> Choice:
@@ -36,12 +37,18 @@ def consult(turn: GrailTurn, party: Party, kind: str, question: Text, choices: S
     prompts.ask(turn, decider(state.members(party)), purpose(state, kind, party), question, choices, default)
 
 
+def at_rest(seat: str) -> Party:
+    """For a question that a side is asked wherever it is."""
+    return Party(id=seat, side=seat, units=[seat], order=Order(spot="", action=Action.SCOUT))
+
+
 def revise_defaults(state: GrailState, seat: str) -> None:
     """Tactics have changed, and count for the questions that are open already."""
     for prompt in state.prompts_for(seat):
         kind = prompt.purpose.partition("/")[0]
         asked = (one for one in state.parties if purpose(state, kind, one) == prompt.purpose)
-        if prompt.question.key in standing.ENTRIES and (party := next(asked, state.party_of(seat))):
+        if prompt.question.key in standing.ENTRIES:
+            party = next(asked, None) or state.party_of(seat) or at_rest(seat)
             default = standing.by_tactics(state, party, prompt.question, prompt.choices)
             prompt.default = Choice(value=default.value, label=default.label)
 
@@ -55,7 +62,8 @@ def name_of(state: GrailState, viewer: str, party: Party) -> str:
 
 
 def rivals_in_region(turn: GrailTurn, party: Party) -> list[Party]:
-    return [one for one in in_region_of(turn, party.order.spot) if one.side != party.side and turn.state.present(one)]
+    near = [one for one in in_region_of(turn, party.order.spot) if one.side != party.side and turn.state.present(one)]
+    return [one for one in near if not go_together(party, one)]
 
 
 def watchers(turn: GrailTurn, spot: str, involved: Iterable[str]) -> list[Party]:
@@ -63,6 +71,24 @@ def watchers(turn: GrailTurn, spot: str, involved: Iterable[str]) -> list[Party]
     sides = set(involved)
     hidden = [one for one in in_region_of(turn, spot) if one.hidden and turn.state.present(one)]
     return list({one.side: one for one in reversed(hidden) if one.side not in sides}.values())
+
+
+def bystanding(turn: GrailTurn, spot: str, involved: Iterable[str]) -> list[Party]:
+    """The watchers, and of each other side a party that stands at the spot itself and is not fighting."""
+    state, hidden = turn.state, watchers(turn, spot, involved)
+    sides = {*involved, *(one.side for one in hidden)}
+    there = [one for one in state.parties if one.order.spot == spot and one.side not in sides and state.present(one)]
+    free = [one for one in there if not any(map(state.battle_of, one.units))]
+    return hidden + list({one.side: one for one in reversed(free)}.values())
+
+
+def go_together(first: Party, second: Party) -> bool:
+    """Allies, of whom one follows the other, or both a third."""
+    return (first.leader or first.id) == (second.leader or second.id) and first.order.spot == second.order.spot
+
+
+def is_sheltered(turn: GrailTurn, party: Party) -> bool:
+    return turn.pack.place(party.order.spot).shelter and not turn.state.servant_of(party.side)
 
 
 def give_cause(party: Party, cause: Text) -> None:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from rules.core.text.notices import Text, say
 from rules.core.text.typed import Cursor
 from rules.grail.content.board import Action
-from rules.grail.model.cases import CUSTOM_ACTIONS
+from rules.grail.model import kinds
+from rules.grail.model.kinds import CUSTOM_ACTIONS
+from rules.grail.model.scenes import Manner
 from rules.grail.model.standing import MEETING, SCOUTING
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.units import Order, Stance, Unit, servant_id
@@ -39,6 +41,8 @@ def describe_order(
 ) -> Text:
     if order is None:
         return say("grail.follows", who=who)
+    if order.pursuit:
+        return _describe_pursuit(turn, who, order, preset=preset, hints=hints)
     idle = hints and order.action is Action.INTERACT and not order.option
     described = say(
         "grail.order",
@@ -49,6 +53,8 @@ def describe_order(
         text=order.text,
         options=[one.name for one in turn.pack.place(order.spot).interactions] if idle else [],
     )
+    if hints and (promised := kinds.promise(turn.pack, order)):
+        described = say("core.lines", lines=[described, promised])
     if (
         hints
         and order.action is Action.INTERACT
@@ -57,6 +63,26 @@ def describe_order(
     ):
         described = say("core.lines", lines=[described, say("grail.world.no_battle_here", spot=order.spot)])
         order = order.model_copy(update={"reaction": ""})
+    return _with_notes(turn, described, order, hints=hints)
+
+
+def _describe_pursuit(turn: GrailTurn, who: str | Text, order: Order, *, preset: bool, hints: bool) -> Text:
+    betrays = order.pursuit == "跟随" and order.reaction == Manner.AMBUSH
+    described = say(
+        "grail.pursuit.order",
+        who=who,
+        pursuit=order.pursuit,
+        whom=order.called,
+        region=turn.pack.board.region_of(order.spot),
+        text=order.text,
+        betrays=betrays,
+        preset=preset,
+        hints=hints,
+    )
+    return described if betrays else _with_notes(turn, described, order, hints=hints)
+
+
+def _with_notes(turn: GrailTurn, described: Text, order: Order, *, hints: bool) -> Text:
     if not (order.reaction or (hints and unread(order))):
         return described
     scouting = order.action is Action.SCOUT
@@ -99,7 +125,8 @@ def assignments(state: GrailState, seat: str, orders: Mapping[str, Order | None]
 
 def _same_errand(leading: Order, order: Order) -> bool:
     alike = not order.reaction or (order.reaction, order.lone_master) == (leading.reaction, leading.lone_master)
-    return (leading.spot, leading.action) == (order.spot, order.action) and order.text in ("", leading.text) and alike
+    alike &= (leading.spot, leading.action, leading.whom) == (order.spot, order.action, order.whom)
+    return alike and leading.pursuit == order.pursuit and order.text in ("", leading.text)
 
 
 def company_name(units: list[Unit]) -> Text:

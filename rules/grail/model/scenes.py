@@ -21,6 +21,8 @@ class Ruling(BaseModel):
     clash: str = ""
     fails: bool = False
     destruction: int | None = None
+    # The name of the kind that it counts as, if not the one that its words suggest. Empty for none.
+    kind: str | None = None
 
 
 class Party(BaseModel):
@@ -46,6 +48,13 @@ class Party(BaseModel):
     # Why it is about to be offered a change of action.
     cause: Text | None = None
     ruling: Ruling | None = None
+    # The ally's party that it goes along with.
+    leader: str = ""
+    # The party or the bystander that it has tailed to where it is.
+    quarry: str = ""
+    # For one in hiding: who is left standing after a battle that it watched, and whether it has had that chance.
+    survivors: list[str] = []
+    tempted: bool = False
 
 
 class Manner(StrEnum):
@@ -81,6 +90,7 @@ StepKind = Literal[
     "meetings",
     "changes",
     "deploy",
+    "lurk",
     "interfere",
     "offer_interaction",
     "add_interaction",
@@ -156,6 +166,9 @@ class Battle(BaseModel):
     summoned: list[str] = []
     # What each character has been seen doing since the last checks, as (character, trigger, ability).
     shown: list[tuple[str, str, str]] = []
+    # All who have taken part, and by character the cards that are no basic ones and were seen played.
+    entered: list[str] = []
+    used: dict[str, list[str]] = {}
     # Things that happen at most once a battle.
     once: list[str] = []
     destruction: int = 0
@@ -175,7 +188,7 @@ class Mark(BaseModel):
     """Something lasting at a spot or on a character: a field, a preparation, or an effect of the GM's."""
 
     number: int
-    kind: Literal["阵地", "准备", "效果"]
+    kind: Literal["阵地", "准备", "效果", "封锁"]
     ability: str
     # The side that it serves; empty for everyone.
     side: str = ""
@@ -185,6 +198,8 @@ class Mark(BaseModel):
     first_day: int = 0
     last_day: int | None = None
     life: int = 0
+    # The other sides that know of it.
+    noticed_by: list[str] = []
 
     def in_force(self, day: int) -> bool:
         return self.first_day <= day and (self.last_day is None or day <= self.last_day)

@@ -17,6 +17,8 @@ def living_side(turn: GrailTurn) -> Side:
     require_running(turn)
     if not turn.state.in_play(turn.actor):
         raise Refusal("grail.out")
+    if turn.state.period == "wish":
+        raise Refusal("grail.wish.decided")
     return turn.state.sides[turn.actor]
 
 
@@ -26,7 +28,7 @@ def is_making_sheet(turn: GrailTurn) -> bool:
 
 
 def is_playing(turn: GrailTurn) -> bool:
-    return turn.state.stage == "running" and turn.state.in_play(turn.actor)
+    return turn.state.stage == "running" and turn.state.period != "wish" and turn.state.in_play(turn.actor)
 
 
 def is_giving_orders(turn: GrailTurn) -> bool:

@@ -63,7 +63,12 @@ def _approaches(asked: Asked, manners: Sequence[str], *, lone_master: bool = Fal
         armed = any(unit and unit.is_servant for unit in seen.values())
         confirmed = any(one in known and known[one].confirmed for one in seen)
         masters = [one for one in seen if one in known and any(x.value == _MASTER for x in known[one].clues.values())]
-        if seen.keys().isdisjoint(tactics.spared) and (not lone_master or len(masters) == len(seen) == 1):
+        allied = any(unit and asked.state.allied(asked.party.side, unit.side) for unit in seen.values())
+        if (
+            seen.keys().isdisjoint(tactics.spared)
+            and (approach.manner is Manner.CONTACT or not allied)
+            and (not lone_master or len(masters) == len(seen) == 1)
+        ):
             costly = approach.card not in BASIC_CARDS
             rank = tactics.target not in seen, not confirmed, not armed, manners.index(approach.manner), costly
             ranked.append((rank, choice))
@@ -77,6 +82,10 @@ def _approach(asked: Asked, word: str) -> Choice:
 
 
 def _stance(asked: Asked, word: str) -> Choice:
+    state, facing = asked.state, asked.party.facing
+    among_allies = facing and all(state.allied(asked.party.side, state.units[one].side) for one in facing)
+    if among_allies and (word == Stance.FIGHT or (word == Stance.LEAVE and not asked.tactics.wrote("meeting"))):
+        word = Stance.TALK
     if word == Stance.FIGHT and not set(asked.party.facing).isdisjoint(asked.tactics.spared):
         word = Stance.LEAVE
     return asked.valued(word) or asked.valued(Stance.TALK) or asked.nothing
@@ -129,19 +138,24 @@ ENTRIES = {
     "grail.provoke.unanswered": Entry("追加", "extra", ("互动", "休息"), "互动", _extra),
     "grail.battle.asked": Entry("增援", "summons", ("前往", "不去"), "前往", _yes_or_no),
     "grail.contract.question": Entry("缔约", "contract", ("接受", "拒绝"), "接受", _yes_or_no),
+    "grail.alliance.question": Entry("结盟", "alliance", ("接受", "拒绝"), "接受", _yes_or_no),
 }
 
 
 def by_tactics(state: GrailState, party: Party, question: Text, choices: Sequence[Choice]) -> Choice:
     """What happens if nobody answers."""
     asked, entry = Asked(state, party, choices), ENTRIES[question.key]
-    return entry.pick(asked, getattr(asked.tactics, entry.field))
+    # Whoever lies in wait has said what for.
+    lurking = entry is SCOUTING and party.order.action is Action.DEPLOY and not asked.tactics.wrote(entry.field)
+    return entry.pick(asked, Manner.AMBUSH if lurking else getattr(asked.tactics, entry.field))
 
 
 def by_order(state: GrailState, party: Party, question: Text, choices: Sequence[Choice]) -> Choice | None:
     """The answer that came with the order. None if the order does not cover this, and the player is to be asked."""
     asked, entry, order = Asked(state, party, choices), ENTRIES[question.key], party.order
     word = order.reaction
+    if entry is SCOUTING:
+        word = next((manner for manner, stance in STANCE_FOR.items() if stance == word), word)
     if word and (entry is SCOUTING or (entry is PROVOKED and party.hidden)) and word in SCOUTING.words:
         if order.lone_master:
             return next(iter(_approaches(asked, [word], lone_master=True)), None)

@@ -15,6 +15,7 @@ from rules.grail.content.pack import GrailPack
 from rules.grail.content.world import World
 from rules.grail.model.accounts import Account
 from rules.grail.model.at_close import AtClose
+from rules.grail.model.course import Course
 from rules.grail.model.house import GrailHouse
 from rules.grail.model.scenes import Battle, Case, Draft, Mark, Party, Ruling, Step
 from rules.grail.model.units import Side, Unit
@@ -53,12 +54,13 @@ class GrailState(GameState):
     accounts: dict[str, list[Account]] = {}
     rest_days: list[date] = []
     schedule: Schedule | None = None
-    period: Literal["orders", "resolving", "review"] = "orders"
+    period: Literal["orders", "resolving", "review", "wish"] = "orders"
     # As last made public.
     servants_left: int = 0
     loss_reported: bool = False
     winner: str = ""
     ended_by_rules: bool = False
+    course: Course = Course()
     # How many days in a row have been played by presets and timers alone.
     deserted_days: int = 0
 
@@ -88,7 +90,7 @@ class GrailState(GameState):
     def stage_ends(self) -> datetime | None:
         """Whichever timer ends the present period."""
         times = self.times
-        return {"orders": times.deadline, "resolving": times.cut_off, "review": times.hold_until}[self.period]
+        return {"orders": times.deadline, "resolving": times.cut_off}.get(self.period, times.hold_until)
 
     @property
     def calendar(self) -> Calendar:
@@ -128,6 +130,17 @@ class GrailState(GameState):
 
     def in_play(self, seat: str) -> bool:
         return self.units[seat].alive
+
+    def allied(self, seat: str, other: str) -> bool:
+        return other in self.sides[seat].allies
+
+    def is_recent(self, day: int) -> bool:
+        """What happened on that day still holds: it does until the next close."""
+        return day > 0 and day >= self.day - (self.period == "orders")
+
+    def is_awaited(self, seat: str) -> bool:
+        """The day, or a battle, waits for its answer."""
+        return any(not prompt.aside for prompt in self.prompts_for(seat))
 
     def roster(self, seat: str) -> list[Unit]:
         """The characters that take this side's orders, the master first."""

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rules.core.text.notices import GM, Fact, Text, say
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.model.units import Side, Unit
+from rules.grail.model.units import Acquaintance, Side, Unit
 
 CLASS = "职阶"
 
 
 def label(state: GrailState, viewer: str, unit: Unit) -> str:
-    """What the viewer calls a character: a name if it is theirs or confirmed, else a number of their own."""
+    """What the viewer calls a character: a name if it is theirs or confirmed, else their own tag or number."""
     if viewer in (GM, unit.side):
         return unit.name
     known = state.sides[viewer].known.get(unit.id)
@@ -18,8 +18,19 @@ def label(state: GrailState, viewer: str, unit: Unit) -> str:
         return "某人"
     if known.confirmed:
         return unit.name
+    return known.tag or _with_class(f"{known.number}号", unit, known)
+
+
+def _with_class(name: str, unit: Unit, known: Acquaintance) -> str:
     kind = known.clues[CLASS].value if CLASS in known.clues else "从者"
-    return f"{known.number}号（{kind}）" if unit.is_servant else f"{known.number}号"
+    return f"{name}（{kind}）" if unit.is_servant else name
+
+
+def full_label(state: GrailState, viewer: str, unit: Unit) -> str:
+    """Where it matters whether a stranger is a servant, which a tag does not say."""
+    known = state.sides[viewer].known.get(unit.id) if viewer in state.sides else None
+    tagged = known and known.tag and not known.confirmed and viewer != unit.side
+    return _with_class(known.tag, unit, known) if known and tagged else label(state, viewer, unit)
 
 
 def labels(state: GrailState, viewer: str, units: Iterable[Unit]) -> str:
@@ -28,12 +39,15 @@ def labels(state: GrailState, viewer: str, units: Iterable[Unit]) -> str:
 
 def names_known(state: GrailState, viewer: str, units: Iterable[Unit]) -> dict[str, Unit]:
     """Every way in which the viewer may refer to these characters. Strangers have none."""
-    words: dict[str, Unit] = {}
+    words, tags, names = dict[str, Unit](), dict[str, Unit](), dict[str, Unit]()
     for unit in units:
         if known := state.sides[viewer].known.get(unit.id):
             typed = [str(known.number), f"{known.number}号", f"#{known.number}", label(state, viewer, unit)]
             words |= {word: unit for word in typed if word not in words}
-    return words
+            tags |= dict.fromkeys([known.tag, full_label(state, viewer, unit)] if known.tag else [], unit)
+            names |= {unit.name: unit} if known.confirmed and unit.name not in names else {}
+    # A tag still serves once the name is known, but never stands for somebody else's name.
+    return words | tags | names
 
 
 def about(state: GrailState, key: str, units: Sequence[Unit], **facts: Fact) -> Callable[[str], Text]:

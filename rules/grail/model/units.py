@@ -1,19 +1,27 @@
 """Characters, and the sides that they belong to."""
 
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
 from rules.core.text.notices import Text
 from rules.grail.content.board import Action
 from rules.grail.content.classes import ServantClass
+from rules.grail.content.intrigue import Rumour
 from rules.grail.content.pack import Identity
+from rules.grail.content.places import Event
 
+N = TypeVar("N", Event, Rumour)
 USUAL_CIRCUITS = 5
 MASTER_LIFE = 100
 # How the id of a seat that the GM made begins, even once a person plays it.
 NPC_SEAT = "npc"
+# Among a side's tallies: what, besides its 破坏, has drawn the church's eye.
+ATTENTION = "瞩目"
+# And the days that its player let pass with no order.
+IDLE = "缺席"
 
 
 class Condition(BaseModel):
@@ -62,6 +70,8 @@ class Unit(BaseModel):
     # Set while it has no master: the last day that it lasts, and the region where it waits.
     fades: int = 0
     lingers: str = ""
+    # Its next look, from dawn.
+    disguise: str = ""
 
     @property
     def is_servant(self) -> bool:
@@ -78,6 +88,11 @@ class Order(BaseModel):
     # What to do on coming across someone, and whether that is meant only for a master who is alone.
     reaction: str = ""
     lone_master: bool = False
+    # Its spot is wherever someone else goes: by their number, and as its side called them. Until the close, and if
+    # that comes to nothing, it is a 侦察 where they were last seen.
+    pursuit: Literal["", "跟踪", "跟随"] = ""
+    whom: int = 0
+    called: str = ""
 
 
 class Stance(StrEnum):
@@ -110,6 +125,7 @@ class Tactics(BaseModel):
     extra: Literal["互动", "休息"] = "互动"
     summons: Literal["前往", "不去"] = "不去"
     contract: Literal["接受", "拒绝"] = "接受"
+    alliance: Literal["接受", "拒绝"] = "拒绝"
     # Unit ids: whom to go for first, and whom never to go for.
     target: str = ""
     spared: list[str] = []
@@ -130,8 +146,17 @@ class Acquaintance(BaseModel):
     """What one side knows of one subject."""
 
     number: int
+    tag: str = ""
     seen_day: int = 0
+    # The day of a sighting that was somebody else's.
+    heard_day: int = 0
+    # On the later of those two days.
     seen_at: str = ""
+    # The last day on which the two stood face to face.
+    met_day: int = 0
+    # A servant's name may be guessed once for each day on which it was seen.
+    guesses_left: int = 0
+    ruled_out: list[str] = []
     confirmed: bool = False
     # By field. The class is here as soon as a battle has shown it.
     clues: dict[str, Clue] = {}
@@ -141,7 +166,23 @@ class Acquaintance(BaseModel):
     # The keys of the cards that it was seen to play, among those whose names repeat.
     played: list[str] = []
     contact: bool = False
+    fought: bool = False
     gone: bool = False
+
+    @property
+    def last_day(self) -> int:
+        return max(self.seen_day, self.heard_day)
+
+    @property
+    def in_touch(self) -> bool:
+        return self.contact or self.fought
+
+
+class Tip(BaseModel):
+    """A rumour that a side has heard of today."""
+
+    rumour: str
+    place: str
 
 
 class Side(BaseModel):
@@ -175,6 +216,36 @@ class Side(BaseModel):
     absences: int = 0
     visited: list[str] = []
     tally: dict[str, int] = {}
+
+    # Seats. Those that it has broken with stay allies until dawn.
+    allies: list[str] = []
+    parting: list[str] = []
+    # By seat: the day on which it offered them an alliance.
+    offers: dict[str, int] = {}
+    # Each is a servant's number and a name, for the dawn to judge.
+    guesses: list[tuple[int, str]] = []
+    tip: Tip | None = None
+    wish: str = ""
+    conceded: bool = False
+    # Events, rumours, sayings and explanations that it has had, so that none comes twice.
+    had: list[str] = []
+
+    def first_time(self, *what: str) -> bool:
+        if fresh := (key := "/".join(what)) not in self.had:
+            self.had.append(key)
+        return fresh
+
+    def unheard(self, kind: str, entries: Sequence[N]) -> list[N]:
+        """Those that it has not had. Once it has had them all, it starts over, but not with the last."""
+        keys = {f"{kind}/{one.name}": one for one in entries}
+        if keys and all(key in self.had for key in keys):
+            last = max(keys, key=self.had.index) if len(keys) > 1 else None
+            self.had = [key for key in self.had if key not in keys or key == last]
+        return [one for key, one in keys.items() if key not in self.had]
+
+    def numbered(self, number: int) -> str:
+        """The id of whom it knows by a number, or nothing."""
+        return next((one for one, known in self.known.items() if known.number == number), "")
 
     def score(self, measure: str, amount: int = 1) -> None:
         self.tally[measure] = self.tally.get(measure, 0) + amount

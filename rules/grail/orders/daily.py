@@ -10,7 +10,7 @@ from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import SWITCH, Cursor, excerpt, whole
 from rules.core.verbs import reads, verb
 from rules.grail.battle.probe import stealthy_cards
-from rules.grail.day import changes, schedule
+from rules.grail.day import changes, closures, schedule
 from rules.grail.model import ahead, asides
 from rules.grail.model.plans import TypedOrder, assignments, describe_order, describe_plans
 from rules.grail.model.seats import is_giving_orders, is_playing, living_side
@@ -109,6 +109,9 @@ def _give_today(turn: GrailTurn, orders: list[TypedOrder], *, alone: bool) -> No
         side.orders = ({} if alone else side.orders) | {whose(turn, typed): typed.order for typed in orders}
         asides.post(turn, side.seat)
         _receipt(turn, "recorded")
+        for order in (typed.order for typed in orders if typed.order and not typed.order.pursuit):
+            if warning := closures.warning(turn, side.seat, order):
+                turn.reply(warning)
     elif late := [typed for typed in orders if not changes.answer_with(turn, typed)]:
         _keep_for_gm(turn, late)
 
@@ -131,7 +134,8 @@ def _warn_of_idle_probes(turn: GrailTurn, days: list[int]) -> None:
     for_player(
         "行动",
         usage="[明天|第N天|第N-M天|本周] [从者|角色] <地点> <行动> [遇到 <应对>] [描述]",
-        help=f"提交行动，以最后一条为准，可提前 {MOST_AHEAD} 天安排；.行动 同上 照抄前一天；只发 .行动 是查看",
+        help=f"提交行动，以最后一条为准，可提前 {MOST_AHEAD} 天安排；"
+        "地点和行动也可以换成 跟踪 <对象> 或 跟随 <盟友>；.行动 同上 照抄前一天；只发 .行动 是查看",
         example=".行动 码头 部署 在三号仓库布下警戒结界",
         topic="每日行动",
         place=80,

@@ -12,7 +12,7 @@ from rules.core.text.typed import MAX_TEXT, SEPARATORS, Cursor, excerpt, fold, l
 from rules.grail.content.board import Board
 from rules.grail.model.plans import TypedOrder
 from rules.grail.model.state import GrailTurn
-from rules.grail.orders.order_words import FOLLOW, Head, finish_order, names_a_deed, read_head, read_order
+from rules.grail.orders.order_words import FOLLOW, TAIL, Head, finish_order, names_a_deed, read_head, read_order
 from rules.grail.orders.reactions import CONDITION
 
 LONGEST_LIST = 4 * MAX_TEXT
@@ -37,7 +37,7 @@ class _Start(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _somewhere(board: Board) -> re.Pattern[str]:
-    return re.compile("|".join(re.escape(fold(word)) for word in (*board.words, *FOLLOW)))
+    return re.compile("|".join(re.escape(fold(word)) for word in (*board.words, *FOLLOW, *TAIL)))
 
 
 def _openings(board: Board, folded: str, begin: int) -> Iterator[tuple[int, int, bool]]:

@@ -6,7 +6,7 @@ from functools import cache
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import CLOSING, SEPARATORS, Cursor, excerpt, fold, whole
 from rules.grail.content.board import Action
-from rules.grail.model.cases import CUSTOM_ACTIONS
+from rules.grail.model.kinds import CUSTOM_ACTIONS
 from rules.grail.model.standing import MEETING, SCOUTING
 from rules.grail.model.units import Order, Stance
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.core.sentences.grammar import Clause
 from rules.core.sentences.words import Token
 from rules.grail.content.board import Action
-from rules.grail.model.cases import CUSTOM_ACTIONS
+from rules.grail.model.kinds import CUSTOM_ACTIONS
 from rules.grail.sentences.order_draft import Draft
 from rules.grail.sentences.order_words import MASTER
 

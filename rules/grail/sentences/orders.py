@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.core.sentences.grammar import MOST_ALTERNATIVES, Clause, Match
 from rules.core.sentences.words import Gap, Token
 from rules.grail.content.board import REGION_WIDE, Action
-from rules.grail.model.cases import CUSTOM_ACTIONS
+from rules.grail.model.kinds import CUSTOM_ACTIONS
 from rules.grail.model.state import GrailTurn
 from rules.grail.sentences.errands import description, errands_at, worded
 from rules.grail.sentences.order_draft import Draft

@@ -5,13 +5,15 @@ from collections.abc import Collection, Sequence
 from typing import TypeVar
 
 from rules.core.dice import derive, seed_hash
-from rules.core.text.notices import GROUP, Refusal, say
+from rules.core.text.notices import GROUP, Fact, Refusal, Text, say
 from rules.core.text.typed import squash
+from rules.grail.battle import field
 from rules.grail.content.abilities import Stat
 from rules.grail.content.pack import Goal, Kit, Servant
 from rules.grail.day import schedule
 from rules.grail.effects import modifiers
 from rules.grail.intel import sheets
+from rules.grail.model import tale
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Unit, servant_id
 from rules.grail.setup import dealing
@@ -69,6 +71,26 @@ def _roll_goal(turn: GrailTurn, master: Unit) -> None:
         side.goal = _pick(turn, master, "额外胜利条件", goals).name
 
 
+def _look_of(turn: GrailTurn, master: Unit, servant: Servant) -> str:
+    """One that no other servant in this war has, if it can be helped."""
+    looks, worn = [servant.appearance, *servant.looks], {unit.appearance for unit in turn.state.servants()}
+    return (
+        _pick(turn, master, "从者的外貌", [look for look in looks if look not in worn] or looks)
+        if servant.looks
+        else looks[0]
+    )
+
+
+def _first_words(turn: GrailTurn, seat: str) -> dict[str, Text]:
+    servant = turn.state.servant_of(seat)
+    card = turn.pack.servant(servant.name) if servant else None
+    return (
+        {"greeting": say("grail.voice", who=card.name, line=card.voice.summoning)}
+        if card and card.voice.summoning
+        else {}
+    )
+
+
 def summon(turn: GrailTurn, master: Unit, servant: Servant) -> Unit:
     class_skills = [skill.name for skill in turn.pack.class_skills_of(servant)]
     unit = turn.state.units[servant_id(master.id)] = Unit(
@@ -76,7 +98,7 @@ def summon(turn: GrailTurn, master: Unit, servant: Servant) -> Unit:
         kind="servant",
         side=master.side,
         name=servant.name,
-        appearance=servant.appearance,
+        appearance=_look_of(turn, master, servant),
         background=servant.story,
         max_life=servant.life,
         mana=servant.mana,
@@ -131,13 +153,30 @@ def start(turn: GrailTurn) -> None:
     state.stage, state.day, state.servants_left = "running", 1, len(state.servants())
     schedule.open_orders(turn, state.calendar.with_notice(turn.now))
     deadline = turn.clock.stamp(state.times.deadline)
-    turn.tell(GROUP, say("grail.started", servants=state.servants_left, deadline=deadline, hash=seed_hash(state.seed)))
+    early, days = turn.pack.course.early, turn.pack.numbers.early_days
+    opening: dict[str, Fact] = (
+        {"early": [days, early.name, early.text, field.most_rounds(turn)]} if early and days else {}
+    )
+    turn.tell(
+        GROUP,
+        say("grail.started", servants=state.servants_left, deadline=deadline, hash=seed_hash(state.seed), **opening),
+    )
+    pairs: list[Fact] = [[state.units[one.master].name, one.name, one.servant_class] for one in state.servants()]
+    tale.record(turn, say(tale.OPENING, city=turn.pack.name, pairs=pairs))
     for seat in state.sides:
         summoned = state.servant_of(seat) is not None
         side, kit = sheets.describe_side(turn, seat), [kits[seat].name, kits[seat].text]
         turn.tell(
             seat,
-            say("grail.summoned", side=side, kit=kit, summoned=summoned, deadline=deadline, **turn.pack.board.examples),
+            say(
+                "grail.summoned",
+                side=side,
+                kit=kit,
+                summoned=summoned,
+                deadline=deadline,
+                **_first_words(turn, seat),
+                **turn.pack.board.examples,
+            ),
         )
     turn.reply(say("grail.started_gm", deadline=deadline))
     present = {unit.name for unit in state.servants()}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rules.core.text.notices import GM, Text
 from rules.core.ui.screen import Draft, Figure, Grid, Screen, Spot, Status
 from rules.core.ui.workbook import Workbook
+from rules.grail.battle import accounts
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import schedule
 from rules.grail.model.state import GrailState, GrailTurn
@@ -26,6 +27,8 @@ class GrailScreen(Screen[GrailState, GrailPack]):
         if state.period == "orders":
             count = schedule.submitted_count(state)
             return Status(day, "提交行动中", times.deadline, "已提交 {}/{}".format(*count) if count else "")
+        if state.period == "wish":
+            return Status(day, "等胜者许愿", times.hold_until)
         if turn.actor != GM:
             return Status(day, "结算中")
         if state.period == "review":
@@ -35,7 +38,10 @@ class GrailScreen(Screen[GrailState, GrailPack]):
     def story(self, turn: GrailTurn) -> Sequence[Text]:
         # `.待办` too tells the untold part only to someone who is being asked.
         side = turn.state.sides.get(turn.actor)
-        return side.report if side and turn.state.prompts_for(side.seat) else ()
+        return side.report if side and turn.state.is_awaited(side.seat) else ()
+
+    def appendices(self, turn: GrailTurn) -> Sequence[Text]:
+        return list(filter(None, [accounts.describe(turn, in_full=True)]))
 
     def figures(self, turn: GrailTurn) -> Sequence[Figure]:
         return sights.roll_call(turn) if turn.actor == GM else sights.own_figures(turn)

@@ -18,7 +18,9 @@ def regions(turn: GrailTurn) -> list[Spot]:
     if state.stage == "running" and state.period == "orders":
         for seat in state.sides:
             for plan in assignments(state, seat) if turn.actor in (GM, seat) else ():
-                pins[plan.order.spot].append(Pin(f"{plan.units[0].name}·{plan.order.action}", planned=True))
+                if plan.order.pursuit != "跟随":
+                    deed = plan.order.pursuit or plan.order.action
+                    pins[plan.order.spot].append(Pin(f"{plan.units[0].name}·{deed}", planned=True))
     for spot, notes in map_notes(turn, turn.actor).items():
         pins[spot] += map(Pin, notes)
     board = turn.pack.board
@@ -89,7 +91,11 @@ def _known(turn: GrailTurn, side: Side, other: Side) -> list[Mark]:
         Mark("从" if unit.is_servant else "御" if unit.kind == "master" else "协", 1 + side.known[unit.id].confirmed)
         for unit in units
     ]
-    return marks + [Mark("信", 0)] * any(side.known[unit.id].contact for unit in units)
+    return (
+        marks
+        + [Mark("信", 0)] * any(side.known[unit.id].in_touch for unit in units)
+        + [Mark("盟", 0)] * (other.seat in side.allies)
+    )
 
 
 def acquaintances(turn: GrailTurn) -> Grid:
@@ -97,7 +103,7 @@ def acquaintances(turn: GrailTurn) -> Grid:
     names = [turn.state.units[side.seat].name for side in sides]
     return Grid(
         "谁认识谁",
-        "每一行是这一方知道的。御：御主，从：从者，协：协力者；空心是见过，实心是已确认；信：可以传信。",
+        "每一行是这一方知道的。御：御主，从：从者，协：协力者；空心是见过，实心是已确认；信：可以传信；盟：盟友。",
         names,
         [(name, [_known(turn, side, other) for other in sides]) for name, side in zip(names, sides, strict=True)],
     )

@@ -8,9 +8,10 @@ from rules.core.text.typed import whole
 from rules.core.ui.views import progress as shared_progress
 from rules.core.ui.views import todo as shared_todo
 from rules.core.verbs import instead_of, looks, verb
-from rules.grail.day import schedule
+from rules.grail.day import closures, schedule
 from rules.grail.gm import overview
 from rules.grail.intel import atlas, glossary, knowledge
+from rules.grail.intel.sheets import mark_name
 from rules.grail.model import ahead
 from rules.grail.model.plans import describe_plans, left_out
 from rules.grail.model.state import GrailTurn
@@ -34,6 +35,7 @@ def progress(turn: GrailTurn, text: str) -> None:
             day=state.day,
             over=state.stage == "ended",
             open=state.period == "orders",
+            wish=state.period == "wish",
             paused=state.paused_at is not None,
             deadline=turn.clock.stamp(state.times.deadline),
             count=schedule.submitted_count(state),
@@ -55,14 +57,14 @@ def todo(turn: GrailTurn, text: str) -> None:
             say("grail.todo.lobby", named=bool(side.dice), preset=side.seat in side.presets, **turn.pack.board.examples)
         )
     else:
-        waiting = state.prompts_for(side.seat)
         taking_orders = state.period == "orders" and state.in_play(side.seat)
         turn.reply(
             say(
                 "grail.todo.running",
                 day=state.day,
-                story=take_untold(side) if waiting else [],
+                story=take_untold(side) if state.is_awaited(side.seat) else [],
                 prompts=prompts.repeat(turn, side.seat),
+                wish=state.period == "wish",
                 out=not state.in_play(side.seat),
                 plans=describe_plans(turn, side.seat) if taking_orders else [],
                 submitted=schedule.has_submitted(side),
@@ -79,9 +81,18 @@ def map_notes(turn: GrailTurn, viewer: str) -> dict[str, list[str]]:
     state = turn.state
     notes: list[tuple[str, str]] = []
     for mark in state.marks:
-        if mark.spot and viewer in (GM, mark.side):
+        if mark.spot and (viewer in (GM, mark.side) or viewer in mark.noticed_by) and mark.kind != "封锁":
             owner = state.units[mark.side].name + "的" if viewer == GM and mark.side else ""
-            notes.append((mark.spot, owner + (mark.ability if mark.kind == "效果" else mark.kind)))
+            notes.append((mark.spot, ("别人的" if viewer in mark.noticed_by else owner) + mark_name(turn.pack, mark)))
+    if state.stage == "running":
+        notes += [
+            (place, "今天去不了")
+            for place in closures.closed(turn.state, turn.pack, state.day, viewer * (viewer in state.sides))
+        ]
+    if (gathering := state.course.gathering) and gathering.first_day <= state.day:
+        notes.append((gathering.place, "圣杯"))
+    if viewer in state.sides and (tip := state.sides[viewer].tip):
+        notes.append((tip.place, "有传闻"))
     notes += [
         (spot, unit.name)
         for unit in state.living(state.units)
@@ -90,7 +101,7 @@ def map_notes(turn: GrailTurn, viewer: str) -> dict[str, list[str]]:
     for subject_id, known in state.sides[viewer].known.items() if viewer in state.sides else ():
         unit = knowledge.subject(turn, subject_id)
         if known.seen_at and not known.gone and unit.side != viewer:
-            notes.append((known.seen_at, f"{label(state, viewer, unit)}·第{known.seen_day}天"))
+            notes.append((known.seen_at, f"{label(state, viewer, unit)}·第{known.last_day}天"))
     return {spot: [note for at, note in notes if at == spot] for spot, _ in notes}
 
 

@@ -1,0 +1,158 @@
+"""The GM's say over alliances, the church's bounty and the Grail's gathering."""
+
+from typing import NamedTuple
+
+from rules.core.lifecycle import require_running
+from rules.core.syntax import for_gm
+from rules.core.text.notices import Fact, Refusal, say
+from rules.core.text.typed import Cursor, excerpt, whole
+from rules.core.verbs import reads, verb
+from rules.grail.day import course
+from rules.grail.gm.names import no_such_character, take_unit
+from rules.grail.intel import alliances
+from rules.grail.model.state import GrailTurn
+
+_NONE = dict.fromkeys(("无", "取消", "关", "撤销"), True)
+
+
+def show(turn: GrailTurn) -> None:
+    state, names = turn.state, {seat: turn.state.units[seat].name for seat in turn.state.sides}
+    bounty, gathering = state.course.bounty, state.course.gathering
+    pairs: list[Fact] = [
+        [names[seat], names[one]] for seat, side in state.sides.items() for one in side.allies if seat < one
+    ]
+    turn.reply(
+        say(
+            "grail.steering.shown",
+            alliances=pairs,
+            bounty=[names[bounty.seat], bounty.last_day] if bounty else None,
+            attention=[
+                [names[seat], points] for seat, side in state.sides.items() if (points := course.attention(side))
+            ],
+            gathering=[gathering.place, gathering.first_day] if gathering else None,
+        )
+    )
+
+
+class Pact(NamedTuple):
+    first: str
+    second: str
+    ended: bool
+
+
+def _read_pact(turn: GrailTurn, text: str) -> Pact | None:
+    cursor, example = Cursor(text), ".gm 盟约 林秋 苏白"
+    if cursor.done:
+        return None
+    first, _ = take_unit(turn.state, cursor, example).side, cursor.take_word(["和", "与"])
+    second, ended = take_unit(turn.state, cursor, example).side, cursor.take_word(["解除", *_NONE])
+    if not cursor.done or first == second:
+        raise no_such_character(turn.state, excerpt(cursor.rest()), example)
+    return Pact(first, second, bool(ended))
+
+
+@verb(
+    "set_alliance",
+    for_gm(
+        "盟约",
+        usage="[<角色> <角色> [解除]]",
+        help="立刻让两方结盟或解盟；不带参数是查看盟约、悬赏和圣杯",
+        example=".gm 盟约 林秋 苏白",
+        topic="布置",
+        place=352,
+        override=True,
+    ),
+)
+@reads(_read_pact, needs=require_running)
+def set_alliance(turn: GrailTurn, pact: Pact | None) -> None:
+    state = turn.state
+    if pact:
+        names = [state.named(seat).name for seat in (pact.first, pact.second)]
+        if state.allied(pact.first, pact.second) != pact.ended:
+            raise Refusal("grail.steering.unchanged", names=names, allied=not pact.ended)
+        if pact.ended:
+            alliances.dissolve(state, pact.first, pact.second)
+            turn.log(say("grail.tale.parting", first=names[0], second=names[1]))
+            for seat, name in ((pact.first, names[1]), (pact.second, names[0])):
+                turn.tell(seat, say("grail.alliance.ended_by_gm", name=name))
+        else:
+            alliances.form(turn, pact.first, pact.second)
+    show(turn)
+
+
+def _read_wanted(turn: GrailTurn, text: str) -> str | None:
+    """Empty for nobody."""
+    cursor, example = Cursor(text), ".gm 悬赏 林秋"
+    if cursor.done or whole(text, _NONE):
+        return None if cursor.done else ""
+    seat = take_unit(turn.state, cursor, example).side
+    if not cursor.done:
+        raise no_such_character(turn.state, excerpt(text), example)
+    return seat
+
+
+@verb(
+    "set_bounty",
+    for_gm(
+        "悬赏",
+        usage="[角色|无]",
+        help="让教会在下一份日报里悬赏某人；无 是撤掉现有的，或免去将要发出的",
+        example=".gm 悬赏 林秋",
+        topic="布置",
+        place=354,
+        override=True,
+    ),
+)
+@reads(_read_wanted, needs=require_running)
+def set_bounty(turn: GrailTurn, seat: str | None) -> None:
+    state = turn.state
+    if seat is not None:
+        if seat:
+            course.set_bounty(turn, state.named(seat).side)
+        else:
+            if (standing := state.course.bounty) and standing.first_day <= state.day:
+                state.course.bulletins.append(say("grail.course.bounty_ends", earned=False, day=state.day))
+            state.course.bounty = None
+            while side := course.most_notorious(turn):
+                course.forgive(side)
+        turn.acknowledge(say("grail.steering.bounty", who=state.units[seat].name if seat else ""))
+    show(turn)
+
+
+def _read_place(turn: GrailTurn, text: str) -> str | None:
+    """Empty for nowhere."""
+    board = turn.pack.board
+    if Cursor(text).done or whole(text, _NONE):
+        return None if Cursor(text).done else ""
+    if (place := whole(text, board.words)) is None or place not in board.places or place in board.peaceful:
+        places = [one for one in board.places if one not in board.peaceful]
+        raise Refusal("grail.steering.bad_place", typed=excerpt(text), places=places)
+    return place
+
+
+@verb(
+    "set_gathering",
+    for_gm(
+        "显现",
+        usage="[地点|无]",
+        help="让圣杯从下一天起在某地显现；无 是这一局不显现",
+        example=".gm 显现 码头",
+        topic="布置",
+        place=356,
+        override=True,
+    ),
+)
+@reads(_read_place, needs=require_running)
+def set_gathering(turn: GrailTurn, place: str | None) -> None:
+    state = turn.state
+    if place is not None:
+        if place:
+            course.gather(turn, place)
+        else:
+            if (standing := state.course.gathering) and standing.first_day <= state.day:
+                state.course.bulletins.append(say("grail.course.dispersed", day=state.day))
+            course.disperse(turn)
+            state.world.numbers |= {"gathering_day": 0, "gathering_servants": 0}
+            turn.refresh_pack()
+        turn.acknowledge(say("grail.steering.gathering", place=place))
+    show(turn)
