@@ -72,7 +72,8 @@ def wars(pool, count=1000):
     played = pool.map(one_war, [f"1-{number}" for number in range(count)], 10)
     figures, counts = summarise([one for one, *_ in played]), sum((one for *_, one in played), Counter())
     print(
-        f"{figures.finished} of {count} ended, {figures.draws} drawn, {figures.stuck} stuck; median {figures.median_days:g} days"
+        f"{figures.finished} of {count} ended, {figures.draws} drawn, {figures.stuck} stuck; "
+        f"median {figures.median_days:g} days"
     )
     print("days:", dict(figures.days))
     print("wins:", ", ".join(f"{name} {wins / count:.1%}" for name, wins in figures.wins.items()))
@@ -151,7 +152,8 @@ def messages(pool, count=20):
     )
     for name, lengths in (("tell a 回合", told), ("tell or ask for one", sorted(told + asked))):
         print(
-            f"{len(lengths)} messages {name}: median {statistics.median(lengths):g}, 9 in 10 within {lengths[len(lengths) * 9 // 10]}"
+            f"{len(lengths)} messages {name}: median {statistics.median(lengths):g}, "
+            f"9 in 10 within {lengths[len(lengths) * 9 // 10]}"
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 
 from rules.core.dice import derive
 from rules.core.text.notices import Fact, Text, say
@@ -19,7 +20,7 @@ _VARIANTS = 6
 _STATE = "grail.told.state"
 # Messages that are worded as a clause of a sentence. Any other has a line of its own.
 _CLAUSES = {
-    *(f"grail.battle.{key}" for key in ("braces", "plays", "cry", "wasted", "waits", "takes_hit", "guards")),
+    *(f"grail.battle.{key}" for key in ("braces", "plays", "wasted", "waits", "takes_hit", "guards")),
     *(f"grail.battle.{key}" for key in ("counters", "recovers", "stands", "falls", "lingering")),
     *("grail.seal.own", "grail.seal.seen", "grail.seal.vanishes", "grail.free_text.fails"),
 }
@@ -33,6 +34,13 @@ class BeatBegins:
 @dataclass
 class Deed:
     clause: Text
+    # It is a character's own action, and not something that befalls it.
+    chosen: bool
+
+
+@dataclass
+class Cry:
+    words: Text
 
 
 @dataclass
@@ -40,7 +48,7 @@ class Aside:
     line: Text
 
 
-Event = BeatBegins | SeenBlow | Deed | Aside
+Event = BeatBegins | SeenBlow | Cry | Deed | Aside
 
 
 def _event(line: Text) -> Event:
@@ -48,68 +56,76 @@ def _event(line: Text) -> Event:
         return BeatBegins(int(str(line.facts["number"])))
     if line.key == "grail.battle.blow":
         return accounts.blow_in(line)
-    return Deed(line) if line.key in _CLAUSES else Aside(line)
+    if line.key == "grail.battle.cry":
+        return Cry(line)
+    return (
+        Deed(line, line.key in ("grail.battle.plays", "grail.battle.wasted")) if line.key in _CLAUSES else Aside(line)
+    )
 
 
 class _Telling:
-    """One side's. Each 轮 is a sentence."""
+    """One side's. Each 轮 is a sentence on a line of its own, and so is what the people do after them."""
 
     def __init__(self, turn: GrailTurn, battle: Battle, seat: str) -> None:
         state = turn.state
-        servants = [one for team in battle.teams for unit in team.units if (one := state.units[unit]).is_servant]
-        # Between two servants it goes without saying who is struck.
-        self.duellists = {label(state, seat, unit) for unit in servants} if len(servants) == 2 else set()
-        self.variant = derive(state.seed, f"{battle.scene}/{battle.round}/telling", _VARIANTS)
+        units = [state.units[one] for team in battle.teams for one in team.units]
+        self.people = {label(state, seat, unit) for unit in units if not unit.is_servant}
+        self.servants = {label(state, seat, unit) for unit in units if unit.is_servant}
+        self.draws = (
+            derive(state.seed, f"{battle.scene}/{battle.round}/telling/{one}", _VARIANTS) - 1 for one in count()
+        )
         self.lines: list[Text] = []
-        self.sentences: list[Text] = []
         self.clauses: list[Text] = []
-        self.beat = 0
+        self.beat, self.in_a_beat = 0, False
         self.last_blow: SeenBlow | None = None
+        self.cry: Text | None = None
 
     def _end_sentence(self) -> None:
         if self.clauses:
-            variant = self.variant % _VARIANTS
-            self.sentences.append(say("grail.told.sentence", beat=self.beat, clauses=self.clauses, variant=variant))
+            self.lines.append(
+                say("grail.told.sentence", beat=self.beat, clauses=self.clauses, variant=next(self.draws))
+            )
             self.clauses, self.beat = [], 0
 
-    def _end_paragraph(self) -> None:
-        self._end_sentence()
-        if self.sentences:
-            self.lines.append(say("grail.told.paragraph", sentences=self.sentences))
-            self.sentences = []
+    def _add(self, clause: Text, *, acts: bool) -> None:
+        if acts and self.in_a_beat and clause.facts["who"] in self.people:
+            self._end_sentence()
+            self.in_a_beat = False
+        self.clauses.append(say("grail.told.cried", cry=self.cry, clause=clause) if self.cry else clause)
+        self.cry = None
 
-    def _tell_blow(self, blow: SeenBlow) -> None:
+    def _blow(self, blow: SeenBlow) -> Text:
         last, self.last_blow = self.last_blow, blow
-        self.variant += 1
-        self.clauses.append(
-            say(
-                "grail.told.blow",
-                who=blow.who,
-                card=blow.card,
-                whom=blow.whom,
-                damage=blow.damage,
-                negated=blow.negated,
-                status=blow.status,
-                duel={blow.who, blow.whom} == self.duellists,
-                answers=last is not None and (last.who, last.whom) == (blow.whom, blow.who),
-                sweeps=last is not None and (last.who, last.card) == (blow.who, blow.card),
-                variant=self.variant % _VARIANTS,
-            )
+        return say(
+            "grail.told.blow",
+            who=blow.who,
+            card=blow.card,
+            whom=blow.whom,
+            damage=blow.damage,
+            negated=blow.negated,
+            status=blow.status,
+            # Between two servants it goes without saying who is struck.
+            duel={blow.who, blow.whom} == self.servants,
+            answers=last is not None and (last.who, last.whom) == (blow.whom, blow.who),
+            sweeps=last is not None and (last.who, last.card) == (blow.who, blow.card),
+            variant=next(self.draws),
         )
 
     def tell(self, events: Sequence[Event]) -> list[Text]:
         for event in events:
             if isinstance(event, BeatBegins):
                 self._end_sentence()
-                self.beat, self.last_blow = event.number, None
+                self.beat, self.in_a_beat, self.last_blow = event.number, True, None
             elif isinstance(event, SeenBlow):
-                self._tell_blow(event)
+                self._add(self._blow(event), acts=True)
+            elif isinstance(event, Cry):
+                self.cry = event.words
             elif isinstance(event, Deed):
-                self.clauses.append(event.clause)
+                self._add(event.clause, acts=event.chosen)
             else:
-                self._end_paragraph()
+                self._end_sentence()
                 self.lines.append(event.line)
-        self._end_paragraph()
+        self._end_sentence()
         return self.lines
 
 

@@ -61,8 +61,7 @@ def _describe_wanted(turn: GrailTurn, bounty: Bounty) -> None:
     for seat in (seat for seat in state.sides if spot and seat != bounty.seat and state.in_play(seat)):
         knowledge.hear_of(turn, seat, master, state.day, spot or "")
         if fresh and state.servant_of(seat):
-            number = state.sides[seat].known[master.id].number
-            confide(turn, seat, say("grail.lead.bounty", whom=label(state, seat, master), command=f"{number}号"))
+            confide(turn, seat, say("grail.lead.bounty", whom=label(state, seat, master)))
 
 
 def _keep_bounty(turn: GrailTurn) -> None:

@@ -12,6 +12,8 @@ from rules.grail.model.units import Side, Tip
 
 # One morning in so many is silent.
 _SILENT_MORNINGS = 2
+# A report is read once the next day is open, when this word would mean the day after.
+_TOMORROW = "明天"
 
 
 def _name_to_guess(turn: GrailTurn, side: Side) -> Text | None:
@@ -20,15 +22,20 @@ def _name_to_guess(turn: GrailTurn, side: Side) -> Text | None:
     if not (units := [unit for unit in seen if guesses.left(side, unit.id)]):
         return None
     names = [label(state, side.seat, unit) for unit in units]
-    command = f"{side.known[units[0].id].number}号" if side.first_time("guessing") else ""
+    command = names[0] if side.first_time("guessing") else ""
     return say("grail.lead.guess", names=names, command=command)
 
 
 def _hand_to_shake(turn: GrailTurn, side: Side) -> Text | None:
     """Once, for a side that has just talked to somebody."""
-    met = [known for known in side.known.values() if known.contact and known.met_day == turn.state.day]
+    state = turn.state
+    met = [
+        one
+        for one in subjects(turn, side.seat)
+        if side.known[one.id].contact and side.known[one.id].met_day == state.day
+    ]
     if met and not (side.allies or side.offers) and side.first_time("allying"):
-        return say("grail.lead.alliance", command=f"{met[0].number}号")
+        return say("grail.lead.alliance", command=label(state, side.seat, met[0]))
     return None
 
 
@@ -62,7 +69,7 @@ def _rumour(turn: GrailTurn, side: Side) -> Text | None:
     )
     side.first_time("rumour", rumour.name)
     side.tip = Tip(rumour=rumour.name, place=place)
-    line = rumour.heard.replace(PLACEHOLDER, place)
+    line = rumour.heard.replace(PLACEHOLDER, place).replace(_TOMORROW, f"第{state.day + 1}天")
     return say("grail.lead.rumour", line=line, place=place, explain=side.first_time("rumours"))
 
 

@@ -25,9 +25,9 @@ _NOTORIETY = 3
 
 def _be_seen(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party]) -> None:
     state = turn.state
-    seen = [
-        (state.members(one), one.order.spot) for one in provokers if one.id not in onlooker.found or onlooker.hidden
-    ]
+    # A provoker has just been told whom it found.
+    told = onlooker.found if onlooker.order.action is Action.PROVOKE else ()
+    seen = [(state.members(one), one.order.spot) for one in provokers if one.id not in told]
     onlooker.found = list(dict.fromkeys([*onlooker.found, *(one.id for one in provokers)]))
     if seen:
         scene = state.open_scene("provoked", [onlooker.id])

@@ -84,14 +84,14 @@ def _private_report(turn: GrailTurn, side: Side, deadline: str | None) -> Text |
     in_play, continued = state.in_play(side.seat), side.told > 0
     untold = list(take_untold(side))
     lines = _edited(state, side.seat, untold)
-    if not lines and not in_play:
+    if not lines and not (in_play and deadline):
         return None
     playing = deadline is not None and in_play
     wants_servant = playing and not state.servant_of(side.seat)
     return say(
         "grail.report",
         day=state.day,
-        continued=continued,
+        continued=continued and bool(lines),
         lines=lines or [say("grail.nothing_more")],
         vitals=[sheets.vitals(turn, unit) for unit in state.roster(side.seat)] if playing else [],
         strays=sorted({servant.lingers for servant in contracts.strays(state)}) if wants_servant else [],

@@ -37,8 +37,9 @@ def _offer_follow_ups(turn: GrailTurn, party: Party, chance: Sequence[str] | Non
         for option in approaches.options(turn, party, found, units, manners)
     ]
     if choices:
+        why = {"aftermath": True} if party.tempted else {}
         stay = choice("", "grail.approach.stay_hidden")
-        question = say("grail.approach.question", who=name_of(state, party.side, party))
+        question = say("grail.approach.question", who=name_of(state, party.side, party), **why)
         consult(turn, party, approaches.APPROACH, question, [stay, *choices])
 
 

@@ -10,7 +10,7 @@ from rules.grail.intel import knowledge
 from rules.grail.model.course import Trail
 from rules.grail.model.scenes import Party
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import confide
+from rules.grail.model.story import confide, label
 
 
 def notice_marks(turn: GrailTurn, party: Party, spots: Collection[str]) -> None:
@@ -59,8 +59,8 @@ def find_trail(turn: GrailTurn, seat: str) -> Text | None:
                 "grail.lead.trace",
                 figure=figure,
                 spot=trail.spot,
-                today=trail.day == state.day,
+                day=trail.day,
                 variant=side.tally["痕迹"],
-                command=f"{side.known[unit.id].number}号" if side.first_time("tailing") else "",
+                command=label(state, seat, unit) if side.first_time("tailing") else "",
             )
     return None

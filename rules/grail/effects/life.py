@@ -64,8 +64,9 @@ def _reward(turn: GrailTurn, fallen: Unit, killer: str) -> None:
         return
     state.sides[killer].score("击破")
     if (spoils := turn.pack.course.spoils) and (servant := state.servant_of(killer)):
+        if all(one.name != spoils.name for one in servant.conditions):
+            confide(turn, killer, say("grail.course.spoils", who=servant.name, status=spoils.name, text=spoils.text))
         give_status(turn, servant, spoils.name)
-        confide(turn, killer, say("grail.course.spoils", who=servant.name, status=spoils.name))
 
 
 def _tell_fall(turn: GrailTurn, unit: Unit, killer: str, spot: str | None, *, faded: bool) -> None:
@@ -76,6 +77,7 @@ def _tell_fall(turn: GrailTurn, unit: Unit, killer: str, spot: str | None, *, fa
         confide(turn, unit.side, say("grail.voice", who=unit.name, line=card.voice.defeat))
     confide(turn, unit.side, say("grail.own_loss", name=unit.name, kind=unit.kind, faded=faded, out=out))
     slayer = state.servant_of(killer) if killer else None
+    battle, known = state.battle_of(unit.id), state.sides[killer].known.get(unit.id) if killer else None
     told = say(
         "grail.tale.fall",
         name=unit.name,
@@ -83,16 +85,17 @@ def _tell_fall(turn: GrailTurn, unit: Unit, killer: str, spot: str | None, *, fa
         owner=owner,
         spot=spot,
         faded=faded,
-        unseen=not state.battle_of(unit.id),
+        unseen=battle is None,
+        named=bool(known and known.confirmed)
+        and not any(one.text.facts.get("named") for one in state.course.turning_points),
+        phantasm=slayer.phantasm if slayer and battle and slayer.phantasm in battle.used.get(slayer.id, ()) else "",
+        last=len(state.servants()) == 1,
         killer=state.units[killer].name if killer else "",
         slayer=slayer.name if slayer else "",
-        variant=state.day,
+        variant=len(state.servants()),
     )
-    tale.record(
-        turn,
-        told,
-        tale.Weight.PASSING if unit.kind == "helper" else tale.Weight.TURNING if faded else tale.Weight.FATAL,
-    )
+    weights = {"helper": tale.Weight.PASSING, "master": tale.Weight.TURNING, "servant": tale.Weight.FATAL}
+    tale.record(turn, told, tale.Weight.NOTABLE if faded else weights[unit.kind])
 
 
 def fall(turn: GrailTurn, unit: Unit, killer: str = "", *, withdrawn: bool = False) -> None:

@@ -13,6 +13,7 @@ from rules.grail.day.meetings import MEET
 from rules.grail.day.provoke import LINGER
 from rules.grail.intel import alliances
 from rules.grail.model.scenes import Approach, Manner, Plan
+from rules.grail.model.story import CLASS
 from rules.grail.model.units import Stance
 from rules.grail.simulated import dealings
 from rules.grail.simulated.view import View
@@ -24,9 +25,21 @@ def _pick(prompt: Prompt, value: str) -> Move:
     return Move("choose", str(next(choice.number for choice in prompt.choices if choice.value == value)))
 
 
+def _has_a_servant(view: View, approach: Approach) -> bool:
+    seen, known = view.side.known.get(approach.target), view.side.known.values()
+    servants = [one for one in known if one.guesses_left or CLASS in one.clues]
+    return seen is not None and any(
+        (one.seen_day, one.seen_at) == (view.day, seen.seen_at) and not one.gone for one in servants
+    )
+
+
 def _approach(view: View, prompt: Prompt, whim: Random) -> str:
     fair = [choice for choice in prompt.choices if choice.value and not choice.label.facts.get("betrays")]
     offered = {choice.value: Approach.model_validate_json(choice.value).manner for choice in fair}
+    # Someone seen with a servant comes first.
+    offered = dict(
+        sorted(offered.items(), key=lambda pair: not _has_a_servant(view, Approach.model_validate_json(pair[0])))
+    )
     if whim.random() < view.boldness:
         wanted = [Manner.AMBUSH, Manner.ATTACK]
     else:

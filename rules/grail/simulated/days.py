@@ -52,6 +52,9 @@ def _crafts(view: View) -> list[str]:
 def _potter(view: View, whim: Random, place: str) -> str:
     crafts, tip = _crafts(view), view.side.tip
     noticed = [spot for spot in view.noticed if spot in view.places]
+    shelters = [one for one in view.places if view.pack.place(one).shelter]
+    if shelters and not (view.servant or view.strays) and whim.random() < 0.4:
+        return f"{shelters[0]} {Action.INTERACT}"
     if view.servant and view.health < 0.5 and whim.random() < 0.5:
         return f"{place} {Action.DEPLOY} {'换装' if view.wanted else '躲起来养伤'}"
     if view.servant and crafts and whim.random() < 0.7:

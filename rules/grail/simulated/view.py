@@ -114,7 +114,7 @@ def view_of(state: GrailState, pack: GrailPack, seat: str) -> View:
         asking.purpose(battle, seat)
         for battle in state.battles
         for team in battle.teams
-        if team.side == seat and not targets.must_aim(state, battle, team)
+        if team.side == seat and team.asked == battle.round and not targets.must_aim(state, battle, team)
     ]
     side, servant, luck = state.sides[seat], state.servant_of(seat), derive(state.seed, f"whim/{seat}", 2**32)
     view = View(

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.grail.intel.letters import MOST_LETTERS
+from rules.grail.intel.contacts import MOST_LETTERS
 from tests.support.grail import GM, choose, map_in, war
 from tests.support.said import Like, said, says
 
