@@ -108,6 +108,10 @@ def cover(whole: Clause, books: Sequence[Phrasebook]) -> list[Piece]:
     rules = [(rule, False) for book in books for rule in book.rules if isinstance(rule, Rule)]
     rules += [(rule, True) for book in books for rule in book.looks]
     rules = [pair for pair in rules if pair[0].could_fit(whole.kinds)]
+    assents = "leaning" in whole.kinds and len(tokens) <= 2 and all(token.has("filler") for token in tokens)
+    if assents and (alone := _best_in(whole, books, rules)):
+        # 好 explains itself as a filler, but on its own it may be an answer.
+        return [alone]
     opened: dict[int, list[tuple[int, Piece]]] = defaultdict(list)
     for first, last, match, runs_on in find_openings(whole, books):
         opened[first].append((last, Piece(tokens[first:last], match, runs_on=runs_on)))

@@ -182,6 +182,10 @@ class Phrasebook:
     labels: Mapping[str, str | None] = field(default_factory=dict)
     # By the key of a message: the command that answers it, for words that follow it and mean nothing else.
     replies: Mapping[str, str] = field(default_factory=dict)
+    # The command that takes a message which is wholly in quotation marks.
+    quoted: str = ""
+    # The command whose text the sender has been asked for. It takes whatever is not plainly something else.
+    awaited: str = ""
     # For a whole message that is no sentence, such as a pasted card: the command that takes it.
     pasted: Callable[[str], str | None] | None = None
 

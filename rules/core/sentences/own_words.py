@@ -21,7 +21,7 @@ _MARK = re.compile(r"(?<![0-9]):|:(?![0-9])|[「“\"『]")
 _LONGEST_LEAD = 8
 
 
-def _unquoted(text: str) -> str:
+def unquoted(text: str) -> str:
     closing = _QUOTES.get(text[:1])
     return text[1:-1] if closing and text.find(closing, 1) == len(text) - 1 else text
 
@@ -81,8 +81,8 @@ class Message:
             if tokens[index].has("besides") or "\n" in self.text[tokens[index - 1].end : tokens[index].start]
         )
         for last in islice(breaks, _MOST_ENDINGS):
-            yield last, _unquoted(self.text[start : tokens[last].start].strip().rstrip("，,；;"))
-        yield len(tokens), _unquoted(self.text[start:].strip())
+            yield last, unquoted(self.text[start : tokens[last].start].strip().rstrip("，,；;"))
+        yield len(tokens), unquoted(self.text[start:].strip())
 
     def after(self, mark: int) -> int:
         return self.past_gap(mark) if self.folded[mark] == ":" else mark

@@ -11,6 +11,7 @@ from rules.core.sentences.corrections import rewritten
 from rules.core.sentences.cover import LONGEST_CLAUSE, LONGEST_SENTENCE, Piece, cover
 from rules.core.sentences.grammar import Clause, Phrasebook
 from rules.core.sentences.moods import MOODS, stretches
+from rules.core.sentences.own_words import unquoted
 from rules.core.sentences.understood import Certainty, Understood
 from rules.core.sentences.wishes import MOST_PIECES, Wishes, is_at_once
 from rules.core.sentences.words import Gap, Token, parts_of, tokenise
@@ -168,6 +169,30 @@ class Sentence:
         return replace(wish, certainty=certainty, doubt="ask" if wants_answer else "guess")
 
     def understood(self) -> Understood:
+        wish = self._on_second_thoughts()
+        return self._as_a_line(wish) or self._as_awaited(wish) or wish
+
+    def _as_a_line(self, wish: Understood) -> Understood | None:
+        """People also copy a command with the quotation marks in which they were shown it."""
+        command, text = next((book.quoted for book in self._books if book.quoted), None), self.text.strip()
+        if not command or (line := unquoted(text).strip()) in ("", text):
+            return None
+        if wish.certainty is Certainty.CLEAR and not wish.looks:
+            return Understood([f".{command} {line}", wish.readings[0]], Certainty.EVEN, "guess", glosses=wish.glosses)
+        return Understood([f".{command} {line}"], Certainty.LIKELY, "final")
+
+    def _as_awaited(self, wish: Understood) -> Understood | None:
+        command = next((book.awaited for book in self._books if book.awaited), None)
+        if not command or self.is_chatter or (self.is_short and "later" in self._whole.kinds):
+            return None
+        explained = not any(piece.leftover for piece in self._pieces)
+        # 我想知道他为什么走 asks nothing of us.
+        asks = any(self.is_short or token.has("mark", "whether") for token in self._asking)
+        if asks or (wish.readings and (explained or wish.readings[0].startswith(f".{command} "))):
+            return None
+        return Understood([f".{command} {unquoted(self.text.strip())}"], Certainty.LIKELY, "guess")
+
+    def _on_second_thoughts(self) -> Understood:
         short = len(self.tokens) <= LONGEST_SENTENCE
         for text in rewritten(self._whole, self._pieces, self._books) if short else ():
             again = Sentence(text, self._books)._as_said()
