@@ -10,7 +10,10 @@ from functools import cache, cached_property
 from inspect import getdoc
 from textwrap import indent
 
+from bot.store import schema
+from rules.grail.model.course import Talk
 from rules.grail.model.scenes import Approach
+from rules.grail.model.units import Acquaintance
 from tests.support import fate
 from tests.support.chat import GROUP, Chat
 
@@ -19,6 +22,8 @@ GM, ST = "老周", fate.ST
 LIN, LEI, SU, GU = "阿秋", "豹哥", "小白", "舟舟"
 CAST = {LIN: ("林秋", "公园"), LEI: ("雷豹", "机场"), SU: ("苏白", "写字楼区"), GU: ("顾舟", "教堂")}
 SERVANTS = {"林秋": "哪吒", "雷豹": "眉间尺", "苏白": "后羿", "顾舟": "郑和"}
+# One of these tags begins with a word of the grammar.
+STRANGERS = {"雷豹": "打更老人", "眉间尺": "青衣少年", "顾舟": "黑伞女人"}
 # It rolls 林秋 the dice that the corpus shares out.
 SEED = "sentences21"
 MESSAGES_SHOWN = 3
@@ -260,6 +265,81 @@ def letter():
     chat = _second_day()
     _type(chat, LEI, ".传信 1号 明天要不要联手？")
     assert "明天要不要联手" in chat.heard[LIN]
+    return chat
+
+
+@cache
+def _second_day_played():
+    """林秋's notes are written into the state, since whom a meeting unmasks rests on the dice."""
+    chat = _second_day()
+    _type(chat, GM, *(f".gm 改 {name} 外貌 {tag}：看不出来历" for name, tag in STRANGERS.items()))
+    _close(chat)
+    _type(chat, GM, ".gm 发布", ".gm 盟约 林秋 苏白", ".gm 改 林秋 物品 参片", ".gm 改 林秋 物品 +急救包")
+    _type(chat, GM, ".gm 情报 顾舟 林秋", ".gm 情报 顾舟 林秋 联络")
+    state = chat.state
+    known = _side(state, "林秋").known
+    for name, tag in STRANGERS.items():
+        unit, talked = _unit(state, name), name == "顾舟"
+        seen = {"seen_day": 2, "seen_at": "码头", "guesses_left": int(unit.is_servant)}
+        known[unit.id] = Acquaintance(number=known[unit.id].number, tag=tag, met_day=2 * talked, contact=talked, **seen)
+    state.course.talks.append(Talk(day=2, units=[_unit(state, name).id for name in ("林秋", "顾舟")]))
+    with chat.host.engine.begin() as db:
+        db.execute(schema.games.update().values(state=state.model_dump_json()))
+    return chat
+
+
+def _third_day():
+    chat = _copy(_second_day_played())
+    chat.transcript += _second_day_played().transcript
+    return chat
+
+
+@scene(LIN)
+def dealings():
+    """Day 3, with orders open and none given yet. 林秋 carries 参片 and 急救包, and is allied with 4号 苏白. The
+    rest are strangers again: 1号 打更老人 and the servant 2号 青衣少年 were seen yesterday, and 3号 黑伞女人 was talked
+    to, so is still within hearing and reach."""
+    chat = _third_day()
+    _type(chat, LIN, ".角色", ".情报")
+    return chat
+
+
+@scene(LIN)
+def offered():
+    """As `dealings`, and 黑伞女人 has just offered 林秋 an alliance."""
+    chat = _third_day()
+    _type(chat, GU, f".结盟 {_side(chat.state, '顾舟').known[_unit(chat.state, '林秋').id].number}号")
+    assert _menu(chat, "ally") == ["accept", ""]
+    return chat
+
+
+@scene(LIN)
+def strangers_battle():
+    """As `dealings`, but 林秋 and 哪吒 face 打更老人 and 青衣少年, and are asked to declare the first 回合."""
+    chat = _third_day()
+    _type(chat, GM, ".gm 开战 林秋 雷豹")
+    assert chat.state.battle_of(_unit(chat.state, "林秋").id)
+    return chat
+
+
+@scene(LIN)
+def wish():
+    """Everyone else has conceded, and 林秋 is asked for a wish."""
+    chat = _second_day()
+    for user in (LEI, SU, GU):
+        _type(chat, user, ".认输")
+    _close(chat)
+    _type(chat, GM, ".gm 发布")
+    assert _menu(chat, "wish") == [""]
+    return chat
+
+
+@scene(GM)
+def gm_dealings():
+    """The speaker is the GM on day 3. 林秋 and 苏白 are allies, the church has a bounty on 雷豹, and the Grail is to
+    gather at 公园."""
+    chat = _third_day()
+    _type(chat, GM, ".gm 悬赏 雷豹", ".gm 显现 公园")
     return chat
 
 

@@ -25,6 +25,8 @@ from tests.sentences.scenes import SCENES
 DEVELOPMENT = Path(__file__).with_name("development.toml")
 UNSEEN = Path(__file__).with_name("unseen.toml")
 LATER = Path(__file__).with_name("later.toml")
+DEALINGS = Path(__file__).with_name("dealings.toml")
+HELD_OUT = Path(__file__).with_name("dealings_held_out.toml")
 YES = "是"
 # What a command can change outside the game's state.
 _COLUMNS = [

@@ -6,7 +6,19 @@ import pytest
 
 from tests.sentences import scoring
 from tests.sentences.scenes import SCENES
-from tests.sentences.scoring import DEVELOPMENT, LATER, UNSEEN, YES, Entry, Score, Verdict, outcome_of, score
+from tests.sentences.scoring import (
+    DEALINGS,
+    DEVELOPMENT,
+    HELD_OUT,
+    LATER,
+    UNSEEN,
+    YES,
+    Entry,
+    Score,
+    Verdict,
+    outcome_of,
+    score,
+)
 
 SCOUT, APART = ".行动 码头 侦察", ".行动 从者 机场 侦察"
 CHATTER = "哈哈哈"
@@ -15,7 +27,7 @@ PARTS = 4
 
 
 @pytest.mark.parametrize("part", range(PARTS))
-@pytest.mark.parametrize("path", [DEVELOPMENT, UNSEEN, LATER], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [DEVELOPMENT, UNSEEN, LATER, DEALINGS, HELD_OUT], ids=lambda path: path.stem)
 def test_nine_sentences_in_ten_are_understood_and_none_is_misread(path, part):
     entries = scoring.load(path)
     # Neighbours share their scenes, which are slow to build.
@@ -51,7 +63,7 @@ def test_a_copy_leaves_its_scene_as_it_was():
 
 
 def test_the_corpus_has_both_kinds_of_sentence_in_every_scene_and_none_twice():
-    entries = scoring.load()
+    entries = [entry for path in (DEVELOPMENT, DEALINGS, HELD_OUT) for entry in scoring.load(path)]
     assert {(one.scene, bool(one.means)) for one in entries} == {(name, kind) for name in SCENES for kind in (0, 1)}
     assert len({(one.scene, one.text) for one in entries}) == len(entries)
 

@@ -6,11 +6,13 @@ from rules.core.sentences.grammar import Opening, Phrasebook, Rule
 from rules.core.sentences.words import Entry, names
 from rules.grail.content.board import ACTION_WORDS
 from rules.grail.gm.fields import FIELDS
+from rules.grail.gm.ruling_form import PLAIN
 from rules.grail.model.cases import is_deed
 from rules.grail.model.state import GrailTurn
 
 _CASE = "pick|裁定|判|判定|那条|那个|这条|行动|问题|提问|条|题|算|按建议|照建议|了|them|其|案|干涉|部署|让?"
 _ITS = "的? 那条|那个|这条|案? 行动|干涉|部署? 判|算|裁定? them|其?"
+_AS = "当作|当做|当成|当|算作|算成|算|按|视为|归为|判为|判成|处理|类型|set"
 _ADDS = "里|后面|最后|末尾|结尾|文末? 加|追加|加上|补|补上|添|添上|附|附上|补充|加多 一句|一段|句|一笔?"
 _ANSWERS = "回答|答|回复|答案是|答复|回|告诉|答曰"
 # Words after a verdict that are the GM's opinion, and not a result for the player to read.
@@ -36,6 +38,7 @@ DESK = Phrasebook(
         Rule(
             ".gm 裁定 {deed} {reach}", f"deed reach verdict=同意? 影响|范围|波及|传遍|扩大|动静|set? {_CASE}", each=True
         ),
+        Rule(".gm 裁定 {deed} 当作 {kind}", f"deed kind {_AS} verdict=同意? {_CASE}", each=True),
         Rule(".gm 裁定 {deed} 失败", f"deed verdict=失败 {_CASE}", each=True),
         Rule(".gm 裁定 {deed}", f"deed verdict=同意 {_CASE}", each=True),
         Opening(".gm 裁定 {deed} 失败 {text}", f"裁定? deed {_ITS} verdict=失败 了?", unless=_NO_RESULT),
@@ -108,6 +111,7 @@ def desk_names(turn: GrailTurn) -> Iterator[Entry]:
     yield from ((word, "action", action) for word, action in ACTION_WORDS.items())
     yield from names("item", [item.name for item in turn.pack.items])
     yield from names("status", [status.name for status in turn.pack.statuses])
+    yield from names("kind", [*(kind.name for kind in turn.pack.kinds), PLAIN])
     for case in state.cases:
         number, kind = str(case.number), "deed" if is_deed(case) else "asker"
         numerals = [number, *("一二三四五六七八九十"[case.number - 1 : case.number])]
@@ -125,6 +129,7 @@ def rules_for_now(turn: GrailTurn) -> Iterator[Rule | Opening]:
     for number in deeds if len(deeds) == 1 else ():
         for words, said in (("", "verdict=同意"), (" 失败", "verdict=失败"), (" {reach}", "reach 影响|范围|波及?")):
             yield Rule(f".gm 裁定 {number}{words}", f"{said} {_CASE}", guessed=True, last_resort=True)
+        yield Rule(f".gm 裁定 {number} 当作 {{kind}}", f"kind {_AS} {_CASE}", guessed=True)
         yield Opening(f".gm 裁定 {number} 失败 {{text}}", "失败 了?", unless=_NO_RESULT)
     for number in queries if len(queries) == 1 else ():
         yield Opening(f".gm 裁定 {number} {{text}}", f"问题|提问 {_ANSWERS} them?")

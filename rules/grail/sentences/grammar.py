@@ -14,18 +14,20 @@ from rules.grail.content.abilities import BASIC_CARDS
 from rules.grail.content.classes import words_for
 from rules.grail.day import changes
 from rules.grail.effects import cards
-from rules.grail.intel.dossiers import subjects
 from rules.grail.model.scenes import Battle, Team
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import CLASS, label, names_known
 from rules.grail.orders.using import peaceful_cards
-from rules.grail.sentences import desk, orders
+from rules.grail.sentences import dealings, desk, orders, voice
 from rules.grail.sentences.battle import BATTLE, CARDS, read_declaration
+from rules.grail.sentences.kinds import kind_words
 from rules.grail.sentences.lobby import SHEET, read_assignment, read_swap
 from rules.grail.sentences.moves import MOVES
 from rules.grail.sentences.order_words import MASTER, ORDERS, own_word
 from rules.grail.sentences.own_world import SETTING_UP, names_of_the_pack
+from rules.grail.sentences.people import OFFER, People
 from rules.grail.sentences.player import MAP, PLAYING, REPLIES, read_telling
+from rules.grail.sentences.pursuits import PURSUITS, read_pursuit
+from rules.grail.sentences.steering import STEERING
 from rules.grail.sentences.tactics import TACTICS, TACTICS_FOR_LATER, read_standing_cards
 
 _HEALING = ("治疗", "回血", "疗伤", "加血", "治伤", "回个血", "奶", "回点血", "奶一口", "回口血")
@@ -71,19 +73,6 @@ def _own(turn: GrailTurn) -> Iterator[Entry]:
             yield from ((word, kind, name) for word in _HEALING for kind in kinds)
 
 
-def _others(turn: GrailTurn) -> Iterator[Entry]:
-    state, seat = turn.state, turn.actor
-    known, met = state.sides[seat].known, subjects(turn, seat)
-    called = {unit.id: unit.name if known[unit.id].confirmed else f"{known[unit.id].number}号" for unit in met}
-    yield from names("other", {word: called[unit.id] for word, unit in names_known(state, seat, met).items()})
-    classes = {one.id: known[one.id].clues[CLASS].value for one in met if CLASS in known[one.id].clues}
-    for unit_id, kind in classes.items():
-        if list(classes.values()).count(kind) == 1:
-            yield from names("other", dict.fromkeys(words_for(kind), called[unit_id]))
-    # A label is what a choice holds.
-    yield from names("other", {label(state, seat, unit): called[unit.id] for unit in met})
-
-
 def _days(turn: GrailTurn) -> Iterator[Entry]:
     today = turn.state.day
     yield from ((word, "days", f"{today}-{today + 1}") for word in ("今明两天", "今天和明天", "今天明天", "今天跟明天"))
@@ -120,21 +109,36 @@ def grammar(turn: GrailTurn) -> Sequence[Phrasebook]:
         in_lobby = state.stage == "lobby"
         named = [*_places(turn), *desk.desk_names(turn), *(names_of_the_pack(turn) if in_lobby else ())]
         own = Phrasebook(names=named, rules=list(desk.rules_for_now(turn)))
-        return [own, *[SETTING_UP] * in_lobby, desk.DESK, *[desk.REVIEW] * (state.period == "review"), MAP]
+        return [own, SETTING_UP if in_lobby else STEERING, desk.DESK, *[desk.REVIEW] * (state.period == "review"), MAP]
     if turn.actor == GROUP or turn.actor not in state.sides:
         return [Phrasebook(names=list(_places(turn))), MAP]
-    known = [*_places(turn), *_own(turn), *_others(turn), *_planned(turn), *_days(turn)]
+    if state.period == "wish" and state.stage == "running" and state.winner == turn.actor:
+        # 让哪吒去看海 is no order now.
+        return [Phrasebook(names=list(_own(turn))), voice.ASKED_FOR_A_WISH, voice.WISHING]
+    people = People(turn)
+    known = [*_places(turn), *_own(turn), *people.entries(), *_planned(turn), *_days(turn), *kind_words(turn.pack)]
     readers: list[Reader] = [partial(read, turn) for read in (orders.read_order, orders.read_following)]
-    fighting, asked = _declaring(turn), any(prompt.announced for prompt in state.prompts_for(turn.actor))
-    books = [MOVES, ORDERS, CARDS, TACTICS_FOR_LATER if asked and not fighting else TACTICS, PLAYING, MAP]
+    # An offer may stand for a day, in which everything else is said as usual.
+    questions = [prompt for prompt in state.prompts_for(turn.actor) if prompt.question.key != OFFER]
+    fighting, asked = _declaring(turn), any(prompt.announced for prompt in questions)
+    books = [MOVES, ORDERS, CARDS, TACTICS_FOR_LATER if asked and not fighting else TACTICS, dealings.DEALINGS]
+    books += [PLAYING, MAP, PURSUITS, voice.WISHING]
     readers += [partial(read_standing_cards, bool(fighting)), read_telling]
     if state.stage == "lobby":
         books = [NAMING, *([] if state.units[turn.actor].name else [FIRST_NAME]), SHEET, *books]
         readers += [partial(read, state.units[turn.actor].attributes) for read in (read_assignment, read_swap)]
     elif fighting:
-        known += _foes(turn, *fighting[0])
+        foes = {word: foe for word, _, foe in _foes(turn, *fighting[0])}
+        foes |= {word: foes[tag] for word, _, tag in people.shortened() if tag in foes}
+        known += [(word, "foe", foe) for word, foe in foes.items()]
         readers.insert(0, partial(read_declaration, turn, *fighting[0]))
         books.insert(0, BATTLE)
+    if state.stage == "running":
+        known += dealings.belongings(turn)
+        readers += [partial(read, people, asked or bool(fighting)) for read in (read_pursuit, dealings.read_alliance)]
+        readers += [partial(dealings.read_gift, people), partial(dealings.read_guess, people), dealings.read_concession]
+        books += [voice.SPEECH, *[voice.IN_COMPANY] * voice.in_company(state, turn.actor)]
+        books = [dealings.answering(people), *books] if people.suitors else books
     if state.stage == "running" and not asked:
         # With a question open, 照旧 and 取消 are about that.
         readers += [partial(read, turn) for read in (orders.read_repeat, orders.read_withdrawal)]

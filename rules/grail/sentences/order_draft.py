@@ -19,6 +19,8 @@ class Draft:
     clause: Clause
     used: list[Token] = field(default_factory=list)
     guessed: bool = False
+    # Of its actions, none is likelier.
+    even: bool = False
 
     def take(self, *kinds: str, among: Sequence[Token] | None = None) -> list[Token]:
         found = [token for token in (self.clause.tokens if among is None else among) if token.has(*kinds)]
@@ -105,4 +107,6 @@ class Draft:
         side = self.turn.state.sides[self.turn.actor]
         preset = any(side.presets.get(unit.id) for unit in self.roster if own_word(unit) == subject)
         withdrawn = command == ".行动" and self.standing_order(subject) and not preset
-        return f".撤回 {subject}" if withdrawn else f"{command} {subject} 跟随"
+        # With an ally, it must be said whom.
+        whom = f" {MASTER}" * bool(side.allies)
+        return f".撤回 {subject}" if withdrawn else f"{command} {subject} 跟随{whom}"

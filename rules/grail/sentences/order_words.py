@@ -25,21 +25,18 @@ ORDERS = Phrasebook(
                 "引战 引人出来 踢馆 叫嚣 搦战 下战书 挑畔 挑逗 调衅 骂阵 拉怪"
             ),
         },
-        # Words that tell the action, and belong to its description too.
+        # Words that tell the action, and belong to its description too. The pack's kinds bring their own.
         "deed": {
             Action.DEPLOY: (
-                "布置 布下 布 布阵 布防 设下 设置 设伏 埋伏 埋 陷阱 结界 法阵 魔法阵 阵地 工房 工坊 据点 安置 架设 "
+                "布置 布下 布 布阵 布防 设下 设置 埋 结界 阵地 安置 架设 "
                 "搭建 布设 布个 设个 埋下 安放 放置 藏 装个 安装 贴符 画阵 留个"
             ),
-            Action.INTERFERE: (
-                "炸 炸掉 炸毁 炸断 引爆 爆破 烧 烧掉 放火 纵火 破坏 搞破坏 摧毁 拆 砸 切断 断电 停电 封锁 捣乱 "
-                "搞事 搞点事 闹事 制造 点火 点了 引燃 砸了 拆了 毁掉 毁了 淹 投毒 黑掉 瘫痪 袭击 劫持 大闹"
-            ),
+            Action.INTERFERE: ("捣乱 搞事 搞点事 闹事 制造 点火 点了 黑掉 袭击 劫持"),
             Action.SCOUT: (
-                "看看 瞧瞧 瞅瞅 踩点 踩个点 踩踩点 调查 蹲 蹲点 蹲人 摸底 摸摸底 探底 找找 情况 动静 收集情报 康康 "
-                "睇下 看下 看一下 看一眼 瞄一眼 搜搜 探 守着 蹲着 蹲守 埋伏着 找线索 查看 留意"
+                "看看 瞧瞧 瞅瞅 踩点 踩个点 踩踩点 蹲 蹲点 探底 找找 情况 动静 康康 "
+                "睇下 看下 看一下 看一眼 瞄一眼 搜搜 探 守着 蹲着 查看 留意"
             ),
-            Action.INTERACT: "休息 歇 吃饭 买 购物 看书 上课 祈祷 探索 聊天 打工 锻炼 训练 养伤 疗伤",
+            Action.INTERACT: "歇 吃饭 买 购物 看书 上课 祈祷 探索 聊天 打工 锻炼 训练",
         },
         "goes": (
             "去 到 前往 前去 往 跑去 跑一趟 走一趟 赶往 赶去 出发 出去 出门 也去 走起 留在 待在 呆在 守在 回 改去 "

@@ -8,6 +8,7 @@ from rules.grail.content.board import REGION_WIDE, Action
 from rules.grail.model.kinds import CUSTOM_ACTIONS
 from rules.grail.model.state import GrailTurn
 from rules.grail.sentences.errands import description, errands_at, worded
+from rules.grail.sentences.kinds import named_kind
 from rules.grail.sentences.order_draft import Draft
 from rules.grail.sentences.order_words import GLUE, MASTER, own_word
 
@@ -25,6 +26,12 @@ def _spots(draft: Draft, tokens: Sequence[Token]) -> list[str]:
     spots = spots if "or" in draft.clause.kinds else spots[:1]
     draft.used += [token for token in tokens if token.tags.get("spot") in (*spots, *map(region_of, spots))]
     return spots
+
+
+def _looks_into_somebody(turn: GrailTurn, clause: Clause) -> bool:
+    """调查黑伞女人 needs no place, since any will do."""
+    named = named_kind(turn.pack, clause) if clause.kinds >= {"kind", "other"} else None
+    return bool(named and named.kind.outcome and named.kind.outcome.clue and any(x.has("other") for x in named.prose))
 
 
 def _implied_spot(draft: Draft, subject: str) -> list[str]:
@@ -45,6 +52,9 @@ def _implied_spot(draft: Draft, subject: str) -> list[str]:
     if standing and standing.spot in places:
         return [standing.spot]
     earlier = [token.tags["spot"] for token in draft.clause.before if token.has("spot")]
+    if _looks_into_somebody(draft.turn, draft.clause):
+        usual = standing or draft.turn.state.sides[draft.turn.actor].presets.get(draft.turn.actor)
+        return earlier[-1:] or ([usual.spot] if usual else [])
     if places or not draft.clause.all("action"):
         return places
     # In 听说码头有动静，去侦察 it was named earlier.
@@ -52,11 +62,13 @@ def _implied_spot(draft: Draft, subject: str) -> list[str]:
 
 
 def read_order(turn: GrailTurn, clause: Clause) -> Match | None:
-    if not clause.kinds & {"spot", "errand", "action"}:
+    if not clause.kinds & {"spot", "errand", "action"} and not _looks_into_somebody(turn, clause):
         return None
     draft, tokens = Draft(turn, clause), clause.tokens
     at = next((index for index, token in enumerate(tokens) if token.has("spot")), None)
-    deed = next((index for index, token in enumerate(tokens) if token.has("action", "errand", "deed")), len(tokens))
+    deed = next(
+        (index for index, token in enumerate(tokens) if token.has("action", "errand", "deed", "kind")), len(tokens)
+    )
     head = tokens[: max(deed, at or 0)]
     command, subject = draft.command(head), draft.subject(head)
     spots = _implied_spot(draft, subject) if at is None else _spots(draft, tokens)
@@ -104,7 +116,7 @@ def read_order(turn: GrailTurn, clause: Clause) -> Match | None:
     ]
     # As in 我是教堂的神父.
     in_passing = any(token.has("partly") for token in clause.all("errand")) and not clause.kinds & {"goes", "standing"}
-    even = "or" in clause.kinds or sum(errand == errands[0] for _, errand in places) > 1
+    even = draft.even or "or" in clause.kinds or sum(errand == errands[0] for _, errand in places) > 1
     return Match(readings, draft.used, prose, draft.guessed, even, in_passing, decides=f"{command} {subject}")
 
 

@@ -7,6 +7,8 @@ from rules.grail.sentences.order_words import MASTER
 
 _ALWAYS = "战术|in_battle|standing|absent|if|set|一律|总是|永远|一般|尽量|优先|统统|通通|自动|them|anyone|manner?"
 _LOW = "低于|少于|不到|不足|小于|以下|剩|只剩|剩下|掉到|降到|跌破|过|低过|少过|不满|掉下|跌到|只有|低到"
+_WHOEVER = "anyone|战术|standing|onwards|一律|都|自动|总是|所有"
+_OFFERS = "seeks|proposes|找我|meets?"
 
 TACTICS = Phrasebook(
     {
@@ -56,6 +58,8 @@ TACTICS = Phrasebook(
         Rule(".战术 增援 前往", f"求援|求救|呼救 choice=go|去|过去 own|meets|救|帮? {_ALWAYS}"),
         Rule(".战术 缔约 拒绝", f"无主|无主从者|野生|缔约|契约 choice=no|不要|不签 own|meets? {_ALWAYS}"),
         Rule(".战术 缔约 接受", f"无主|无主从者|野生|缔约|契约 choice=yes own|meets? {_ALWAYS}"),
+        Rule(".战术 结盟 拒绝", f"allies choice=no|不要|不理 {_WHOEVER} {_OFFERS} {_ALWAYS}"),
+        Rule(".战术 结盟 接受", f"allies choice=yes {_WHOEVER} {_OFFERS} {_ALWAYS}"),
         Rule(".战术 救援 {switch}", f"救援 switch seal? {_ALWAYS}"),
         Rule(".战术 救援 关", f"救援|救我|救命 不要|不用|别 seal|use|用? {_ALWAYS}", guessed=True),
         Rule(".战术 不打 {other}", f"spares other+ 盟友|自己人|是? {_ALWAYS}"),

@@ -34,7 +34,7 @@ ODDS = [
     "「",
     "x",
 ]
-SPOKEN = [entry for entry in scoring.load() if entry.means]
+SPOKEN = [entry for path in (scoring.DEVELOPMENT, scoring.DEALINGS) for entry in scoring.load(path) if entry.means]
 
 
 @cache
@@ -78,11 +78,12 @@ def test_any_sentence_is_read_and_only_a_changeable_command_is_clear(scene):
     speaker = speaker_in(SCENES[scene].original, SCENES[scene].speaker)
     final = ("令咒", "传信", "回信", "告知", "使用", "问", "报备", "gm 改", "gm 公告", "gm 私信", "gm 发布", "gm 撤销")
     final += ("gm 结束", "gm 截止", "gm 开始", "gm 裁定", "gm 目标", "gm 判对")
+    final += ("结盟", "解盟", "给", "猜", "说", "许愿", "认输", "gm 盟约", "gm 悬赏", "gm 显现")
     for text in salads(scene, 60):
         understood = speaker.read(text).understood()
         lines = [line for reading in understood.readings for line in reading.splitlines()]
         if understood.certainty.name == "CLEAR":
-            assert not any(line[1:].startswith(final) for line in lines), text
+            assert not any(line[1:].startswith(final) or line.endswith(" 背叛") for line in lines), text
 
 
 @pytest.mark.parametrize("scene", SCENES)
