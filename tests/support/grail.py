@@ -7,6 +7,15 @@ GM = "GM"
 NAMES = {"甲": "林秋", "乙": "苏白", "丙": "沈岚", "丁": "顾舟"}
 # Apart from each other, so that nothing happens unless a test makes it.
 PRESETS = {"甲": "图书馆 侦察", "乙": "码头 侦察", "丙": "学校 侦察", "丁": "教堂 侦察"}
+# The numbers that shape a war: its mild first days, the bounty, the Grail's gathering and the wait for a wish.
+COURSE = ("初战天数", "悬赏门槛", "显现日", "显现从者数", "许愿时限")
+
+
+def without_course(chat, gm=GM):
+    """Every day is like any other, and the last report ends the war."""
+    reply = chat.ask(gm, "\n".join(f".gm 数值 {name} 0" for name in COURSE))
+    assert len(said(reply, "grail.world.number_set", after=0)) == len(COURSE), reply
+    return chat
 
 
 def lobby(players="甲乙", **options):
@@ -17,8 +26,10 @@ def lobby(players="甲乙", **options):
     return chat
 
 
-def war(players="甲乙", house=(), **options):
+def war(players="甲乙", house=(), *, course=True, **options):
     chat = lobby(players, **options)
+    if not course:
+        without_course(chat)
     for player in players:
         chat.ask(player, f".建卡 {NAMES[player]}\n.预设 {PRESETS[player]}")
     for rule in house:

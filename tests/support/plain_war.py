@@ -12,30 +12,22 @@ from unittest.mock import patch
 from bot.commands.registry import load_registry
 from bot.commands.table import CommandTable
 from bot.messages import render
-from bot.packs.loading import load_pack
+from bot.packs.files import from_disk
+from bot.packs.loading import laid_on, load_pack
+from bot.packs.toml_files import merge
 from plugins.grail import RULESET
 from rules.core import dice, engine, ruleset
 from rules.core.model.state import Input
 from rules.core.text.notices import CLOCK, GM, SENDER, Refusal
 from rules.grail.content.classes import ServantClass
-from rules.grail.content.intrigue import Course
-from rules.grail.content.pack import Numbers
 from rules.grail.model.state import GrailState
 from tests.support.chat import GROUP, shanghai
 from tests.support.said import Like, says
 
-# As it loads, with the starter's kinds, rumours, stages and tags; and as the book alone has it.
-SCHEMING_PACK = load_pack(RULESET, Path(__file__).with_name("plain_pack.toml"))
-_OFF = {name: 0 for name, field in Numbers.model_fields.items() if not field.is_required()}
-PACK = SCHEMING_PACK.model_copy(
-    update={
-        "kinds": [],
-        "rumours": [],
-        "course": Course(),
-        "tags": None,
-        "numbers": SCHEMING_PACK.numbers.model_copy(update=_OFF),
-    }
-)
+_FILE = Path(__file__).with_name("plain_pack.toml")
+# As the book alone has it; and as a GM's upload, which is lent the starter's kinds, rumours, stages and tags.
+PACK = load_pack(RULESET, _FILE)
+SCHEMING_PACK = laid_on(RULESET, merge(from_disk(_FILE).sources))
 MASTERS = "甲乙丙丁戊己庚辛壬"
 SERVANTS = ("青龙", "白虎", "朱雀", "玄武", "麒麟", "貔貅", "饕餮")
 COLOURS = "红蓝黄绿紫灰黑白褐"
@@ -235,7 +227,7 @@ def approach(manner, whom, card=""):
 
 
 def blow(card, **facts):
-    return Like("grail.battle.blow", card=card, **facts)
+    return Like("grail.told.blow", card=card, **facts)
 
 
 def stance(name):

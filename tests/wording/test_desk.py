@@ -8,6 +8,7 @@ from bot.messages import sources
 from tests.support.chat import GROUP, Chat
 from tests.support.desk import case_number, gm
 from tests.support.grail import GM, lobby, war
+from tests.support.plain_war import War
 from tests.support.said import says
 
 
@@ -45,11 +46,19 @@ def test_the_todo_offers_the_start_once_everyone_is_ready():
     assert ".gm 开始" in gm(chat, "待办")[GM]
 
 
-def test_a_case_shows_its_default_reach_and_how_to_give_a_deployment_one():
+def test_where_the_pack_has_no_kinds_a_case_shows_its_default_reach():
+    plain = War()
+    plain.gm("房规 审核 开")
+    assert "默认：波及本区" in plain.day(甲="码头 干涉 炸掉变电站").read(GM)
+
+
+def test_a_case_shows_its_default_and_how_to_give_a_deployment_one():
     chat = war()
     chat.ask("甲", ".行动 公园 部署 布下结界")
     chat.ask("乙", ".行动 码头 干涉 炸掉变电站")
-    assert "默认：波及本区" in gm(chat, "截止")[GM]
+    chat.ask("乙", ".行动 从者 学校 干涉 喂猫")
+    cases = gm(chat, "截止")[GM]
+    assert all(f"默认：{one}" in cases for one in ("按〔警戒〕结算", "按〔破坏〕结算", "记为留在此地的准备"))
     number = case_number(chat, "林秋")
     assert f".gm 裁定 {number} 改为 干涉 全城" in gm(chat, f"裁定 {number} 全城")[GM]
 

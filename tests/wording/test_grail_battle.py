@@ -11,14 +11,19 @@ from tests.support.said import says, says_in_order
 
 def test_a_blow_has_its_sum_on_the_next_line_and_the_life_left_for_its_victim():
     war = War().exchange("技击", "防御")
-    assert "：60点\n　攻击100×120%×防御0.5 = 60\n" in war.read("甲")
-    assert "：60点（余940）\n　已计入：防御0.5\n" in war.read("乙")
+    assert "：60点\n　攻击100×120%×防御0.5 = 60\n" in war.say("甲", ".战报 详细")
+    assert "：60点（余940）\n　已计入：防御0.5\n" in war.say("乙", ".战报 详细")
 
 
-def test_a_hand_lists_what_is_held_and_spent_and_says_when_it_is_empty():
+def test_in_prose_a_blow_has_only_its_damage():
+    told = War().exchange("技击", "防御").read("甲")
+    assert "（60）" in told and "×" not in told
+
+
+def test_a_hand_lists_what_is_held_and_says_when_it_is_empty():
     war = War().exchange("迅击", "迅击 技击 力击")
-    assert "手牌：技击 力击\n　已用：迅击" in war.asked("甲")
-    assert "手牌：力竭" in war.asked("乙")
+    assert "手牌：技击 力击" in war.asked("甲").splitlines()
+    assert "手牌：已打光" in war.asked("乙")
 
 
 def test_the_hints_differ_for_a_master_without_its_servant():

@@ -6,6 +6,7 @@ from bot.messages import render
 from rules.core.text.notices import say
 from tests.support.chat import GROUP
 from tests.support.grail import lobby, war
+from tests.support.own_world import in_force
 from tests.support.plain_war import SUCCEED, War
 from tests.support.said import says_in_order
 
@@ -14,6 +15,7 @@ def test_the_receipt():
     chat = war()
     assert chat.ask("甲", "。行动 码头 部署 在三号仓库布下警戒结界") == (
         "已记录｜冬木 第1天\n林秋（与从者同行）：港区·码头 部署\n│ 在三号仓库布下警戒结界\n"
+        f"算作〔警戒〕：{next(kind.text for kind in in_force(chat).kinds if kind.name == '警戒')}\n"
         "截止：2027-01-04 24:00，此前可随时修改。"
     )
     assert "已就绪｜冬木" in chat.ask("甲", ".就绪")
@@ -80,7 +82,12 @@ def test_a_confirmation_gives_its_fact_on_the_next_line():
 
 
 def test_the_end_reads_as_it_came_out():
-    won, lost = (render(say("grail.war_over", won=won)) for won in (True, False))
+    rest = {"epilogue": "后来", "last_words": None, "met": None}
+    won, shared, lost = (
+        render(say("grail.war_over", won=fate == "won", shared=fate == "shared", **rest))
+        for fate in ("won", "shared", "")
+    )
+    assert "协力者" in shared and "圣杯归你了" not in shared
     assert "圣杯归你了" in won and "圣杯战争到此结束" in lost and "圣杯归你了" not in lost
     assert render(say("grail.reveal.draw", none_left=True)).startswith("从者全数消灭，没有人得到圣杯")
     assert render(say("grail.reveal.draw", none_left=False)).startswith("没有人得到圣杯")
@@ -88,5 +95,7 @@ def test_the_end_reads_as_it_came_out():
 
 @pytest.mark.parametrize(("met", "verdict"), [(True, "〔达成〕"), (False, "〔未达成〕"), (None, "〔由 GM 判定〕")])
 def test_an_extra_conditions_verdict(met, verdict):
-    side = say("grail.reveal.side", name="甲", nickname="玩家红", alive=True, servants=[], goal="复仇", met=met)
+    side = say(
+        "grail.reveal.side", name="甲", nickname="玩家红", alive=True, servants=[], goal="复仇", met=met, epilogue=""
+    )
     assert verdict in render(side)

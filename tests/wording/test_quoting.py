@@ -15,7 +15,9 @@ from tests.support.chat import GROUP
 
 
 def letter(content):
-    return render(say("grail.letter.received", who="2号", number=2, content=content), "冬木").split("\n")[1:-1]
+    return render(say("grail.letter.received", who="2号", number=2, content=content, explain=True), "冬木").split("\n")[
+        1:-1
+    ]
 
 
 @pytest.mark.parametrize(

@@ -212,4 +212,4 @@ def test_a_master_who_is_safe_can_pull_the_servant_out_of_a_battle(war):
     assert war.asked("乙") == ""
     told = war.round(甲="迅击 技击 力击").finish_day().read("乙")
     assert says(told, "grail.sets_out", who="乙、白虎", spot="文教区·学校", action="部署")
-    assert not says(told, "grail.battle.blow") and not says(told, "grail.battle.wasted")
+    assert not says(told, "grail.told.blow") and not says(told, "grail.battle.wasted")

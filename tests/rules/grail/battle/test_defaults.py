@@ -224,7 +224,7 @@ def test_the_first_option_is_what_silence_plays_and_the_enemy_is_not_shown_it(se
     assert offered_cards(other) == offered
     assert [entry for entry in war.journal if entry.roll] == []
     war.read("甲")
-    blows = said(silent_round(war).read("甲"), "grail.battle.blow")
+    blows = said(silent_round(war).read("甲"), "grail.told.blow")
     assert tuple(blow["card"] for blow in blows) == offered
 
 

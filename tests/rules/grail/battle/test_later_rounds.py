@@ -10,7 +10,7 @@ GUARD = "防御 防御 防御"
 
 @pytest.fixture
 def chat():
-    chat = war()
+    chat = war(course=False)
     for name in ("林秋", "苏白"):
         chat.ask(GM, f".gm 改 {name}的从者 生命 9000")
     chat.ask(GM, ".gm 开战 林秋 苏白")

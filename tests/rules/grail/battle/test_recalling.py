@@ -27,9 +27,15 @@ def test_the_short_account_has_the_plays_and_what_is_left(war):
 
 def test_the_full_account_has_every_blow_as_it_was_told(war):
     war.set("青龙", skills=["狂化", "横扫"]).exchange("迅击 横扫", "技击")
+
+    def blows(text, key):
+        return [
+            [one[fact] for fact in ("who", "card", "whom", "damage", "negated", "status")] for one in said(text, key)
+        ]
+
     for who in "甲乙":
-        told = said(war.read(who), "grail.battle.blow")
-        assert len(told) == 4 and said(war.say(who, ".戰報 詳細"), "grail.battle.blow") == told
+        told = blows(war.read(who), "grail.told.blow")
+        assert len(told) == 4 and blows(war.say(who, ".戰報 詳細"), "grail.battle.blow") == told
     assert ["青龙", ["迅击", "横扫", "待机"]] in rounds(war, "甲")[0]["plays"]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.plain_war import IDLE, War, blow
 from tests.support.rule_numbers import covers
-from tests.support.said import Like, says, says_in_order
+from tests.support.said import Like, said, says, says_in_order
 
 
 @covers("G76 G77 R33")
@@ -39,18 +39,21 @@ def test_the_steps_of_a_round(war):
         Like("grail.battle.round", round=1),
         Like("grail.seal.own", who="甲", use="强化"),
         blow("咒弹"),
-        Like("grail.battle.beat", number=1),
         blow("技击"),
         blow("力击"),
-        Like("grail.battle.beat", number=2),
         blow("点火"),
-        Like("grail.battle.beat", number=3),
         blow("迅击"),
         blow("火球"),
         Like("grail.battle.lingering", up=False),
         Like("grail.battle.retreats", success=True),
     ]
-    assert says_in_order(war.read("甲"), *steps)
+    told = war.read("甲")
+    assert says_in_order(told, *steps)
+    # Each 轮 is a sentence, between what is done before them and after.
+    sentences = said(told, "grail.told.sentence")
+    cards = [[one.facts["card"] for one in each["clauses"] if one.key == "grail.told.blow"] for each in sentences]
+    assert cards == [["咒弹"], ["技击", "力击"], ["点火"], ["迅击"], ["火球"]]
+    assert [one["beat"] for one in sentences] == [0, 1, 2, 3, 0]
 
 
 @covers("G80 R34")
@@ -86,7 +89,8 @@ def test_recovery_never_returns_a_servants_own_card(war):
     war.set("青龙", skills=["居合"]).battle()
     assert says(war.say("甲", ".出招 居合 恢复 防御"), "grail.declare.objection", obstacle="nothing_spent")
     war.exchange("居合 迅击 恢复", "")
-    assert says(war.asked("甲"), "grail.declare.hand", held=[["迅击", 0], ["技击", 0], ["力击", 0]], spent=["居合"])
+    assert says(war.asked("甲"), "grail.declare.hand", held=[["迅击", 0], ["技击", 0], ["力击", 0]])
+    assert war.state.battles[0].spent["甲:servant"] == ["居合"]
 
 
 @covers("R34")

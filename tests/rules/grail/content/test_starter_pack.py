@@ -2,10 +2,13 @@
 
 from collections import Counter
 
+import pytest
+
 from bot.commands.registry import load_registry
 from bot.packs.loading import starter_pack
 from rules.grail.content.board import BOOK, Action
 from rules.grail.content.classes import STANDARD_CLASSES, ServantClass
+from tests.support.plain_war import Lobby
 
 PACK = starter_pack(load_registry().rulesets["grail"])
 
@@ -48,7 +51,16 @@ def test_a_servant_outside_the_draw_has_a_relic():
     assert all(one.servant_class in STANDARD_CLASSES or one.name in summonable for one in PACK.servants)
 
 
-def test_no_two_figures_look_the_same():
-    looks = [*PACK.looks, *(one.appearance for one in [*PACK.servants, *PACK.bystanders])]
+def test_no_two_figures_look_the_same_but_servants_who_share_a_look():
+    shared = {look for one in PACK.servants for look in (one.appearance, *one.looks)}
+    looks = [*PACK.looks, *(one.appearance for one in PACK.bystanders), *shared]
     assert len(set(looks)) == len(looks)
     assert max(map(len, looks)) <= 25
+
+
+@pytest.mark.parametrize("seed", "abcdef")
+def test_no_two_figures_in_one_war_look_the_same(seed):
+    lobby = Lobby(7, seed)
+    lobby.pack = PACK
+    lobby.gm("开始")
+    assert len({unit.appearance for unit in lobby.state.units.values() if unit.kind in ("master", "servant")}) == 14

@@ -6,6 +6,7 @@ from bot.packs.loading import starter_pack
 from plugins.grail import RULESET
 from rules.grail.content.abilities import Moment
 from rules.grail.content.board import BOOK
+from rules.grail.content.intrigue import Course
 from tests.support.plain_war import SUCCEED, War, approach
 
 PACK = starter_pack(RULESET)
@@ -15,7 +16,8 @@ SERVANTS = {servant.name: servant for servant in PACK.servants}
 def playing(name, **fields):
     """青龙 has this servant's skills and phantasm. Every trigger's chance comes up."""
     war, servant = War(), SERVANTS[name]
-    war.pack = PACK.model_copy(update={"places": [], "bystanders": []})
+    numbers = PACK.numbers.model_copy(update={"early_days": 0, "gathering_day": 0, "gathering_servants": 0})
+    war.pack = PACK.model_copy(update={"places": [], "bystanders": [], "course": Course(), "numbers": numbers})
     war.dice = {"/trigger/": SUCCEED} | war.dice
     return war.set("青龙", skills=[one.name for one in servant.skills], phantasm=servant.phantasm.name, **fields)
 

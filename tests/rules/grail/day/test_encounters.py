@@ -135,8 +135,9 @@ def two_scouts(mine, theirs):
 def test_attacks_on_one_target_are_one_battle_in_which_only_ambushers_get_the_free_beat():
     war = two_scouts(approach("突袭", "乙"), approach("进攻", "乙"))
     assert (len(war.state.battles), war.asked("丙")) == (1, "")
-    war.choose(甲=Like("grail.declare.option", plays="迅击", target="2号（Shielder）"))
-    assert war.lost("白虎") == 100
+    # 丙 is after the same foe, so there is only one side to aim at.
+    war.choose(甲=Like("grail.declare.option", plays="迅击", target=""))
+    assert war.lost("白虎", "朱雀") == (100, 0)
     assert says(war.read("乙"), "grail.battle.begins", ambushed=True)
     assert not says(war.read("丙"), "grail.battle.begins", ambushed=True)
 
@@ -171,8 +172,8 @@ def test_contact_asks_only_the_one_approached_and_talking_opens_letters(war):
         ("交谈", "交谈", False, True),
         ("交谈", "离开", False, False),
         ("离开", "离开", False, False),
-        ("战斗", "离开", True, False),
-        ("交谈", "战斗", True, False),
+        ("战斗", "离开", True, True),
+        ("交谈", "战斗", True, True),
     ],
 )
 def test_at_a_meeting_talk_takes_two_and_a_fight_only_one(war, mine, theirs, fight, letters):

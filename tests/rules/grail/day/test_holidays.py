@@ -57,4 +57,4 @@ def test_a_newer_library_does_not_spoil_a_replay(unknown):
     play_day(chat)
     gm(chat, "房规 节假日 不算")
     unknown.clear()
-    assert rewound(gm(chat, f"改判 {roll_number(chat, 'grail.log.quiet')} 1 确认")[GM], "gm.forced")
+    assert rewound(gm(chat, f"改判 {roll_number(chat, 'grail.log.news')} 1 确认")[GM], "gm.forced")

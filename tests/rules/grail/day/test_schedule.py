@@ -228,7 +228,7 @@ def test_an_answer_lost_in_a_prompts_last_minute_can_be_sent_again():
 
 
 def test_after_two_misses_a_player_is_not_waited_for_until_they_write():
-    chat = war(house=[*UNATTENDED, "回应时限 2小时"])
+    chat = war(house=[*UNATTENDED, "回应时限 2小时"], course=False)
     for name in ("林秋", "苏白"):
         chat.ask(GM, f".gm 改 {name}的从者 生命 9000")
     chat.ask(GM, ".gm 开战 林秋 苏白")

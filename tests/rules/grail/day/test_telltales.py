@@ -106,7 +106,7 @@ def test_a_report_that_the_gm_leaves_goes_out_at_a_round_hour(answered, released
 
 def test_a_side_sees_its_action_with_its_report_or_once_something_reaches_it():
     def prepared():
-        return "准备" in map_in(chat.ask("丙", ".地图"))["3A"][1]
+        return "警戒" in map_in(chat.ask("丙", ".地图"))["3A"][1]
 
     for reaching in (".gm 发布", ".gm 改 沈岚 生命 -1"):
         chat = held_by_a_meeting()

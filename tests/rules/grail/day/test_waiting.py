@@ -13,8 +13,8 @@ from tests.support.grail import GM, lobby, war
 from tests.support.said import said, says
 
 
-def meeting(*house):
-    chat = war(house=house)
+def meeting(*house, **options):
+    chat = war(house=house, **options)
     for player in "甲乙":
         chat.ask(player, ".行动 码头 区域互动")
     return chat
@@ -82,7 +82,7 @@ def test_whoever_writes_in_the_quiet_hours_gets_their_question_then(message):
 
 
 def long_battle(*house):
-    chat = meeting(*house)
+    chat = meeting(*house, course=False)
     for name in ("林秋", "苏白"):
         chat.ask(GM, f".gm 改 {name}的从者 生命 9000")
     chat.until("2027-01-05 12:00")
@@ -203,7 +203,7 @@ def test_a_war_that_everyone_has_left_ends_after_warnings():
 
 
 def test_one_order_keeps_a_deserted_war_going():
-    chat = war()
+    chat = war(course=False)
     chat.until("2027-03-03 12:00")
     assert chat.state.deserted_days == 29
     chat.ask("甲", ".行动 码头 侦察")

@@ -187,4 +187,4 @@ def test_frenzy_adds_damage_and_luck_but_forbids_defence_and_counters(war):
         assert says(war.say("甲", f".出招 迅击 {option} 力击"), "grail.declare.objection", obstacle="frenzy")
     war.exchange("迅击", "", "撤退")
     assert (war.lost("白虎"), war.chances("/retreat/")) == (130, [60])
-    assert says(war.read("甲"), "grail.battle.blow", sum="攻击100×20%×5次×狂化1.3 = 130")
+    assert says(war.say("甲", ".战报 详细"), "grail.battle.blow", sum="攻击100×20%×5次×狂化1.3 = 130")

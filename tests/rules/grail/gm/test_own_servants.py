@@ -172,14 +172,15 @@ def test_numbers_under_chinese_names():
 
 
 def test_a_ruling_tells_no_reader_a_name_that_they_lack_and_hides_no_damage_in_its_words():
-    chat = started(prepared(f"从者 {LI_BAI}\n{YUE_FEI}", "指定 李白 甲"))
+    looks = "改 李白 外貌 白衣剑客", "改 岳飞 外貌 银甲武将"
+    chat = started(prepared(f"从者 {LI_BAI}\n{YUE_FEI}", "指定 李白 甲", *looks))
     gm(chat, "开战 林秋 苏白")
     chat.ask("甲", ".出招 酒仙 待机 待机")
     chat.ask("乙", f".出招 {IDLE}")
     assert says(chat.ask(GM, ".gm 裁定 1 成功，岳飞被泼了一脸，伤害50"), "grail.free_text.bad", problem="late_damage")
     heard = gm(chat, "裁定 1 成功，伤害50 李白泼了岳飞一脸")
-    assert says(heard["甲"], "grail.free_text.words", text="李白泼了2号（Lancer）一脸")
-    assert says(heard["乙"], "grail.free_text.words", text="2号（Saber）泼了岳飞一脸")
+    assert says(heard["甲"], "grail.free_text.words", text="李白泼了银甲武将一脸")
+    assert says(heard["乙"], "grail.free_text.words", text="白衣剑客泼了岳飞一脸")
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -110,7 +110,7 @@ def test_a_battle_counts_once_however_long(war):
 
 def watch(war):
     war.day(甲="港区 侦察", 乙="码头 区域互动", 丙="码头 区域互动").choose(乙=stance("战斗"), 丙=stance("战斗"))
-    return war.round(乙=f"{IDLE} 停手", 丙=f"{IDLE} 停手")
+    return war.round(乙=f"{IDLE} 停手", 丙=f"{IDLE} 停手").finish_day()
 
 
 @covers("G54 G55 R13 R23")

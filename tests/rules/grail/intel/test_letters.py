@@ -16,6 +16,7 @@ def number_of(chat, player, name):
 def chat():
     """甲 and 乙 have talked, and neither knows who the other is. 丙 has met nobody."""
     chat = war("甲乙丙", house=["审核 关"])
+    chat.ask(GM, ".gm 改 林秋 外貌 黑伞女人：长发，撑一把黑伞")
     for player in "甲乙":
         chat.ask(player, ".行动 公园 区域互动")
     chat.ask("丙", ".行动 教堂 侦察")
@@ -29,7 +30,7 @@ def chat():
 
 def test_a_letter_arrives_under_the_name_that_its_reader_knows(chat):
     sent = chat.private("甲", f".传信 {number_of(chat, '甲', '苏白')}号 今晚联手如何？")
-    assert says(sent["乙"], "grail.letter.received", who=f"{number_of(chat, '乙', '林秋')}号", content="今晚联手如何？")
+    assert says(sent["乙"], "grail.letter.received", who="黑伞女人", content="今晚联手如何？")
     assert "林秋" not in sent["乙"] and "苏白" not in sent["甲"]
     assert sent.chats == {"甲", "乙"}
     assert says(chat.ask(GM, ".gm 日志 2"), "grail.log.letter", who="林秋", whom="苏白", text="今晚联手如何？")
@@ -64,10 +65,13 @@ def test_a_fact_passed_on_is_confirmed_dated_and_reported(chat):
     assert says(chat.ask(GM, ".gm 待办"), "grail.digest.shared", who="林秋", whom="苏白", about="沈岚")
 
 
-def test_only_what_is_confirmed_can_be_passed_on(chat):
+def test_only_what_is_known_can_be_passed_on_and_a_sighting_confirms_nothing(chat):
     to = number_of(chat, "甲", "苏白")
-    for typed in ("沈岚", f"{to}号", "自己 额外胜利条件"):
+    for typed in ("沈岚", "苏白", f"{to}号 身份", f"{to}号 令咒", "自己 额外胜利条件"):
         assert chat.private("甲", f".告知 {to}号 {typed}").chats == {"甲"}
+    told = chat.private("甲", f".告知 {to}号 {to}号")
+    assert says(told["甲"], "grail.share.sent", sighting=True) and "苏白" not in told["甲"]
+    assert says(told["乙"], "grail.share.own", name="苏白", seen=[1, "公园"])
 
 
 def test_a_name_merely_written_confirms_nothing(chat):
@@ -101,7 +105,12 @@ def test_a_disclosure_waits_on_the_gms_list(chat):
 
 
 def test_a_map_shows_only_what_its_reader_knows(chat):
-    place, notes = map_in(chat.ask("甲", ".地图"))["3B"]
-    assert place == "公园" and notes
-    assert map_in(chat.ask("丙", ".地图"))["3B"] == ("公园", [])
+    def at_the_park(player):
+        """But for a rumour, which may name any place."""
+        place, notes = map_in(chat.ask(player, ".地图"))["3B"]
+        tip = next(side.tip for side in chat.state.sides.values() if side.nickname == player)
+        assert place == "公园"
+        return len(notes) - bool(tip and tip.place == place)
+
+    assert at_the_park("甲") > 0 and at_the_park("丙") == 0
     assert not any(notes for _, notes in map_in(chat.group("甲", ".地图")["群"]).values())

@@ -144,6 +144,12 @@ def offered(war):
     return war.choose(甲=Like("grail.provoke.ignore"))
 
 
+def courted(war):
+    war.gm("情报 乙 甲 联络")
+    war.say("乙", ".结盟 1号")
+    return war
+
+
 QUESTIONS = [
     (scouting, HIDE, "侦察 接触", approach("接触", "乙")),
     (meeting, stance("离开"), "遭遇 交谈", stance("交谈")),
@@ -152,6 +158,7 @@ QUESTIONS = [
     (unanswered, Like("grail.provoke.interaction", place="写字楼区"), "追加 休息", Like("grail.provoke.rest")),
     (called, Like("grail.battle.stay"), "增援 前往", Like("grail.battle.come")),
     (offered, Like("grail.contract.accept"), "缔约 拒绝", Like("grail.contract.decline")),
+    (courted, Like("grail.alliance.decline"), "结盟 接受", Like("grail.alliance.accept")),
 ]
 
 

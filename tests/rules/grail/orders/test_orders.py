@@ -14,11 +14,13 @@ def chat():
     return war()
 
 
-def is_receipt_for(reply, description):
-    """For 林秋's deploying in the harbour, with nothing added."""
+def is_receipt_for(reply, description, kind=""):
+    """For 林秋's deploying in the harbour, with nothing added but the kind that it is taken for."""
     order = Like(
         "grail.order", who=TOGETHER, spot="港区·码头", action="部署", text=description, preset=False, options=[]
     )
+    taken_for = Like("grail.kind.promise", name=kind) if kind else Like("grail.kind.plain", instead=None)
+    order = Like("core.lines", lines=[order, taken_for])
     usual = {"day": 1, "deadline": "2027-01-04 24:00", "open": True, "ready": False, "takes_hits": True}
     return says(reply, "grail.receipt", heading="recorded", plans=[order], **usual) and not says(
         reply, "grail.second_order"
@@ -26,7 +28,7 @@ def is_receipt_for(reply, description):
 
 
 def test_the_receipt(chat):
-    assert is_receipt_for(chat.ask("甲", "。行动 码头 部署 在三号仓库布下警戒结界"), "在三号仓库布下警戒结界")
+    assert is_receipt_for(chat.ask("甲", "。行动 码头 部署 在三号仓库布下警戒结界"), "在三号仓库布下警戒结界", "警戒")
 
 
 def test_every_way_of_typing_an_order_gives_the_same_receipt(chat):
@@ -45,7 +47,7 @@ def test_every_way_of_typing_an_order_gives_the_same_receipt(chat):
 
 def test_a_description_is_kept_as_typed_and_runs_on_until_the_next_prefix(chat):
     reply = chat.ask("甲", ".行动 码头 佈署 佈下ＡＢ结界\n侦察一下再走\n...然后离开\n.就绪")
-    assert is_receipt_for(reply, "佈下ＡＢ结界\n侦察一下再走\n...然后离开")
+    assert is_receipt_for(reply, "佈下ＡＢ结界\n侦察一下再走\n...然后离开", "警戒")
     assert says(reply, "grail.receipt", heading="ready") and "冬木" in reply
 
 
@@ -79,9 +81,11 @@ def test_a_second_order_inside_a_description_is_pointed_out(chat, command, more)
     assert says(reply, "grail.second_order", command=command)
 
 
-@pytest.mark.parametrize("description", ["在码头部署结界", "让从者望风，自己侦察", "[暗号] 等人"])
-def test_an_ordinary_description_draws_no_warning(chat, description):
-    assert is_receipt_for(chat.ask("甲", f".行动 码头 部署 {description}"), description)
+@pytest.mark.parametrize(
+    ("description", "kind"), [("在码头部署结界", "警戒"), ("让从者望风，自己侦察", ""), ("[暗号] 等人", "")]
+)
+def test_an_ordinary_description_draws_no_warning(chat, description, kind):
+    assert is_receipt_for(chat.ask("甲", f".行动 码头 部署 {description}"), description, kind)
 
 
 def test_a_description_may_have_a_thousand_characters(chat):

@@ -70,7 +70,10 @@ def test_a_plan_becomes_the_days_order_and_draws_no_reminder():
         assert says(chat.ask("甲", view), "grail.plan.ahead", days=ahead)
     assert says(chat.ask(grail.GM, ".gm 查 林秋 行动"), "grail.plan.days", days="第2-3天")
     night = chat.until("2027-01-04 24:00")
-    assert says(night["甲"], "grail.plan.ahead", days=ahead) and "公园" not in night["乙"] + night["群"]
+    assert says(night["甲"], "grail.plan.ahead", days=ahead)
+    # A rumour may name any place, so the others' night is compared with one in which nothing was planned.
+    unplanned = grail.war(house=["审核 关"]).until("2027-01-04 24:00")
+    assert night["乙"] and (night["乙"], night["群"]) == (unplanned["乙"], unplanned["群"])
     second = chat.until("2027-01-06 24:00")
     assert says(second["乙"], "grail.reminder") and not says(second["甲"], "grail.reminder")
     assert says(second["甲"], "grail.sets_out", spot="文教区·公园") and not grail.tells_of_a_preset(second["甲"])

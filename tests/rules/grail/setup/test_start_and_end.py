@@ -233,8 +233,8 @@ def test_the_last_private_report_says_how_the_war_ended_for_its_reader(war):
     war.gm("改 白虎 生命 0")
     war.day()
     won, lost = war.read("甲"), war.read("乙")
-    assert said(won, "grail.war_over") == [{"won": True}]
-    assert said(lost, "grail.war_over") == [{"won": False}]
+    assert [one["won"] for one in said(won, "grail.war_over")] == [True]
+    assert [one["won"] for one in said(lost, "grail.war_over")] == [False]
 
 
 @covers("R50")
@@ -280,6 +280,8 @@ def test_extra_conditions_are_separate_wins_judged_by_the_engine_or_the_gm():
     for edit in ("丁 生命 0", "戊 额外胜利 达成"):
         war.gm(f"改 {edit}")
     war.gm("房规 最终日 1")
-    war.set("白虎", life=1).battle().round(甲="迅击 待机 待机", 乙=IDLE).day()
+    war.set("白虎", life=1).battle().round(甲="迅击 待机 待机", 乙=IDLE)
+    # A goal needs play, so everyone who is left gives an order.
+    war.day(**dict.fromkeys("甲乙丙戊己", "教堂 部署"))
     verdicts = [side["met"] for side in said(war.read(GROUP), "grail.reveal.side") if side["goal"]]
     assert verdicts == [True, True, False, False, True, None]
