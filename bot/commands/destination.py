@@ -140,9 +140,12 @@ class Destinations:
         if rows and rows[0].who is Who.ANYONE:
             return self._call(rows[0], typed.argument)
         memberships = [one for one in self.memberships() if game_id in (None, one.game_id)]
-        if not rows:
-            _point_at_the_group(typed.rows[0], [one for one in memberships if one.stage != "ended"])
-            rows = list(typed.rows)
+        playing = [one for one in memberships if one.stage != "ended"]
+        # Another game may have a private command of the same name.
+        if not any(row.ruleset in (None, *(one.ruleset for one in playing)) for row in rows):
+            for aloud in [row for row in typed.rows if row not in rows][:1]:
+                _point_at_the_group(aloud, playing)
+            rows = rows or list(typed.rows)
         fitting = {
             one: row
             for one in memberships
@@ -151,14 +154,14 @@ class Destinations:
             if row.where is not Where.GROUP
         }
         if not fitting:
-            if live := [one for one in memberships if one.stage != "ended"]:
+            if playing:
                 raise Refusal(
                     "host.not_yours",
                     command=rows[0].name,
                     who=rows[0].who.value,
-                    games=[one.game_name for one in live],
-                    other_rules=not any(row.ruleset in (None, one.ruleset) for row in rows for one in live),
-                    gm_form=any(self._has_gm_form(rows[0], one.seat, one.ruleset) for one in live),
+                    games=[one.game_name for one in playing],
+                    other_rules=not any(row.ruleset in (None, one.ruleset) for row in rows for one in playing),
+                    gm_form=any(self._has_gm_form(rows[0], one.seat, one.ruleset) for one in playing),
                 )
             raise Refusal("host.no_game", over=[one.game_name for one in memberships[-1:]])
         candidates, argument = list(fitting), typed.argument

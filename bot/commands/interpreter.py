@@ -23,7 +23,12 @@ from rules.core.text.typed import Cursor, excerpt, fold, squash
 def may_doubt(typed: Typed[Command]) -> bool:
     """False for a plain command, which so costs nothing more."""
     loose = not typed.prefixed or "\n" in typed.text
-    return bool(typed.rows and typed.argument) and (loose or typed.rows[0].name == GM)
+    return bool(typed.rows and (typed.argument or _is_one_grave_word(typed))) and (loose or typed.rows[0].name == GM)
+
+
+def _is_one_grave_word(typed: Typed[Command]) -> bool:
+    """Such as 认输, which may be said in passing."""
+    return not (typed.prefixed or typed.argument) and typed.rows[0].grave and not typed.rows[0].usage
 
 
 def _without_gm(speaker: Speaker, typed: Typed[Command]) -> Rereading | None:
@@ -91,6 +96,8 @@ class Interpreter:
         speaker, row = owners[0]
         if row.name == GM:
             return self.after(replace(typed, rows=[]), None)
+        if _is_one_grave_word(typed):
+            return vetting.read_back(self._among([one for one, _ in owners]), f".{row.name}", "final")
         rereading = later_lines.split_off(speaker, row, typed) if "\n" in typed.text else None
         if rereading is None and not typed.prefixed:
             rereading = Unprefixed(speaker, row, typed).second_look()

@@ -126,8 +126,8 @@ def one_plan(job):
     return state.winner == ruleset.seat
 
 
-def plans(pool, count=700):
-    for plan in PLANS:
+def plans(pool, count=700, *names):
+    for plan in names or PLANS:
         share = sum(pool.map(one_plan, [(plan, number) for number in range(count)], 10)) / count
         print(f"always {plan}: wins {share:.1%} of {count}, {share * SEATS:.2f} times its share", flush=True)
 
@@ -159,4 +159,4 @@ def messages(pool, count=20):
 
 if __name__ == "__main__":
     with Pool() as workers:
-        {"wars": wars, "plans": plans, "messages": messages}[sys.argv[1]](workers, *map(int, sys.argv[2:]))
+        {"wars": wars, "plans": plans, "messages": messages}[sys.argv[1]](workers, *map(int, sys.argv[2:3]), *sys.argv[3:])

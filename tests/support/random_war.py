@@ -17,11 +17,24 @@ PACK = starter_pack(RULESET)
 SEATS = [f"seat{number}" for number in range(7)]
 NAMES = ["赵甲子", "钱乙丑", "孙丙寅", "李丁卯", "周戊辰", "吴己巳", "郑庚午"]
 PLAYS = ["迅击", "技击", "力击", "防御", "恢复", "恢复牌", "反击:迅击", "反击:力击", "待机"]
+DEEDS = {
+    action: ["", *(f"{kind.name} 小道消息" for kind in PACK.kinds_of(action))]
+    for action in (Action.DEPLOY, Action.INTERFERE)
+}
+DEALINGS = [
+    *[("ally", "{0}")] * 4,
+    ("part", "{0}"),
+    ("give", "{0} 令咒"),
+    ("give", "{0} 魔力 5"),
+    ("speak", "幸会"),
+    ("pass_on", "{0} {1}"),
+]
+DEALINGS += [("guess", "{0} 无名氏")]
 
 
 class Table:
-    def __init__(self, seed, *, reloading=False, shuffle=None):
-        self.seed, self.reloading = seed, reloading
+    def __init__(self, seed, *, reloading=False, shuffle=None, scheming=SEATS):
+        self.seed, self.reloading, self.scheming = seed, reloading, scheming
         self.shuffle = shuffle or (lambda seats: None)
         self.state, self.now = GrailState(seed=seed), OPENING
         self.state.house.quiet = None
@@ -60,11 +73,29 @@ class Table:
         self.after_each(turn)
         return True
 
+    def _someone(self, seat, whim, *, allies=False):
+        side = self.state.sides[seat]
+        numbers = [known.number for one, known in side.known.items() if not allies or one in side.allies]
+        return f"{whim.choice(numbers or [1])}号"
+
+    def deal(self, seat):
+        """With whoever comes to mind, so that much of it is refused."""
+        whim = self.whim(seat, "dealings")
+        for verb, rest in whim.choices(DEALINGS, k=6):
+            self.give(seat, verb, rest.format(*(self._someone(seat, whim) for _ in "ab")))
+        for other in SEATS:
+            for prompt in self.state.prompts_for(other):
+                self.answer(prompt)
+
     def give_orders(self, seat, places=BOOK.places, whim=None):
         whim = whim or self.whim(seat, "orders")
         for who in ["", "从者 "][: 1 + (whim.random() < 0.3)]:
             action = whim.choices(list(Action), [3, 3, 1, 1, 3])[0]
-            self.give(seat, "order", f"{who}{whim.choice(places)} {action} 密谋{seat}")
+            deed = whim.choice(DEEDS[action]) if seat in self.scheming and action in DEEDS else ""
+            self.give(seat, "order", f"{who}{whim.choice(places)} {action} 密谋{seat} {deed}")
+        if seat in self.scheming and places is BOOK.places and whim.random() < 0.4:
+            pursuit = whim.choice(["跟踪 {}", "跟踪 {} 遇到 突袭", "跟随 {}", "跟随 {} 背叛"])
+            self.give(seat, "order", pursuit.format(self._someone(seat, whim, allies="跟随" in pursuit)))
         self.give(seat, "take_hits", whim.choice("开开开关"))
         self.give(seat, "tactics", f"撤退 {whim.choice([0, 30, 60])} 遭遇 {whim.choice(['交谈', '离开', '战斗'])}")
 
@@ -72,6 +103,9 @@ class Table:
         state, seat = self.state, prompt.seat
         if whim.random() < 0.15:
             self.give(seat, "seal", whim.choice(["召回", "强化", "回魔", "强制 退下"]))
+        if prompt not in self.state.prompts:
+            # Its servant was all that it had there.
+            return
         servant, master = state.servant_of(seat), state.units[seat]
         cards = PLAYS + ([*servant.skills[-2:], servant.phantasm] if servant else [])
         for _ in range(3):
@@ -107,6 +141,8 @@ class Table:
 
     def play_day(self):
         seats = list(SEATS)
+        for seat in self.scheming:
+            self.deal(seat)
         self.shuffle(seats)
         for seat in seats:
             self.give_orders(seat)

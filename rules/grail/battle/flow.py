@@ -6,7 +6,7 @@ from itertools import permutations
 from rules.core import prompts
 from rules.core.text.notices import GM, Fact, say
 from rules.grail.battle import accounts, aftermath, asking, commands, field, seals
-from rules.grail.effects import news
+from rules.grail.effects import life, news
 from rules.grail.effects.checks import champion
 from rules.grail.intel import knowledge
 from rules.grail.model import card_cases, parties, tale
@@ -120,6 +120,11 @@ def leave(turn: GrailTurn, battle: Battle, team: Team, *, fled: bool, why: str =
     withdraw_question(turn, asking.purpose(battle, team.side))
     for unit in state.living(team.units + team.arriving):
         unit.conditions = [one for one in unit.conditions if one.last_day]
+    if (
+        any(state.units[one].is_servant and state.units[one].side != team.side for one in battle.entered)
+        and battle.spent
+    ):
+        life.bestow(turn, [unit for unit in state.living(team.units) if unit.is_servant], turn.pack.course.tempered)
     for party in _parties(state, team):
         party.fled = fled
         parties.give_cause(party, say("grail.change.fought", fled=fled))

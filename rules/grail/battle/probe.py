@@ -72,16 +72,7 @@ def strike(turn: GrailTurn, user: Unit, card: str, targets: Sequence[Unit]) -> N
     turn.state.sides[user.side].score("试探")
     if card not in BASIC_CARDS:
         turn.state.sides[user.side].score(ATTENTION, cards.cost(turn, user, ability) // _MANA_TO_A_POINT)
-    _put_on_guard(turn, turn.state.living(unit.id for unit in targets))
-
-
-def _put_on_guard(turn: GrailTurn, units: Sequence[Unit]) -> None:
-    if (wary := turn.pack.course.wary) and units:
-        known = any(one.name == wary.name for unit in units for one in unit.conditions)
-        for unit in units:
-            life.give_status(turn, unit, wary.name)
-        if not known:
-            confide(turn, units[0].side, say("grail.probe.wary", status=wary.name, text=wary.text))
+    life.bestow(turn, turn.state.living(unit.id for unit in targets), turn.pack.course.wary)
 
 
 def _land(turn: GrailTurn, user: Unit, ability: Ability, victim: Unit, ruling: CardRuling | None) -> bool:

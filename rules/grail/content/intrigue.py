@@ -97,12 +97,13 @@ class Course(Content):
     grail: Status | None = None
     # For those who have been probed.
     wary: Status | None = None
-    # For a servant whose side has destroyed another.
+    # For a servant that has come through a battle with another; and for one whose side has destroyed another in battle.
+    tempered: Status | None = None
     spoils: Status | None = None
 
     @property
     def statuses(self) -> list[Status]:
-        return [one for one in (self.early, self.late, self.grail, self.wary, self.spoils) if one]
+        return [status for _, status in self if status]
 
 
 class Voice(Content):
@@ -117,6 +118,7 @@ class Voice(Content):
 
 _LONGEST_TAG = 6
 _COLOURS = "黑白红蓝绿黄紫灰金银青粉褐棕长短卷"
+_MISLEADING = re.compile("御主|从者|路人|主持|管理|裁判|盟友|自己|所有|本人|[你我]")
 _WRITTEN = re.compile(rf"(\w{{2,{_LONGEST_TAG}}})\s*[：:]\s*(.+)", re.DOTALL)
 
 
@@ -130,7 +132,7 @@ class Tags(Content):
 
     def _is_tag(self, words: str) -> bool:
         fits = 2 <= len(words) <= _LONGEST_TAG and words.isalpha() and not name_fault(words)
-        return fits and words.endswith(tuple(word[-1] for word in self.people)) and not re.search("御主|从者", words)
+        return fits and words.endswith(tuple(word[-1] for word in self.people)) and not _MISLEADING.search(words)
 
     def split(self, look: str) -> tuple[str, str]:
         """The tag, and the rest. A look may give its own, as in 黑伞女人：长发，撑一把黑伞."""

@@ -34,7 +34,7 @@ def _finds(turn: GrailTurn, party: Party, other: Party, scene: str) -> bool:
     if party.quarry == other.id:
         return True
     scouting = other.order.action is Action.SCOUT
-    if scouting and party.order.action is not Action.SCOUT:
+    if scouting and party.order.action is not Action.SCOUT and not state.is_late:
         return False
     observers, targets = state.members(party), state.members(other)
     chance = SCOUT_FINDS_SCOUT if scouting else CERTAIN

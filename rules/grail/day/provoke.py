@@ -49,6 +49,23 @@ def _offer_answers(turn: GrailTurn, onlooker: Party, provokers: Sequence[Party])
     consult(turn, onlooker, approaches.APPROACH, question, [ignore, *choices])
 
 
+def _offer_attacks(turn: GrailTurn, provoker: Party) -> bool:
+    """Once the Grail has gathered, a servant that has been found cannot simply ignore it. Other provokers it meets."""
+    state = turn.state
+    found = {state.members(one)[0].id: one for one in rivals_in_region(turn, provoker) if one.id in provoker.found}
+    choices = [
+        option
+        for units in knowledge.in_neutral_order(turn, provoker.side, map(state.members, found.values()))
+        if any(unit.is_servant for unit in units) and not state.allied(provoker.side, units[0].side)
+        if found[units[0].id].order.action is not Action.PROVOKE
+        for option in approaches.options(turn, provoker, found[units[0].id].id, units, [Manner.ATTACK])
+    ]
+    if choices:
+        question = say("grail.provoke.question", who=name_of(state, provoker.side, provoker), hunting=True)
+        consult(turn, provoker, approaches.APPROACH, question, [choice("", "grail.provoke.wait"), *choices])
+    return bool(choices)
+
+
 def begin(turn: GrailTurn, parties: Sequence[Party]) -> list[Step]:
     state = turn.state
     for party in parties:
@@ -64,6 +81,7 @@ def begin(turn: GrailTurn, parties: Sequence[Party]) -> list[Step]:
             if onlooker not in parties and not all(state.allied(onlooker.side, one.side) for one in provokers):
                 _offer_answers(turn, onlooker, provokers)
                 asked.append(onlooker.id)
+    asked += [party.id for party in parties if state.is_late and party.id not in asked and _offer_attacks(turn, party)]
     ids = [party.id for party in parties]
     return [Step(kind="approaches", parties=asked), Step(kind="offer_interaction", parties=ids)]
 

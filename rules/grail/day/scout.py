@@ -14,6 +14,9 @@ from rules.grail.model.units import Unit
 
 def _may_follow_up(turn: GrailTurn, party: Party, target: Sequence[Unit]) -> bool:
     known = turn.state.sides[party.side].known
+    # Once the Grail has gathered, a servant cannot be mistaken for anything else.
+    if turn.state.is_late and any(unit.is_servant for unit in target):
+        return True
     confirmed = any(known[unit.id].confirmed for unit in target)
     if target[0].kind == "bystander":
         return not confirmed and not turn.state.house.follow_up_needs_confirmation

@@ -22,7 +22,8 @@ def champion(units: Sequence[Unit]) -> Unit:
 
 def insight(turn: GrailTurn, seat: str, against: Iterable[Unit]) -> int:
     """The points that a side gains on any check against someone whose identity it has confirmed."""
-    known = turn.state.sides[seat].known
+    # A bystander has no side.
+    known = turn.state.sides[seat].known if seat else {}
     confirmed = any(not unit.is_servant and unit.id in known and known[unit.id].confirmed for unit in against)
     return CONFIRMED_BONUS if confirmed else 0
 

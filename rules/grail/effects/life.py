@@ -1,5 +1,7 @@
 """Wounds, healing, statuses and death."""
 
+from collections.abc import Sequence
+
 from rules.core.text.notices import say
 from rules.grail.content.abilities import Status
 from rules.grail.content.classes import ServantClass
@@ -50,6 +52,17 @@ def give_status(turn: GrailTurn, unit: Unit, name: str, *, late: bool = False) -
     unit.conditions = [*(one for one in unit.conditions if one.name != name), condition]
 
 
+def bestow(turn: GrailTurn, units: Sequence[Unit], status: Status | None) -> None:
+    """One of the war's own statuses, for characters of one side. What it does is told once."""
+    if status is None or not units:
+        return
+    if fresh := [unit.name for unit in units if all(one.name != status.name for one in unit.conditions)]:
+        text = status.text * turn.state.sides[units[0].side].first_time("status", status.name)
+        confide(turn, units[0].side, say("grail.course.bestowed", names=fresh, status=status.name, text=text))
+    for unit in units:
+        give_status(turn, unit, status.name)
+
+
 def condition_word(turn: GrailTurn, unit: Unit) -> str:
     """As much as an enemy can tell."""
     quarters = 4 * unit.life / modifiers.max_life(turn, unit)
@@ -63,10 +76,8 @@ def _reward(turn: GrailTurn, fallen: Unit, killer: str) -> None:
     if not fallen.is_servant:
         return
     state.sides[killer].score("击破")
-    if (spoils := turn.pack.course.spoils) and (servant := state.servant_of(killer)):
-        if all(one.name != spoils.name for one in servant.conditions):
-            confide(turn, killer, say("grail.course.spoils", who=servant.name, status=spoils.name, text=spoils.text))
-        give_status(turn, servant, spoils.name)
+    if (servant := state.servant_of(killer)) and state.battle_of(fallen.id):
+        bestow(turn, [servant], turn.pack.course.spoils)
 
 
 def _tell_fall(turn: GrailTurn, unit: Unit, killer: str, spot: str | None, *, faded: bool) -> None:

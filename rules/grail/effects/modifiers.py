@@ -57,7 +57,7 @@ def marks_at(turn: GrailTurn, spot: str | None) -> list[Mark]:
 def stage_status(turn: GrailTurn) -> Status | None:
     """What holds for everyone at this stage of the war."""
     state, course = turn.state, turn.pack.course
-    if (gathering := state.course.gathering) and gathering.first_day <= state.day:
+    if state.is_late:
         return course.late
     return course.early if 0 < state.day <= turn.pack.numbers.early_days else None
 

@@ -149,7 +149,7 @@ def set_gathering(turn: GrailTurn, place: str | None) -> None:
         if place:
             course.gather(turn, place)
         else:
-            if (standing := state.course.gathering) and standing.first_day <= state.day:
+            if state.is_late:
                 state.course.bulletins.append(say("grail.course.dispersed", day=state.day))
             course.disperse(turn)
             state.world.numbers |= {"gathering_day": 0, "gathering_servants": 0}

@@ -16,7 +16,7 @@ LONGEST_LINE = 300
 _EXAMPLE = ".说 报上名来。"
 
 
-def _company(state: GrailState, seat: str) -> list[Unit]:
+def company_of(state: GrailState, seat: str) -> list[Unit]:
     """All in the side's battle; else those whom it is facing; else those of its latest talk. An ambush is silent."""
     scenes = [[one for team in battle.teams for one in team.units] for battle in state.battles if battle.round]
     scenes += [[*party.units, *party.facing] for party in state.parties if party.side == seat and party.facing]
@@ -26,7 +26,7 @@ def _company(state: GrailState, seat: str) -> list[Unit]:
 
 
 def _form(turn: GrailTurn) -> list[Form]:
-    heard = is_playing(turn) and _company(turn.state, turn.actor)
+    heard = is_playing(turn) and company_of(turn.state, turn.actor)
     return [note_form("说一句话", "在场的人都听得到", place=5)] if heard else []
 
 
@@ -46,7 +46,7 @@ def speak(turn: GrailTurn, text: str) -> None:
     state, side = turn.state, living_side(turn)
     if not text:
         raise Refusal("grail.needs_text", example=_EXAMPLE, now="")
-    company, line = _company(state, side.seat), limited(text, LONGEST_LINE)
+    company, line = company_of(state, side.seat), limited(text, LONGEST_LINE)
     others = [unit for unit in company if unit.side != side.seat]
     if not others:
         raise Refusal("grail.speech.nobody")

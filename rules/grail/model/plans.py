@@ -86,7 +86,7 @@ def _with_notes(turn: GrailTurn, described: Text, order: Order, *, hints: bool) 
     if not (order.reaction or (hints and unread(order))):
         return described
     scouting = order.action is Action.SCOUT
-    strict = turn.state.house.follow_up_needs_confirmation or order.lone_master
+    strict = (turn.state.house.follow_up_needs_confirmation and not turn.state.is_late) or order.lone_master
     return say(
         "grail.order_notes",
         order=described,

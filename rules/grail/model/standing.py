@@ -161,6 +161,8 @@ def by_order(state: GrailState, party: Party, question: Text, choices: Sequence[
             return next(iter(_approaches(asked, [word], lone_master=True)), None)
         offered = {Approach.model_validate_json(choice.value).manner for choice in choices if choice.value}
         return _approach(asked, word) if word == "潜伏" or word in offered else None
+    if word and question.facts.get("hunting"):
+        return _approach(asked, Manner.ATTACK if word == Stance.FIGHT else "")
     if entry is MEETING and not order.lone_master and (stance := STANCE_FOR.get(word, word)) in MEETING.words:
         return _stance(asked, stance) if stance != Stance.FIGHT or asked.valued(stance) else None
     return None

@@ -131,6 +131,11 @@ class GrailState(GameState):
     def in_play(self, seat: str) -> bool:
         return self.units[seat].alive
 
+    @property
+    def is_late(self) -> bool:
+        """The Grail has gathered."""
+        return self.course.gathering is not None and self.course.gathering.first_day <= self.day
+
     def allied(self, seat: str, other: str) -> bool:
         return other in self.sides[seat].allies
 

@@ -130,7 +130,7 @@ def _take_pursuit(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> t
     if (
         pursuit == "跟随"
         and unit is None
-        and (typed in ("御主", "我", "自己", state.units[seat].name) or not side.allies)
+        and (typed in ("", "御主", "我", "自己", state.units[seat].name) or not side.allies)
     ):
         return None
     names = [label(state, seat, one) for one in fitting]

@@ -14,6 +14,7 @@ from rules.grail.content.abilities import BASIC_CARDS
 from rules.grail.content.classes import words_for
 from rules.grail.day import changes
 from rules.grail.effects import cards
+from rules.grail.intel.speech import company_of
 from rules.grail.model.scenes import Battle, Team
 from rules.grail.model.state import GrailTurn
 from rules.grail.orders.using import peaceful_cards
@@ -137,7 +138,7 @@ def grammar(turn: GrailTurn) -> Sequence[Phrasebook]:
         known += dealings.belongings(turn)
         readers += [partial(read, people, asked or bool(fighting)) for read in (read_pursuit, dealings.read_alliance)]
         readers += [partial(dealings.read_gift, people), partial(dealings.read_guess, people), dealings.read_concession]
-        books += [voice.SPEECH, *[voice.IN_COMPANY] * voice.in_company(state, turn.actor)]
+        books += [voice.SPEECH, *[voice.IN_COMPANY] * bool(company_of(state, turn.actor))]
         books = [dealings.answering(people), *books] if people.suitors else books
     if state.stage == "running" and not asked:
         # With a question open, 照旧 and 取消 are about that.

@@ -1,7 +1,6 @@
 """A character's own words: a line that is said aloud, and the wish."""
 
 from rules.core.sentences.grammar import Opening, Phrasebook
-from rules.grail.model.state import GrailState
 
 _TONE = "笑着|大声|高声|低声|轻声|冷冷|冷冷地|淡淡地|冷笑着|朗声|厉声|沉声|开口|当众?"
 _SAYS = "说|说道|喊|喊道|喊话|大喊|大叫|高喊|吼|大吼|怒吼|喝道|问道|笑道|答道|冷笑|放话|宣告"
@@ -37,13 +36,3 @@ ASKED_FOR_A_WISH = Phrasebook(
     labels={"grail.wish.silence": "拒绝"},
     awaited="许愿",
 )
-
-
-def in_company(state: GrailState, seat: str) -> bool:
-    """Roughly: `.说` itself settles who hears."""
-    talks = (one for talk in state.course.talks if state.is_recent(talk.day) for one in talk.units)
-    return (
-        any(team.side == seat for battle in state.battles for team in battle.teams)
-        or any(party.side == seat and party.facing for party in state.parties)
-        or any(state.units[one].side == seat for one in talks)
-    )

@@ -128,6 +128,6 @@ def view_of(state: GrailState, pack: GrailPack, seat: str) -> View:
         view.marks = [(mark_name(pack, mark), mark.spot) for mark in state.marks if mark.side == seat]
         view.noticed = [mark.spot for mark in state.marks if seat in mark.noticed_by]
         view.closed = frozenset(closures.closed(state, pack, state.day, seat))
-        view.grail = gathering.place if gathering and gathering.first_day <= state.day else ""
+        view.grail = gathering.place if gathering and state.is_late else ""
         view.wanted = bounty is not None and bounty.seat == seat and bounty.look == view.master.appearance
     return view

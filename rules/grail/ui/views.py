@@ -89,7 +89,7 @@ def map_notes(turn: GrailTurn, viewer: str) -> dict[str, list[str]]:
             (place, "今天去不了")
             for place in closures.closed(turn.state, turn.pack, state.day, viewer * (viewer in state.sides))
         ]
-    if (gathering := state.course.gathering) and gathering.first_day <= state.day:
+    if (gathering := state.course.gathering) and state.is_late:
         notes.append((gathering.place, "圣杯"))
     if viewer in state.sides and (tip := state.sides[viewer].tip):
         notes.append((tip.place, "有传闻"))

@@ -249,12 +249,10 @@ def test_a_secret_is_never_pointed_at_the_group():
     assert says(at("fate_riddle").ask("林秋", "猜 陆沉"), "host.group_only")
 
 
-@pytest.mark.xfail(strict=True, reason="The private 猜 of the other game hides it.")
 def test_a_fate_vote_in_private_is_pointed_at_the_group():
     assert says(at("fate_riddle").ask("林秋", ".猜 陆沉"), "host.group_only")
 
 
-@pytest.mark.xfail(strict=True, reason="A command's bare name never reaches the reader.")
 def test_the_bare_word_for_conceding_waits_for_a_yes():
     assert score(Entry("battle", "认输", (".认输",))).verdict is Verdict.CONFIRMED
 

@@ -24,6 +24,7 @@ CLOSE, EVE, CUT_OFF, NEXT_CLOSE = map(
 )
 # Each neighbour's 1号 is the master who dies in one of the two wars.
 GUESSES = [".情报 1号", ".传信 1号 在吗", ".告知 1号 自己", ".战术 目标 1号", ".行动 明天 同上", "1号还活着吗", "1"]
+GUESSES += [".给 1号 令咒", ".猜 1号 岳飞", ".解盟 1号", ".行动 跟踪 1号", ".行动 跟随 1号"]
 GUESSES += [f".{command} {name}" for name in NAMES[::3] for command in ("情报", "规则", "传信")]
 
 
@@ -109,6 +110,9 @@ class War(Chat):
         # One neighbour stands for all, to save time.
         for witness in self.witnesses[len(self.neighbours) - 1 :]:
             witness.look()
+            if self.state.automated:
+                # A stand-in answers an offer at once, and an answer is for the offerer to read.
+                witness.looks = [one for one in witness.looks if (one[0], one[1]) != (self.now, ".结盟 1号")]
 
     def run(self, until, strangers_answer):
         """`strangers_answer` gives when one of them, or the GM, answers a question that was opened at a time."""

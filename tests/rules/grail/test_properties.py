@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 
-from bot.messages import render
+from bot.messages import render, texts_among
 from rules.core.text.notices import GM, GROUP, SENDER
 from rules.grail.content.board import BOOK
-from tests.support.random_war import SEATS, Table
+from rules.grail.day.closures import closed
+from tests.support.random_war import PACK, SEATS, Table
 from tests.support.said import says
 
 SEEDS = [f"property-{number}" for number in range(int(os.environ.get("ZISHI_PROPERTY_SEEDS", "2")))]
@@ -73,24 +74,38 @@ def _another_world(world, observer, neighbours, elsewhere, whim):
             world.give_orders(seat, elsewhere, whim)
 
 
+def note_bulletins(noted):
+    def note(turn):
+        public = texts_among(notice.text for notice in turn.notices if notice.to == GROUP)
+        noted.extend(text for text in public if text.key.startswith("grail.course."))
+
+    return note
+
+
 def test_changing_what_a_player_cannot_observe_leaves_their_transcript_the_same(seed):
-    table, compared = Table(seed), 0
+    # An ally, a tail or a familiar would be a way of observing, so only the strangers scheme.
+    table, compared = Table(seed, scheming=()), 0
     while table.state.stage == "running" and table.state.day <= DAYS:
         whim = table.whim("worlds")
         armed = [seat for seat in SEATS if table.state.in_play(seat) and table.state.servant_of(seat)]
         neighbours, region = whim.sample(armed, min(3, len(armed))), whim.choice(list(BOOK.regions))
         observer, worlds = neighbours[0] if armed else None, [table.fork(), table.fork()]
+        # Nor could they keep away from the observer once places are closed.
+        observer = None if closed(table.state, PACK, table.state.day) else observer
+        bulletins = [], []
         for number, world in enumerate(worlds if observer else ()):
             # A changed action could bring a stranger into view, which is then no longer unobservable.
-            world.may_change = False
+            world.may_change, world.scheming = False, [seat for seat in SEATS if seat not in neighbours]
+            world.after_each = note_bulletins(bulletins[number])
             elsewhere = [place for place in BOOK.places if BOOK.region_of(place) != region]
             _another_world(world, observer, neighbours, elsewhere, Random(number))
             for seat in neighbours:
                 world.give_orders(seat, BOOK.regions[region])
             world.resolve_day()
             world.look_around(observer)
-        # The end of the war is public, and a master who has lost a servant feels the masterless ones.
-        if observer and all(world.state.stage == "running" and world.state.servant_of(observer) for world in worlds):
+        # The war's course and its end are public, and a master who has lost a servant feels the masterless ones.
+        going_on = all(world.state.day > table.state.day and world.state.servant_of(observer) for world in worlds)
+        if observer and going_on and bulletins[0] == bulletins[1]:
             assert worlds[0].heard["journal"] != worlds[1].heard["journal"]
             assert worlds[0].heard[observer] == worlds[1].heard[observer]
             compared += 1
