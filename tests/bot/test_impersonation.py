@@ -14,14 +14,28 @@ from bot.commands.registry import load_registry
 from bot.sandbox.chat import ACCOUNT, qualified
 from rules.core.syntax import Where, Who
 from rules.core.text.notices import GM as GM_SEAT
-from tests.sentences.scenes import GM, LIN, SCENES, ST
+from tests.sentences.scenes import GM, LEI, LIN, SCENES, ST
 from tests.support.chat import GROUP
 from tests.support.hostile import TRACER, faults, hostile
 
 REGISTRY = load_registry()
 EFFORT = int(os.environ.get("ZISHI_FUZZ", "1"))
-BRIEF, SHORT, LONG = 24, 60, 1000
+BRIEF, SHORT, LINE, LONG = 24, 60, 300, 1000
 CLOSE = [(GM, ".gm 截止"), (GM, ".gm 待办"), (GM, ".gm 截止")]
+# 林秋 is left with the only servant.
+WIN = [*((GM, f".gm 改 {name}的从者 生命 0") for name in ("雷豹", "苏白", "顾舟")), *CLOSE, (GM, ".gm 发布")]
+# 林秋 sees a servant, its 6号, and cannot tell who it is.
+GLIMPSE = [(GM, ".gm 效果 后羿 面具 被确认-200"), (GM, ".gm 开战 林秋 苏白"), (GM, ".gm 停战")]
+# 苏白 has not confirmed 雷豹. They fight, 雷豹 speaks and writes, and the church describes him to everyone.
+EXPOSE = [
+    (GM, ".gm 效果 雷豹 面具 被确认-200"),
+    (GM, ".gm 开战 苏白 雷豹"),
+    (LEI, ".说 报上名来"),
+    (GM, ".gm 停战"),
+    (LEI, ".传信 2号 再会"),
+    (GM, ".gm 悬赏 雷豹"),
+    *CLOSE,
+]
 START = [(ST, ".gm 批准 全部"), (ST, ".gm 谜题 先有谁 | 鸡蛋"), (ST, ".gm 目标 陆沉"), (ST, ".gm 开始")]
 POSE = [*START, (ST, ".gm 出题 小说")]
 SOLVE = [*POSE, ("林秋", ".答 鸡蛋")]
@@ -47,6 +61,9 @@ PLANTS = [
     ("lobby_new", SHORT, [(LIN, ".建卡 林秋，{}"), (LIN, "是")]),
     ("orders", LONG, [(LIN, ".预设 码头 部署 {}"), *CLOSE]),
     ("orders", LONG, [(LIN, ".行动 码头 干涉 {}"), *CLOSE]),
+    ("orders", LONG, [(LIN, ".行动 码头 干涉 谣言 {}"), *CLOSE]),
+    ("orders", LONG, [(LIN, ".行动 码头 部署 陷阱 {}"), (LEI, ".行动 码头 部署"), *CLOSE]),
+    ("orders", LONG, [(GM, ".gm 盟约 林秋 雷豹"), (LIN, ".行动 跟随 雷豹 {}"), *CLOSE]),
     ("orders", LONG, [(LIN, ".行动 码头 侦察 {}"), *CLOSE]),
     ("orders", LONG, [(LIN, ".行动 明天 码头 部署 {}"), *CLOSE]),
     ("orders", LONG, [(GM, ".gm 代 林秋 行动 码头 部署 {}"), (GM, ".gm 撤销")]),
@@ -54,6 +71,12 @@ PLANTS = [
     ("letter", LONG, [(LIN, ".回信 {}")]),
     ("orders", LONG, [(LIN, ".报备 {}")]),
     ("orders", LONG, [(LIN, ".问 {}"), (GM, ".gm 裁定 1 {}")]),
+    ("battle", LINE, [(LIN, ".说 {}"), (GM, ".gm 停战")]),
+    ("orders", LINE, [(LIN, ".许愿 {}"), *WIN]),
+    ("orders", LINE, [*WIN, (LIN, ".许愿 {}")]),
+    ("orders", BRIEF, [*GLIMPSE, (LIN, ".猜 6号 {}"), (LIN, ".情报"), *CLOSE]),
+    ("orders", SHORT - 10, [(GM, ".gm 改 雷豹 外貌 黑伞女人：{}"), *EXPOSE]),
+    ("orders", SHORT - 10, [(GM, ".gm 改 雷豹 外貌 {}女人：撑一把黑伞"), *EXPOSE]),
     ("battle", LONG, [(LIN, ".令咒 强制 {}"), (GM, ".gm 停战")]),
     ("gm_cases", LONG, [(GM, ".gm 裁定 2 全城 结果：{}"), *CLOSE[1:]]),
     ("gm_cases", LONG, [(GM, ".gm 补交 雷豹 码头 部署 {}"), (GM, ".gm 确认")]),
@@ -94,7 +117,8 @@ NO_FREE_TEXT = {
     None: "在线,gm 投递,gm 房规,gm 结束,gm 查,gm 日志,gm 撤销,gm 回档,gm 换人,gm 托管,gm 协管,gm 移交,gm,接受,拒绝,"
     "开团,旁观,散团,切换,日报,收件箱,选,帮助,规则,查,链接,gm 邀请,gm 导入,bot",
     "grail": "身份,分配,st,撤回,就绪,承伤,使用,出招,战报,战术,情报,告知,地图,gm 截止,gm 延期,gm 休息,gm 预览,"
-    "gm 开战,gm 停战,gm 续战,gm 情报,gm 排序,gm 卡池,gm 相邻,gm 指定,gm 数值",
+    "gm 开战,gm 停战,gm 续战,gm 情报,gm 排序,gm 卡池,gm 相邻,gm 指定,gm 数值,"
+    "给,结盟,解盟,gm 盟约,gm 悬赏,gm 显现",
     "vof": "保留,撤销能力,猜,攻击,战术,gm 剧本,gm 目标,gm 题数,gm 批准,gm 出题,gm 判对,gm 扣时,gm 攻击,gm 战术,"
     "gm 操纵,gm 截止,gm 延期",
 }

@@ -130,8 +130,12 @@ def test_a_layer_changes_only_what_it_names():
 
 def test_a_whole_pack_stands_alone():
     pack = read("旧.toml", Path(plain_war.__file__).with_name("plain_pack.toml").read_bytes()).pack
-    for section in ("servants", "spells", "items", "kits", "goals", "bystanders", "numbers", "on_the_map"):
+    for section in ("servants", "spells", "items", "kits", "goals", "bystanders", "on_the_map"):
         assert getattr(pack, section) == getattr(plain_war.PACK, section)
+    # What it does not mention is lent by the starter.
+    own = plain_war.PACK.numbers.model_dump(exclude_unset=True)
+    assert pack.numbers == STARTER.numbers.model_copy(update=own)
+    assert (pack.kinds, pack.course, pack.tags) == (STARTER.kinds, STARTER.course, STARTER.tags)
     assert [one.name for one in read("名单.txt", YUE_FEI, pack).pack.servants[1:]] == [
         one.name for one in pack.servants
     ]

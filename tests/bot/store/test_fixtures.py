@@ -128,7 +128,7 @@ def sandbox(migrated_file, tmp_path):
     return Migrated(f"sqlite:///{tmp_path / 'zishi.db'}")
 
 
-@pytest.mark.parametrize(("group", "day"), [("圣杯审核", 2), ("命运提问", 0), ("命运战斗", 0), ("命运审核", 0)])
+@pytest.mark.parametrize(("group", "day"), [("命运提问", 0), ("命运战斗", 0), ("命运审核", 0)])
 def test_what_the_release_played_can_be_played_again(sandbox, group, day):
     table = sandbox.take_up(group)
     before = table.game.state
@@ -139,11 +139,11 @@ def test_what_the_release_played_can_be_played_again(sandbox, group, day):
     assert table.game.state.model_dump(exclude=apart) == before.model_dump(exclude=apart)
 
 
-@pytest.mark.parametrize("group", ["圣杯提问", "圣杯战斗", "圣杯审核"])
-def test_days_played_under_the_releases_defaults_are_not_played_again(sandbox, group):
+@pytest.mark.parametrize(("group", "day"), [("圣杯提问", 0), ("圣杯战斗", 0), ("圣杯审核", 0), ("圣杯审核", 2)])
+def test_days_of_a_war_that_the_release_resolved_are_not_played_again(sandbox, group, day):
     table = sandbox.take_up(group)
     before = table.game.state
-    first = said(sandbox.gm(group, "日志 0")[table.gm], "gm.roll")[0]
+    first = said(sandbox.gm(group, f"日志 {day}")[table.gm], "gm.roll")[0]
     heard = sandbox.gm(group, f"改判 {first['number']} {first['value']} 确认")
     assert says(heard[table.gm], "gm.unfaithful") and heard.chats == {table.gm}, heard
     assert table.game.state == before
@@ -156,10 +156,31 @@ def test_a_war_that_the_release_rolled_back_goes_on_with_its_kept_orders_and_ans
     assert table.game.state.day == 3
     # It is later than it was, so the next deadline is another.
     told = "\n".join(heard[chat] for chat in heard.chats)
-    assert {line.rpartition("：")[0] for line in withdrawn(told).splitlines()} == {"第2天 截止"}
+    private = "\n".join(heard[chat] for chat in heard.chats - {group})
+    assert {line.rpartition("：")[0] for line in withdrawn(private).splitlines()} == {"第2天 截止"}
+    # The words of the day's one piece of news are drawn anew.
+    news, deadline = withdrawn(heard[group]).splitlines()
+    assert deadline.rpartition("：")[0] == "第2天 截止"
+    assert any(line.replace("某地", "市中心") in news for line in table.game.pack.news.provoke)
     assert not says(told, "gm.lapsed")
     assert [side.absences for side in table.game.state.sides.values()] == [0, 0, 0, 0]
     assert not table.game.catching_up
+
+
+def test_a_day_that_can_no_longer_be_played_again_can_be_rolled_back_with_its_orders(sandbox):
+    group = "圣杯审核"
+    table = sandbox.take_up(group)
+    orders = {seat: side.orders for seat, side in table.game.state.sides.items()}
+    assert any(orders.values())
+    assert table.game.state.period == "review"
+    sandbox.gm(group, "回档 2 确认")
+    state = table.game.state
+    assert (state.day, state.period) == (2, "resolving") and state.paused_at
+    assert {seat: side.orders for seat, side in state.sides.items()} == orders
+    sandbox.gm(group, "继续")
+    list(table.play(60))
+    assert table.ruleset.result(table.game.state).by_the_rules
+    assert_verifies(sandbox, table.game)
 
 
 @pytest.mark.parametrize("group", ["圣杯回档", "命运回档"])

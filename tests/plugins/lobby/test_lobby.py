@@ -74,7 +74,8 @@ def test_an_order_that_fits_two_games_waits_for_the_choice(two_games):
     assert says(asked, "host.which_game", games=[[1, "冬木"], [2, "雪原"]])
     assert "书页" not in asked
     order = Like("grail.order", who=Like("grail.company", leader="叶澄"), text="埋下铜钱")
-    assert says(chat.ask("甲", ".切换 2"), "grail.receipt", heading="recorded", day=1, plans=[order])
+    plan = Like("core.lines", lines=[order, Like("grail.kind.plain")])
+    assert says(chat.ask("甲", ".切换 2"), "grail.receipt", heading="recorded", day=1, plans=[plan])
     assert "铜钱" not in gm(chat, "总览")[GM]
     receipt = chat.ask("甲", ".行动 学校 侦察")
     assert says(receipt, "grail.receipt", heading="recorded") and "雪原" in receipt

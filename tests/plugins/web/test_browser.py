@@ -83,7 +83,7 @@ def test_a_game_with_no_chat_bot_goes_through_a_battle_to_its_report_on_phones(s
     gm.press("发布第1天")
     lin.tab("信箱")
     assert says(lin.letters, "grail.report", day=1)
-    assert len(said(lin.letters, "grail.battle.blow", card="力击")) == 2
+    assert len(said(lin.letters, "grail.told.blow", card="力击")) == 2
     gm.tab("群")
     gm.press("复制", gm.page.locator(".letter.report"))
     (report,) = said(gm.clipboard, "grail.public_report", day=1)

@@ -36,16 +36,20 @@ def test_a_grail_war_shows_no_player_a_secret_of_another_side(site):
     gm.type(".gm 房规 最终日 4\n.gm 开战 甲子 乙丑 码头")
     for player, name in zip(players, ("甲子", "乙丑", "丙寅"), strict=True):
         player.type(f".背景 身世{name}\n.预设 教堂 部署 密谋{name}\n.问 疑问{name}")
-    hidden = set()
+    hidden, guessed = set(), set()
 
     def check(game, seat, html):
         state = game.state
+        # A name that a player has typed is theirs to see, right or wrong.
+        side = state.sides[seat]
+        guessed.update((seat, name) for _, name in side.guesses)
+        guessed.update((seat, name) for known in side.known.values() for name in known.ruled_out)
         assert f"身世{state.units[seat].name}" in html and state.seed not in html
         for unit in state.units.values():
             if seat not in (unit.side, unit.id.partition(":")[0]):
                 assert not any(secret + unit.name in html for secret in ("身世", "密谋", "疑问"))
-                if not ((known := state.sides[seat].known.get(unit.id)) and known.confirmed):
-                    assert unit.name not in html
+                if not ((known := side.known.get(unit.id)) and known.confirmed):
+                    assert unit.name not in html or (seat, unit.name) in guessed
                     hidden.add(unit.kind)
 
     play(site, by_nickname(gm, *players), check)
