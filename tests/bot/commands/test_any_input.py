@@ -8,6 +8,7 @@ import re
 import sqlite3
 from contextlib import contextmanager
 from functools import cache
+from itertools import product
 from unittest.mock import patch
 
 import pytest
@@ -36,6 +37,7 @@ MOMENTS = {
     ),
     "end": lambda state: state.stage == "ended",
 }
+everywhere = pytest.mark.parametrize(("ruleset", "moment"), [*product(REGISTRY.rulesets, MOMENTS), ("grail", "wish")])
 
 
 def fuzzing(examples):
@@ -58,6 +60,17 @@ def _each_siege_is_estimated_once():
         yield
 
 
+def won_by_the_first_player(table):
+    state = table.game.state
+    losers = [one.name for one in state.servants() if state.sides[one.side].nickname != "阿青"]
+    for command in ("房规 审核 关", "房规 回应时限 4小时", *(f"改 {name} 生命 0" for name in losers), "截止"):
+        table.sandbox.ask("GM", f".gm {command}")
+    if table.game.state.period == "resolving":
+        table.sandbox.ask("GM", ".gm 截止")
+    assert table.game.state.period == "wish"
+    return table
+
+
 @cache
 def table_at(ruleset, moment):
     table = Autoplay(Chat(seed="fuzz"), REGISTRY.rulesets[ruleset])
@@ -65,6 +78,8 @@ def table_at(ruleset, moment):
     table.settle()
     if moment != "lobby":
         table.start()
+    if moment == "wish":
+        return won_by_the_first_player(table)
     while not MOMENTS[moment](table.game.state):
         assert table.game.state.stage != "ended"
         if not table.play_round():
@@ -120,8 +135,7 @@ def send(chat, user, text, in_group):
         assert chat.ask(user, text), text
 
 
-@pytest.mark.parametrize("moment", MOMENTS)
-@pytest.mark.parametrize("ruleset", REGISTRY.rulesets)
+@everywhere
 def test_every_command_bare_and_as_in_its_example(ruleset, moment):
     chat = table_at(ruleset, moment).sandbox
     rows, characters, _ = vocabulary(ruleset, moment)
@@ -133,8 +147,7 @@ def test_every_command_bare_and_as_in_its_example(ruleset, moment):
                 assert heard[GROUP if row.where is Where.GROUP else user] or moment == "end", text
 
 
-@pytest.mark.parametrize("moment", MOMENTS)
-@pytest.mark.parametrize("ruleset", REGISTRY.rulesets)
+@everywhere
 def test_arbitrary_arguments(ruleset, moment):
     table = table_at(ruleset, moment)
 
