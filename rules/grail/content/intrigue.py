@@ -59,7 +59,7 @@ class Kind(Ability):
         return f"{self.action}·{self.name}"
 
 
-_DENIAL = re.compile("(?:不|不要|不用|不是|别|没|没有|勿|防|防止|防备|避开|避免|小心|留意|有无|排查|检查|拆除|解除)$")
+_DENIAL = re.compile("(?:[不别没勿][要用是有再埋放设布搞]?|防|防止|防备|避开|避免|小心|留意|有无|排查|检查|拆除|解除)$")
 
 
 @lru_cache(maxsize=256)

@@ -35,7 +35,8 @@ def leave_trail(turn: GrailTurn, party: Party) -> None:
     state, members = turn.state, turn.state.members(party)
     if turn.pack.numbers.trace_chance:
         plainness = modifiers.shared_total(turn, members, Stat.BE_FOUND)
-        state.course.trails.append(Trail(state.day, party.order.spot, members[0].id, plainness))
+        others = [one for one in state.course.trails if (one.day, one.unit) != (state.day, members[0].id)]
+        state.course.trails = [*others, Trail(state.day, party.order.spot, members[0].id, plainness)]
 
 
 def find_trail(turn: GrailTurn, seat: str) -> Text | None:

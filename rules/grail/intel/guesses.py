@@ -47,7 +47,7 @@ def _read_guess(turn: GrailTurn, text: str) -> Guess:
         raise _refusal(turn, "person" if unit else "stranger", typed)
     cursor.match(r"的?(?:真名)?(?:就?是|叫|=)")
     name = cursor.rest().rstrip(CLOSING + "！？?").strip('「」“”"')
-    if not name or Cursor(name).match(r".+(?:[、/]|或者|还是).+"):
+    if len(name.splitlines()) != 1 or Cursor(name).match(r".+(?:[、/]|或者|还是).+"):
         raise _refusal(turn, "name", typed)
     return Guess(unit.id, limited(name, LONGEST_NAME))
 

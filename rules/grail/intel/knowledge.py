@@ -197,7 +197,7 @@ def attempt(
 def role(turn: GrailTurn, unit: Unit) -> str:
     if unit.kind == "bystander":
         return "路人"
-    summoned = unit.seals or any(one.master == unit.id for one in turn.state.units.values())
+    summoned = unit.seals or any(one.master == true_id(unit.id) for one in turn.state.units.values())
     return "参战者" if summoned else "协力者"
 
 

@@ -74,9 +74,7 @@ def describe_unit(turn: GrailTurn, unit: Unit) -> Text:
         seals=unit.seals,
         attributes=show_attributes(unit),
         appearance=unit.appearance,
-        # A servant's is the pack's own words.
-        background="" if unit.is_servant else unit.background,
-        story=unit.background if unit.is_servant else "",
+        background=unit.background,
         lists=[
             ["技能", described(unit.skills)],
             ["宝具", described([unit.phantasm])],

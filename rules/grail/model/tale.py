@@ -8,7 +8,7 @@ from rules.grail.model.state import GrailTurn
 
 # How the keys of its messages begin.
 KEYS = "grail.tale."
-OPENING, ENDING = f"{KEYS}opening", f"{KEYS}ending"
+OPENING, ENDING = "grail.tale.opening", "grail.tale.ending"
 MOST_TURNING_POINTS = 12
 
 

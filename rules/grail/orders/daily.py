@@ -19,7 +19,7 @@ from rules.grail.model.story import brief_gm
 from rules.grail.model.units import Side
 from rules.grail.orders import planning
 from rules.grail.orders.days import MOST_AHEAD, first_open, furthest, take_days
-from rules.grail.orders.order_form import order_fields
+from rules.grail.orders.order_form import order_fields, pursuit_forms
 from rules.grail.orders.order_lists import read_orders, warn_of_stray_orders
 from rules.grail.orders.order_words import own_characters, spell_order, whose
 
@@ -79,7 +79,7 @@ def _order_forms(turn: GrailTurn) -> list[Form]:
     if is_giving_orders(turn) and schedule.accepts_orders(turn):
         fields = [_day_field(turn), *order_fields(turn, side.orders.get(turn.actor))]
         repeat = [button("和昨天一样", "同上", place=30)] * bool(side.yesterday and not side.orders)
-        return [Form("今天的行动", fields, "提交行动", place=10), *repeat]
+        return [Form("今天的行动", fields, "提交行动", place=10), *pursuit_forms(turn), *repeat]
     offers = [prompt for prompt in state.prompts_for(turn.actor) if prompt.purpose.startswith(f"{changes.CHANGE}/")]
     if not offers and is_playing(turn) and furthest(turn) > state.day:
         fields = [_day_field(turn), *order_fields(turn, side.planned.get(state.day + 1, {}).get(turn.actor))]

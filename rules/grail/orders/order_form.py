@@ -1,9 +1,11 @@
 """The fields that spell an order or a preset."""
 
-from rules.core.forms import Field, Option
+from rules.core.forms import Field, Form, Option, fixed
 from rules.grail.content.board import REGION_WIDE, Action
+from rules.grail.intel.contacts import menu
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Order
+from rules.grail.orders.pursuit_words import pursuable
 from rules.grail.orders.reactions import LONE_MASTER, answers_for, spell_reaction
 
 _PURPOSES = {
@@ -26,6 +28,17 @@ def _reaction_field(standing: Order | None, *, scouting: bool) -> Field:
     return Field("遇到人", "chips", [Option("", "到时问我"), *answers], chosen, prefix="遇到", required=False)
 
 
+def pursuit_forms(turn: GrailTurn) -> list[Form]:
+    forms = []
+    for pursuit, title in (("跟踪", "跟踪某人"), ("跟随", "跟随盟友")):
+        if people := pursuable(turn, turn.actor, pursuit):
+            fields = [fixed(pursuit), menu(turn, "谁", people)]
+            if pursuit == "跟随":
+                fields.append(Field("见面时", "chips", [Option("", "同行"), Option("背叛", "背叛")], required=False))
+            forms.append(Form(title, fields, "提交行动", "folded", place=11))
+    return forms
+
+
 def order_fields(turn: GrailTurn, standing: Order | None, *, scouting: bool = True) -> list[Field]:
     roster = turn.state.roster(turn.actor)
     # A servant can have a preset before it is summoned.
@@ -44,6 +57,12 @@ def order_fields(turn: GrailTurn, standing: Order | None, *, scouting: bool = Tr
         for place in turn.pack.board.places
         for one in turn.pack.place(place).interactions
     ]
+    hint = (
+        f"部署和干涉可以写：{'、'.join(kind.name for kind in turn.pack.kinds)}"
+        if turn.pack.kinds
+        else "写给 GM 看，可以不写"
+    )
+    standing = None if standing and standing.pursuit else standing
     action, spot, text = (standing.action, standing.spot, standing.text) if standing else ("", "", "")
     pastime = standing.option if standing and not standing.craft and text.startswith(standing.option) else ""
     return [
@@ -52,5 +71,5 @@ def order_fields(turn: GrailTurn, standing: Order | None, *, scouting: bool = Tr
         Field("去哪里", "chips", spots, spot),
         Field("互动", "chips", [Option("", "闲逛"), *pastimes], pastime, required=False, only_with=[Action.INTERACT]),
         _reaction_field(standing, scouting=scouting),
-        Field("描述", "text", value=text.removeprefix(pastime).strip(), hint="写给 GM 看，可以不写", required=False),
+        Field("描述", "text", value=text.removeprefix(pastime).strip(), hint=hint, required=False),
     ]

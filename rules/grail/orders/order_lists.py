@@ -12,7 +12,8 @@ from rules.core.text.typed import MAX_TEXT, SEPARATORS, Cursor, excerpt, fold, l
 from rules.grail.content.board import Board
 from rules.grail.model.plans import TypedOrder
 from rules.grail.model.state import GrailTurn
-from rules.grail.orders.order_words import FOLLOW, TAIL, Head, finish_order, names_a_deed, read_head, read_order
+from rules.grail.orders.order_words import Head, finish_order, names_a_deed, read_head, read_order
+from rules.grail.orders.pursuit_words import FOLLOW, TAIL
 from rules.grail.orders.reactions import CONDITION
 
 LONGEST_LIST = 4 * MAX_TEXT

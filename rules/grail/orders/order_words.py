@@ -11,18 +11,13 @@ from rules.grail.content.abilities import Stat
 from rules.grail.content.board import ACTION_WORDS, REGION_WIDE, Action, Board
 from rules.grail.content.classes import words_for
 from rules.grail.effects import modifiers
-from rules.grail.intel.dossiers import subjects
 from rules.grail.model.plans import LOITERING, TypedOrder
-from rules.grail.model.scenes import Manner
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import label, names_known
-from rules.grail.model.units import Order, Unit, servant_id
+from rules.grail.model.units import Order, servant_id
 from rules.grail.orders.days import bad_day, looks_like_a_day, take_days
+from rules.grail.orders.pursuit_words import FOLLOW, TAIL, Pursuit, pursuing, take_pursuit
 from rules.grail.orders.reactions import spell_reaction, take_reaction
 
-FOLLOW = ("跟随", "同行")
-TAIL = ("跟踪", "尾随", "追踪")
-_BETRAYAL = ("背叛", "背刺", "反水", "遇到 突袭", "突袭", "偷袭")
 # Brackets, because people copy the usage line as it stands.
 _FILLERS = ("去", "到", "在", "前往", "进行", "让", "派", "行动", "预设", *"-—+/。<>[]【】「」")
 _PARTS = ("spot", "action", "unit")
@@ -105,54 +100,7 @@ class Head(NamedTuple):
     days: tuple[int, ...]
     spot: str = ""
     action: str = ""
-    # 跟踪 or 跟随, and whom.
-    pursuit: tuple[str, Unit] | None = None
-
-
-def _take_pursuit(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> tuple[str, Unit] | None:
-    """跟随 with no ally after it is left alone, since it may mean the master."""
-    state, start = turn.state, cursor.position
-    if (word := cursor.take_word((*TAIL, *FOLLOW))) is None:
-        return None
-    side, pursuit, typed = state.sides[seat], "跟踪" if word in TAIL else "跟随", cursor.peek()
-    if pursuit == "跟随" and cursor.take_word(["盟友"]) and len(side.allies) == 1 and cursor.done:
-        return pursuit, state.units[side.allies[0]]
-    known = subjects(turn, seat)
-    unit = cursor.take(names_known(state, seat, known))
-    if cursor.folded[cursor.position - 1 : cursor.position + 1].isdigit() and not cursor.done:
-        unit = None
-    # An ally's servant is followed only by those who know whose it is, which its master does not tell.
-    fitting = [one for one in known if (one.id in side.allies if pursuit == "跟随" else side.known[one.id].seen_at)]
-    fitting = [one for one in fitting if not side.known[one.id].gone]
-    if unit in fitting and unit:
-        return pursuit, unit
-    cursor.position = start
-    if (
-        pursuit == "跟随"
-        and unit is None
-        and (typed in ("", "御主", "我", "自己", state.units[seat].name) or not side.allies)
-    ):
-        return None
-    names = [label(state, seat, one) for one in fitting]
-    raise Refusal("grail.pursuit.nobody", pursuit=pursuit, typed=typed, names=names, command=command)
-
-
-def _pursuing(turn: GrailTurn, seat: str, cursor: Cursor, head: Head, command: str) -> Order:
-    assert head.pursuit is not None
-    (pursuit, unit), board = head.pursuit, turn.pack.board
-    known, called = turn.state.sides[seat].known[unit.id], label(turn.state, seat, unit)
-    order = Order(
-        spot=head.spot or known.seen_at or board.places[0], action=Action.SCOUT, whom=known.number, called=called
-    )
-    order.pursuit = "跟踪" if pursuit == "跟踪" else "跟随"
-    if pursuit == "跟随" and whole(cursor.rest(), dict.fromkeys(_BETRAYAL, True)):
-        order.reaction = Manner.AMBUSH
-    elif not cursor.done:
-        cursor.take_word([Action.SCOUT])
-        order.text = "" if cursor.done else limited(cursor.rest())
-        if pursuit == "跟踪":
-            take_reaction(order, command, has_seals=False)
-    return order
+    pursuit: Pursuit | None = None
 
 
 def _names_a_spot(board: Board, cursor: Cursor) -> bool:
@@ -170,7 +118,7 @@ def read_head(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> Head:
         days = days or (take_days(turn, cursor) if dated and not _names_a_spot(board, cursor) else ())
         before = cursor.position
         if (
-            pursuit := _take_pursuit(turn, seat, cursor, command)
+            pursuit := take_pursuit(turn, seat, cursor, command)
             if found.get("action", Action.SCOUT) == Action.SCOUT
             else None
         ):
@@ -206,7 +154,7 @@ def read_head(turn: GrailTurn, seat: str, cursor: Cursor, command: str) -> Head:
     if found["action"] == Action.SCOUT and cursor.could_take(TAIL[0]):
         # Words that name nobody are a description.
         with suppress(Refusal):
-            pursuit = _take_pursuit(turn, seat, cursor, command)
+            pursuit = take_pursuit(turn, seat, cursor, command)
     return Head(found.get("unit"), days, found["spot"], found["action"], pursuit)
 
 
@@ -228,7 +176,7 @@ def read_order(turn: GrailTurn, seat: str, text: str, command: str) -> TypedOrde
 def finish_order(turn: GrailTurn, seat: str, cursor: Cursor, head: Head, command: str) -> TypedOrder:
     unit_id, days, spot, named, pursuit = head
     if pursuit:
-        return TypedOrder(unit_id, _pursuing(turn, seat, cursor, head, command), days)
+        return TypedOrder(unit_id, pursuing(turn, seat, cursor, pursuit, spot, command), days)
     if not spot:
         if not cursor.done:
             raise _refusal("spot", command, turn, seat, cursor.peek())

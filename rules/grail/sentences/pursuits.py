@@ -3,7 +3,7 @@
 from rules.core.sentences.grammar import Clause, Match, Phrasebook
 from rules.core.sentences.words import Token
 from rules.grail.content.board import Action
-from rules.grail.orders.order_words import TAIL
+from rules.grail.orders.pursuit_words import TAIL
 from rules.grail.sentences.errands import reaction
 from rules.grail.sentences.order_draft import Draft
 from rules.grail.sentences.order_words import GLUE
