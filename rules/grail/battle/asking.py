@@ -112,7 +112,8 @@ def _could_recall(state: GrailState, team: Team) -> bool:
 def example_for(turn: GrailTurn, battle: Battle, team: Team) -> str:
     state = turn.state
     target = usual_target(state, battle, team)
-    aim = f" 目标 {state.sides[team.side].known[target.id].number}" if target and must_aim(state, battle, team) else ""
+    known = state.sides[team.side].known[target.id] if target and must_aim(state, battle, team) else None
+    aim = f" 目标 {label(state, team.side, target) if known.tag else known.number}" if target and known else ""
     units = own_units(state, team)
     plays = spell_out(state, units, standing_plan(turn, battle, team))
     who = f"{champion(units).name} " if _is_elsewhere_too(state, team) else ""
@@ -139,7 +140,7 @@ def ask(turn: GrailTurn, battle: Battle, team: Team) -> None:
         "grail.declare.question",
         round=battle.round,
         state=narrator.state_of(turn, battle, team, in_full=opening),
-        hands=[_hand_line(turn, battle, unit) for unit in units if opening or unit is champion(units)],
+        hands=[_hand_line(turn, battle, unit) for unit in units if battle.round == 1 or unit is champion(units)],
         example=example_for(turn, battle, team) if novice or not single or _is_elsewhere_too(state, team) else "",
         hints=_hints(turn, team) if novice else None,
         recall=opening and _could_recall(state, team),

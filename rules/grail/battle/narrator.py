@@ -48,7 +48,15 @@ class Aside:
     line: Text
 
 
+class Gain(Aside):
+    """What the card just played has done for a friend."""
+
+
 Event = BeatBegins | SeenBlow | Cry | Deed | Aside
+
+
+def _joined(first: Text, second: Text) -> Text:
+    return say("grail.told.joined", first=first, second=second)
 
 
 def _event(line: Text) -> Event:
@@ -58,6 +66,8 @@ def _event(line: Text) -> Event:
         return accounts.blow_in(line)
     if line.key == "grail.battle.cry":
         return Cry(line)
+    if line.key == "grail.gains":
+        return Gain(line)
     return (
         Deed(line, line.key in ("grail.battle.plays", "grail.battle.wasted")) if line.key in _CLAUSES else Aside(line)
     )
@@ -91,7 +101,7 @@ class _Telling:
         if acts and self.in_a_beat and clause.facts["who"] in self.people:
             self._end_sentence()
             self.in_a_beat = False
-        self.clauses.append(say("grail.told.cried", cry=self.cry, clause=clause) if self.cry else clause)
+        self.clauses.append(_joined(self.cry, clause) if self.cry else clause)
         self.cry = None
 
     def _blow(self, blow: SeenBlow) -> Text:
@@ -107,7 +117,7 @@ class _Telling:
             # Between two servants it goes without saying who is struck.
             duel={blow.who, blow.whom} == self.servants,
             answers=last is not None and (last.who, last.whom) == (blow.whom, blow.who),
-            sweeps=last is not None and (last.who, last.card) == (blow.who, blow.card),
+            sweeps=bool(self.clauses) and last is not None and (last.who, last.card) == (blow.who, blow.card),
             variant=next(self.draws),
         )
 
@@ -117,7 +127,13 @@ class _Telling:
                 self._end_sentence()
                 self.beat, self.in_a_beat, self.last_blow = event.number, True, None
             elif isinstance(event, SeenBlow):
-                self._add(self._blow(event), acts=True)
+                blow = self._blow(event)
+                if blow.facts["sweeps"]:
+                    self.clauses[-1] = _joined(self.clauses[-1], blow)
+                else:
+                    self._add(blow, acts=True)
+            elif isinstance(event, Gain) and self.clauses:
+                self.clauses[-1] = _joined(self.clauses[-1], say(event.line.key, **event.line.facts, inline=True))
             elif isinstance(event, Cry):
                 self.cry = event.words
             elif isinstance(event, Deed):

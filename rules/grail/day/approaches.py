@@ -108,6 +108,9 @@ def _attack(turn: GrailTurn, attacks: Sequence[Approach]) -> None:
         own = sorted((one for one in attacks if one.party in group), key=lambda one: group.index(one.party))
         ambushes = [one for one in own if one.manner is Manner.AMBUSH and _ambush_succeeds(turn, one)]
         sides = [(state.party(one.party).side, state.party(one.target).side) for one in own]
+        forewarned = {target for _, target in sides} - {attacker for attacker, _ in sides}
+        for seat in sorted(forewarned - {state.party(one.target).side for one in ambushes}):
+            confide(turn, seat, say("grail.approach.attacked"))
         flow.start(
             turn,
             [unit for party in group for unit in state.members(state.party(party))],

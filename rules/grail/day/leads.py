@@ -23,7 +23,7 @@ def _name_to_guess(turn: GrailTurn, side: Side) -> Text | None:
         return None
     names = [label(state, side.seat, unit) for unit in units]
     command = names[0] if side.first_time("guessing") else ""
-    return say("grail.lead.guess", names=names, command=command)
+    return say("grail.lead.guess", names=names, command=command, day=state.day)
 
 
 def _hand_to_shake(turn: GrailTurn, side: Side) -> Text | None:

@@ -12,12 +12,11 @@ from rules.grail.model.units import Unit
 
 
 def witness(turn: GrailTurn, watcher: Party, groups: Sequence[Sequence[Unit]], spot: str, doing: str) -> None:
-    """Tells a party what it sees, describing those whom it has not yet seen today."""
+    """Tells a party what it sees, describing those who are new to it."""
     state, seat = turn.state, watcher.side
     groups = knowledge.in_neutral_order(turn, seat, groups)
     units = [unit for group in groups for unit in group]
-    described = knowledge.see(turn, seat, [unit for unit in units if not knowledge.seen_today(state, seat, unit)], spot)
-    knowledge.see(turn, seat, units, spot)
+    described = [figure for figure in knowledge.see(turn, seat, units, spot) if figure.facts["appearance"]]
     who = [labels(state, seat, group) for group in groups]
     confide(turn, seat, say("grail.witness", who=who, spot=spot, doing=doing, figures=described, hidden=watcher.hidden))
 

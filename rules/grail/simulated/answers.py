@@ -13,7 +13,6 @@ from rules.grail.day.meetings import MEET
 from rules.grail.day.provoke import LINGER
 from rules.grail.intel import alliances
 from rules.grail.model.scenes import Approach, Manner, Plan
-from rules.grail.model.story import CLASS
 from rules.grail.model.units import Stance
 from rules.grail.simulated import dealings
 from rules.grail.simulated.view import View
@@ -25,21 +24,14 @@ def _pick(prompt: Prompt, value: str) -> Move:
     return Move("choose", str(next(choice.number for choice in prompt.choices if choice.value == value)))
 
 
-def _has_a_servant(view: View, approach: Approach) -> bool:
-    seen, known = view.side.known.get(approach.target), view.side.known.values()
-    servants = [one for one in known if one.guesses_left or CLASS in one.clues]
-    return seen is not None and any(
-        (one.seen_day, one.seen_at) == (view.day, seen.seen_at) and not one.gone for one in servants
-    )
-
-
 def _approach(view: View, prompt: Prompt, whim: Random) -> str:
     fair = [choice for choice in prompt.choices if choice.value and not choice.label.facts.get("betrays")]
     offered = {choice.value: Approach.model_validate_json(choice.value).manner for choice in fair}
-    # Someone seen with a servant comes first.
-    offered = dict(
-        sorted(offered.items(), key=lambda pair: not _has_a_servant(view, Approach.model_validate_json(pair[0])))
-    )
+    # Someone seen with a servant comes first, and anyone else is mostly left in peace.
+    armed = {
+        value: manner for value, manner in offered.items() if Approach.model_validate_json(value).target in view.armed
+    }
+    offered = armed or (offered if whim.random() < 0.4 else {})
     if whim.random() < view.boldness:
         wanted = [Manner.AMBUSH, Manner.ATTACK]
     else:
@@ -52,6 +44,8 @@ def _fight(view: View, prompt: Prompt, whim: Random) -> list[Move]:
     usual, servant = Plan.model_validate_json(prompt.choices[0].value), view.servant
     if servant is None or len(usual.plays.get(servant.id, ())) < 3:
         return [_pick(prompt, prompt.choices[0].value)]
+    if prompt.purpose in view.beaten and whim.random() < 0.8:
+        return [Move("declare", "待机 待机 待机 停手")]
     moves = []
     boosted = any(one.name == view.pack.numbers.seal_boost for one in servant.conditions)
     if view.master.seals > (view.servants_left > 3) and not boosted and view.health > 0.4 and whim.random() < 0.25:

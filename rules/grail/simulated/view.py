@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules.core.dice import derive
 from rules.core.model.state import Prompt
-from rules.grail.battle import asking, targets
+from rules.grail.battle import asking, field, targets
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import closures
 from rules.grail.day.contracts import strays
@@ -60,6 +60,10 @@ class View:
     luck: int
     # The purposes of its declarations in battles against a single side.
     duels: Sequence[str]
+    # The purposes of those in which every servant that it faced has fallen.
+    beaten: Sequence[str] = ()
+    # The parties that it has seen today with a servant.
+    armed: Sequence[str] = ()
     # The rest is filled in only while orders are open.
     strangers: Sequence[Stranger] = ()
     # Where a master without a servant feels one waiting.
@@ -120,6 +124,15 @@ def view_of(state: GrailState, pack: GrailPack, seat: str) -> View:
     view = View(
         side, state.units[seat], servant, state.day, state.servants_left, state.prompts_for(seat), pack, luck, duels
     )
+    servants_seen = {unit.id for unit in state.servants() if knowledge.seen_today(state, seat, unit)}
+    view.armed = [party.id for party in state.parties if servants_seen.intersection(party.units)]
+    view.beaten = [
+        asking.purpose(battle, seat)
+        for battle in state.battles
+        for team in battle.teams
+        if team.side == seat and not any(unit.is_servant for unit in field.enemies(state, battle, team))
+        if any(state.units[one].is_servant and not state.units[one].alive for one in battle.entered)
+    ]
     if state.stage == "running" and state.period == "orders":
         others = [one for one in side.known if one not in state.units or state.units[one].side != seat]
         gathering, bounty = state.course.gathering, state.course.bounty
