@@ -25,7 +25,16 @@ EXAMPLES = {
     "遇到人先交谈，血少于一半就跑": ("orders", ".战术 遭遇 交谈 撤退 50", AT_ONCE),
     "1": ("meeting_menu", ".选 1", AT_ONCE),
     "过去聊聊": ("meeting_menu", ".选 1", AT_ONCE),
-    "跟2号说 今晚联手": ("letter", ".传信 1号 今晚联手", READ_BACK),
+    "在码头埋地雷": ("dealings", ".行动 码头 部署 埋地雷", AT_ONCE),
+    "跟踪黑伞女人": ("dealings", ".行动 跟踪 黑伞女人", AT_ONCE),
+    "我猜青衣少年是眉间尺": ("dealings", ".猜 青衣少年 眉间尺", READ_BACK),
+    "跟黑伞女人说 今晚联手": ("dealings", ".传信 黑伞女人 今晚联手", READ_BACK),
+    "和黑伞女人结盟": ("dealings", ".结盟 黑伞女人", READ_BACK),
+    "有人找我结盟就答应": ("dealings", ".战术 结盟 接受", AT_ONCE),
+    "跟着苏白走": ("dealings", ".行动 跟随 苏白", AT_ONCE),
+    "把参片给苏白": ("dealings", ".给 苏白 参片", READ_BACK),
+    "背刺苏白": ("dealings", ".行动 跟随 苏白 背叛", READ_BACK),
+    "我的愿望是让妹妹醒过来": ("dealings", ".许愿 让妹妹醒过来", READ_BACK),
     "力击 技击 宝具": ("battle", ".出招 力击 技击 宝具", AT_ONCE),
     "撤退": ("battle", ".出招 撤退", AT_ONCE),
     "用令咒强化": ("battle", ".令咒 强化", READ_BACK),
@@ -48,5 +57,4 @@ def test_every_example_in_the_guides_is_listed_here():
 @pytest.mark.parametrize("text", EXAMPLES)
 def test_an_example_works_as_the_guide_says(text):
     scene, means, verdict = EXAMPLES[text]
-    # The one whom this speaker can write to is their 1号.
-    assert score(Entry(scene, text.replace("2号", "1号"), (means,))).verdict is verdict
+    assert score(Entry(scene, text, (means,))).verdict is verdict
