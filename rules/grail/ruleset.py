@@ -11,7 +11,7 @@ from rules.core.model.pack import Location
 from rules.core.model.state import Alarm, Extension, Input, Move, Prompt
 from rules.core.ruleset import Result, Ruleset
 from rules.core.text.names import Named
-from rules.core.text.notices import GM, Fact, Notice, Text, say
+from rules.core.text.notices import GM, Notice, Text, say
 from rules.core.text.terms import Term
 from rules.grail.battle import asking, pace
 from rules.grail.content import layering, pack_checks, world
@@ -76,8 +76,7 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def framing(self, day: int) -> Sequence[Text]:
         lines = [say("grail.nothing_more")]
-        empty: dict[str, Fact] = {"vitals": [], "strays": [], "deadline": None, "greeting": None, "leads": []}
-        empty_report = say("grail.report", day=day, continued=True, lines=lines, **empty)
+        empty_report = say("grail.report", day=day, continued=True, lines=lines, vitals=[], strays=[], deadline=None)
         return [empty_report, say("grail.so_far", day=day, lines=[])]
 
     def untold(self, state: GrailState) -> Sequence[Notice]:

@@ -159,4 +159,6 @@ def messages(pool, count=20):
 
 if __name__ == "__main__":
     with Pool() as workers:
-        {"wars": wars, "plans": plans, "messages": messages}[sys.argv[1]](workers, *map(int, sys.argv[2:3]), *sys.argv[3:])
+        {"wars": wars, "plans": plans, "messages": messages}[sys.argv[1]](
+            workers, *map(int, sys.argv[2:3]), *sys.argv[3:]
+        )

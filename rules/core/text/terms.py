@@ -23,12 +23,12 @@ class Term:
     weight: int = 0
 
     def span_in(self, plain: str) -> tuple[int, int] | None:
-        """Where its longest name last stands in a squashed text. "Im" is not found in "time"."""
+        """Where its longest name last stands in a squashed text. "Im" is not found in "time", nor 给 in a sentence."""
         for name in sorted(filter(None, map(squash, self.names)), key=len, reverse=True):
             start = plain.rfind(name)
             end = start + len(name)
             in_a_word = name.isascii() and re.search("[a-z]", plain[max(0, start - 1) : start] + plain[end : end + 1])
-            if start >= 0 and not in_a_word:
+            if start >= 0 and not in_a_word and (len(name) > 1 or name == plain or name == squash(self.names[0])):
                 return start, end
         return None
 

@@ -1,8 +1,10 @@
 """How a battle turned out, for those who watched it and for the war's tale."""
 
-from rules.core.text.notices import GM, Fact, say
+from collections.abc import Sequence
+
+from rules.core.text.notices import Fact, say
 from rules.grail.battle import field
-from rules.grail.effects import checks, life
+from rules.grail.effects import checks, life, modifiers
 from rules.grail.model import tale
 from rules.grail.model.scenes import Battle
 from rules.grail.model.state import GrailTurn
@@ -14,11 +16,16 @@ def _fate(battle: Battle, unit: Unit) -> str:
     return "fell" if not unit.alive else "stands" if battle.team_of(unit.id) else "left"
 
 
+def _champions(units: Sequence[Unit]) -> list[Unit]:
+    sides = dict.fromkeys(unit.side for unit in units)
+    return [checks.champion([unit for unit in units if unit.side == side]) for side in sides]
+
+
 def _fates(turn: GrailTurn, battle: Battle, viewer: str) -> list[Fact]:
     """Of each side's champion, and of anyone else who fell or played a card."""
     state = turn.state
-    units = [state.units[one] for one in battle.entered if viewer == GM or one in state.sides[viewer].known]
-    champions = {checks.champion([one for one in units if one.side == unit.side]).id for unit in units}
+    units = [state.units[one] for one in battle.entered if one in state.sides[viewer].known]
+    champions = _champions(units)
     return [
         say(
             "grail.battle.fate",
@@ -26,12 +33,28 @@ def _fates(turn: GrailTurn, battle: Battle, viewer: str) -> list[Fact]:
             fate=_fate(battle, unit),
             servant=unit.is_servant,
             condition=life.condition_word(turn, unit) if unit.alive else "",
-            card=battle.used.get(unit.id, []) if viewer != GM else [],
+            card=battle.used.get(unit.id, []),
         )
         for unit in sorted(units, key=lambda unit: (unit.alive, bool(battle.team_of(unit.id))))
-        if (unit.id in champions or not unit.alive or (unit.id in battle.used and viewer != GM))
-        and (unit.alive or viewer != GM)
+        if unit in champions or not unit.alive or unit.id in battle.used
     ]
+
+
+def _record(turn: GrailTurn, battle: Battle) -> None:
+    """A battle in which somebody fell has that for its end."""
+    units = [turn.state.units[one] for one in battle.entered]
+    if units and all(unit.alive for unit in units):
+        champions = _champions(units)
+        worst = min(champions, key=lambda unit: unit.life / modifiers.max_life(turn, unit))
+        ended = say(
+            "grail.tale.battle_ends",
+            spot=battle.spot,
+            left=[unit.name for unit in champions if _fate(battle, unit) == "left"],
+            worst=worst.name,
+            condition=life.condition_word(turn, worst),
+            variant=worst.life,
+        )
+        tale.record(turn, ended)
 
 
 def tell(turn: GrailTurn, battle: Battle) -> None:
@@ -44,5 +67,4 @@ def tell(turn: GrailTurn, battle: Battle) -> None:
         )
         if watcher.hidden and not watcher.tempted:
             watcher.survivors = sorted({*watcher.survivors, *standing})
-    if all(state.units[one].alive for one in battle.entered):
-        tale.record(turn, say("grail.tale.battle_ends", fates=_fates(turn, battle, GM)))
+    _record(turn, battle)

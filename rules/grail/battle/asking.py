@@ -60,6 +60,12 @@ def _hand_line(turn: GrailTurn, battle: Battle, unit: Unit) -> Text:
     return say("grail.declare.hand", who=unit.name, held=held, servant=unit.is_servant)
 
 
+def _has_anyone_to_call(state: GrailState, team: Team) -> bool:
+    """As far as the side knows: one of its own who is elsewhere, or someone whom it has talked to."""
+    apart = any(unit.id not in team.units for unit in state.roster(team.side))
+    return apart or any(known.contact and not known.gone for known in state.sides[team.side].known.values())
+
+
 def _choices(turn: GrailTurn, battle: Battle, team: Team, usual: Plan) -> list[Choice]:
     state, units = turn.state, own_units(turn.state, team)
     target = usual_target(state, battle, team)
@@ -95,8 +101,9 @@ def _choices(turn: GrailTurn, battle: Battle, team: Team, usual: Plan) -> list[C
         Plan(plays=usual.plays, tactic=Tactic.CALL, standing=usual.standing),
     ]
     choices = [option(plan) for plan in plans]
-    choices[-1].label = say("grail.declare.and_call")
-    return choices
+    choices[1].label = say("grail.declare.and_retreat", guarded=champion(units).id in guarded)
+    choices[2].label = say("grail.declare.and_call")
+    return choices if _has_anyone_to_call(state, team) else choices[:2]
 
 
 def _is_elsewhere_too(state: GrailState, team: Team) -> bool:
@@ -150,5 +157,5 @@ def ask(turn: GrailTurn, battle: Battle, team: Team) -> None:
     default = Choice(value=Plan().model_dump_json(), label=say("grail.declare.standing"))
     asked = purpose(battle, team.side)
     prompts.ask(turn, decider(units), asked, question, choices, default)
-    if not opening and any(prompt.purpose == asked for prompt in state.prompts_for(team.side)):
+    if any(prompt.purpose == asked for prompt in state.prompts_for(team.side)):
         narrator.drop_state(side)

@@ -62,9 +62,13 @@ def _take_sides(state: GrailState, battle: Battle) -> None:
 
 def _record(turn: GrailTurn, battle: Battle) -> None:
     state = turn.state
-    teams = sorted(battle.teams, key=lambda team: not team.ambushing)
+    teams = battle.teams
+    if ambusher := next((team for team in teams if team.ambushing), None):
+        teams = [ambusher, *(team for team in teams if team.side == ambusher.foe)]
     sides: list[Fact] = [[state.units[one.side].name, champion(state.living(one.units)).name] for one in teams]
-    first = all(state.sides[side].tally.get("战斗", 0) == (side in (one.side for one in teams)) for side in state.sides)
+    first = all(
+        state.sides[side].tally.get("战斗", 0) == (side in (one.side for one in battle.teams)) for side in state.sides
+    )
     told = say(
         "grail.tale.battle", spot=battle.spot, sides=sides, ambush=not battle.round, first=first, variant=state.day
     )

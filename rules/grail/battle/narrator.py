@@ -89,6 +89,9 @@ class _Telling:
         self.beat, self.in_a_beat = 0, False
         self.last_blow: SeenBlow | None = None
         self.cry: Text | None = None
+        self.targets: dict[str, str] = {}
+        self.has_fallen = False
+        self.actor: Fact = None
 
     def _end_sentence(self) -> None:
         if self.clauses:
@@ -102,10 +105,13 @@ class _Telling:
             self._end_sentence()
             self.in_a_beat = False
         self.clauses.append(_joined(self.cry, clause) if self.cry else clause)
-        self.cry = None
+        self.cry, self.actor = None, clause.facts["who"]
 
     def _blow(self, blow: SeenBlow) -> Text:
         last, self.last_blow = self.last_blow, blow
+        # It goes without saying who is struck in a duel, and by someone who keeps to one target.
+        evident = self.targets.get(blow.who) == blow.whom or (len(self.servants) == 2 and blow.whom in self.servants)
+        self.targets[blow.who] = blow.whom
         return say(
             "grail.told.blow",
             who=blow.who,
@@ -114,12 +120,23 @@ class _Telling:
             damage=blow.damage,
             negated=blow.negated,
             status=blow.status,
-            # Between two servants it goes without saying who is struck.
-            duel={blow.who, blow.whom} == self.servants,
+            evident=evident,
             answers=last is not None and (last.who, last.whom) == (blow.whom, blow.who),
             sweeps=bool(self.clauses) and last is not None and (last.who, last.card) == (blow.who, blow.card),
             variant=next(self.draws),
         )
+
+    def _tell_gain(self, line: Text) -> None:
+        inline = say(line.key, **line.facts, inline=True, same=line.facts["who"] == self.actor)
+        self.clauses[-1] = _joined(self.clauses[-1], inline)
+
+    def _tell_deed(self, deed: Deed) -> None:
+        """Once somebody has fallen, the blows that were meant for them go without saying."""
+        key, facts = deed.clause.key, deed.clause.facts
+        in_vain = key == "grail.battle.wasted" and not facts["interrupted"] and facts.get("why", "gone") == "gone"
+        if not (in_vain and self.has_fallen):
+            self._add(deed.clause, acts=deed.chosen)
+        self.has_fallen |= key == "grail.battle.falls"
 
     def tell(self, events: Sequence[Event]) -> list[Text]:
         for event in events:
@@ -133,11 +150,11 @@ class _Telling:
                 else:
                     self._add(blow, acts=True)
             elif isinstance(event, Gain) and self.clauses:
-                self.clauses[-1] = _joined(self.clauses[-1], say(event.line.key, **event.line.facts, inline=True))
+                self._tell_gain(event.line)
             elif isinstance(event, Cry):
                 self.cry = event.words
             elif isinstance(event, Deed):
-                self._add(event.clause, acts=event.chosen)
+                self._tell_deed(event)
             else:
                 self._end_sentence()
                 self.lines.append(event.line)
@@ -146,17 +163,27 @@ class _Telling:
 
 
 def state_of(turn: GrailTurn, battle: Battle, team: Team, *, in_full: bool = False) -> Text:
-    """Numbers for one's own, and looks for the rest. Unless `in_full`, without the unhurt whom a servant covers."""
+    """Numbers for one's own, and looks for the rest. The unhurt whom a servant covers are left out.
+
+    `in_full` is for a battle's opening: with one's own people, servants' classes, and the statuses that last for days.
+    """
     state, seat = turn.state, team.side
 
     def matters(unit: Unit) -> bool:
         covered = any(one.is_servant and one.side == unit.side for one in field.fighters(state, battle))
-        return in_full or unit.is_servant or not covered or unit.life < modifiers.max_life(turn, unit)
+        return (
+            (in_full and unit.side == seat)
+            or unit.is_servant
+            or not covered
+            or unit.life < modifiers.max_life(turn, unit)
+        )
 
     def looks(units: Sequence[Unit]) -> list[Fact]:
         known = state.sides[seat].known
         shown = sorted((unit for unit in units if matters(unit)), key=lambda unit: known[unit.id].number)
-        return [[full_label(state, seat, unit), life.condition_word(turn, unit)] for unit in shown]
+        return [
+            [(full_label if in_full else label)(state, seat, unit), life.condition_word(turn, unit)] for unit in shown
+        ]
 
     own: list[Fact] = [
         say(
@@ -165,7 +192,7 @@ def state_of(turn: GrailTurn, battle: Battle, team: Team, *, in_full: bool = Fal
             life=[unit.life, modifiers.max_life(turn, unit)],
             mana=unit.mana,
             seals=unit.seals if in_full and unit.kind == "master" else None,
-            conditions=[one.name for one in unit.conditions],
+            conditions=[one.name for one in unit.conditions if in_full or not one.last_day],
         )
         for unit in sorted(state.living(team.units + team.arriving), key=lambda unit: not unit.is_servant)
         if matters(unit)
@@ -176,9 +203,10 @@ def state_of(turn: GrailTurn, battle: Battle, team: Team, *, in_full: bool = Fal
 
 def drop_state(side: Side) -> None:
     """The question that is about to follow has it."""
-    places = [place for place in range(side.told, len(side.report)) if side.report[place].key == _STATE]
-    if places:
-        del side.report[places[-1]]
+    for place in reversed(range(side.told, len(side.report))):
+        if (key := side.report[place].key) in (_STATE, "grail.battle.begins"):
+            del side.report[place : place + (key == _STATE)]
+            return
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def most_notorious(turn: GrailTurn) -> Side | None:
     state, least = turn.state, turn.pack.numbers.bounty_attention
     armed = [side for side in state.sides.values() if state.in_play(side.seat) and state.servant_of(side.seat)]
     top = max(armed, key=lambda side: (attention(side), knowledge.place_in_line(state, side.seat)), default=None)
-    return top if top and least and attention(top) >= least else None
+    return top if top and least and turn.pack.numbers.bounty_days and attention(top) >= least else None
 
 
 def set_bounty(turn: GrailTurn, seat: str) -> None:

@@ -8,6 +8,7 @@ from rules.grail.intel import disguises
 from rules.grail.intel.sheets import mark_name
 from rules.grail.model import kinds, tale
 from rules.grail.model.course import Stir
+from rules.grail.model.parties import is_sheltered
 from rules.grail.model.scenes import Mark, Party
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import confide
@@ -66,7 +67,8 @@ def _harm(turn: GrailTurn, party: Party, kind: Kind) -> None:
     """Whoever does it does not stay to see who was there."""
     state, spot = turn.state, party.order.spot
     for other in (one for one in state.parties if one.order.spot == spot and state.present(one)):
-        if other.side != party.side and not state.allied(party.side, other.side):
+        safe = spot in turn.pack.board.peaceful or is_sheltered(turn, other)
+        if other.side != party.side and not (safe or state.allied(party.side, other.side)):
             changes: list[Fact] = [
                 [unit.name, lost]
                 for unit in state.members(other)

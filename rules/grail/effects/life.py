@@ -86,7 +86,10 @@ def _tell_fall(turn: GrailTurn, unit: Unit, killer: str, spot: str | None, *, fa
     brief_gm(turn, say("grail.digest.fell", name=unit.name, owner=owner, kind=unit.kind))
     if card and card.voice.defeat and not out:
         confide(turn, unit.side, say("grail.voice", who=unit.name, line=card.voice.defeat))
-    confide(turn, unit.side, say("grail.own_loss", name=unit.name, kind=unit.kind, faded=faded, out=out))
+    shelter = next((place.name for place in turn.pack.on_the_map.values() if place.shelter), "")
+    confide(
+        turn, unit.side, say("grail.own_loss", name=unit.name, kind=unit.kind, faded=faded, out=out, shelter=shelter)
+    )
     slayer = state.servant_of(killer) if killer else None
     battle, known = state.battle_of(unit.id), state.sides[killer].known.get(unit.id) if killer else None
     told = say(

@@ -222,6 +222,8 @@ def _edit_field(turn: GrailTurn, meant: Edit) -> None:
         raise _bad_value(meant.called, meant.typed, fault) from None
     for unit in state.living(state.units):
         life.fit(turn, unit)
+    if state.period == "wish" and alive != {unit.id for unit in state.living(state.units)}:
+        raise Refusal("grail.wish.too_late")
     after = _read(turn, subject, meant.field)
     change = say("grail.desk.change", who=who, field=meant.called, before=before, after=after)
     done = say("grail.desk.edited", change=change, reason=meant.reason)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from rules.core.characters import seat_names
 from rules.core.forms import Field, Form, button, options
-from rules.core.lifecycle import require_running
 from rules.core.syntax import for_gm
 from rules.core.text.names import called, take_named
 from rules.core.text.notices import GM, Refusal, say
@@ -15,6 +14,7 @@ from rules.grail.battle import field, flow
 from rules.grail.gm.names import no_such_character, spots_and_units, take_unit, unit_words
 from rules.grail.intel import sheets
 from rules.grail.model.scenes import Battle
+from rules.grail.model.seats import require_undecided
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import labels
 from rules.grail.model.units import NPC_SEAT, Unit
@@ -72,7 +72,7 @@ def _bout_form(turn: GrailTurn) -> list[Form]:
     ),
     form=_bout_form,
 )
-@reads(_read_bout, needs=require_running)
+@reads(_read_bout, needs=require_undecided)
 def start_battle(turn: GrailTurn, bout: Bout) -> None:
     state = turn.state
     named: dict[str, Unit] = {}
@@ -199,7 +199,7 @@ def _read_newcomer(turn: GrailTurn, text: str) -> Newcomer:
     ),
     form=None,
 )
-@reads(_read_newcomer, needs=require_running)
+@reads(_read_newcomer, needs=require_undecided)
 def add_character(turn: GrailTurn, newcomer: Newcomer) -> None:
     """A helper for a side, or someone with no servant who goes their own way."""
     state, name = turn.state, newcomer.name

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from rules.core.lifecycle import require_running
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Fact, Refusal, say
 from rules.core.text.typed import Cursor, excerpt, whole
@@ -10,6 +9,7 @@ from rules.core.verbs import reads, verb
 from rules.grail.day import course
 from rules.grail.gm.names import no_such_character, take_unit
 from rules.grail.intel import alliances
+from rules.grail.model.seats import require_undecided
 from rules.grail.model.state import GrailTurn
 
 _NONE = dict.fromkeys(("无", "取消", "关", "撤销"), True)
@@ -63,7 +63,7 @@ def _read_pact(turn: GrailTurn, text: str) -> Pact | None:
         override=True,
     ),
 )
-@reads(_read_pact, needs=require_running)
+@reads(_read_pact, needs=require_undecided)
 def set_alliance(turn: GrailTurn, pact: Pact | None) -> None:
     state = turn.state
     if pact:
@@ -77,6 +77,7 @@ def set_alliance(turn: GrailTurn, pact: Pact | None) -> None:
                 turn.tell(seat, say("grail.alliance.ended_by_gm", name=name))
         else:
             alliances.form(turn, pact.first, pact.second)
+        turn.reply(say("grail.steering.pact", names=names, ended=pact.ended))
     show(turn)
 
 
@@ -103,7 +104,7 @@ def _read_wanted(turn: GrailTurn, text: str) -> str | None:
         override=True,
     ),
 )
-@reads(_read_wanted, needs=require_running)
+@reads(_read_wanted, needs=require_undecided)
 def set_bounty(turn: GrailTurn, seat: str | None) -> None:
     state = turn.state
     if seat is not None:
@@ -142,7 +143,7 @@ def _read_place(turn: GrailTurn, text: str) -> str | None:
         override=True,
     ),
 )
-@reads(_read_place, needs=require_running)
+@reads(_read_place, needs=require_undecided)
 def set_gathering(turn: GrailTurn, place: str | None) -> None:
     state = turn.state
     if place is not None:

@@ -2,7 +2,6 @@
 
 from rules.core import prompts
 from rules.core.forms import Form
-from rules.core.model.state import Choice
 from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, excerpt
@@ -15,8 +14,7 @@ from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import brief_gm, confide, label
 
 ALLY = "ally"
-ACCEPT = "accept"
-_UNANSWERED = "unanswered"
+ACCEPT, DECLINE = "accept", "decline"
 
 
 def _purpose(offerer: str, asked: str) -> str:
@@ -87,10 +85,10 @@ def take_answers(turn: GrailTurn) -> None:
     state = turn.state
     for offerer, side in state.sides.items():
         for asked in list(side.offers):
-            answer = state.answers.pop(_purpose(offerer, asked), _UNANSWERED)
+            answer = state.answers.pop(_purpose(offerer, asked), "")
             if answer == ACCEPT:
                 form(turn, offerer, asked)
-            elif answer != _UNANSWERED:
+            elif answer == DECLINE:
                 del side.offers[asked]
                 whom = label(state, offerer, contacts.face(turn, asked, offerer))
                 _say_to(turn, offerer, "grail.alliance.declined", whom=whom)
@@ -117,9 +115,8 @@ def at_dawn(turn: GrailTurn) -> None:
 def _ask(turn: GrailTurn, offerer: str, asked: str) -> None:
     who, _ = contacts.get_in_touch(turn, offerer, asked)
     question = say("grail.alliance.question", who=who, explain=not turn.state.sides[asked].tally.get("结盟"))
-    choices = [choice(ACCEPT, "grail.alliance.accept"), choice("", "grail.alliance.decline")]
+    choices = [choice(ACCEPT, "grail.alliance.accept"), choice(DECLINE, "grail.alliance.decline")]
     default = standing.by_tactics(turn.state, at_rest(asked), question, choices)
-    default = default if default.value else Choice(value=_UNANSWERED, label=default.label)
     prompts.ask(turn, asked, _purpose(offerer, asked), question, choices, default, aside=True)
 
 

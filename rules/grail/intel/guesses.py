@@ -109,7 +109,8 @@ def at_dawn(turn: GrailTurn) -> None:
             if right:
                 side.score("猜中")
                 confide(turn, seat, knowledge.confirm(turn, seat, unit, "猜测"))
-                found = say("grail.tale.guess", who=state.units[seat].name, name=unit.name)
-                tale.record(turn, found, tale.Weight.NOTABLE)
             else:
                 known.ruled_out.append(name)
+            if right and unit.alive:
+                found = say("grail.tale.guess", who=state.units[seat].name, name=unit.name, variant=state.day + number)
+                tale.record(turn, found, tale.Weight.NOTABLE)

@@ -22,6 +22,13 @@ def living_side(turn: GrailTurn) -> Side:
     return turn.state.sides[turn.actor]
 
 
+def require_undecided(turn: GrailTurn) -> None:
+    """For what the GM does to a war."""
+    require_running(turn)
+    if turn.state.period == "wish":
+        raise Refusal("grail.wish.too_late")
+
+
 def is_making_sheet(turn: GrailTurn) -> bool:
     """It has rolled a character, which it may still change."""
     return turn.state.stage == "lobby" and bool(turn.state.sides[turn.actor].dice)

@@ -111,6 +111,11 @@ def _yes_or_no(asked: Asked, word: str) -> Choice:
     return asked.choices[0] if word in ("前往", "接受") else asked.nothing
 
 
+def _yes_or_silence(asked: Asked, word: str) -> Choice:
+    """Not answering is no refusal, which the other side would be told of."""
+    return asked.choices[0] if word == "接受" else Choice(value="", label=asked.choices[-1].label)
+
+
 class Entry(NamedTuple):
     """The part of `.战术` that answers one kind of question."""
 
@@ -138,7 +143,7 @@ ENTRIES = {
     "grail.provoke.unanswered": Entry("追加", "extra", ("互动", "休息"), "互动", _extra),
     "grail.battle.asked": Entry("增援", "summons", ("前往", "不去"), "前往", _yes_or_no),
     "grail.contract.question": Entry("缔约", "contract", ("接受", "拒绝"), "接受", _yes_or_no),
-    "grail.alliance.question": Entry("结盟", "alliance", ("接受", "拒绝"), "接受", _yes_or_no),
+    "grail.alliance.question": Entry("结盟", "alliance", ("接受", "拒绝"), "接受", _yes_or_silence),
 }
 
 

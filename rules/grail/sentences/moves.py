@@ -130,6 +130,6 @@ MOVES = Phrasebook(
         "grail.change.give_up": "放弃",
         "grail.contract.accept": "接受",
         "grail.contract.decline": "拒绝",
-        "grail.declare.option": None,
+        **dict.fromkeys(("grail.declare.option", "grail.declare.and_retreat", "grail.declare.and_call")),
     },
 )

@@ -69,7 +69,7 @@ def answer(view: View, prompt: Prompt) -> list[Move]:
     if kind == WISH:
         return [Move("wish", whim.choice(_WISHES))]
     if kind == alliances.ALLY:
-        value = alliances.ACCEPT * (dealings.wants_ally(view) and whim.random() < 0.7)
+        value = alliances.ACCEPT if dealings.wants_ally(view) and whim.random() < 0.7 else alliances.DECLINE
     elif kind == flow.HELP and prompt.question.facts.get("ally"):
         value = prompt.choices[0].value * (whim.random() < view.health)
     elif kind == MEET and prompt.choices[0].label.facts.get("betrays"):

@@ -190,6 +190,11 @@ def test_the_winner_has_a_day_to_make_a_wish(won):
     assert won.state.stage == "ended" and says(won.read(GROUP), "grail.reveal.wish", wish="天下太平")
 
 
+@pytest.mark.parametrize("command", ["开战 甲 乙", "改 白虎 生命 100", "改 甲 生命 0", "悬赏 乙"])
+def test_the_gm_is_told_that_an_edit_would_no_longer_change_who_won(won, command):
+    assert says(won.gm(command), "grail.wish.too_late") and won["甲"].alive and not won["白虎"].alive
+
+
 @pytest.mark.parametrize("by", ["the clock", "the GM"])
 def test_the_ending_comes_without_one(won, by):
     alarm = engine.next_alarm(RULESET, won.state)

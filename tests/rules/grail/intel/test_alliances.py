@@ -55,7 +55,8 @@ def test_a_refusal_is_passed_on_but_silence_and_death_read_alike():
     def heard(then):
         war = talked()
         then(war)
-        return war.say("甲", ".结盟 1号"), war.lapse().day().day().read("甲")
+        receipt, _ = war.say("甲", ".结盟 1号"), war.say("乙", ".战术 撤退 40")
+        return receipt, war.lapse().day().day().read("甲")
 
     silent, dead = heard(lambda war: None), heard(lambda war: war.gm("改 乙 生命 0"))
     assert silent == dead and says(silent[1], "grail.alliance.lapsed")
