@@ -90,26 +90,7 @@ def _tell_fall(turn: GrailTurn, unit: Unit, killer: str, spot: str | None, *, fa
     confide(
         turn, unit.side, say("grail.own_loss", name=unit.name, kind=unit.kind, faded=faded, out=out, shelter=shelter)
     )
-    slayer = state.servant_of(killer) if killer else None
-    battle, known = state.battle_of(unit.id), state.sides[killer].known.get(unit.id) if killer else None
-    told = say(
-        "grail.tale.fall",
-        name=unit.name,
-        kind=unit.kind,
-        owner=owner,
-        spot=spot,
-        faded=faded,
-        unseen=battle is None,
-        named=bool(known and known.confirmed)
-        and not any(one.text.facts.get("named") for one in state.course.turning_points),
-        phantasm=slayer.phantasm if slayer and battle and slayer.phantasm in battle.used.get(slayer.id, ()) else "",
-        last=len(state.servants()) == 1,
-        killer=state.units[killer].name if killer else "",
-        slayer=slayer.name if slayer else "",
-        variant=len(state.servants()),
-    )
-    weights = {"helper": tale.Weight.PASSING, "master": tale.Weight.TURNING, "servant": tale.Weight.FATAL}
-    tale.record(turn, told, tale.Weight.NOTABLE if faded else weights[unit.kind])
+    tale.record_fall(turn, unit, killer, spot, faded=faded)
 
 
 def fall(turn: GrailTurn, unit: Unit, killer: str = "", *, withdrawn: bool = False) -> None:

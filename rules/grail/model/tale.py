@@ -2,9 +2,10 @@
 
 from enum import IntEnum
 
-from rules.core.text.notices import Text
+from rules.core.text.notices import Text, say
 from rules.grail.model.course import TurningPoint
 from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Unit
 
 # How the keys of its messages begin.
 KEYS = "grail.tale."
@@ -30,3 +31,28 @@ def record(turn: GrailTurn, text: Text, weight: Weight = Weight.PASSING) -> None
         points.append(TurningPoint(turn.state.day, int(weight), text))
     if len(points) > MOST_TURNING_POINTS:
         points.remove(min(reversed(points), key=lambda point: point.weight))
+
+
+def record_fall(turn: GrailTurn, unit: Unit, killer: str, spot: str | None, *, faded: bool) -> None:
+    state, battle = turn.state, turn.state.battle_of(unit.id)
+    slayer = state.servant_of(killer) if killer else None
+    known = state.sides[killer].known.get(unit.id) if killer and unit.is_servant else None
+    # That the killer knew the name is remarked on once in a war.
+    remarked = any(one.text.facts.get("named") for one in state.course.turning_points)
+    told = say(
+        "grail.tale.fall",
+        name=unit.name,
+        kind=unit.kind,
+        owner=state.units[unit.side].name,
+        spot=spot,
+        faded=faded,
+        unseen=battle is None,
+        named=bool(known and known.confirmed) and not remarked,
+        phantasm=slayer.phantasm if slayer and battle and slayer.phantasm in battle.used.get(slayer.id, ()) else "",
+        last=len(state.servants()) == 1,
+        killer=state.units[killer].name if killer else "",
+        slayer=slayer.name if slayer else "",
+        variant=len(state.servants()),
+    )
+    weights = {"helper": Weight.PASSING, "master": Weight.TURNING, "servant": Weight.FATAL}
+    record(turn, told, Weight.NOTABLE if faded else weights[unit.kind])
