@@ -82,9 +82,10 @@ def join(turn: GrailTurn, battle: Battle, units: Sequence[Unit], friend: Team | 
     if team and friend and team is not friend:
         team.foe = friend.foe
         allies = [one.side for one in battle.teams if turn.state.allied(team.side, one.side)]
-        team.friends = list(dict.fromkeys([friend.side, *friend.friends, *allies]))
+        friends = dict.fromkeys([*team.friends, friend.side, *friend.friends, *allies])
+        team.friends = [side for side in friends if side != team.side]
         for other in battle.teams:
-            other.friends += [team.side] * (other.side in team.friends)
+            other.friends += [team.side] * (other.side in team.friends and team.side not in other.friends)
     field.introduce(turn, battle, ambushers_only=not battle.round)
     accounts.begin(turn.state, battle)
 

@@ -53,11 +53,13 @@ def options(
     for manner in manners:
         plays = probe.stealthy_cards(turn, turn.state.members(party)) if manner is Manner.PROBE else [("", "")]
         offered += [
-            Approach(party=party.id, target=target, manner=manner, user=user, card=card) for user, card in plays
+            Approach(party=party.id, target=target, manner=manner, user=user, card=card, betrays=bool(betrayal))
+            for user, card in plays
         ]
     return [
         Choice(
-            value=one.model_dump_json(),
+            # A choice's value is part of the key that stored answers are kept under.
+            value=one.model_dump_json(exclude=None if betrayal else {"betrays"}),
             label=say("grail.approach.option", manner=one.manner, whom=whom, card=one.card, **betrayal),
         )
         for one in offered
@@ -143,12 +145,9 @@ def resolve(turn: GrailTurn, step: Step) -> list[Step]:
         party = state.party(approach.party)
         if approach.manner is not Manner.CONTACT and _is_sheltered(turn, party, approach.target):
             continue
-        # So may an alliance have been made, which only an ambush breaks.
-        if (
-            approach.manner in (Manner.PROBE, Manner.ATTACK)
-            and approach.target in state.units
-            and state.allied(party.side, state.party(approach.target).side)
-        ):
+        # So may an alliance have been made.
+        allied = approach.target in state.units and state.allied(party.side, state.party(approach.target).side)
+        if allied and not approach.betrays:
             approach.manner = Manner.CONTACT
         if not knowledge.is_bystander(approach.target):
             chosen.append(approach)

@@ -35,10 +35,11 @@ def closed(state: GrailState, pack: GrailPack, day: int, seat: str = "") -> set[
     shut = {place for region in drained(state, board, day) for place in board.regions[region]}
     if gathering and day >= gathering.first_day:
         shut |= board.peaceful.intersection(board.places) - {gathering.place}
+    sealed = {mark.spot for mark in state.marks if mark.kind == "封锁" and mark.in_force(day)}
+    sealed = set() if (shut | sealed).issuperset(board.places) else sealed
     if shut and seat and not state.servant_of(seat):
         shut -= {place for place in shut if pack.place(place).shelter}
-    sealed = {mark.spot for mark in state.marks if mark.kind == "封锁" and mark.in_force(day)}
-    return shut if (shut | sealed).issuperset(board.places) else shut | sealed
+    return shut | sealed
 
 
 def diverted(turn: GrailTurn, seat: str, order: Order) -> Order:

@@ -1,6 +1,6 @@
 """Face to face: each side talks, leaves or fights, and one choice to fight is enough."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rules.core.model.state import Choice
 from rules.core.text.notices import say
@@ -16,7 +16,7 @@ from rules.grail.model.parties import alert_companions, consult, give_cause, is_
 from rules.grail.model.scenes import Meeting, Party, Step
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import about, confide, labels, narrate
-from rules.grail.model.units import Stance, Unit
+from rules.grail.model.units import BETRAY, Stance, Unit
 
 MEET = "meet"
 _TALKING = (Stance.TALK, Stance.SHOW_SEALS)
@@ -55,7 +55,10 @@ def open_meeting(turn: GrailTurn, party_ids: Sequence[str], spot: str, callers: 
         shows = state.units[seat].seals and seat in party.units
         betrayal = {"betrays": True} if all(state.allied(seat, one) for one in sides if one != seat) else {}
         choices = [
-            Choice(value=stance, label=say("grail.meeting.stance", stance=stance, **betrayal))
+            Choice(
+                value=BETRAY if betrayal and stance is Stance.FIGHT else stance,
+                label=say("grail.meeting.stance", stance=stance, **betrayal),
+            )
             for stance in Stance
             if (shows or stance is not Stance.SHOW_SEALS) and not (peaceful and stance is Stance.FIGHT)
         ]
@@ -81,13 +84,13 @@ def _talk(turn: GrailTurn, meeting: Meeting, talkers: dict[str, list[Unit]], sta
             side = state.sides[seat]
             strangers = not any(side.known[one.id].contact for one in subjects(turn, seat) if one.side == other[0].side)
             side.score("交谈", strangers)
+            # Under this look, that is.
+            again, side.faces[other[0].side] = any(side.known[unit.id].contact for unit in other), other[0].id
             for unit in other:
                 knowledge.acquaint(turn, seat, unit).contact = True
             number = side.known[other[0].id].number
             whom, explain = labels(state, seat, other), side.first_time("talking")
-            confide(
-                turn, seat, say("grail.meeting.talked", whom=whom, number=number, explain=explain, again=not strangers)
-            )
+            confide(turn, seat, say("grail.meeting.talked", whom=whom, number=number, explain=explain, again=again))
             for unit in other:
                 knowledge.attempt(
                     turn, own, unit, Trigger.DIALOGUE if unit.is_servant else Trigger.CONTACT, meeting.scene
@@ -101,25 +104,37 @@ def _talk(turn: GrailTurn, meeting: Meeting, talkers: dict[str, list[Unit]], sta
                 knowledge.attempt(turn, state.members(watcher), unit, Trigger.SEALS, meeting.scene)
 
 
-def _fight(turn: GrailTurn, meeting: Meeting, sides: dict[str, list[Party]], stances: dict[str, Stance]) -> bool:
-    """Those who strike go for someone who did not, if there is one. False if all others are under shelter."""
+def _stance(state: GrailState, seat: str, answer: str, present: Collection[str]) -> Stance:
+    """Someone who meant to fight strangers talks, if only allies are left by now."""
+    if answer == Stance.FIGHT and all(state.allied(seat, other) for other in present if other != seat):
+        return Stance.TALK
+    return Stance.FIGHT if answer == BETRAY else Stance(answer or Stance.TALK)
+
+
+def _fight(
+    turn: GrailTurn,
+    meeting: Meeting,
+    sides: dict[str, list[Party]],
+    stances: dict[str, Stance],
+    traitors: Sequence[str],
+) -> bool:
+    """Those who strike go for someone who did not, if there is one. False if all whom they could are under shelter."""
     state = turn.state
     starters = [seat for seat in sides if stances[seat] is Stance.FIGHT]
     seats = [seat for seat in sides if seat in starters or not is_sheltered(turn, sides[seat][0])]
     if len(seats) < len(sides):
         narrate(turn, sides, lambda viewer: say("grail.course.sheltered", spot=meeting.spot))
     foes, ambushes = dict[str, str](), dict[str, str]()
+    for seat in traitors:
+        for ally in [one for one in seats if state.allied(seat, one)]:
+            alliances.betray(turn, seat, ally)
+            ambushes |= {} if ally in starters else {seat: ally}
     for seat in seats:
         rivals = [one for one in seats if one != seat and not state.allied(seat, one)]
         foes[seat] = min(rivals, key=lambda one: (one in starters) == (seat in starters), default="")
-    for seat in starters if len(seats) > 1 and not any(foes.values()) else ():
-        for ally in [one for one in seats if state.allied(seat, one)]:
-            alliances.betray(turn, seat, ally)
-            foes |= {seat: ally, ally: seat}
-            ambushes |= {} if ally in starters else {seat: ally}
-    if len(seats) > 1:
+    if fought := any(foes[seat] for seat in starters):
         flow.start(turn, [unit for seat in seats for unit in _units(state, sides[seat])], meeting.spot, ambushes, foes)
-    return len(seats) > 1
+    return fought
 
 
 def _conclude(turn: GrailTurn, meeting: Meeting) -> None:
@@ -131,7 +146,7 @@ def _conclude(turn: GrailTurn, meeting: Meeting) -> None:
     if len(sides) < 2:
         return
     units = {seat: _units(state, parties) for seat, parties in sides.items()}
-    stances = {seat: Stance(answers[parties[0].id] or Stance.TALK) for seat, parties in sides.items()}
+    stances = {seat: _stance(state, seat, answers[parties[0].id], sides) for seat, parties in sides.items()}
     if meeting.spot in turn.pack.board.peaceful:
         # The GM may have forbidden it since the question was put.
         stances |= {seat: Stance.LEAVE for seat, stance in stances.items() if stance is Stance.FIGHT}
@@ -145,7 +160,8 @@ def _conclude(turn: GrailTurn, meeting: Meeting) -> None:
         for seat in (seat for seat in sides if seat != shower):
             knowledge.attempt(turn, units[seat], state.units[shower], Trigger.SEALS, meeting.scene)
     talkers = {seat: units[seat] for seat, stance in stances.items() if stance in _TALKING}
-    if Stance.FIGHT in stances.values() and _fight(turn, meeting, sides, stances):
+    traitors = [seat for seat, parties in sides.items() if answers[parties[0].id] == BETRAY]
+    if Stance.FIGHT in stances.values() and _fight(turn, meeting, sides, stances, traitors):
         return
     if len(talkers) > 1:
         _talk(turn, meeting, talkers, stances)

@@ -11,7 +11,7 @@ from rules.grail.model.plans import assignments, company_name, describe_order
 from rules.grail.model.scenes import Approach, Manner, Party, Step
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import brief_gm, confide
-from rules.grail.model.units import IDLE, Order
+from rules.grail.model.units import BETRAY, IDLE, Order
 
 ABSENCES_FLAGGED = 2
 
@@ -28,10 +28,12 @@ def _keep_out_of_closed_places(turn: GrailTurn, party: Party) -> None:
 def _betrayals(turn: GrailTurn) -> list[str]:
     """Those who came along in order to strike do so before anything else happens."""
     state = turn.state
-    traitors = [party for party in state.parties if party.leader and party.order.reaction == Manner.AMBUSH]
+    traitors = [party for party in state.parties if party.leader and party.order.reaction == BETRAY]
     for party in traitors:
         victim = state.party_of(knowledge.true_id(state.sides[party.side].numbered(party.order.whom)))
-        approach = Approach(party=party.id, target=victim.id if victim else party.leader, manner=Manner.AMBUSH)
+        approach = Approach(
+            party=party.id, target=victim.id if victim else party.leader, manner=Manner.AMBUSH, betrays=True
+        )
         state.answers[purpose(state, APPROACH, party)] = approach.model_dump_json()
         party.order = Order(spot=party.order.spot, action=party.order.action)
         party.leader, party.pending = "", False

@@ -29,13 +29,19 @@ def _ally_followed(state: GrailState, party: Party) -> Party | None:
     return party
 
 
+def _can_go_along(turn: GrailTurn, party: Party, leader: Party) -> bool:
+    """A shelter may be open to only one of them."""
+    spots = {closures.diverted(turn, seat, leader.order).spot for seat in (party.side, leader.side)}
+    return turn.state.allied(party.side, leader.side) and len(spots) == 1
+
+
 def join_allies(turn: GrailTurn) -> None:
     """One who finds nobody to follow falls back on its preset."""
     state = turn.state
     followers = [(party, _ally_followed(state, party)) for party in state.parties if party.order.pursuit == "跟随"]
     for party, leader in followers:
         side, order = state.sides[party.side], party.order
-        if leader and state.allied(party.side, leader.side):
+        if leader and _can_go_along(turn, party, leader):
             party.leader = leader.id
             party.order = order.model_copy(update={"spot": leader.order.spot, "action": leader.order.action})
             confide(turn, leader.side, say("grail.pursuit.joined_by", who=state.units[party.side].name))

@@ -12,6 +12,7 @@ from rules.grail.model.parties import at_rest, choice
 from rules.grail.model.seats import is_playing, living_side
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import brief_gm, confide, label
+from rules.grail.model.units import Offer, Side
 
 ALLY = "ally"
 ACCEPT, DECLINE = "accept", "decline"
@@ -19,6 +20,14 @@ ACCEPT, DECLINE = "accept", "decline"
 
 def _purpose(offerer: str, asked: str) -> str:
     return f"{ALLY}/{offerer}/{asked}"
+
+
+def _addressee(turn: GrailTurn, side: Side, made: Offer) -> str:
+    return label(turn.state, side.seat, knowledge.subject(turn, side.numbered(made.whom)))
+
+
+def _is_being_asked(state: GrailState, offerer: str, asked: str) -> bool:
+    return any(prompt.purpose == _purpose(offerer, asked) for prompt in state.prompts)
 
 
 def _drop_offer(turn: GrailTurn, offerer: str, asked: str) -> None:
@@ -89,9 +98,7 @@ def take_answers(turn: GrailTurn) -> None:
             if answer == ACCEPT:
                 form(turn, offerer, asked)
             elif answer == DECLINE:
-                del side.offers[asked]
-                whom = label(state, offerer, contacts.face(turn, asked, offerer))
-                _say_to(turn, offerer, "grail.alliance.declined", whom=whom)
+                _say_to(turn, offerer, "grail.alliance.declined", whom=_addressee(turn, side, side.offers.pop(asked)))
 
 
 def at_dawn(turn: GrailTurn) -> None:
@@ -105,11 +112,10 @@ def at_dawn(turn: GrailTurn) -> None:
             if state.in_play(other):
                 confide(turn, other, say("grail.alliance.parted", own=False, name=names[0]))
             tale.record(turn, say("grail.tale.parting", first=names[0], second=names[1]))
-        for asked in [asked for asked, day in side.offers.items() if day < state.day]:
+        for asked, made in [pair for pair in side.offers.items() if pair[1].day < state.day]:
             _drop_offer(turn, seat, asked)
             if state.in_play(seat):
-                whom = label(state, seat, contacts.face(turn, asked, seat))
-                confide(turn, seat, say("grail.alliance.lapsed", whom=whom))
+                confide(turn, seat, say("grail.alliance.lapsed", whom=_addressee(turn, side, made)))
 
 
 def _ask(turn: GrailTurn, offerer: str, asked: str) -> None:
@@ -118,6 +124,9 @@ def _ask(turn: GrailTurn, offerer: str, asked: str) -> None:
     choices = [choice(ACCEPT, "grail.alliance.accept"), choice(DECLINE, "grail.alliance.decline")]
     default = standing.by_tactics(turn.state, at_rest(asked), question, choices)
     prompts.ask(turn, asked, _purpose(offerer, asked), question, choices, default, aside=True)
+    if not (default.value or _is_being_asked(turn.state, offerer, asked)):
+        # Someone who is not waited for can still take it up.
+        turn.tell(asked, say("grail.alliance.in_passing", who=who))
 
 
 def _reader_of_one(cursor: Cursor, turn: GrailTurn, example: str) -> str:
@@ -163,8 +172,8 @@ def offer(turn: GrailTurn, unit_id: str) -> None:
         form(turn, other, side.seat)
     else:
         contacts.count_letter(side)
-        asked_already, side.offers[other] = other in side.offers, state.day
-        if state.in_play(other) and not asked_already:
+        side.offers[other], side.faces[other] = Offer(day=state.day, whom=side.known[unit.id].number), unit.id
+        if state.in_play(other) and not _is_being_asked(state, side.seat, other):
             _ask(turn, side.seat, other)
         turn.log(say("grail.log.offer", who=state.units[side.seat].name, whom=state.units[other].name))
         turn.reply(say("grail.alliance.offered", whom=whom, last_day=state.day + 1))
@@ -203,7 +212,7 @@ def part(turn: GrailTurn, unit_id: str) -> None:
     if unit.side in side.allies:
         side.parting = list(dict.fromkeys([*side.parting, unit.side]))
         turn.reply(say("grail.alliance.parting", whom=whom))
-    elif unit.side in side.offers:
+    elif unit.side in side.offers and side.offers[unit.side].whom == side.known[unit.id].number:
         _drop_offer(turn, side.seat, unit.side)
         turn.reply(say("grail.alliance.taken_back", whom=whom))
     else:

@@ -69,11 +69,11 @@ def contact(turn: GrailTurn, unit_id: str) -> Unit:
 
 def face(turn: GrailTurn, sender: str, reader: str) -> Unit:
     """Who, of the sender's side, the reader takes a message to be from."""
-    known = turn.state.sides[reader].known
+    known, latest = turn.state.sides[reader].known, turn.state.sides[reader].faces.get(sender)
     own = [unit for unit in subjects(turn, reader) if unit.side == sender]
     return min(
         own,
-        key=lambda unit: (not known[unit.id].in_touch, not unit.alive, unit.is_servant),
+        key=lambda unit: (not known[unit.id].in_touch, not unit.alive, unit.id != latest, unit.is_servant),
         default=turn.state.units[sender],
     )
 

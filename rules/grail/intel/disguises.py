@@ -23,6 +23,7 @@ def _lose_sight(side: Side, unit_id: str, old_id: str) -> None:
         return old_id if one == unit_id else one
 
     side.known = {kept(one): known for one, known in side.known.items()}
+    side.faces = {seat: kept(one) for seat, one in side.faces.items()}
     side.tactics.target, side.tactics.spared = kept(side.tactics.target), list(map(kept, side.tactics.spared))
 
 

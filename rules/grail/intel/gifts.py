@@ -103,7 +103,7 @@ def give(turn: GrailTurn, gift: Gift) -> None:
         raise _out_of_reach(turn, "")
     master, keeper = state.units[side.seat], state.units[to.side]
     has = {SEAL: master.seals, MANA: master.mana}.get(what, _items(turn).count(what))
-    if any(team.side == side.seat for battle in state.battles for team in battle.teams):
+    if state.knows_it_is_fighting(side.seat):
         raise Refusal("grail.gift.in_battle")
     if has < count:
         raise Refusal("grail.gift.too_few", what=what, has=has)

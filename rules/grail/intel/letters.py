@@ -19,6 +19,7 @@ from rules.grail.model.units import Acquaintance, Side, Unit
 
 def _deliver(turn: GrailTurn, sender: Side, to: Unit, key: str, content: str | list[Text]) -> None:
     """Nothing tells the sender whether anyone is left to read it."""
+    sender.faces[to.side] = to.id
     who, number = get_in_touch(turn, sender.seat, to.side)
     if turn.state.in_play(to.side):
         explain = turn.state.sides[to.side].first_time(key)

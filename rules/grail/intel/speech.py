@@ -57,7 +57,9 @@ def speak(turn: GrailTurn, text: str) -> None:
             # After a disguise, they still think of the face that they talked to.
             face = knowledge.as_known(turn, seat, speaker)
             state.reach(seat)
-            tell_now(turn, seat)
+            # So that they know whom they are hearing, unless it would warn them of an ambush.
+            if all(battle.round for battle in state.battles if any(team.side == seat for team in battle.teams)):
+                tell_now(turn, seat)
             turn.tell(seat, say("grail.speech.heard", who=label(state, seat, face), line=line))
     tale.record(turn, say("grail.tale.speech", who=speaker.name, line=line))
     ordered = knowledge.in_neutral_order(turn, side.seat, ([unit] for unit in others))

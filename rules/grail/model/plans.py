@@ -8,10 +8,9 @@ from rules.core.text.typed import Cursor
 from rules.grail.content.board import Action
 from rules.grail.model import kinds
 from rules.grail.model.kinds import CUSTOM_ACTIONS
-from rules.grail.model.scenes import Manner
 from rules.grail.model.standing import MEETING, SCOUTING
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.model.units import Order, Stance, Unit, servant_id
+from rules.grail.model.units import BETRAY, Order, Stance, Unit, servant_id
 
 LOITERING = ("闲逛", "踩点", "逛", "逛逛", "逛一逛", "逛街", "随便逛逛", "转转", "走走", "溜达", "散步")
 
@@ -67,7 +66,7 @@ def describe_order(
 
 
 def _describe_pursuit(turn: GrailTurn, who: str | Text, order: Order, *, preset: bool, hints: bool) -> Text:
-    betrays = order.pursuit == "跟随" and order.reaction == Manner.AMBUSH
+    betrays = order.reaction == BETRAY
     described = say(
         "grail.pursuit.order",
         who=who,

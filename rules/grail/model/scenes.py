@@ -72,6 +72,8 @@ class Approach(BaseModel):
     # For a probe: who plays which card.
     user: str = ""
     card: str = ""
+    # It was chosen as a betrayal. Nothing else is ever carried out against an ally.
+    betrays: bool = False
 
 
 class Meeting(BaseModel):

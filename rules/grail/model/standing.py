@@ -12,7 +12,7 @@ from rules.grail.content.abilities import BASIC_CARDS
 from rules.grail.content.board import Action
 from rules.grail.model.scenes import Approach, Manner, Party
 from rules.grail.model.state import GrailState
-from rules.grail.model.units import Order, Stance, Tactics, Unit
+from rules.grail.model.units import BETRAY, Order, Stance, Tactics, Unit
 
 # A scout's 应对, and what comes to the same face to face.
 STANCE_FOR = {"潜伏": Stance.LEAVE, "接触": Stance.TALK, "突袭": Stance.FIGHT}
@@ -169,5 +169,7 @@ def by_order(state: GrailState, party: Party, question: Text, choices: Sequence[
     if word and question.facts.get("hunting"):
         return _approach(asked, Manner.ATTACK if word == Stance.FIGHT else "")
     if entry is MEETING and not order.lone_master and (stance := STANCE_FOR.get(word, word)) in MEETING.words:
-        return _stance(asked, stance) if stance != Stance.FIGHT or asked.valued(stance) else None
+        return (
+            _stance(asked, stance) if stance != Stance.FIGHT or asked.valued(stance) or asked.valued(BETRAY) else None
+        )
     return None

@@ -180,6 +180,10 @@ class GrailState(GameState):
     def battle_of(self, unit_id: str) -> Battle | None:
         return next((battle for battle in self.battles if battle.team_of(unit_id)), None)
 
+    def knows_it_is_fighting(self, seat: str) -> bool:
+        """Those about to be ambushed do not."""
+        return any(team.side == seat and (one.round or team.ambushing) for one in self.battles for team in one.teams)
+
     def spot_of(self, unit_id: str) -> str | None:
         if battle := self.battle_of(unit_id):
             return battle.spot

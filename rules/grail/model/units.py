@@ -95,6 +95,10 @@ class Order(BaseModel):
     called: str = ""
 
 
+# What only a player's own word does to an ally: an answer at a meeting, or the reaction of an order to follow them.
+BETRAY = "背叛"
+
+
 class Stance(StrEnum):
     TALK = "交谈"
     SHOW_SEALS = "亮出令咒"
@@ -178,6 +182,12 @@ class Acquaintance(BaseModel):
         return self.contact or self.fought
 
 
+class Offer(BaseModel):
+    day: int
+    # The number of whom it was put to.
+    whom: int
+
+
 class Tip(BaseModel):
     """A rumour that a side has heard of today."""
 
@@ -220,8 +230,9 @@ class Side(BaseModel):
     # Seats. Those that it has broken with stay allies until dawn.
     allies: list[str] = []
     parting: list[str] = []
-    # By seat: the day on which it offered them an alliance.
-    offers: dict[str, int] = {}
+    # By seat: its offer of an alliance; and whom it last talked or wrote to there, who is who it hears back from.
+    offers: dict[str, Offer] = {}
+    faces: dict[str, str] = {}
     # Each is a servant's number and a name, for the dawn to judge.
     guesses: list[tuple[int, str]] = []
     tip: Tip | None = None

@@ -1,7 +1,7 @@
 """`.认输`: a side leaves the war."""
 
 from rules.core import prompts
-from rules.core.forms import Form, button
+from rules.core.forms import Form, fixed
 from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, excerpt
@@ -23,7 +23,9 @@ def _read_nothing(turn: GrailTurn, text: str) -> bool:
 
 
 def _form(turn: GrailTurn) -> list[Form]:
-    return [button("认输", confirm="退出这场圣杯战争？从者会消失，不能反悔。", place=100)] * is_playing(turn)
+    """Folded away, where no thumb will find it by accident."""
+    confirm = "退出这场圣杯战争？从者会消失，不能反悔。"
+    return [Form("认输", [fixed("")], "退出战争", "folded", confirm=confirm, place=100)] * is_playing(turn)
 
 
 @verb(

@@ -13,7 +13,7 @@ from rules.grail.content.classes import words_for
 from rules.grail.effects import modifiers
 from rules.grail.model.plans import LOITERING, TypedOrder
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.units import Order, servant_id
+from rules.grail.model.units import BETRAY, Order, servant_id
 from rules.grail.orders.days import bad_day, looks_like_a_day, take_days
 from rules.grail.orders.pursuit_words import FOLLOW, TAIL, Pursuit, pursuing, take_pursuit
 from rules.grail.orders.reactions import spell_reaction, take_reaction
@@ -206,7 +206,7 @@ def spell_order(turn: GrailTurn, unit_id: str, order: Order | None) -> str:
     words = [] if unit_id == unit.side else ["从者" if unit.is_servant else unit.name]
     if order is None:
         return " ".join([*words, "跟随"])
-    reaction = ["遇到", spell_reaction(order)] if order.reaction else []
+    reaction = [BETRAY] if order.reaction == BETRAY else ["遇到", spell_reaction(order)] if order.reaction else []
     head = [order.pursuit, f"{order.whom}号"] if order.pursuit else [order.spot, order.action]
     return " ".join([*words, *head, *order.text.split(), *reaction])
 

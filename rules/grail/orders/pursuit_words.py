@@ -3,18 +3,17 @@
 from typing import Literal, NamedTuple
 
 from rules.core.text.notices import Refusal
-from rules.core.text.typed import Cursor, limited, whole
+from rules.core.text.typed import Cursor, excerpt, limited, whole
 from rules.grail.content.board import Action
 from rules.grail.intel.dossiers import subjects
-from rules.grail.model.scenes import Manner
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import label, names_known
-from rules.grail.model.units import Order, Unit
+from rules.grail.model.units import BETRAY, Order, Unit
 from rules.grail.orders.reactions import take_reaction
 
 FOLLOW = ("跟随", "同行")
 TAIL = ("跟踪", "尾随", "追踪")
-_BETRAYAL = dict.fromkeys(("背叛", "背刺", "反水", "遇到 突袭", "突袭", "偷袭"), True)
+_BETRAYAL = dict.fromkeys((BETRAY, "背刺", "反水"), True)
 
 
 class Pursuit(NamedTuple):
@@ -23,7 +22,7 @@ class Pursuit(NamedTuple):
 
 
 def pursuable(turn: GrailTurn, seat: str, how: str) -> list[Unit]:
-    """Of an ally only the master, since an alliance does not tell which servant is theirs."""
+    """An ally is followed by its master's name."""
     side = turn.state.sides[seat]
     others = (unit for unit in subjects(turn, seat) if not side.known[unit.id].gone)
     return [unit for unit in others if (unit.id in side.allies if how == "跟随" else side.known[unit.id].seen_at)]
@@ -55,10 +54,11 @@ def pursuing(turn: GrailTurn, seat: str, cursor: Cursor, pursuit: Pursuit, spot:
     spot = spot or known.seen_at or turn.pack.board.places[0]
     order = Order(spot=spot, action=Action.SCOUT, pursuit=pursuit.how, whom=known.number, called=called)
     if pursuit.how == "跟随" and whole(cursor.rest(), _BETRAYAL):
-        order.reaction = Manner.AMBUSH
+        order.reaction = BETRAY
+    elif pursuit.how == "跟随" and not cursor.done:
+        raise Refusal("grail.pursuit.idle_words", typed=excerpt(cursor.rest()), whom=called, command=command)
     elif not cursor.done:
         cursor.take_word([Action.SCOUT])
         order.text = "" if cursor.done else limited(cursor.rest())
-        if pursuit.how == "跟踪":
-            take_reaction(order, command, has_seals=False)
+        take_reaction(order, command, has_seals=False)
     return order

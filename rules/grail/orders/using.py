@@ -45,7 +45,7 @@ def use_card(turn: GrailTurn, name: str) -> None:
     unit, ability = peaceful[name]
     friend = cards.beneficiary(turn, unit, ability)
     obstacles = {
-        "battle": any(team.side == side.seat for battle in state.battles for team in battle.teams),
+        "battle": state.knows_it_is_fighting(side.seat),
         "used": name in side.used_today,
         "mana": not cards.affordable(turn, unit, ability),
         "nobody": friend is None,

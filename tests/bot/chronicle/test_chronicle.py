@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from bot.chronicle import plain
+from bot.chronicle import plain, sealing
+from tests.support import grail
 from tests.support.chat import GROUP
 from tests.support.heist import start_heist
 from tests.support.said import said, says
@@ -141,3 +142,14 @@ def test_what_is_no_chronicle_gets_its_cause(tmp_path, data, cause):
         (tmp_path / "x").write_bytes(data)
     result = zishi("verify", tmp_path / "x")
     assert (result.exit_code, says(result.output, cause)) == (1, True)
+
+
+def test_a_wars_chronicle_tells_its_story_before_its_record():
+    chat = grail.war(course=False)
+    chat.private(grail.GM, ".gm 盟约 林秋 苏白\n.gm 截止\n.gm 发布\n.gm 结束")
+    with chat.host.engine.connect() as db:
+        sealed = sealing.load(db, 1)
+    assert [chapter.title for chapter in sealed.chronicle.story] == ["序", "第1天", "终章"]
+    story, _, record = sealed.text.partition("===== 记录 =====")
+    assert says(story, "grail.tale.alliance") and says(story, "grail.epilogue", name="苏白") and "键=" not in story
+    assert "键=" in record and not plain.check(sealed.text).wrong

@@ -75,6 +75,33 @@ def test_the_grail_gathers_and_the_city_closes_from_the_far_side():
     assert {party.order.spot for party in war.state.parties} == {"码头"}
 
 
+def drained_but_for_the_harbour():
+    """丙 has no servant, and may still shelter in the church."""
+    war = staged(3)
+    war.state.world.places = [Place(name="教堂", shelter=True)]
+    war.gm("改 朱雀 生命 0"), war.gm("显现 码头")
+    for _ in range(3):
+        war.day().finish_day()
+    return war
+
+
+def test_sealing_the_last_places_closes_none():
+    war = drained_but_for_the_harbour().day(甲="码头 干涉 封锁", 乙="写字楼区 干涉 封锁").finish_day()
+    war.day(甲="写字楼区 部署", 丙="学校 部署")
+    assert {party.side: party.order.spot for party in war.state.parties} == {
+        "甲": "写字楼区",
+        "乙": "码头",
+        "丙": "码头",
+    }
+
+
+def test_an_ally_cannot_be_followed_into_a_shelter_that_is_open_to_them_alone():
+    war = drained_but_for_the_harbour()
+    war.gm("盟约 甲 丙")
+    war.day(甲="跟随 丙", 丙="教堂 部署").finish_day()
+    assert says(war.read("甲"), "grail.pursuit.stood_up") and not says(war.read("丙"), "grail.pursuit.joined_by")
+
+
 def test_it_gathers_sooner_when_few_are_left_unless_the_gm_says_no():
     war, forbidden = (kill(staged(gathering_servants=2)) for _ in range(2))
     forbidden.gm("显现 无")

@@ -164,3 +164,16 @@ def test_the_gm_can_take_its_kind_away(war):
     war.say("甲", ".行动 码头 部署 陷阱"), war.gm("裁定 1 当作 普通")
     assert war.day().day(乙="码头 区域互动").lost("白虎") == 0
     assert Like("grail.kind.ruled", name="") in [one.text.facts.get("text") for one in war.journal]
+
+
+def test_talking_and_writing_to_both_looks_does_not_join_them(war):
+    def talk():
+        war.day(甲="码头 区域互动", 乙="码头 区域互动").choose(甲=stance("交谈"), 乙=stance("交谈"))
+
+    talk(), war.day(乙="学校 部署 伪装").read("甲"), talk()
+    assert [one["again"] for one in said(war.read("甲"), "grail.meeting.talked")] == [False]
+    for number in ("3号", "1号"):
+        war.say("甲", f".传信 {number} 在吗"), war.say("乙", ".传信 1号 在")
+        assert says(war.read("甲"), "grail.letter.received", who=number)
+    war.say("甲", ".结盟 1号")
+    assert says(war.say("甲", ".解盟 3号"), "grail.alliance.none")

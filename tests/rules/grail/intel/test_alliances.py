@@ -3,6 +3,8 @@
 import pytest
 
 from rules.grail.content.abilities import Ability
+from rules.grail.content.places import Place
+from rules.grail.model.course import Talk
 from tests.support.chat import GROUP
 from tests.support.plain_war import FAIL, IDLE, SUCCEED, War, approach, stance
 from tests.support.said import Like, said, says
@@ -228,3 +230,50 @@ def test_an_ambusher_is_not_heard_before_the_blow():
     war.dice["/ambush/"] = SUCCEED
     war.scouting().choose(甲=approach("突袭", "乙"))
     assert says(war.say("甲", ".说 看招"), "grail.speech.nobody") and war.read("乙") == ""
+
+
+def test_both_of_an_allys_parties_can_join_one_battle(allies):
+    allies.day(甲="码头 区域互动 遇到 战斗", 丙="码头 区域互动 遇到 战斗", 乙=["写字楼区 部署", "从者 写字楼区 干涉"])
+    allies.choose(乙=COME).choose(乙=COME)
+    assert {team.side: team.friends for team in allies.state.battles[0].teams} == {"甲": ["乙"], "乙": ["甲"], "丙": []}
+
+
+@pytest.mark.parametrize("stranger", ["concedes", "is sheltered"])
+def test_a_choice_to_fight_a_stranger_never_falls_on_an_ally(allies, stranger):
+    allies.state.world.places = [Place(name="公园", shelter=stranger == "is sheltered")]
+    allies.gm("改 朱雀 生命 0")
+    allies.day(甲="公园 区域互动 遇到 战斗", 乙="跟随 甲", 丙="公园 区域互动")
+    if stranger == "concedes":
+        allies.say("丙", ".认输")
+    assert are_allied(allies.finish_day()) == (True, True) and allies.lost("白虎") == 0
+
+
+@pytest.mark.parametrize("order", ["码头 侦察", "码头 区域互动"])
+def test_an_alliance_made_while_a_question_is_open_turns_its_default_aside(order):
+    war = talked()
+    war.gm("情报 甲 乙"), war.say("甲", ".战术 侦察 突袭 遭遇 战斗")
+    war.day(甲=order, 乙="码头 区域互动").gm("盟约 甲 乙")
+    assert are_allied(war.finish_day()) == (True, True) and war.lost("白虎") == 0
+
+
+def test_only_the_word_for_it_makes_following_a_betrayal(allies):
+    assert says(allies.say("甲", ".行动 跟随 乙 遇到 突袭"), "grail.pursuit.idle_words")
+
+
+def test_an_offer_that_lapsed_is_put_again_and_someone_who_is_not_waited_for_is_told_who_made_it():
+    war = talked()
+    war.say("甲", ".结盟 1号"), war.lapse().say("甲", ".结盟 1号")
+    assert war.asked("乙")
+    war.gm("房规 回应时限 0"), war.say("甲", ".结盟 1号")
+    assert says(war.read("乙"), "grail.alliance.in_passing", who="1号")
+
+
+def test_neither_a_gift_nor_a_word_warns_of_an_ambush(allies):
+    allies.dice["/ambush/"], calm = SUCCEED, allies.say("乙", ".给 甲 令咒 9")
+    allies.gm("情报 丙 乙")
+    allies.day(乙="学校 部署", 丙="学校 侦察").choose(丙=approach("突袭", "乙"))
+    assert allies.state.battles[0].round == 0 and allies.say("乙", ".给 甲 令咒 9") == calm
+    allies.state.course.talks = [Talk(2, ["甲", "乙"])]
+    allies.say("甲", ".说 喂")
+    mail = allies.read("乙")
+    assert says(mail, "grail.speech.heard") and not says(mail, "grail.battle.begins")
