@@ -309,7 +309,7 @@ def offered():
     """As `dealings`, and 黑伞女人 has just offered 林秋 an alliance."""
     chat = _third_day()
     _type(chat, GU, f".结盟 {_side(chat.state, '顾舟').known[_unit(chat.state, '林秋').id].number}号")
-    assert _menu(chat, "ally") == ["accept", ""]
+    assert _menu(chat, "ally") == ["accept", "decline"]
     return chat
 
 

@@ -131,9 +131,9 @@ class _Telling:
         self.clauses[-1] = _joined(self.clauses[-1], inline)
 
     def _tell_deed(self, deed: Deed) -> None:
-        """Once somebody has fallen, the blows that were meant for them go without saying."""
+        """Once somebody has fallen, others' blows that were meant for them go without saying."""
         key, facts = deed.clause.key, deed.clause.facts
-        in_vain = key == "grail.battle.wasted" and not facts["interrupted"] and facts.get("why", "gone") == "gone"
+        in_vain = key == "grail.battle.wasted" and not (facts["own"] or facts["interrupted"])
         if not (in_vain and self.has_fallen):
             self._add(deed.clause, acts=deed.chosen)
         self.has_fallen |= key == "grail.battle.falls"
