@@ -162,6 +162,11 @@ class _Reader:
                 if not unit.is_servant:
                     alone = self.battle.round and not champion(self.units).is_servant
                     plan.plays[unit.id] = [DEFEND if alone else WAIT]
+                elif plan.tactic is Tactic.HOLD and self.battle.round:
+                    # Whoever only says 停手 does not mean to strike first.
+                    plan.plays[unit.id] = [
+                        WAIT if Hand(self.turn, self.battle, unit).objection(DEFEND) else DEFEND
+                    ] * wanted
                 continue
             if len(plan.plays[unit.id]) != wanted:
                 raise self.refusal("count", unit.name, say("core.text", text=str(wanted)))

@@ -44,7 +44,7 @@ def offer(turn: GrailTurn) -> list[str]:
             spot=turn.pack.board.show(party.order.spot),
             action=party.order.action,
             lost=party.fled,
-            **turn.pack.board.examples,
+            **closures.examples(turn),
         )
         consult(turn, party, CHANGE, question, choices)
         asked.append(party.id)

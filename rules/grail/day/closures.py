@@ -55,6 +55,12 @@ def diverted(turn: GrailTurn, seat: str, order: Order) -> Order:
     return order.model_copy(update={"spot": spot} | errand)
 
 
+def examples(turn: GrailTurn) -> dict[str, str]:
+    """As `Board.examples`, but never of a place that is closed."""
+    board, shut = turn.pack.board, closed(turn.state, turn.pack, turn.state.day)
+    return {"somewhere": next(place for place in board.places if place not in shut)} if shut else board.examples
+
+
 def warning(turn: GrailTurn, seat: str, order: Order, *, done: bool = False) -> Text | None:
     instead = diverted(turn, seat, order)
     if instead is order:

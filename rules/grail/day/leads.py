@@ -4,7 +4,7 @@ from rules.core.dice import derive
 from rules.core.text.notices import Text, say
 from rules.grail.day import closures, traces
 from rules.grail.effects.news import PLACEHOLDER
-from rules.grail.intel import guesses
+from rules.grail.intel import guesses, knowledge
 from rules.grail.intel.dossiers import subjects
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import label
@@ -29,12 +29,16 @@ def _name_to_guess(turn: GrailTurn, side: Side) -> Text | None:
 def _hand_to_shake(turn: GrailTurn, side: Side) -> Text | None:
     """Once, for a side that has just talked to somebody."""
     state = turn.state
+    talks = [[state.units[one] for one in talk.units] for talk in state.course.talks]
     met = [
-        one
-        for one in subjects(turn, side.seat)
-        if side.known[one.id].contact and side.known[one.id].met_day == state.day
+        unit
+        for units in talks
+        if any(one.side == side.seat for one in units)
+        for unit in units
+        if unit.side != side.seat
     ]
-    if met and not (side.allies or side.offers) and side.first_time("allying"):
+    met = [knowledge.as_known(turn, side.seat, unit) for unit in met]
+    if met and not (side.tally.get("结盟") or side.offers) and side.first_time("allying"):
         return say("grail.lead.alliance", command=label(state, side.seat, met[0]))
     return None
 

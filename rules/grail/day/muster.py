@@ -34,6 +34,7 @@ def _betrayals(turn: GrailTurn) -> list[str]:
         approach = Approach(
             party=party.id, target=victim.id if victim else party.leader, manner=Manner.AMBUSH, betrays=True
         )
+        knowledge.see(turn, party.side, state.members(state.party(approach.target)), party.order.spot)
         state.answers[purpose(state, APPROACH, party)] = approach.model_dump_json()
         party.order = Order(spot=party.order.spot, action=party.order.action)
         party.leader, party.pending = "", False

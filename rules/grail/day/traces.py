@@ -54,11 +54,12 @@ def find_trail(turn: GrailTurn, seat: str) -> Text | None:
         unit, chance = state.units[trail.unit], turn.pack.numbers.trace_chance + trail.plainness
         purpose = say("grail.log.trace", who=state.units[seat].name, whom=unit.name)
         if turn.check(f"{state.day}/trace/{seat}/{trail.day}/{unit.id}", purpose, chance):
-            figure = knowledge.hear_of(turn, seat, unit, trail.day, trail.spot)
+            familiar, figure = unit.id in side.known, knowledge.hear_of(turn, seat, unit, trail.day, trail.spot)
             side.score("痕迹")
             return say(
                 "grail.lead.trace",
                 figure=figure,
+                familiar=familiar,
                 spot=trail.spot,
                 day=trail.day,
                 variant=side.tally["痕迹"],

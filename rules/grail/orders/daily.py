@@ -10,6 +10,7 @@ from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import SWITCH, Cursor, excerpt, whole
 from rules.core.verbs import reads, verb
 from rules.grail.battle.probe import stealthy_cards
+from rules.grail.content.board import Action
 from rules.grail.day import changes, closures, schedule
 from rules.grail.model import ahead, asides
 from rules.grail.model.plans import TypedOrder, assignments, describe_order, describe_plans
@@ -112,6 +113,8 @@ def _give_today(turn: GrailTurn, orders: list[TypedOrder], *, alone: bool) -> No
         for order in (typed.order for typed in orders if typed.order and not typed.order.pursuit):
             if warning := closures.warning(turn, side.seat, order):
                 turn.reply(warning)
+            elif side.tip and (order.spot, order.action) == (side.tip.place, Action.INTERACT):
+                turn.reply(say("grail.lead.on_the_way"))
     elif late := [typed for typed in orders if not changes.answer_with(turn, typed)]:
         _keep_for_gm(turn, late)
 

@@ -163,6 +163,7 @@ def start(turn: GrailTurn) -> None:
     )
     pairs: list[Fact] = [[state.units[one.master].name, one.name, one.servant_class] for one in state.servants()]
     tale.record(turn, say(tale.OPENING, city=turn.pack.name, pairs=pairs))
+    schemes = {"kinds": [kind.name for kind in turn.pack.kinds]} if turn.pack.kinds else {}
     for seat in state.sides:
         summoned = state.servant_of(seat) is not None
         side, kit = sheets.describe_side(turn, seat), [kits[seat].name, kits[seat].text]
@@ -175,6 +176,7 @@ def start(turn: GrailTurn) -> None:
                 summoned=summoned,
                 deadline=deadline,
                 **_first_words(turn, seat),
+                **schemes,
                 **turn.pack.board.examples,
             ),
         )

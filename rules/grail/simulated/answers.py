@@ -12,7 +12,7 @@ from rules.grail.day.ending import WISH
 from rules.grail.day.meetings import MEET
 from rules.grail.day.provoke import LINGER
 from rules.grail.intel import alliances
-from rules.grail.model.scenes import Approach, Manner, Plan
+from rules.grail.model.scenes import Approach, Manner, Plan, Tactic
 from rules.grail.model.units import Stance
 from rules.grail.simulated import dealings
 from rules.grail.simulated.view import View
@@ -45,7 +45,7 @@ def _fight(view: View, prompt: Prompt, whim: Random) -> list[Move]:
     if servant is None or len(usual.plays.get(servant.id, ())) < 3:
         return [_pick(prompt, prompt.choices[0].value)]
     if prompt.purpose in view.beaten and whim.random() < 0.8:
-        return [Move("declare", "待机 待机 待机 停手")]
+        return [Move("declare", Tactic.HOLD)]
     moves = []
     boosted = any(one.name == view.pack.numbers.seal_boost for one in servant.conditions)
     if view.master.seals > (view.servants_left > 3) and not boosted and view.health > 0.4 and whim.random() < 0.25:

@@ -118,6 +118,11 @@ def test_once_it_has_gathered_a_provoker_finds_a_scout_and_can_attack_it():
     assert len(war.state.battles) == 1
 
 
+def test_a_side_that_only_says_hold_strikes_no_blow():
+    war = War(2).battle().round(甲="停手", 乙="迅击 待机 待机 停手")
+    assert (war.lost("青龙", "白虎"), war.state.battles) == ((50, 0), [])
+
+
 def test_a_master_with_no_servant_strikes_with_strength():
     war = War(3, strike=6).set("乙", 力量=5)
     assert says(war.battle().say("乙", f".出招 {IDLE} 御主 搏斗"), "grail.declare.bad")
