@@ -60,6 +60,7 @@ EVERYONE = Phrasebook(
     at_once=["在线"],
 )
 
+_CAN_DO = "能做什么|能干什么|能干嘛|能干啥|能做啥|可以做什么|可以干什么|可以干嘛"
 PLAYERS = Phrasebook(
     rules=[
         Opening(
@@ -76,7 +77,13 @@ PLAYERS = Phrasebook(
         Opening(".问 {text}", "toward gm", guessed=True, unless=["filler"]),
         Rule(".取消托管", "cancel|结束|停止|不用|解除|关掉 托管 了|回来?"),
     ],
-    looks=[Rule(".角色", "角色卡|人物卡|卡|角色|面板|状态|点数|属性|卡面|数值 ask|see|me see?")],
+    looks=[
+        Rule(".角色", "角色卡|人物卡|卡|角色|面板|状态|点数|属性|卡面|数值 ask|see|me see?"),
+        Rule(".待办", _CAN_DO, alone=True),
+        Rule(".待办", "什么|啥 情况|状况|处境 是?", alone=True),
+        Rule(".待办", "怎么|咋|如何|怎样 玩|上手 这|游戏|该|应该?", alone=True),
+        Rule(".待办", f"死|挂|退场|出局|淘汰|活着 me mark|whether {_CAN_DO}|怎么办|咋办|被?", alone=True),
+    ],
 )
 
 

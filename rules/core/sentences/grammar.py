@@ -8,6 +8,7 @@ from typing import Any
 
 from rules.core.ruleset import Turn
 from rules.core.sentences.slots import Slot, filled, literals
+from rules.core.sentences.understood import Understood
 from rules.core.sentences.words import Entry, Lexicon, Token, Words, entries
 
 MOST_ALTERNATIVES = 4
@@ -82,6 +83,8 @@ class Rule:
     last_resort: bool = False
     # It may be given once for each of several people or things, which fill the command's first blank.
     each: bool = False
+    # It holds only if nothing else is said: 怎么玩 asks what to do, and 陷阱怎么玩 does not.
+    alone: bool = False
 
     @cached_property
     def slots(self) -> list[Slot]:
@@ -131,6 +134,8 @@ class Rule:
             "\n".join(filled(self.command, dict(zip(values, picked, strict=True)) | one) for one in objects)
             for picked in product(*options)
         ]
+        if self.alone and not all(token.has("filler", "cheer", "mark", "talk") for token in free):
+            return None
         used = [token for token in clause.tokens if token not in free]
         # 不打 1号 and 不打 3号 agree.
         decides = "" if many or self.each else self.command
@@ -156,6 +161,7 @@ class Opening:
 
 
 Reader = Callable[[Clause], Match | None]
+Reviser = Callable[[Clause, Understood], Understood | None]
 
 
 @dataclass(frozen=True)
@@ -168,6 +174,8 @@ class Phrasebook:
     names: Iterable[Entry] = ()
     # For what slots cannot say, such as three cards in order.
     readers: Sequence[Reader] = ()
+    # For what only the whole message shows, such as that a letter's reader stands right there.
+    revisers: Sequence[Reviser] = ()
     # Rules whose commands change nothing. They answer questions too.
     looks: Sequence[Rule] = ()
     # The commands that a clear sentence carries out unasked. Any other is read back.

@@ -78,6 +78,8 @@ class _Finder(Message):
         if denied and any(one.has("name") for one in ahead):
             # The 写题 of 没空写题 must not swallow the wish that follows.
             return
+        if not apart and not tokens[at + LATEST_START :] and _only_asks(ahead):
+            return
         announced = taken[-1].has("changes") or (taken[-1].has("set") and tokens[first].has("me"))
         texts = self.name_at(rule.is_name, start, at) if rule.is_name else self.prose_at(start, at)
         for count, (last, words) in enumerate(texts):
@@ -122,6 +124,11 @@ class _Finder(Message):
             earliest = min(word.start for slot, word in found if not slot.optional)
             first = max(index for index, token in enumerate(heading) if token.gap and token.start <= earliest)
             yield from self._opened(rule, first, found, self.after(mark), headed=True)
+
+
+def _only_asks(words: Sequence[Token]) -> bool:
+    """The 了吗 of 他回信了吗 is no letter."""
+    return any(one.has("mark") for one in words) and all(one.has("mark", "particle", "了", "me") for one in words)
 
 
 def _size(word: Token) -> int:

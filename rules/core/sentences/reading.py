@@ -170,7 +170,8 @@ class Sentence:
 
     def understood(self) -> Understood:
         wish = self._on_second_thoughts()
-        return self._as_a_line(wish) or self._as_awaited(wish) or wish
+        revised = (revise(self._whole, wish) for book in self._books for revise in book.revisers)
+        return self._as_a_line(wish) or self._as_awaited(wish) or next(filter(None, revised), wish)
 
     def _as_a_line(self, wish: Understood) -> Understood | None:
         """People also copy a command with the quotation marks in which they were shown it."""

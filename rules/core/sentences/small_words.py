@@ -55,6 +55,7 @@ SMALL_WORDS: Words = {
     # Said twice, these mean "whatever".
     "any": "什么 啥 干嘛 干啥 谁 怎么 咋 去哪",
     "toward": "跟 和 与 同 对 向 给 把 将 往 用",
+    "wields": "用 使用 拿",
     "and": "和 跟 与 同 还有 以及",
     # Between an opening and its text. After those that introduce it, nothing else need set it off.
     "lead": (

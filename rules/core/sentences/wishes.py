@@ -18,7 +18,7 @@ MOST_PIECES = 8
 # Fewer characters than this are not worth pointing at.
 _NOTABLE = 3
 # Words by which an aside would have told the game something.
-_TELLING = ("name", "number", "numbered", "percent", "day", "if")
+_TELLING = ("name", "number", "numbered", "percent", "day", "if", "notable")
 _EMPHATIC = "🔥💥⚔👊💪🏃👍✅➡"
 
 
@@ -151,6 +151,8 @@ class Wishes:
             words = [token for token in part if token.start in loose and token.tags.get("name") not in named]
             within = length(words) >= _NOTABLE and any(token.start in own for token in words)
             within |= bool(words) and part[0].has("besides")
+            # However short, the 板砖 of 用板砖拍他 was meant to count.
+            within |= any(one.has("wields") and after in words and not after.tags for one, after in pairwise(part))
             if (within or any(token.has(*_TELLING) for token in words)) and not any(
                 token.has("neg", "past") for token in words
             ):

@@ -1,21 +1,25 @@
 """Sentences that declare a 回合."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+from rules.core.sentences.common import EVERYONE
 from rules.core.sentences.grammar import SEQUENCE, Clause, Match, Phrasebook
-from rules.core.sentences.words import Gap, Token
+from rules.core.sentences.words import Entry, Gap, Token
 from rules.grail.battle import asking
 from rules.grail.battle.field import BEATS
 from rules.grail.battle.hand import DEFEND, PHANTASM, Hand, own_play, show_play
 from rules.grail.content.abilities import BASIC_CARDS
+from rules.grail.effects import cards
 from rules.grail.effects.checks import champion
 from rules.grail.model.scenes import Battle, Tactic, Team
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Play
-from rules.grail.sentences.moves import AMBUSH, FIGHT, LEAVE
-from rules.grail.sentences.order_words import MASTER
+from rules.grail.sentences.moves import AMBUSH, FIGHT, LEAVE, MOVES, SPARE
+from rules.grail.sentences.order_words import MASTER, ORDERS
+from rules.grail.sentences.player import PLAYING
 
 # What a pinyin keyboard offers first.
 _SLIPS = {
@@ -42,15 +46,17 @@ CARDS = Phrasebook(
         ),
     }
 )
+_TRUCE = "停手"
+_HELP = "救我 救命 救救我 来帮我 帮帮我 支援我 来支援"
 BATTLE = Phrasebook(
     {
         "tactic": {
             Tactic.RETREAT: LEAVE,
             Tactic.CALL: (
                 "求援 求救 呼救 叫人 摇人 喊人 请求支援 呼叫支援 呼叫增援 请求增援 叫支援 叫援军 搬救兵 叫帮手 "
-                "找帮手 喊救兵"
+                f"找帮手 喊救兵 {_HELP}"
             ),
-            "停手": "停手 停战 休战 住手 讲和 求和 议和 罢手 收手 别打了 不打了 止战 言和 停火 握手言和",
+            _TRUCE: f"停手 停战 休战 住手 讲和 求和 议和 罢手 收手 别打了 不打了 止战 言和 停火 握手言和 {SPARE}",
             Tactic.FIGHT: "继续战斗 继续打 接着打 死战 死战不退 不撤 不退 不撤退",
         },
         "aims": (
@@ -65,12 +71,30 @@ BATTLE = Phrasebook(
             "双方 战术性"
         ),
         "losing": "打不过 打不赢 扛不住 顶不住 撑不住 不行了",
-        "partly": "走 走开 走人 转身 闪 躲开 避开",
+        "partly": f"走 走开 走人 转身 闪 躲开 避开 {_HELP} {SPARE}",
         "hedge": "下回合 下一回合 之后",
         "theirs": "对方 对面 敌方 他 她",
     },
     binding=["出招"],
 )
+
+
+def mercies(foes: Iterable[str]) -> Iterator[Entry]:
+    words = (form.format(foe) for foe in foes for form in ("放{}一马", "饶{}一命", "饶了{}"))
+    return ((word, kind, _TRUCE) for word in words for kind in ("tactic", "partly"))
+
+
+def shortened_cards(turn: GrailTurn, taken: Collection[str]) -> Iterator[Entry]:
+    """雷击木剑 is also said as 木剑, unless that is part of another card's name or has a meaning already."""
+    roster = turn.state.roster(turn.actor)
+    held = {name: "card" if unit.is_servant else "spell" for unit in roster for name in cards.playable(turn, unit)}
+    parts = {(part, name) for name in held for size in range(2, len(name)) for part in (name[:size], name[-size:])}
+    uses = Counter(part for part, _ in parts)
+    lexicons = [book.lexicon for book in (BATTLE, CARDS, MOVES, ORDERS, PLAYING, EVERYONE)]
+    for part, name in sorted(parts):
+        listed = any(end == len(part) for lexicon in lexicons for end, _ in lexicon.words_at(part, 0))
+        if uses[part] == 1 and not listed and part not in taken:
+            yield from ((part, kind, name) for kind in (held[name], "partly"))
 
 
 def _filled(turn: GrailTurn, battle: Battle, team: Team, given: Sequence[str]) -> list[str]:
@@ -143,6 +167,9 @@ class _Declaration:
             self.tactic = token.tags["tactic"]
             # In 打跑他 it is not we who run.
             self.guessed |= not token.gap and any(one.has("aims") for one in before[-1:])
+        elif token.has("other", "ally"):
+            # Whoever is called by name, a call goes to all who could come.
+            return Tactic.CALL in self.clause.values("tactic")
         else:
             return token.has("aims", "plays", "theirs", "them", "ordinal", "round", "sends")
         return True

@@ -7,6 +7,7 @@ from rules.core.sentences.words import Token
 from rules.grail.content.board import Action
 from rules.grail.model.kinds import CUSTOM_ACTIONS
 from rules.grail.sentences.kinds import Named, named_kind, respelt
+from rules.grail.sentences.moves import ruled_out
 from rules.grail.sentences.order_draft import Draft
 from rules.grail.sentences.order_words import MASTER
 
@@ -16,9 +17,12 @@ _DEALINGS = ("gives", "tails", "follows", "allies", "parts", "guesses", "tells")
 def reaction(draft: Draft, tail: Sequence[Token], action: str) -> str:
     kind = "approach" if action == Action.SCOUT else "stance"
     trigger = next((index for index, token in enumerate(tail) if token.has("meets")), None)
-    answer = None if trigger is None else next((token for token in tail[trigger:] if token.has(kind)), None)
-    if answer is None:
+    moves = [] if trigger is None else tail[trigger:]
+    denied = ruled_out(moves, kind)
+    if (answer := next((token for token in moves if token.has(kind) and token not in denied), None)) is None:
         return ""
+    draft.used += denied
+    draft.guessed |= bool(denied)
     lone = action == Action.SCOUT and draft.take("lone", among=tail)
     draft.used += [answer, *(token for token in tail if lone and token.tags.get("own") == MASTER)]
     # 见到御主就打 is taken for anyone.
@@ -59,8 +63,13 @@ def errands_at(draft: Draft, spot: str, rest: Sequence[Token]) -> tuple[list[str
     if errands[1:] and "changes" in clause.kinds:
         # In 把查资料换成读古籍 the first is the old one.
         draft.used.append(errands.pop(0))
+    named = named_kind(pack, clause)
+    if named and "tip" in clause.kinds and named.kind.outcome and named.kind.outcome.clue:
+        # 查查那个传闻 looks into nobody.
+        draft.used.append(named.word)
+        return [Action.INTERACT], []
     # A place's own interaction stands if it is named in full.
-    if (named := named_kind(pack, clause)) and all(one.has("partly") and one is named.word for one in errands):
+    if named and all(one.has("partly") and one is named.word for one in errands):
         return _of_a_kind(draft, named)
     actions = [token for token in clause.all("action") if token not in errands]
     # 转转看有没有人 is scouting.
@@ -92,6 +101,8 @@ def errands_at(draft: Draft, spot: str, rest: Sequence[Token]) -> tuple[list[str
         return [f"{custom[0].tags['deed']} {worded(clause, prose)}"], prose
     if deeds and deeds[0].tags["deed"] == Action.SCOUT:
         draft.used += deeds
+        if draft.is_rumoured(spot):
+            return [f"{Action.INTERACT} {reaction(draft, rest, Action.INTERACT)}", Action.SCOUT], []
         return [f"{Action.SCOUT} {reaction(draft, rest, Action.SCOUT)}", Action.INTERACT], []
     said = {character for token in rest if not token.has("filler") for character in clause.typed([token])}
     if len(akin := [name for name in offered if said & set(name)]) == 1:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 
 from rules.core.sentences.grammar import Phrasebook, Reader
 from rules.core.sentences.naming import FIRST_NAME, NAMING
@@ -19,7 +20,7 @@ from rules.grail.model.scenes import Battle, Team
 from rules.grail.model.state import GrailTurn
 from rules.grail.orders.using import peaceful_cards
 from rules.grail.sentences import dealings, desk, orders, voice
-from rules.grail.sentences.battle import BATTLE, CARDS, read_declaration
+from rules.grail.sentences.battle import BATTLE, CARDS, mercies, read_declaration, shortened_cards
 from rules.grail.sentences.kinds import kind_words
 from rules.grail.sentences.lobby import SHEET, read_assignment, read_swap
 from rules.grail.sentences.moves import MOVES
@@ -80,6 +81,13 @@ def _days(turn: GrailTurn) -> Iterator[Entry]:
     yield from ((word, "days", f"{today + 1}-{today + 2}") for word in ("明后两天", "明后天", "明天和后天", "明天后天"))
 
 
+def _rumoured(turn: GrailTurn) -> Iterator[Entry]:
+    """传闻 stands for the place that the side's report has named."""
+    if tip := turn.state.sides[turn.actor].tip:
+        for parts in product(("传闻", "传言", "小道消息"), ("", "的地方", "里的地方", "中的地方", "说的地方", "地点")):
+            yield from (("".join(parts), kind, tip.place) for kind in ("spot", "tip", "partly"))
+
+
 def _planned(turn: GrailTurn) -> Iterator[Entry]:
     """Someone who is offered a change and names the old place again means to keep it."""
     for prompt in turn.state.prompts_for(turn.actor):
@@ -132,10 +140,11 @@ def grammar(turn: GrailTurn) -> Sequence[Phrasebook]:
         foes = {word: foe for word, _, foe in _foes(turn, *fighting[0])}
         foes |= {word: foes[tag] for word, _, tag in people.shortened() if tag in foes}
         known += [(word, "foe", foe) for word, foe in foes.items()]
+        known += [*mercies(foes), *shortened_cards(turn, {word for word, _, _ in known})]
         readers.insert(0, partial(read_declaration, turn, *fighting[0]))
         books.insert(0, BATTLE)
     if state.stage == "running":
-        known += dealings.belongings(turn)
+        known += [*dealings.belongings(turn), *_rumoured(turn)]
         readers += [partial(read, people, asked or bool(fighting)) for read in (read_pursuit, dealings.read_alliance)]
         readers += [partial(dealings.read_gift, people), partial(dealings.read_guess, people), dealings.read_concession]
         books += [voice.SPEECH, *[voice.IN_COMPANY] * bool(company_of(state, turn.actor))]
@@ -143,5 +152,8 @@ def grammar(turn: GrailTurn) -> Sequence[Phrasebook]:
     if state.stage == "running" and not asked:
         # With a question open, 照旧 and 取消 are about that.
         readers += [partial(read, turn) for read in (orders.read_repeat, orders.read_withdrawal)]
+        readers += [] if fighting else [partial(orders.read_placeless, turn)]
         books.append(REPLIES)
-    return [Phrasebook(names=known, readers=readers, replies={"grail.letter.received": "回信"}), *books]
+    revisers = [partial(voice.to_those_present, people.present, bool(state.battle_of(turn.actor)))]
+    own = Phrasebook(names=known, readers=readers, revisers=revisers, replies={"grail.letter.received": "回信"})
+    return [own, *books]

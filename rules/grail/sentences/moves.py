@@ -1,6 +1,9 @@
 """The ways of meeting someone, as people put them. Menus, tactics and an order's 应对 all draw on these."""
 
+from collections.abc import Sequence
+
 from rules.core.sentences.grammar import Phrasebook
+from rules.core.sentences.words import Token
 
 TALK = (
     "接触 交谈 对话 谈 谈谈 谈一谈 谈话 谈判 聊 聊聊 聊一聊 聊天 聊两句 聊几句 聊会 唠唠 搭话 搭个话 搭讪 说话 "
@@ -59,6 +62,7 @@ GIVE_UP = (
     "放弃 收手 就此收手 收工 不去了 不干了 不做了 到此为止 到这 到这儿 到这里 回家 回去 打道回府 取消 罢手 作罢 "
     "不玩了 摆了 摆烂 躺平 歇了 收摊 撤了 算啦 收队 收兵 鸣金 不出门 不行动 不动了"
 )
+SPARE = "放他一马 放她一马 放他们一马 放你一马 放一马 饶了他 饶了她 饶他一命 饶她一命 手下留情"
 REST = "休息 歇 歇着 歇了 不追加"
 GO = "前往 赶去 赶过去 支援 增援 帮忙 去救 驰援"
 STAY = "不去 不帮 不支援 不增援 不前往 才不去"
@@ -106,7 +110,8 @@ MOVES = Phrasebook(
             "keep": KEEP,
             "war": f"{AMBUSH} {FIGHT} 来一下 一刀 一拳 一枪 下手 先手 送走 秒了 拿下 灭了 解决",
             "avoid": (
-                f"{_AVOID} {GIVE_UP} {REST} {STAY} 算了 还是算了 不打 不打了 不惹 别惹 放过 再看看 跟着 跟踪 等等 等着"
+                f"{_AVOID} {GIVE_UP} {REST} {STAY} 算了 还是算了 不打 不打了 不惹 别惹 放过 再看看 跟着 跟踪 等等 等着 "
+                f"{SPARE}"
             ),
             "yes": f"{GO} {BIND}",
         },
@@ -133,3 +138,19 @@ MOVES = Phrasebook(
         **dict.fromkeys(("grail.declare.option", "grail.declare.and_retreat", "grail.declare.and_call")),
     },
 )
+
+
+def denied_moves(tokens: Sequence[Token], kind: str) -> list[Token]:
+    denied: list[Token] = []
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        if token.has("neg") and token.has(kind, "spares"):
+            denied.append(token)
+        elif token.has("neg") and following and following.has(kind) and not following.gap:
+            denied += [token, following]
+    return denied
+
+
+def ruled_out(tokens: Sequence[Token], kind: str) -> list[Token]:
+    """The 先别打 of 先别打，聊聊: a denied move, if another is wanted in its place."""
+    denied = denied_moves(tokens, kind)
+    return denied if any(token.has(kind) and token not in denied for token in tokens) else []

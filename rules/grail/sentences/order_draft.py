@@ -88,6 +88,11 @@ class Draft:
         self.guessed |= subject != MASTER or bool(pronouns)
         return "" if subject == MASTER else subject
 
+    def is_rumoured(self, spot: str) -> bool:
+        """Only an interaction follows up the rumour in the side's report."""
+        tip = self.turn.state.sides[self.turn.actor].tip
+        return tip is not None and tip.place == spot
+
     def standing_order(self, subject: str) -> Order | None:
         side = self.turn.state.sides[self.turn.actor]
         units = [unit for unit in self.roster if own_word(unit) == (subject or MASTER)]

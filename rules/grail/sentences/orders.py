@@ -12,6 +12,9 @@ from rules.grail.sentences.kinds import named_kind
 from rules.grail.sentences.order_draft import Draft
 from rules.grail.sentences.order_words import GLUE, MASTER, own_word
 
+_NO_ORDER = frozenset(("action", "errand", "other", "them", "ask", "see", "about", "closes", "meets"))
+_LEADS = ("somewhere", "deed", "goes", "date", "when", "absent", "standing", "own", "me")
+
 
 def _spots(draft: Draft, tokens: Sequence[Token]) -> list[str]:
     """A region before one of its places only says where that is."""
@@ -69,6 +72,12 @@ def read_order(turn: GrailTurn, clause: Clause) -> Match | None:
     deed = next(
         (index for index, token in enumerate(tokens) if token.has("action", "errand", "deed", "kind")), len(tokens)
     )
+    if at is not None and tokens[at].has("tip"):
+        # 散布传闻 starts a rumour, and 有个传闻 only mentions one.
+        named = named_kind(turn.pack, clause)
+        if (named and named.kind.hearsay) or not clause.kinds & {"goes", "deed", "action", "kind"}:
+            return None
+        draft.guessed = True
     head = tokens[: max(deed, at or 0)]
     command, subject = draft.command(head), draft.subject(head)
     spots = _implied_spot(draft, subject) if at is None else _spots(draft, tokens)
@@ -92,7 +101,8 @@ def read_order(turn: GrailTurn, clause: Clause) -> Match | None:
             and len(tokens) > 1
         ):
             return None
-        standing = draft.standing_order(subject)
+        standing = None if draft.is_rumoured(spots[0]) else draft.standing_order(subject)
+        draft.take("deed", among=head if "tip" in clause.kinds else ())
         said = [token for token in rest if not token.has("filler", "talk", *GLUE)]
         if said and said[0].has("neg") and not said[0].gap:
             # 在机场不会出事 names no action.
@@ -118,6 +128,22 @@ def read_order(turn: GrailTurn, clause: Clause) -> Match | None:
     in_passing = any(token.has("partly") for token in clause.all("errand")) and not clause.kinds & {"goes", "standing"}
     even = draft.even or "or" in clause.kinds or sum(errand == errands[0] for _, errand in places) > 1
     return Match(readings, draft.used, prose, draft.guessed, even, in_passing, decides=f"{command} {subject}")
+
+
+def read_placeless(turn: GrailTurn, clause: Clause) -> Match | None:
+    """布个陷阱 lacks only a place, and the command says which there are."""
+    placed = any(not token.has("tip") for token in clause.all("spot"))
+    if placed or clause.kinds & _NO_ORDER or (named := named_kind(turn.pack, clause)) is None:
+        return None
+    word, draft = named.word, Draft(turn, clause)
+    head = clause.tokens[: clause.tokens.index(word)]
+    # The 炸 of 我炸了 and the 陷阱 of 小心陷阱 order nothing.
+    led = any(token.has(*_LEADS) for token in head) or not (head or clause.before)
+    if not led or word.has("plain") or (word.end - word.start == 1 and "somewhere" not in clause.kinds):
+        return None
+    reading = " ".join(f"{draft.command(head)} {draft.subject(head)} {named.kind.action}".split())
+    draft.take("kind", "deed", "somewhere", *GLUE)
+    return Match([reading], [word, *draft.used], guessed=True, last_resort=True)
 
 
 def read_repeat(turn: GrailTurn, clause: Clause) -> Match | None:

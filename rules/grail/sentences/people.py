@@ -10,6 +10,8 @@ from rules.core.sentences.words import Entry, Token, names
 from rules.grail.content.classes import words_for
 from rules.grail.intel import contacts, guesses
 from rules.grail.intel.dossiers import subjects
+from rules.grail.intel.speech import company_of
+from rules.grail.model.scenes import Approach
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import CLASS, label, names_known
 from rules.grail.model.units import Unit
@@ -17,6 +19,7 @@ from rules.grail.model.units import Unit
 # The kinds of word that stand for somebody else.
 SOMEBODY = ("other", "ally", "them")
 OFFER = "grail.alliance.question"
+_FOLLOW_UP = "grail.approach.option"
 
 
 class Meant(NamedTuple):
@@ -66,6 +69,24 @@ class People:
         asking = [question.facts["who"] for question in questions if question.key == OFFER]
         return [self._called(unit) for word, unit in self._words.items() if word in asking]
 
+    @cached_property
+    def present(self) -> list[str]:
+        """Those who would hear a line."""
+        company = {unit.id for unit in company_of(self.turn.state, self.turn.actor)}
+        return [self._called(unit) for unit in self._met if unit.id in company]
+
+    def _companions(self) -> dict[str, str]:
+        """A follow-up names one of a party. By id, those who were seen beside that one, and what that one is called."""
+        state, known, found = self.turn.state, self._side.known, dict[str, str]()
+        parties = {party.id: party.units for party in state.parties}
+        for choice in (one for prompt in state.prompts_for(self.turn.actor) for one in prompt.choices):
+            if choice.label.key != _FOLLOW_UP or not (named := self._words.get(str(choice.label.facts["whom"]))):
+                continue
+            for one in parties.get(Approach.model_validate_json(choice.value).target, ()):
+                if one in known and (known[one].seen_day, known[one].seen_at) == (state.day, known[named.id].seen_at):
+                    found[one] = self._called(named)
+        return found
+
     def meant(self, clause: Clause, word: Token, fitting: Sequence[str]) -> Meant:
         """他 is whoever was last named, or else has just asked something, or else could be meant at all."""
         if word.has("other"):
@@ -92,6 +113,13 @@ class People:
                 yield from ((stem, kind, self._called(unit)) for kind in ("other", "name", "partly"))
 
     def entries(self) -> Iterator[Entry]:
+        """A choice is picked by `name`, so a companion has that of the one whom the choice names."""
+        companions = self._companions()
+        named = {self._called(unit): companions[unit.id] for unit in self._met if unit.id in companions}
+        for word, kind, value in self._entries():
+            yield word, kind, named.get(value, value) if kind == "name" else value
+
+    def _entries(self) -> Iterator[Entry]:
         known, met = self._side.known, self._met
         yield from names("other", {word: self._called(unit) for word, unit in self._words.items()})
         classes = [(known[one.id].clues[CLASS].value, one) for one in met if CLASS in known[one.id].clues]

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from rules.core.sentences.grammar import Clause, Match, Opening, Phrasebook, Rule
+from rules.core.sentences.understood import Certainty, Understood
 from rules.grail.battle.seals import BOOST, RECALL, REFILL
 from rules.grail.sentences.order_words import MASTER
 
@@ -18,11 +19,30 @@ _SETTLED = (
     "准备好了|不改了|不再改了|不用改了|就这样|就这么着|锁定|确认行动|就这么定了|定了|搞定|交完了|可以结算|确定了|"
     "我好了|完事|不动了|就酱|就这些|敲定|定稿|锁了|确认了|确认提交|不再更改|不换了|可以了|OK了"
 )
+_BID = "命之|令之|命令之|命汝|令汝"
+_COMPEL = ".令咒 强制 "
 _LEFT = "me|还剩|剩|还有|剩下|剩余|own|现在"
+
+
+def _as_a_seals_use(whole: Clause, wish: Understood) -> Understood | None:
+    """以令咒命之，全力一击 is worded as a command, and asks for what 强化 does."""
+    compelling = wish.readings[0] if wish.readings else ""
+    if not compelling.startswith(_COMPEL) or "\n" in compelling or wish.certainty is Certainty.DOUBTFUL:
+        return None
+    start = whole.text.rfind(compelling.removeprefix(_COMPEL))
+    said = [token for token in whole.tokens if token.start >= start]
+    uses = [token.tags["use"] for token in said if token.has("use")]
+    if not uses or "强制" in whole.text[:start] or any(token.has("neg") for token in said):
+        return None
+    plain = all(token.has("use", "own", "you", "filler") for token in said)
+    return Understood([f".令咒 {uses[0]}", compelling], Certainty.LIKELY if plain else Certainty.EVEN, "guess")
+
 
 PLAYING = Phrasebook(
     {
         "seal": "令咒 咒令 令呪 灵咒",
+        "notable": "令咒 咒令 令呪 灵咒",
+        "feature": {name: name for name in ("预设", "就绪", "承伤", "报备")},
         "tells": (
             "告诉 告知 透露 公开 坦白 交底 表明 分享 共享 同步 卖 透 亮明 报给 发给 说给 交代 话俾 自爆 自曝 摊牌 亮 "
             "泄露 爆料 捅给"
@@ -32,7 +52,7 @@ PLAYING = Phrasebook(
             RECALL: (
                 "召回 叫回 叫回来 召回来 拉回 拉回来 喊回来 回来 召唤 叫过来 拉过来 传送 传送回来 回到我身边 过来 救我"
             ),
-            BOOST: "强化 加强 增强 增幅 加持 buff 加buff 上buff 加攻 加攻击 变强 加成 全力",
+            BOOST: "强化 加强 增强 增幅 加持 buff 加buff 上buff 加攻 加攻击 变强 加成 全力 全力一击 全力以赴 全力攻击",
             REFILL: "回魔 补魔 回蓝 补蓝 充能 充魔 回满 补满 加满 恢复魔力 回复魔力 补充魔力",
         },
         "stat": (
@@ -43,8 +63,8 @@ PLAYING = Phrasebook(
     },
     rules=[
         Rule(".令咒 {use}", f"seal use 魔力? {_SPEND}"),
-        Opening(".令咒 强制 {text}", "以|用|使用? 一划|一道? seal 之名? 命令|强制|强迫|逼|要求|命|下令 own?"),
-        Opening(".令咒 强制 {text}", "以 seal 之名 own?", guessed=True),
+        Opening(f"{_COMPEL}{{text}}", f"以|用|使用? 一划|一道? seal 之名? 命令|强制|强迫|逼|要求|命|下令|{_BID} own?"),
+        Opening(f"{_COMPEL}{{text}}", "以 seal 之名 own?", guessed=True),
         Rule(".令咒 {use}", f"use own {_SPEND}", guessed=True, last_resort=True),
         Rule(".令咒", f"seal 用|使用|消耗|发动 {_SPEND}", guessed=True, last_resort=True),
         Opening(".传信 {other} {text}", f"toward|那个|这个|那位 other|numbered {_SAY} {_ONCE} 说|告诉他|告诉她?"),
@@ -95,7 +115,18 @@ PLAYING = Phrasebook(
         Rule(".战报", "them|foe 血|血量|伤|状态 ask 还剩|剩|还有?"),
         Rule(".战报", "打成|打得|打到|怎么打|挨了 ask 刚才|上回合|了|样?"),
         Rule(".战报", "战报|战况|战斗记录|战斗过程 ask|see? 刚才|上回合?"),
+        Rule(".战报", "谁 choice=fight|choice=ambush|伤 me 是|被|刚才|昨天?", alone=True),
+        Rule(".规则 胜利", "赢|获胜|胜利|取胜 怎么|咋|如何|怎样|怎么样 才|算|能|可以|游戏?", alone=True),
+        Rule(".帮助 {feature}", "feature 什么意思|啥意思|是什么|是啥|什么|啥|干嘛的|干嘛用|有什么用 是?", alone=True),
+        Rule(".角色", "kind me 在|有效|没了 mark|whether deed|spot?", alone=True),
+        Rule(".情报", "kind me meets|动静|消息 ask 有|anyone?", alone=True),
+        Rule(
+            ".收件箱",
+            "回信|回复|回我|回话|来信|写信 mark|whether|什么|啥 other|them? 了|有|收到|说|信|消息?",
+            alone=True,
+        ),
     ],
+    revisers=[_as_a_seals_use],
     at_once=["就绪", "承伤"],
 )
 # With a question open, 他 is whoever that is about.

@@ -3,12 +3,38 @@
 from dataclasses import replace
 
 from rules.core.sentences.grammar import Clause, Match, Phrasebook, Rule
+from rules.core.sentences.words import Token
+from rules.grail.content.board import Action
+from rules.grail.sentences.moves import denied_moves
 from rules.grail.sentences.order_words import MASTER
 
 _ALWAYS = "战术|in_battle|standing|absent|if|set|一律|总是|永远|一般|尽量|优先|统统|通通|自动|them|anyone|manner?"
 _LOW = "低于|少于|不到|不足|小于|以下|剩|只剩|剩下|掉到|降到|跌破|过|低过|少过|不满|掉下|跌到|只有|低到"
 _WHOEVER = "anyone|战术|standing|onwards|一律|都|自动|总是|所有"
+_PEACEFUL = {"stance": ["交谈", "离开"], "approach": ["潜伏", "接触"]}
 _OFFERS = "seeks|proposes|找我|meets?"
+
+
+def _is_war(token: Token) -> bool:
+    return token.has("spares") or token.tags.get("leaning") == "war"
+
+
+def _read_instead(clause: Clause) -> Match | None:
+    """遇到人先别打，聊聊 wants the move that it does not deny."""
+    if "meets" not in clause.kinds or "spot" in clause.kinds:
+        return None
+    scouting = [token for token in clause.all("action") if token.tags["action"] == Action.SCOUT]
+    entry, kind = ("侦察", "approach") if scouting else ("遭遇", "stance")
+    denied = denied_moves(clause.tokens, kind)
+    wanted = [token for token in clause.all(kind) if token not in denied][:1]
+    moves = [token.tags[kind] for token in wanted]
+    if not moves and "other" not in clause.kinds and any(_is_war(token) for token in denied):
+        moves = _PEACEFUL[kind]
+    if not (denied and moves):
+        return None
+    used = [*wanted, *denied, *scouting, *clause.all("meets", "anyone", "them", "if", "standing", "战术", "一律")]
+    return Match([f".战术 {entry} {move}" for move in moves], used, guessed=True, even=True)
+
 
 TACTICS = Phrasebook(
     {
@@ -70,6 +96,7 @@ TACTICS = Phrasebook(
         ),
         Rule(".战术 重置", "战术 cancel|重置|恢复默认"),
     ],
+    readers=[_read_instead],
     looks=[Rule(".战术", "战术 ask|see 现在|设|set|了?")],
     at_once=["战术"],
     joined=["战术"],
@@ -77,6 +104,7 @@ TACTICS = Phrasebook(
 # With a question open, 碰上了就聊聊 answers it. A standing order must then say that it is one.
 TACTICS_FOR_LATER = replace(
     TACTICS,
+    readers=[],
     rules=[
         replace(rule, pattern=f"{rule.pattern} 战术|standing|onwards|一律|下次")
         if "percent" not in rule.pattern and not rule.pattern.startswith("战术")
