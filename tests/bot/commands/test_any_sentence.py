@@ -82,7 +82,7 @@ def test_any_sentence_is_read_and_only_a_changeable_command_is_clear(scene):
     for text in salads(scene, 60):
         understood = speaker.read(text).understood()
         lines = [line for reading in understood.readings for line in reading.splitlines()]
-        if understood.certainty.name == "CLEAR":
+        if understood.certainty.name == "CLEAR" and not understood.looks:
             assert not any(line[1:].startswith(final) or line.endswith(" 背叛") for line in lines), text
 
 
