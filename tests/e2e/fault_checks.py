@@ -97,7 +97,9 @@ def check_mail(run):
     in_group, reveal, inbox_mark = {}, opening("core.reveal"), opening("host.serial", text="")
     for table in run.tables:
         in_group[table.group] = "\n".join(run.qq.heard(table.group)).partition(reveal)[0]
-        assert not MARK.search(in_group[table.group]) and inbox_mark not in in_group[table.group]
+        leaked = set(MARK.findall(in_group[table.group])) - run.rumour_marks
+        assert not leaked, [line for line in in_group[table.group].splitlines() if leaked & set(MARK.findall(line))]
+        assert inbox_mark not in in_group[table.group]
     assert all(message.private == (message.chat not in in_group) for message in run.qq.arrived)
     assert all("group_id" not in call for call in run.qq.called("send_private_msg"))
 

@@ -51,6 +51,8 @@ class FaultRun:
         self.tables = []
         # For the checks: each outage as it was seen, and the marks of orders that arrived during one.
         self.outages, self.late_marks = [], set()
+        # The words of a 谣言 are meant for the public report.
+        self.rumour_marks = set()
         qq.fate = self.fate
         self.prepare()
 
@@ -100,7 +102,13 @@ class FaultRun:
     # Commands
 
     def marked(self, words):
-        return f"{words} 暗号{next(self.marks)}号" if words.startswith(".行动") else words
+        """An order gets a mark in its description. One that follows an ally has none."""
+        if not words.startswith(".行动") or words.startswith(".行动 跟随"):
+            return words
+        mark = f"暗号{next(self.marks)}号"
+        if "散布谣言" in words:
+            self.rumour_marks.add(mark)
+        return f"{words} {mark}"
 
     def restart(self):
         self.bot.kill()
@@ -183,6 +191,8 @@ class FaultRun:
         self.qq.flush()
         self.bot.pass_time(moment, muted=group)
         self.bot.pass_time(until + 1)
+        # The mock reads the bot's clock, and setting that back would not revive a mute at the real QQ.
+        del self.qq.muted_until[group]
 
     def mute_all(self, moment):
         group = self.dice.choice(self.live).group
