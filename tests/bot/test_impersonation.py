@@ -63,7 +63,7 @@ PLANTS = [
     ("orders", LONG, [(LIN, ".行动 码头 干涉 {}"), *CLOSE]),
     ("orders", LONG, [(LIN, ".行动 码头 干涉 谣言 {}"), *CLOSE]),
     ("orders", LONG, [(LIN, ".行动 码头 部署 陷阱 {}"), (LEI, ".行动 码头 部署"), *CLOSE]),
-    ("orders", LONG, [(GM, ".gm 盟约 林秋 雷豹"), (LIN, ".行动 跟随 雷豹 {}"), *CLOSE]),
+    ("orders", LONG, [(LIN, ".行动 跟踪 白须老人 {}"), *CLOSE]),
     ("orders", LONG, [(LIN, ".行动 码头 侦察 {}"), *CLOSE]),
     ("orders", LONG, [(LIN, ".行动 明天 码头 部署 {}"), *CLOSE]),
     ("orders", LONG, [(GM, ".gm 代 林秋 行动 码头 部署 {}"), (GM, ".gm 撤销")]),
