@@ -105,7 +105,9 @@ def test_changing_what_a_player_cannot_observe_leaves_their_transcript_the_same(
             world.look_around(observer)
         # The war's course and its end are public, and a master who has lost a servant feels the masterless ones.
         going_on = all(world.state.day > table.state.day and world.state.servant_of(observer) for world in worlds)
-        if observer and going_on and bulletins[0] == bulletins[1]:
+        # A side also learns that a mark of its own is gone, wherever it stood.
+        marked = [[mark.spot for mark in world.state.marks if mark.side == observer] for world in worlds]
+        if observer and going_on and bulletins[0] == bulletins[1] and marked[0] == marked[1]:
             assert worlds[0].heard["journal"] != worlds[1].heard["journal"]
             assert worlds[0].heard[observer] == worlds[1].heard[observer]
             compared += 1
