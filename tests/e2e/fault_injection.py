@@ -89,7 +89,8 @@ class FaultRun:
     def fate(self, message):
         if message.chat == BARRIER_USER:
             return "ok"
-        if self.send_dice.random() < BLOCKED_READER:
+        # An account cannot block itself, and its notes to itself are how it finds that an outage is over.
+        if self.send_dice.random() < BLOCKED_READER and message.chat != self.qq.account:
             self.faults["reader blocked for a day"] += 1
             self.blocked_until[message.chat] = self.now + 24 * HOUR
         if self.blocked_until.get(message.chat, 0) > self.now:
