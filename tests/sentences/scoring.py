@@ -21,6 +21,7 @@ from bot.messages import texts_among
 from bot.store import schema
 from rules.core.text.notices import Text
 from tests.sentences.scenes import SCENES
+from tests.support.sentences import speaker_in
 
 DEVELOPMENT = Path(__file__).with_name("development.toml")
 UNSEEN = Path(__file__).with_name("unseen.toml")
@@ -210,6 +211,11 @@ def score(entry):
         deceived = any(_shows(first.reply, reading) for reading in entry.means)
         return Score(entry, Verdict.WRONG if deceived else Verdict.MISREAD, replies, unmeant)
     return Score(entry, Verdict.PARTLY if second.changes else Verdict.MISSED, replies)
+
+
+def understood(scene, text):
+    """What the reader makes of it, before anything is done."""
+    return speaker_in(SCENES[scene].original, SCENES[scene].speaker).read(text).understood()
 
 
 def share_understood(scores):

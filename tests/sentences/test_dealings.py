@@ -2,14 +2,13 @@
 
 import pytest
 
-from tests.sentences.scenes import LIN, SCENES
-from tests.sentences.scoring import Entry, Verdict, outcome_of, score
+from tests.sentences.scenes import SCENES
+from tests.sentences.scoring import Entry, Verdict, outcome_of, score, understood
 from tests.support.chat import GROUP
-from tests.support.sentences import speaker_in
 
 
 def readings(scene, text):
-    return list(speaker_in(SCENES[scene].original, LIN).read(text).understood().readings)
+    return list(understood(scene, text).readings)
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,12 @@ import pytest
 
 from bot.messages import texts_among
 from tests.sentences.scenes import GM, LEI, LIN, SCENES, SU, _resolving, _side, _type
-from tests.sentences.scoring import Entry, Verdict, outcome_of, score
+from tests.sentences.scoring import Entry, Verdict, outcome_of, score, understood
 from tests.support.sentences import speaker_in
 
 
 def read(chat, text):
     return speaker_in(chat, LIN).read(text)
-
-
-def understood(scene, text):
-    return read(SCENES[scene].original, text).understood()
 
 
 @pytest.mark.parametrize(

@@ -204,8 +204,11 @@ def state_of(turn: GrailTurn, battle: Battle, team: Team, *, in_full: bool = Fal
 def drop_state(side: Side) -> None:
     """The question that is about to follow has it."""
     for place in reversed(range(side.told, len(side.report))):
-        if (key := side.report[place].key) in (_STATE, "grail.battle.begins"):
-            del side.report[place : place + (key == _STATE)]
+        key = side.report[place].key
+        if key == _STATE:
+            del side.report[place]
+        # A state from before this battle began is another's, and stays.
+        if key in (_STATE, "grail.battle.begins"):
             return
 
 

@@ -10,6 +10,7 @@ from rules.grail.content.classes import ServantClass, words_for
 from rules.grail.intel.gifts import MANA, SEAL
 from rules.grail.model.state import GrailTurn
 from rules.grail.sentences.people import SOMEBODY, People, object_of
+from rules.grail.sentences.player import SEALS
 
 ALLIES = (
     "结盟 联手 联盟 同盟 盟约 合作 组队 组个队 结个盟 "
@@ -33,7 +34,7 @@ DEALINGS = Phrasebook(
             "给 送 送给 交给 分 分给 转 转给 转交 转让 赠 赠送 "
             "赠予 赠与 递给 让给 留给 塞给 匀 匀给 借给 还给 补给 传给"
         ),
-        "gift": {SEAL: "令咒 咒令 令呪 灵咒", MANA: "魔力 蓝 mp 魔"},
+        "gift": {SEAL: SEALS, MANA: "魔力 蓝 mp 魔"},
         "measure": "划 道 画 枚 件 份 片 点 一划 一道 一画 一枚 一件 一份 一片 身上 手上 手里 自己",
         "guesses": (
             "猜 我猜 猜测 猜猜 猜一猜 我赌 赌 盲猜 推测 断定 认为 觉得 "

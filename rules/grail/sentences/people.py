@@ -15,6 +15,7 @@ from rules.grail.model.scenes import Approach
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import CLASS, label, names_known
 from rules.grail.model.units import Unit
+from rules.grail.orders.pursuit_words import pursuable
 
 # The kinds of word that stand for somebody else.
 SOMEBODY = ("other", "ally", "them")
@@ -53,8 +54,7 @@ class People:
 
     @cached_property
     def sighted(self) -> list[str]:
-        known = self._side.known
-        seen = [unit for unit in self._met if known[unit.id].seen_at and not known[unit.id].gone]
+        known, seen = self._side.known, pursuable(self.turn, self.turn.actor, "跟踪")
         return [self._called(unit) for unit in sorted(seen, key=lambda one: -known[one.id].last_day)]
 
     @cached_property

@@ -19,6 +19,7 @@ _SETTLED = (
     "准备好了|不改了|不再改了|不用改了|就这样|就这么着|锁定|确认行动|就这么定了|定了|搞定|交完了|可以结算|确定了|"
     "我好了|完事|不动了|就酱|就这些|敲定|定稿|锁了|确认了|确认提交|不再更改|不换了|可以了|OK了"
 )
+SEALS = "令咒 咒令 令呪 灵咒"
 _BID = "命之|令之|命令之|命汝|令汝"
 _COMPEL = ".令咒 强制 "
 _LEFT = "me|还剩|剩|还有|剩下|剩余|own|现在"
@@ -40,8 +41,8 @@ def _as_a_seals_use(whole: Clause, wish: Understood) -> Understood | None:
 
 PLAYING = Phrasebook(
     {
-        "seal": "令咒 咒令 令呪 灵咒",
-        "notable": "令咒 咒令 令呪 灵咒",
+        "seal": SEALS,
+        "notable": SEALS,
         "feature": {name: name for name in ("预设", "就绪", "承伤", "报备")},
         "tells": (
             "告诉 告知 透露 公开 坦白 交底 表明 分享 共享 同步 卖 透 亮明 报给 发给 说给 交代 话俾 自爆 自曝 摊牌 亮 "

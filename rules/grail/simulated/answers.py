@@ -26,17 +26,15 @@ def _pick(prompt: Prompt, value: str) -> Move:
 
 def _approach(view: View, prompt: Prompt, whim: Random) -> str:
     fair = [choice for choice in prompt.choices if choice.value and not choice.label.facts.get("betrays")]
-    offered = {choice.value: Approach.model_validate_json(choice.value).manner for choice in fair}
+    offered = {choice.value: Approach.model_validate_json(choice.value) for choice in fair}
     # Someone seen with a servant comes first, and anyone else is mostly left in peace.
-    armed = {
-        value: manner for value, manner in offered.items() if Approach.model_validate_json(value).target in view.armed
-    }
+    armed = {value: approach for value, approach in offered.items() if approach.target in view.armed}
     offered = armed or (offered if whim.random() < 0.4 else {})
     if whim.random() < view.boldness:
         wanted = [Manner.AMBUSH, Manner.ATTACK]
     else:
         wanted = whim.choice([[Manner.PROBE], [Manner.PROBE, Manner.CONTACT], []])
-    return next((value for manner in wanted for value in offered if offered[value] is manner), "")
+    return next((value for manner in wanted for value in offered if offered[value].manner is manner), "")
 
 
 def _fight(view: View, prompt: Prompt, whim: Random) -> list[Move]:
