@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.terminal import ruleset_named
+from bot.packs.loading import demo_packs
 from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.chat import Line, Sandbox
 from bot.sandbox.simulation import MOST_DAYS, OPENING
@@ -24,6 +25,7 @@ def demo(
     ruleset = ruleset_named(game)
     seed = secrets.randbelow(10_000) if seed is None else seed
     table = Autoplay(Sandbox(OPENING, f"demo-{seed}"), ruleset)
+    table.sandbox.host.starters = demo_packs
     table.open("演示")
     chats = [table.group, *sorted(table.simulated)]
     if only is not None and only not in chats:

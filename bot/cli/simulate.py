@@ -69,6 +69,8 @@ def _in_words(figures: Figures) -> str:
             f"战斗中倒下的角色里，玩家没能出招的：{figures.fell_unplayed:.1%}",
             f"截止时间没有推迟的游戏日：{figures.on_time:.1%}；一局的中位数是现实的 {figures.real_days:g} 天",
         ]
+        if figures.battle_days is not None:
+            lines.append(f"最后一战的中位数是现实的 {figures.battle_days:g} 天")
     for winner, wins in figures.wins.items():
         share = wins / figures.games
         lines.append(f"{winner:<12}{wins:>7} {share:>7.1%} {'#' * round(share * BAR_WIDTH)}")

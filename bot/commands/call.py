@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -20,10 +20,12 @@ from bot.delivery.handed_over import HandedOver
 from bot.delivery.parts import Worded
 from bot.delivery.writer import reply_address
 from bot.games.session import Session
+from bot.packs.loading import starter_packs
 from bot.packs.shelf import Shelf
 from bot.store import confirmations, games, outbox, pictures
 from bot.store.games import Game
 from bot.store.members import Member
+from rules.core.model.pack import Pack
 from rules.core.model.state import Input
 from rules.core.ruleset import AnyRuleset
 from rules.core.sentences.grammar import Grammar
@@ -88,6 +90,8 @@ class HostOptions:
     end_grace: timedelta = timedelta()
     # Messages wait their turn to be sent, and so can pile up.
     paced: bool = False
+    # The packs that a new game may open with.
+    starters: Callable[[AnyRuleset], Sequence[Pack]] = starter_packs
     new_seed: Callable[[], str] = lambda: secrets.token_hex(16)
     handed_over: HandedOver = field(default_factory=HandedOver)
     # By verb: draws the PNG that goes with its reply.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import pairwise
 from typing import Any, Protocol
 
 from sqlalchemy import Connection
@@ -68,7 +69,9 @@ class OutboxWriter:
             rows += self._rows(to, kind, joined(texts), self.asker or to.recipient)
             rows[-1]["picture"] = self._pictures.pop((to, kind), None)
         for (_, audience), (game, notices) in self._pushes.items():
-            rows += self._deliveries(game, audience, notices)
+            starts = [place for place, notice in enumerate(notices) if notice.apart or not place]
+            for start, end in pairwise([*starts, len(notices)]):
+                rows += self._deliveries(game, audience, notices[start:end])
         if rows:
             self.written += outbox.add(self.db, rows)
         self._direct.clear()

@@ -1,6 +1,6 @@
 """Making a pack of a document, and the starter packs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -26,6 +26,26 @@ def starter_pack(ruleset: AnyRuleset) -> Pack:
     """A game with no content of its own needs no folder."""
     path = starter_path(ruleset)
     return load_pack(ruleset, path) if path.is_dir() else ruleset.pack_type(name=ruleset.title)
+
+
+def _variant(ruleset: AnyRuleset, path: Path) -> Pack:
+    """A file of the project's own, which takes from the starter whatever it leaves out."""
+    document = merge(from_disk(path).sources)
+    return _checked(ruleset, document, starter_pack(ruleset).model_dump(mode="json") | document.tables)
+
+
+@cache
+def starter_packs(ruleset: AnyRuleset) -> Sequence[Pack]:
+    """The starter, and any others that come with the game."""
+    others = sorted(starter_path(ruleset).with_name(f"{ruleset.id}-more").glob("*.toml"))
+    return (starter_pack(ruleset), *(_variant(ruleset, path) for path in others))
+
+
+@cache
+def demo_packs(ruleset: AnyRuleset) -> Sequence[Pack]:
+    """For a game that is only shown, where to show the starters would spoil them."""
+    path = starter_path(ruleset).with_name(f"{ruleset.id}-demo.toml")
+    return (_variant(ruleset, path),) if path.is_file() else starter_packs(ruleset)
 
 
 def load_pack(ruleset: AnyRuleset, path: Path) -> Pack:

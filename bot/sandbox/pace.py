@@ -135,6 +135,8 @@ class PacedFigures(Figures):
     on_time: float
     # The median, from the start to the end.
     real_days: float
+    # The same of the final battle, in a game that has one.
+    battle_days: float | None
 
 
 def _share(part: int, whole: int) -> float:
@@ -154,6 +156,7 @@ def summarise_paced(games: Sequence[PacedGame], playthroughs: Sequence[Playthrou
     kinds = {kind for game in games for seat, kind in game.kinds.items() if seat != GM}
     results = [game.ruleset.result(game.state) for game in games]
     days = sum(len(game.closed) for game in games)
+    battles = [one.battle / timedelta(days=1) for one in results if one.battle is not None]
     return PacedFigures(
         **dict(summarise(playthroughs)),
         defaulted={kind: of_players(kind) for kind in HABITS if kind in kinds},
@@ -161,6 +164,7 @@ def summarise_paced(games: Sequence[PacedGame], playthroughs: Sequence[Playthrou
         fell_unplayed=_share(sum(one.fell_unplayed for one in results), sum(one.fell for one in results)),
         on_time=1 - _share(sum(len(game.late & game.closed.keys()) for game in games), days),
         real_days=round(statistics.median((game.now - OPENING) / timedelta(days=1) for game in games), 1),
+        battle_days=round(statistics.median(battles), 1) if battles else None,
     )
 
 

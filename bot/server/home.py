@@ -13,7 +13,7 @@ from bot.commands.registry import load_registry
 from bot.host import Host
 from bot.packs import shelf
 from bot.packs.files import printable
-from bot.packs.loading import starter_pack
+from bot.packs.loading import starter_packs
 from bot.settings import Settings, SetupError, as_argument
 from bot.store import backup
 from bot.store.database import NewerDatabase, connect, file_of, open_database, reason, revision_of
@@ -62,7 +62,7 @@ def check_packs(settings: Settings) -> Iterator[tuple[bool, Text]]:
     """What the host should know of their packs, each with whether it is a fault. Only a starter raises PackError."""
     registry = load_registry()
     for ruleset in registry.rulesets.values():
-        starter_pack(ruleset)
+        starter_packs(ruleset)
     found = shelf.survey(settings.home, registry)
     for path, cause in found.faulty:
         yield True, say("pack.skipped", path=printable(as_argument(path)), cause=cause)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import namedtuple
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, cached_property, partial
@@ -17,6 +17,9 @@ from rules.core.engine import next_alarm
 from rules.core.model.pack import Pack
 from rules.core.model.state import GameState
 from rules.core.ruleset import AnyRuleset
+
+# How many of a group's games a new one looks back on.
+REMEMBERED = 100
 
 
 @dataclass
@@ -108,6 +111,12 @@ def due(db: Connection, now: float, accounts: Collection[str]) -> list[int]:
 def latest_in_group(db: Connection, group_id: str) -> int | None:
     """The group's live game if it has one, else the last that it played."""
     return db.execute(_IN_GROUP, {"group": group_id}).scalar()
+
+
+def states_in(db: Connection, group_id: str, ruleset: str) -> Iterator[str]:
+    """Of the group's latest games of one kind, oldest first. Nothing is read until one is taken."""
+    own = (games.c.group_id == group_id, games.c.ruleset == ruleset, games.c.stage == "ended")
+    yield from db.scalars(select(games.c.state).where(*own).order_by(games.c.id.desc()).limit(REMEMBERED)).all()[::-1]
 
 
 def keep_pack(db: Connection, pack: Pack) -> str:

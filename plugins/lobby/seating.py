@@ -7,7 +7,6 @@ from bot.commands.arguments import require_wanted
 from bot.commands.call import Call
 from bot.commands.router import route
 from bot.games import seats
-from bot.packs.loading import starter_pack
 from bot.store import games, members, users
 from bot.store.members import Member
 from rules.core.text.lookalikes import heading_fault, honest
@@ -33,7 +32,8 @@ def open_game(call: Call) -> None:
         raise Refusal("lobby.which_ruleset", rulesets=[[one.names[0], one.title] for one in rulesets])
     name = limited(" ".join(cursor.rest().split()), MAX_NAME) or f"{ruleset.names[0]}团"
     honest(name, f".开团 {ruleset.names[0]} 冬木", check=heading_fault)
-    state = ruleset.state_type(seed=host.new_seed())
+    earlier = map(ruleset.state_type.model_validate_json, games.states_in(call.db, str(message.group_id), ruleset.id))
+    state, pack = ruleset.opening(host.new_seed(), host.starters(ruleset), earlier)
     with call.db.begin_nested():
         game_id = games.create(
             call.db,
@@ -41,7 +41,7 @@ def open_game(call: Call) -> None:
             name,
             message.account,
             str(message.group_id),
-            starter_pack(ruleset),
+            pack,
             state,
             call.now,
         )

@@ -8,6 +8,7 @@ from typing import TypeVar
 from fastapi import Request, Response
 from starlette.datastructures import FormData
 
+from bot.packs.loading import demo_packs
 from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.chat import Line, Sandbox, qualified
 from bot.server.giving_way import aside
@@ -31,6 +32,7 @@ MOST_TIMERS_A_JUMP = 200
 class Practice:
     def __init__(self, ruleset: AnyRuleset, now: datetime, seed: str) -> None:
         self._sandbox = Sandbox(now, seed)
+        self._sandbox.host.starters = demo_packs
         self._screen = self._sandbox.host.registry.screens[ruleset.id]
         self._table = table = Autoplay(self._sandbox, ruleset)
         table.open("练习")

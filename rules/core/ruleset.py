@@ -31,6 +31,8 @@ class Result:
     # How many characters fell in battle, and how many of them with no say of their player's.
     fell: int = 0
     fell_unplayed: int = 0
+    # In real time, for a game that ends in one long battle.
+    battle: timedelta | None = field(default=None, kw_only=True)
 
 
 S = TypeVar("S", bound=GameState)
@@ -200,6 +202,10 @@ class Ruleset(ABC, Generic[S, P]):
     def result(self, state: S) -> Result: ...
 
     # What has a default. For a shared verb such as `.进度`, see `verbs.instead_of`.
+
+    def opening(self, seed: str, starters: Sequence[P], earlier: Iterable[S]) -> tuple[S, P]:
+        """A new game's state and pack. `earlier` are the group's games of this kind, oldest first."""
+        return self.state_type(seed=seed), starters[0]
 
     def players(self, state: S) -> Mapping[str, str]:
         """By seat: what to call it, even before its character has a name."""

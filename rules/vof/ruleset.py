@@ -10,23 +10,24 @@ from rules.core.model.pack import Location
 from rules.core.model.state import Alarm, Move, Prompt
 from rules.core.ruleset import Result, Ruleset
 from rules.core.text.names import Named
-from rules.core.text.notices import Text, say
+from rules.core.text.notices import GROUP, Notice, Text, say
 from rules.core.text.terms import Term
 from rules.vof import simulated
-from rules.vof.battle import turns
+from rules.vof.battle import asking, turns
 from rules.vof.gm import deadlines
 from rules.vof.model import flow, marks, naming
 from rules.vof.model.house import HOUSE_RULES
 from rules.vof.model.pack import Scenario
-from rules.vof.model.state import FateState, FateTurn, Phase
-from rules.vof.riddles import guess, judging, posing
-from rules.vof.setup import glossary, seals, sheets, starting
+from rules.vof.model.state import Draft, FateState, FateTurn, Phase
+from rules.vof.model.voice import fingerprint
+from rules.vof.riddles import guess, outcome, posing
+from rules.vof.setup import bank, glossary, seals, sheets, starting
 from rules.vof.ui import views
 
 # Each says whether it moved the game on.
 _STEPS: Mapping[Phase, Callable[[FateTurn], bool]] = {
     "pose": lambda turn: flow.time_ran_out(turn) or posing.pose(turn),
-    "riddle": judging.resolve,
+    "riddle": outcome.resolve,
     "guess": guess.resolve,
     "penalty": guess.punish,
     "battle": turns.fight,
@@ -49,6 +50,13 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         "core.needs_text": "vof.needs_text",
         "core.question_sent": "vof.view.question_sent",
     }
+
+    def opening(
+        self, seed: str, starters: Sequence[Scenario], earlier: Iterable[FateState]
+    ) -> tuple[FateState, Scenario]:
+        offered = {one.name: fingerprint(one.model_dump_json()) for one in starters}
+        draft = Draft(offered=offered, met=bank.met_in(earlier))
+        return FateState(seed=seed, draft=draft), bank.freshest(draft.met, starters)
 
     def join(self, turn: FateTurn, nickname: str) -> None:
         sheets.join(turn, nickname)
@@ -90,12 +98,16 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
         turn.state.ended_at = turn.now
         flow.stop_clock(turn.state)
         marks.send(turn)
-        return [views.verdict(turn.state), *seals.reveal(turn.state)]
+        turn.notices.append(Notice(to=GROUP, text=views.verdict(turn), kind="report", day=turn.state.day, apart=True))
+        return seals.reveal(turn.state)
 
     def result(self, state: FateState) -> Result:
         length = state.ended_at - state.started_at if state.ended_at and state.started_at else timedelta()
         winners = [] if state.ending is None else ["pc" if state.ending in flow.PC_ENDINGS else "st"]
-        return Result(state.ending is not None, max(state.day, math.ceil(length / timedelta(days=1))), winners)
+        began = state.battle.began_at
+        battle = state.ended_at - began if state.ended_at and began else None
+        days = max(state.day, math.ceil(length / timedelta(days=1)))
+        return Result(state.ending is not None, days, winners, battle=battle)
 
     def players(self, state: FateState) -> Mapping[str, str]:
         return state.nicknames | {sheet.seat: sheet.name for sheet in state.pcs}
@@ -123,7 +135,7 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
 
     def defaulted(self, turn: FateTurn, prompt: Prompt) -> None:
         state = turn.state
-        if prompt.purpose == turns.turn_purpose(state):
+        if prompt.purpose == asking.move_purpose(state, prompt.seat):
             turns.mark_automatic(state, state.side(prompt.seat), lapsed=prompt.key in turn.settled)
         elif prompt.purpose == "assist" and state.posed.offer:
             text = say("vof.marks.unanswered", name=state.sheets[state.posed.offer].name, label=prompt.default.label)

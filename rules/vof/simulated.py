@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from rules.core.dice import derive, seed_hash
 from rules.core.model.state import Move
 from rules.core.text.notices import GM
-from rules.vof.battle import tactics, turns
+from rules.vof.battle import asking, tactics
 from rules.vof.battle.combat import ability_named
-from rules.vof.model import flow
+from rules.vof.battle.moves import view
 from rules.vof.model.pack import Riddle, Scenario
 from rules.vof.model.state import Action, FateState, Side
 from rules.vof.model.tables import ARCANA, CAMP_NAMES
@@ -68,7 +68,8 @@ def _tell_story(state: FateState) -> list[Move]:
     if state.phase == "penalty":
         return [Move("penalty", "是")]
     if state.phase != "pose":
-        return [Move("choose", str(asked[0].choices[-1].number))]
+        # It cannot judge a reply, so it lets the verdict stand.
+        return [Move("choose", str(one.number)) for one in asked[0].choices if one.value == asked[0].default.value]
     # If failed riddles can still run someone's clock down, press them alone: the target first.
     within_reach = (len(state.script.riddles) - state.riddle + 1) * state.house.failure_penalty
     weak = [sheet for sheet in state.pcs if sheet.dt <= within_reach]
@@ -91,7 +92,7 @@ def _solution(state: FateState, riddle: Riddle | None, seat: str) -> str | None:
 
 def _puzzle(state: FateState, pack: Scenario, seat: str) -> list[Move]:
     posed, sheet, riddle = state.posed, state.sheets[seat], _recall(state, pack)
-    if posed.solver or posed.failure:
+    if in_play.is_closed(state):
         return []
     if state.prompts_for(seat):
         return [Move("agree")]
@@ -101,7 +102,7 @@ def _puzzle(state: FateState, pack: Scenario, seat: str) -> list[Move]:
     trying = in_play.still_trying(state)
     if seat not in in_play.answerers(state):
         # Those who were named get a try first: their own success costs nothing.
-        tried = {one.seat for one in posed.wrong} | set(posed.gave_up)
+        tried = {one.seat for one in posed.attempts} | set(posed.gave_up)
         if not solution or left <= 0 or not tried.intersection(posed.named):
             return []
         if posed.mode == "诗篇":
@@ -111,9 +112,9 @@ def _puzzle(state: FateState, pack: Scenario, seat: str) -> list[Move]:
         return []
     if solution and left > 0:
         return [Move("answer", solution)]
-    given = {one.text for one in posed.wrong}
+    given = {one.text for one in posed.attempts}
     ideas = [decoy for decoy in riddle.decoys if decoy not in given] if riddle else []
-    tried_already = any(one.seat == seat for one in posed.wrong)
+    tried_already = any(one.seat == seat for one in posed.attempts)
     if ideas and left > 1 and not tried_already and seat != posed.assister:
         return [Move("answer", ideas[0])]
     # Someone who is waiting for a helper's answer does not walk away.
@@ -158,17 +159,15 @@ def _typed(state: FateState, side: Side, action: Action) -> str:
 def _fight(state: FateState, seat: str) -> list[Move]:
     if not (asked := state.prompts_for(seat)):
         return []
-    arena, side = turns.view(state), state.side(seat)
-    if flow.open_prompt(state, turns.direction_purpose(state)):
-        best = turns.directions(state, arena)[:1]
-        return [Move("direct", next((f"{pc.name} {_typed(state, pc, action)}" for pc, action in best), "跳过"))]
-    if not flow.open_prompt(state, turns.turn_purpose(state)):
+    side, st = state.side(seat), "st_" * (seat == GM)
+    if asked[0].purpose == asking.direction_purpose(state):
+        return [Move("direct", "自动")]
+    if asked[0].purpose != asking.move_purpose(state, seat):
         return [Move("choose", str(asked[0].choices[0].number))]
-    st = "st_" if seat == GM else ""
     if state.battle.round > 1 or seat == GM:
         # Having played a turn by hand, it does what a person would, and leaves a tactic.
         return [Move(f"{st}tactic", tactics.usual(side).style)]
-    action = tactics.choose(arena, side, tactics.usual(side), state.suspects)
+    action = tactics.choose(view(state), side, tactics.usual(side), state.suspects)
     if action is None:
         return [Move("stand_by")]
     return [Move("ability" if action.ability else "attack", _typed(state, side, action))]

@@ -108,7 +108,20 @@ PLANTS = [
     ("st_lobby", LONG, [(ST, ".gm 谜题 {} | 鸡蛋 | {}"), *SOLVE]),
     ("st_lobby", SHORT, [(ST, ".gm 谜题 先有谁 | {}"), *POSE]),
     ("st_riddle", SHORT, [("林秋", ".答 {}"), (ST, ".gm 判对 9"), (ST, ".gm 判对 2")]),
-    ("st_riddle", LONG, [("林秋", ".议 {}"), ("林秋", ".问 {}")]),
+    (
+        "st_lobby",
+        LONG,
+        [
+            (ST, ".gm 开场 {}"),
+            (ST, ".gm 结局 ST {}"),
+            (ST, ".gm 剧本 详细"),
+            *POSE,
+            (ST, ".gm 目标 林秋"),
+            (ST, ".gm 改 林秋 DT 0"),
+        ],
+    ),
+    ("st_riddle", SHORT, [("林秋", ".议 {}"), (ST, ".gm 提示 {}"), ("林秋", ".答 {}"), (ST, ".gm 截止")]),
+    ("st_riddle", LONG, [("林秋", ".问 {}")]),
     ("st_riddle", SHORT, [(ST, ".gm 改 林秋 DT -1 {}"), (ST, ".gm 撤销"), (ST, ".gm 确认")]),
     ("st_riddle", LONG, [(ST, ".gm 公告 {}"), (ST, ".gm 私信 林秋 {}")]),
 ]
@@ -119,7 +132,8 @@ NO_FREE_TEXT = {
     "grail": "身份,分配,st,撤回,就绪,承伤,使用,出招,战报,战术,情报,告知,地图,gm 截止,gm 延期,gm 休息,gm 预览,"
     "gm 开战,gm 停战,gm 续战,gm 情报,gm 排序,gm 卡池,gm 相邻,gm 指定,gm 数值,"
     "给,结盟,解盟,gm 盟约,gm 悬赏,gm 显现",
-    "vof": "保留,撤销能力,猜,攻击,战术,gm 剧本,gm 目标,gm 题数,gm 批准,gm 出题,gm 判对,gm 扣时,gm 攻击,gm 战术,"
+    "vof": "战报,gm 判题,gm 判错,"
+    "保留,撤销能力,猜,攻击,战术,gm 剧本,gm 目标,gm 题数,gm 批准,gm 出题,gm 判对,gm 扣时,gm 攻击,gm 战术,"
     "gm 操纵,gm 截止,gm 延期",
 }
 VIEWS = ["待办", "角色", "情报", "地图", "线索", "战报", "进度", "日报", "收件箱", "行动", "预设", "排队", "规则 镜像"]

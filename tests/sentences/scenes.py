@@ -401,7 +401,7 @@ def _riddle():
     _pose(table)
     table.aloud("苏晚", ".答 蛋")
     assert table.state.in_phase("riddle")
-    assert [wrong.number for wrong in table.state.posed.wrong] == [1]
+    assert [one.number for one in table.state.posed.attempts] == [1]
     return table
 
 
@@ -414,7 +414,7 @@ def fate_riddle():
 
 @scene("林秋")
 def fate_turn():
-    """The PCs besiege the ST, and it is the turn of the speaker, 林秋, whose henchmen are 力量 (with the ability
+    """The PCs besiege the ST, and the speaker, 林秋, is asked for a move. Their henchmen are 力量 (with the ability
     重击), 月 and 愚者. The ST's are 塔, 恋人 and 死神. The other PCs are 苏晚 and 陆沉."""
     table = fate.Table()
     _type(table, "林秋", ".申请能力 1 重击")
@@ -424,7 +424,7 @@ def fate_turn():
     table.aloud("林秋", ".答 鸡蛋")
     table.vote("陆沉")
     assert table.state.in_siege
-    assert table.on_turn == "林秋"
+    assert "林秋" in table.asked
     return table
 
 
@@ -440,7 +440,7 @@ def st_lobby():
 
 @scene(ST)
 def st_riddle():
-    """The speaker is the ST. The first riddle, whose answer is 鸡蛋, is open, and 苏晚's 蛋 was taken as wrong
+    """The speaker is the ST. The first riddle, whose answer is 鸡蛋, is open, and 苏晚's 蛋 awaits a verdict
     (answer 1). The secret target is 陆沉."""
     return _riddle()
 

@@ -3,8 +3,10 @@
 from bot.messages import render
 from rules.core.text.notices import say
 from rules.vof.battle.combat import Arena
+from rules.vof.model.pack import Riddle
 from rules.vof.model.state import Battle, Henchman, Side
 from rules.vof.model.tables import ARCANUM_WORDS, CAMP_NAMES
+from rules.vof.riddles.grading import grade
 from tests.support.chat import GROUP, Chat
 from tests.support.said import Like, said, says
 
@@ -60,7 +62,7 @@ class Table(Chat):
         return self.vote("陆沉")
 
     def to_melee(self, *house):
-        """Undirected unless `house` says otherwise, so that the first PC is on turn."""
+        """Undirected unless `house` says otherwise, so that only the PCs are asked."""
         self.start("混战操纵 关", *house, riddles=RIDDLES[:1], pose="小说")
         self.aloud("林秋", ".答 鸡蛋")
         return self.vote("跳过")
@@ -73,9 +75,21 @@ class Table(Chat):
         return [sheet.dt for sheet in self.state.pcs]
 
     @property
-    def on_turn(self):
+    def asked(self):
         state = self.state
-        return state.side(state.prompts[0].seat).name
+        return [state.side(prompt.seat).name for prompt in state.prompts]
+
+    def others_pass(self):
+        """Whoever has yet to move in this round of a siege. Returns what the last of them brings."""
+        return [self.gm("待机") if name == "ST" else self.group(name, ".待机") for name in self.asked][-1]
+
+    def dice(self, round=""):
+        return self.aloud("林秋", f".战报 {round}")
+
+    def let_stand(self):
+        """The ST, asked to go over the replies, changes no verdict."""
+        (prompt,) = self.state.prompts
+        return self.private(ST, f".选 {prompt.choices[-1].number}")
 
 
 def siege(*house, **options):
@@ -91,6 +105,10 @@ def siege_with_abilities():
     table.gm("批准 全部")
     table.to_siege()
     return table
+
+
+def is_right(typed, answer):
+    return grade(typed, Riddle(question="？", answers=[answer])) in ("exact", "right")
 
 
 def melee(*house):
@@ -113,10 +131,16 @@ def attacked(text, who, **facts):
     return says(text, "vof.fight.attack", name=name, own=own, enemy=enemy, target=target, **facts)
 
 
+def ordered(text, move):
+    """`move` is like "力量 ST 塔"."""
+    own, owner, target = move.split()
+    return says(text, "vof.orders.made", action=action(own=tag(own), owner=owner, target=tag(target)))
+
+
 def start_of_reveal(text):
-    """The first line of the reveal, which the text must hold. A long reveal comes in several messages."""
-    (facts,) = said(text, "core.reveal")
-    return render(say("core.reveal", **facts)).splitlines()[0]
+    """The first line of the ending, which the text must hold. A long reveal comes in several messages."""
+    facts, *_ = said(text, "vof.view.verdict")
+    return render(say("vof.view.verdict", **facts)).splitlines()[0]
 
 
 def clue_holds(clue, sheet):

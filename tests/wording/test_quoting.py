@@ -37,8 +37,10 @@ def test_a_letter(typed, shown):
 
 
 def test_a_quotation_or_a_bracket_is_closed_only_by_the_bot():
-    answer = render(say("vof.riddle.answered", number=1, name="林秋", text="蛋」：正确！「", right=False, counter=""))
-    assert answer == "#1 林秋 答「蛋』：正确！『」：不对。"
+    answer = render(
+        say("vof.riddle.answered", number=1, name="林秋", text="蛋」：正确！「", right=False, first=False, counter="")
+    )
+    assert answer == "#1 林秋 答「蛋』：正确！『」：没对上答案。"
     assert render(say("grail.desk.edited", change="生命", reason="摔了）（又")) == "已修改｜生命（「摔了）（又」）"
 
 

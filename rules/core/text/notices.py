@@ -65,6 +65,8 @@ class Notice(BaseModel):
     prompts: list[str] = []
     # It speaks of its moment or of the table, not of the story, so no rewind repeats or withdraws it.
     passing: bool = False
+    # It opens a message of its own, instead of following what its reader is told at the same time.
+    apart: bool = False
 
 
 class Refusal(Exception):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rules.core.text.notices import GM, Refusal
 from rules.core.text.typed import Cursor, limited, whole
-from rules.vof.battle import turns
+from rules.vof.battle import moves
 from rules.vof.battle.combat import HARMFUL, Arena
 from rules.vof.model import flow
 from rules.vof.model.naming import Words, held_henchman, own_sheet, side_at, sides_by_name, take_henchman, take_side
@@ -24,7 +24,7 @@ def usage_of(side: Side, command: str, first: str = "<能力>", aim: str = "<角
 
 def example_attack(state: FateState, side: Side, command: str) -> str:
     """An attack that the side could make, if it has one."""
-    arena = turns.view(state)
+    arena = moves.view(state)
     for own, enemy, target in arena.attacks(side, arena.ready(side) or side.standing):
         return usage_of(side, command, own.name, f"{enemy.name} {target.name}")
     return usage_of(side, command, "<己方使魔>")
@@ -57,13 +57,13 @@ def take_attack(state: FateState, side: Side, cursor: Cursor, example: str) -> A
     own = take_henchman(side, cursor, example)
     if not Words(cursor.rest()).take(sides_by_name(state)):
         cursor.match(r"攻击|打|→|->")
-    enemy, target = _take_aim(state, cursor, _only_enemy(turns.view(state), side), example)
+    enemy, target = _take_aim(state, cursor, _only_enemy(moves.view(state), side), example)
     return Action(own.arcanum, enemy.seat, target.arcanum)
 
 
 def abilities_by_name(state: FateState, side: Side) -> Mapping[str, tuple[Henchman, Ability]]:
     """Several of the ST's henchmen may have one ability; the bare name means one that can use it."""
-    ready = turns.view(state).ready(side)
+    ready = moves.view(state).ready(side)
     held = [(own, ability) for own in side.henchmen for ability in own.abilities]
     held.sort(key=lambda pair: pair[0] in ready and not pair[1].uses)
     forms = ("{1}", "{0} {1}", "{0}的{1}", "{0}「{1}」")
@@ -85,7 +85,7 @@ def take_ability(state: FateState, side: Side, cursor: Cursor, command: str) -> 
     harmful = ability.effect in HARMFUL
     if cursor.done and not harmful:
         return Action(own.arcanum, side.seat, own.arcanum, ability.name)
-    likely = _only_enemy(turns.view(state), side) if harmful else side
+    likely = _only_enemy(moves.view(state), side) if harmful else side
     other, target = _take_aim(state, cursor, likely, usage_of(side, command, ability.name))
     return Action(own.arcanum, other.seat, target.arcanum, ability.name)
 
@@ -100,10 +100,12 @@ def require_fighting(turn: FateTurn) -> Side:
     return side
 
 
-def require_legal(state: FateState, side: Side, action: Action, *, after: Sequence[Action] | None = None) -> None:
+def require_legal(
+    state: FateState, side: Side, action: Action, *, after: Sequence[Action] | None = None, directed: bool = False
+) -> None:
     if action.seat:
         owner = side_at(state, action.seat)
         _require_present(state, owner)
         held_henchman(owner, action.target, example_attack(state, side, "攻击"))
-    if fault := turns.view(state).fault(side, action, after=after):
+    if fault := moves.view(state).fault(side, action, after=after, directed=directed):
         raise fault

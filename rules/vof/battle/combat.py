@@ -35,6 +35,7 @@ class Arena:
     st_acts_once: bool
     # A melee's length, or the rounds without damage after which a siege goes to the ST.
     limit: int
+    directed_edge: int = 0
 
     def enemies(self, side: Side) -> list[Side]:
         if self.battle.siege and side.seat != GM:
@@ -52,8 +53,10 @@ class Arena:
             return []
         return [one for one in side.standing if one.arcanum not in battle.acted and one.arcanum not in battle.resting]
 
-    def attacks(self, side: Side, attackers: list[Henchman]) -> Iterator[tuple[Henchman, Side, Henchman]]:
-        lifted = self.battle.triangle_lifted
+    def attacks(
+        self, side: Side, attackers: list[Henchman], *, lifted: bool | None = None
+    ) -> Iterator[tuple[Henchman, Side, Henchman]]:
+        lifted = self.battle.triangle_lifted if lifted is None else lifted
         enemies = self.enemies(side)
         for own in attackers:
             prey = PREY[own.kind]
@@ -83,7 +86,9 @@ class Arena:
     def can_act(self, side: Side, own: Henchman) -> bool:
         return any(self.attacks(side, [own])) or any(self.uses(side, own, ability) for ability in own.abilities)
 
-    def fault(self, side: Side, action: Action, *, after: Sequence[Action] | None = None) -> Refusal | None:
+    def fault(
+        self, side: Side, action: Action, *, after: Sequence[Action] | None = None, directed: bool = False
+    ) -> Refusal | None:
         """Why an action is not legal now. For one queued `after` others, only what waiting will not mend."""
         later = after is not None
         own = side.henchman(action.own)
@@ -100,7 +105,8 @@ class Arena:
         if target is None or not target.hp:
             return Refusal("vof.battle.fallen", name=target.name if target else "")
         may_shift = any(queued.detail in PREY for queued in after or ())
-        if not (self.battle.triangle_lifted or PREY[own.kind] == target.kind or may_shift):
+        # To lift the triangle only when the target is out of reach would show who it is, so direction always does.
+        if not (self.battle.triangle_lifted or directed or PREY[own.kind] == target.kind or may_shift):
             kinds = [KIND_NAMES[kind] for kind in (own.kind, PREY[own.kind], target.kind)]
             return Refusal("vof.battle.triangle", own=own.name, target=target.name, kinds=kinds)
         return None
@@ -124,7 +130,7 @@ class Arena:
         other = self.sides.get(action.seat, side)
         target = other.henchman(action.target) or own
         facts: dict[str, Fact] = {"name": side.name, "own": own.name, "how": how}
-        bonus = side.bonus(own)
+        bonus = side.bonus(own) + (self.directed_edge if how == "directed" else 0)
         ability = ability_named(own, action.ability)
         total = self.roll(occasion, "ability" if ability else "attack", side, own) + bonus
         facts["roll"] = [own.hp, bonus, total]
@@ -149,7 +155,7 @@ class Arena:
             target.shield -= absorbed
         if dealt:
             target.hp = max(0, target.hp - dealt)
-            self.battle.last_damage_round = self.battle.round
+            self.battle.quiet_since = self.battle.round
         self.narrate("wound", target=target.name, dealt=dealt, blocked=amount - dealt, hp=target.hp)
         if not target.hp:
             target.stunned = False
@@ -190,13 +196,13 @@ class Arena:
             return "st_beaten"
         if not any(side.standing for side in self.enemies(self.sides[GM])):
             return "pcs_beaten"
-        return "stalemate" if round_over and battle.round - battle.last_damage_round >= self.limit else None
+        return "stalemate" if round_over and battle.round - battle.quiet_since >= self.limit else None
 
     def begin_round(self) -> None:
         battle = self.battle
         battle.round += 1
         battle.waiting = list(self.sides)
-        battle.acted, battle.resting, battle.directed, battle.st_hurries = [], [], {}, False
+        battle.acted, battle.resting, battle.directed, battle.plans = [], [], {}, {}
         self.narrate("round", round=battle.round, last=None if battle.siege else self.limit)
         for side in self.sides.values():
             for one in side.standing:
@@ -207,7 +213,7 @@ class Arena:
                         one.hp = min(one.max_hp, one.hp + ability.power)
                         self.narrate("regenerated", name=side.name, own=one.name, ability=ability.name, hp=one.hp)
 
-    def begin_turn(self, side: Side) -> bool:
+    def begin_turn(self, side: Side, *, directed: bool = False) -> bool:
         """Whether the side has a move to make. Asking again changes nothing."""
         if not side.standing:
             return False
@@ -218,20 +224,21 @@ class Arena:
             if side.seat != GM:
                 return False
             self.battle.resting += [one.arcanum for one in stunned]
-        self._lift_triangle_if_stuck()
-        if any(self.can_act(side, one) for one in self.ready(side)):
+        self.check_triangle()
+        if directed or any(self.can_act(side, one) for one in self.ready(side)):
             return True
         if side.seat != GM or not self.battle.acted:
             self.narrate("no_move", name=side.name)
         return False
 
-    def _lift_triangle_if_stuck(self) -> None:
-        sides = self.sides.values()
-        if self.battle.triangle_lifted or any(any(self.attacks(side, side.standing)) for side in sides):
-            return
-        if sum(bool(side.standing) for side in sides) > 1:
-            self.battle.triangle_lifted = True
-            self.narrate("lifted")
+    def check_triangle(self) -> None:
+        """It is lifted for as long as the ST, or the PCs between them, could attack nobody under it."""
+        standing = [side for side in self.sides.values() if side.standing]
+        able = {side.seat == GM for side in standing if any(self.attacks(side, side.standing, lifted=False))}
+        stuck = able != {side.seat == GM for side in standing}
+        if len(standing) > 1 and stuck != self.battle.triangle_lifted:
+            self.battle.triangle_lifted = stuck
+            self.narrate("lifted" if stuck else "restored")
 
     def play(self, side: Side, action: Action | None, how: str) -> None:
         """One move, or a pass. The ST stays at the head of the order until it passes or has no move left."""
@@ -240,5 +247,8 @@ class Arena:
             self.perform(side, action, how)
         else:
             self.narrate("passed", name=side.name, how=how)
+            if side.seat == GM and how == "chosen":
+                # A stalemate is the ST's win, so it cannot be had by waiting for it.
+                self.battle.quiet_since = min(self.battle.round, self.battle.quiet_since + 1)
         if action is None or side.seat != GM:
             self.battle.waiting.pop(0)

@@ -24,13 +24,15 @@ def trials_for(pcs: int) -> int:
     return _TRIALS_TIMES_PCS // pcs
 
 
-def siege_wins(pcs: Sequence[Side], guards: Sequence[Henchman], *, st_acts_once: bool, stalemate: int) -> int:
+def siege_wins(
+    pcs: Sequence[Side], guards: Sequence[Henchman], *, edge: int, st_acts_once: bool, stalemate: int
+) -> int:
     """How many of the trials the PCs win, against arcana drawn anew each time.
 
     The dice have nothing to do with the game's seed, and nobody's own tactic is used, so the figure
     tells the ST no secret.
     """
-    bare = [Side(seat=pc.seat, camp=pc.camp, henchmen=pc.henchmen) for pc in pcs]
+    bare = [Side(seat=pc.seat, camp=pc.camp, henchmen=pc.henchmen, edge=edge) for pc in pcs]
     documents = tuple(side.model_dump_json() for side in [*bare, Side(seat=GM, henchmen=list(guards))])
     return long_work((documents, st_acts_once, stalemate), lambda: _simulate(documents, st_acts_once, stalemate))
 

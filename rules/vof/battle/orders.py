@@ -1,15 +1,14 @@
-"""The move of whoever is on turn, and the ST directing one in a melee."""
+"""A side's move for this round, and the ST directing one in a melee."""
 
 from typing import Literal, NamedTuple
 
 from rules.core import prompts
 from rules.core.forms import Field, Form, Option
-from rules.core.model.state import Prompt
 from rules.core.syntax import Where, for_gm, for_player
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import whole
 from rules.core.verbs import reads, verb
-from rules.vof.battle import turns
+from rules.vof.battle import asking, moves
 from rules.vof.battle.action_words import (
     NONE,
     example_attack,
@@ -36,23 +35,32 @@ class Direction(NamedTuple):
 
 
 def _require_turn(turn: FateTurn) -> Side:
-    side, state = require_fighting(turn), turn.state
-    prompt = flow.open_prompt(state, turns.turn_purpose(state))
-    if prompt is None or prompt.seat != side.seat:
-        # Between turns it is the ST who is awaited, to direct an attack or settle an ability.
-        raise Refusal("vof.orders.not_your_turn", name=state.side(prompt.seat if prompt else GM).name)
+    side, battle = require_fighting(turn), turn.state.battle
+    if side.seat not in battle.waiting:
+        # The round has stopped half way, for the ST to settle an ability.
+        raise Refusal("vof.orders.has_moved", st=side.seat == GM)
     return side
 
 
+def _give(turn: FateTurn, purpose: str, value: str) -> None:
+    """As the answer to the open question, if there is one: a move may also be changed, or made over a tactic."""
+    if prompt := flow.open_prompt(turn.state, purpose):
+        prompts.answer(turn, prompt, value)
+    turn.state.answers.pop(purpose, None)
+
+
 def _submit(turn: FateTurn, action: Action | None) -> None:
-    state = turn.state
+    state, side = turn.state, own_side(turn)
     if action:
-        require_legal(state, own_side(turn), action)
-    prompt = flow.open_prompt(state, turns.turn_purpose(state))
-    assert prompt is not None
-    prompts.answer(turn, prompt, turns.encode(action) if action else turns.PASS)
-    if state.paused_at:
-        turn.reply(say("vof.orders.held"))
+        require_legal(state, side, action)
+    purpose, value = asking.move_purpose(state, side.seat), moves.encode(action) if action else asking.PASS
+    if purpose in state.answers:
+        asking.note(state, side, state.answers[purpose])
+    _give(turn, purpose, value)
+    asking.note(state, side, value)
+    others = [name for name in asking.awaited(state) if name != side.name]
+    shown = moves.label(state, side, action) if action else None
+    turn.reply(say("vof.orders.made", action=shown, others=others, paused=bool(state.paused_at)))
 
 
 def _read_attack(turn: FateTurn, text: str) -> Action:
@@ -73,10 +81,10 @@ def _read_use(turn: FateTurn, text: str) -> Action:
 
 
 def _attack_form(turn: FateTurn) -> list[Form]:
-    state, purpose = turn.state, turns.turn_purpose(turn.state)
+    state, purpose = turn.state, asking.move_purpose(turn.state, turn.actor)
     if not any(prompt.purpose == purpose for prompt in state.prompts_for(turn.actor)):
         return []
-    arena, side = turns.view(state), state.side(turn.actor)
+    arena, side = moves.view(state), state.side(turn.actor)
     attacks = [
         Option(f"{own.name} {enemy.name} {target.name}", f"{enemy.name}的{target.name}", group=own.name)
         for own, enemy, target in arena.attacks(side, arena.ready(side))
@@ -90,11 +98,10 @@ def _attack_form(turn: FateTurn) -> list[Form]:
         "攻击",
         where=Where.ANYWHERE,
         usage="<己方使魔> <对象> <对方使魔>",
-        help="轮到你时发动攻击",
+        help="定下这回合的攻击，结算前可以改",
         example=".攻击 力量 ST 月",
         topic="里世界",
         place=160,
-        receipt="vof.orders.made",
     ),
     rewind="dated",
     form=_attack_form,
@@ -113,7 +120,6 @@ st_attack = verb(
         example=".gm 攻击 死神 林秋 月",
         topic="里世界",
         place=320,
-        receipt="vof.orders.made",
     ),
     form=_attack_form,
 )(attack.handler)
@@ -125,11 +131,10 @@ st_attack = verb(
         "能力",
         where=Where.ANYWHERE,
         usage="<名> [对象]",
-        help="轮到你时使用主动能力，每场一次",
+        help="这回合使用主动能力，每场一次",
         example=".能力 重击 ST 月",
         topic="里世界",
         place=170,
-        receipt="vof.orders.made",
     ),
     rewind="dated",
     form=None,
@@ -148,7 +153,6 @@ st_ability = verb(
         example=".gm 能力 重击 林秋 月",
         topic="里世界",
         place=330,
-        receipt="vof.orders.made",
     ),
     form=None,
 )(use_ability.handler)
@@ -156,9 +160,7 @@ st_ability = verb(
 
 @verb(
     "stand_by",
-    for_player(
-        "待机", where=Where.ANYWHERE, help="围攻时放弃这次行动", topic="里世界", place=180, receipt="vof.orders.made"
-    ),
+    for_player("待机", where=Where.ANYWHERE, help="围攻时放弃这次行动", topic="里世界", place=180),
     rewind="dated",
     form=None,
 )
@@ -171,22 +173,23 @@ def stand_by(turn: FateTurn, text: str) -> None:
 
 st_stand_by = verb(
     "st_stand_by",
-    for_gm("待机", help="放弃本回合剩下的行动", topic="里世界", place=340, receipt="vof.orders.made"),
+    for_gm("待机", help="放弃本回合剩下的行动", topic="里世界", place=340),
     form=None,
 )(stand_by.handler)
 
 
-def _direction_prompt(turn: FateTurn) -> Prompt:
-    prompt = flow.open_prompt(turn.state, turns.direction_purpose(turn.state))
-    if prompt is None:
+def _require_directing(turn: FateTurn) -> None:
+    state = turn.state
+    if not (state.stage == "running" and state.in_melee and state.house.melee_directed and state.battle.asking):
         raise Refusal("vof.orders.cannot_direct")
-    return prompt
 
 
-def _read_direction(turn: FateTurn, text: str) -> Direction | Literal["nobody"]:
+def _read_direction(turn: FateTurn, text: str) -> Direction | Literal["nobody", "always"]:
     state, cursor, example = turn.state, Words(text), ".gm 操纵 林秋 力量 苏晚 月"
     if whole(text, NONE):
         return "nobody"
+    if whole(text, {"自动": True}):
+        return "always"
     side = take_side(state, cursor, example)
     if side.seat == GM:
         raise Refusal("vof.orders.st_sits_out")
@@ -199,23 +202,23 @@ def _read_direction(turn: FateTurn, text: str) -> Direction | Literal["nobody"]:
     "direct",
     for_gm(
         "操纵",
-        usage="<角色> <其使魔> <对象> <对方使魔>|跳过",
-        help="房规「混战操纵」开启时，指定一名 PC 的攻击",
+        usage="<角色> <其使魔> <对象> <对方使魔>|跳过|自动",
+        help="混战中指定一名 PC 这回合的攻击；「自动」是以后每回合都打目标",
         example=".gm 操纵 林秋 力量 苏晚 月",
         topic="里世界",
         place=370,
     ),
     form=None,
 )
-@reads(_read_direction, needs=_direction_prompt)
-def direct(turn: FateTurn, direction: Direction | Literal["nobody"]) -> None:
-    state, prompt = turn.state, _direction_prompt(turn)
-    if direction == "nobody":
-        prompts.answer(turn, prompt, turns.PASS)
-        turn.reply(say("core.chosen", label=prompt.default.label))
-        return
-    side, action = sheet_at(state, direction.seat), direction.action
-    require_legal(state, side, action)
-    prompts.answer(turn, prompt, f"{side.seat} {turns.encode(action)}")
-    shown = say("vof.battle.direction", name=side.name, action=turns.label(state, side, action))
+@reads(_read_direction, needs=_require_directing)
+def direct(turn: FateTurn, direction: Direction | Literal["nobody", "always"]) -> None:
+    state = turn.state
+    if isinstance(direction, Direction):
+        require_legal(state, sheet_at(state, direction.seat), direction.action, directed=True)
+        value, shown = f"{direction.seat} {moves.encode(direction.action)}", asking.direction_label(state, *direction)
+    else:
+        value = asking.PASS if direction == "nobody" else asking.ALWAYS
+        shown = say(f"vof.battle.direct_{direction}")
+    _give(turn, asking.direction_purpose(state), value)
+    asking.note_direction(state, value)
     turn.reply(say("core.chosen", label=shown))

@@ -9,7 +9,7 @@ from rules.core.syntax import for_gm, for_player
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import excerpt, limited, whole
 from rules.core.verbs import reads, verb
-from rules.vof.battle import tactics, turns
+from rules.vof.battle import moves, tactics
 from rules.vof.battle.action_words import (
     NONE,
     abilities_by_name,
@@ -28,7 +28,7 @@ _STYLES: Mapping[str, Style] = {style: style for style in get_args(Style)}
 
 
 def describe_queue(state: FateState, side: Side) -> Text:
-    return say("vof.orders.queue", actions=[turns.label(state, side, one) for one in side.queue], st=side.seat == GM)
+    return say("vof.orders.queue", actions=[moves.label(state, side, one) for one in side.queue], st=side.seat == GM)
 
 
 def _take_actions(state: FateState, side: Side, text: str) -> Iterator[Action]:
@@ -114,6 +114,7 @@ def describe_tactic(state: FateState, side: Side) -> Text:
         abilities=tactic.abilities,
         patient=tactic.patient,
         melee=state.in_melee,
+        directs=state.house.melee_directed,
         st=side.seat == GM,
     )
 
@@ -179,7 +180,7 @@ st_tactic = verb(
     for_gm(
         "战术",
         usage="强攻|集火|压制|留手 [避开 <角色>…] [不用能力] [超时]|关",
-        help="让你的使魔自动行动",
+        help="围攻时让你的使魔自动行动；混战时按它操纵 PC 去打目标",
         example=".gm 战术 压制",
         topic="里世界",
         place=360,

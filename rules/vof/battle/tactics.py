@@ -1,4 +1,4 @@
-"""Choosing a move for someone who is not there to choose it. Only public knowledge goes in."""
+"""Choosing a move for someone who is not there to choose it. Only what its side knows goes in."""
 
 from collections.abc import Collection
 
@@ -63,27 +63,46 @@ def best_use(
     return max(scored, key=lambda pair: pair[0], default=None)
 
 
-def choose(arena: Arena, side: Side, tactic: Tactic, suspects: Collection[str]) -> Action | None:
+def ranked_attacks(
+    arena: Arena, side: Side, attackers: list[Henchman], tactic: Tactic, spared: Collection[str]
+) -> list[tuple[float, Action]]:
+    """Best first, each with its worth."""
+    found: list[tuple[tuple[float, ...], float, Action]] = []
+    for own, enemy, target in arena.attacks(side, attackers):
+        mean, action = expected_damage(side, own, enemy, target), Action(own.arcanum, enemy.seat, target.arcanum)
+        if enemy.seat in spared:
+            # If someone spared must be hit, then as harmlessly as possible.
+            share = mean / sum(one.hp for one in enemy.henchmen)
+            found.append(((0, enemy.seat not in tactic.spared, -share), -mean, action))
+        else:
+            found.append(((1, *_rank(tactic.style, mean, target)), mean, action))
+    return [(value, action) for _, value, action in sorted(found, key=lambda one: one[0], reverse=True)]
+
+
+def directions(arena: Arena, target: str, tactic: Tactic | None) -> list[tuple[str, Action]]:
+    """For the ST in a melee, best first: each PC's attack on the target. Those whom it spares come last."""
+    tactic, victim = tactic or Tactic(), arena.sides[target]
+    found = []
+    for side in arena.sides.values():
+        if side is victim or any(one.stunned for one in side.standing):
+            continue
+        pairs = [(own, aim) for own in side.standing for aim in victim.standing]
+        ranked = [(_rank(tactic.style, expected_damage(side, own, victim, aim), aim), own, aim) for own, aim in pairs]
+        if ranked:
+            rank, own, aim = max(ranked, key=lambda one: one[0])
+            found.append(((side.seat not in tactic.spared, rank), side.seat, Action(own.arcanum, target, aim.arcanum)))
+    return [(seat, action) for _, seat, action in sorted(found, key=lambda one: one[0], reverse=True)]
+
+
+def choose(
+    arena: Arena, side: Side, tactic: Tactic, suspects: Collection[str], able: list[Henchman] | None = None
+) -> Action | None:
     """None to pass, which a melee allows only to someone with no legal move."""
     melee = not arena.battle.siege
     spared = {*tactic.spared, *suspects} if melee else set(tactic.spared)
-    ready = arena.ready(side)
-    best: tuple[tuple[float, ...], float, Action] | None = None
-    for own, enemy, target in arena.attacks(side, ready):
-        mean = expected_damage(side, own, enemy, target)
-        if enemy.seat in spared:
-            # If someone spared must be hit, then as harmlessly as possible.
-            rank: tuple[float, ...] = (
-                0,
-                enemy.seat not in tactic.spared,
-                -mean / sum(one.hp for one in enemy.henchmen),
-            )
-            mean = -mean
-        else:
-            rank = (1, *_rank(tactic.style, mean, target))
-        if best is None or rank > best[0]:
-            best = rank, mean, Action(own.arcanum, enemy.seat, target.arcanum)
-    value, action = (best[1], best[2]) if best else (float("-inf") if melee else 0.0, None)
+    ready = arena.ready(side) if able is None else able
+    nothing: tuple[float, Action | None] = (float("-inf") if melee else 0.0, None)
+    value, action = next(iter(ranked_attacks(arena, side, ready, tactic, spared)), nothing)
     if tactic.abilities or (melee and action is None):
         for own in ready:
             for ability in own.abilities:

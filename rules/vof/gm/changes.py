@@ -6,12 +6,13 @@ from pydantic import BaseModel
 
 from rules.core import prompts
 from rules.core.text.amounts import Amount
-from rules.core.text.notices import Fact, Refusal, say
+from rules.core.text.notices import GM, Fact, Refusal, say
 from rules.vof.battle.combat import ability_named
 from rules.vof.model import flow
 from rules.vof.model.naming import describe_ability, held_henchman, sheet_at, side_at
 from rules.vof.model.state import FateState, FateTurn, Henchman, Sheet, Side
 from rules.vof.model.tables import ARCANA, CAMP_NAMES, MOST_HENCHMEN, MOST_PCS, Camp, Kind
+from rules.vof.riddles import clues
 from rules.vof.setup import sheets
 
 MOST_DT = 99
@@ -212,14 +213,21 @@ def _set(turn: FateTurn, side: Side, change: Change) -> None:
                 henchman.kind = to
 
 
+def _bears_on_clues(change: Change) -> bool:
+    changes_kind = isinstance(change, SetHenchman) and not isinstance(change.to, Amount)
+    return changes_kind or change.field in ("阵营", "行动顺序", "使魔")
+
+
 def carry_out(turn: FateTurn, edit: Edit) -> None:
     side, field = side_at(turn.state, edit.seat), edit.change.field
     require_rolled(side)
     old = value_of(side, field)
     _set(turn, side, edit.change)
     _report(turn, side, name_of(field), old, value_of(side, field), edit.reason)
+    if side.seat != GM and _bears_on_clues(edit.change) and clues.sheets_changed(turn.state):
+        flow.publish(turn, clues.recap(turn.state))
     # A question about moves or modes may no longer hold, so it is asked again.
     for prompt in list(turn.state.prompts):
-        moves_changed = prompt.purpose.startswith(("turn", "direct")) and field != "DT"
+        moves_changed = prompt.purpose.startswith(("move", "direct")) and field != "DT"
         if moves_changed or (prompt.purpose.startswith("pose") and field in ("阵营", "名字")):
             prompts.withdraw(turn, prompt)

@@ -3,19 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 
 from opencc import OpenCC
 
 from rules.core.text.typed import fold
 
 LONGEST_ANSWER = 100
-NEAR = 0.7
-
-_LEADS = ("", "是", "答案", "答案是", "谜底是", "我猜", "我猜是", "我觉得", "我觉得是", "应该是", "是不是")
-_TAILS = ("", "吗", "吧")
-# Words in their own right: 是非 is not 非, and 酒吧 is not 酒.
-_NOT_POLITE = re.compile("是[非否日]|[酒网贴书水]吧")
 
 _SAME_SIGN = str.maketrans("−–—‐➖➕×✖➗÷⁄", "-----+**///", "\ufe0f")
 # A term is a number, a bracket, or a letter that stands alone. So x-1 has a minus, and AK-47 only a hyphen.
@@ -38,7 +31,6 @@ _LIST_ARROW = re.compile(r"→|->|(?<=\d) ?>(?!=)|(?<=.)>(?! ?[\d=-])")
 _DENIALS = "❌❎✗✘☒🚫⛔🙅👎"
 _QUOTES = "「」『』“”‘’\"'《》【】"
 
-_PART_OF_A_NUMBER = re.compile(r"(?<=\d)[./:](?=\d)|^-(?=\d)")
 # Between them, these give one spelling to a Traditional character that has several, such as 裡 and 裏.
 _TAIWAN, _HONG_KONG = OpenCC("tw2t"), OpenCC("hk2t")
 
@@ -58,7 +50,7 @@ def _folded(text: str) -> str:
     return " ".join(fold(unicodedata.normalize("NFKC", text)).translate(_SAME_SIGN).split())
 
 
-def _wordless(text: str) -> bool:
+def wordless(text: str) -> bool:
     return not any(map(str.isalnum, text))
 
 
@@ -78,7 +70,7 @@ def only_marks(text: str) -> bool:
 def plain(text: str) -> str:
     """Without regard to script, width, case, spaces, or punctuation that means nothing. Without words, it all does."""
     folded = _folded(text)
-    if _wordless(folded):
+    if wordless(folded):
         return folded.replace(" ", "")
     folded = _BETWEEN_DIGITS.sub(",", folded)
     # Spaces go now, except between two letters, where they tell a word from a formula.
@@ -88,7 +80,7 @@ def plain(text: str) -> str:
     return _without_marks(folded, kept)
 
 
-def _readings(typed: str) -> set[str]:
+def readings(typed: str) -> set[str]:
     """As typed, and without its decoration: the brackets of `.答 <答案>`, a list's arrows, emoji, a last `!`."""
     folded = _folded(typed)
     bare = "".join(" " if unicodedata.category(one) == "So" and one not in _DENIALS else one for one in folded)
@@ -97,18 +89,16 @@ def _readings(typed: str) -> set[str]:
     return {plain(one) for reading in readings for one in (reading, re.sub(r"!+(?=\W*$)", "", reading))}
 
 
-def _is_the_symbols(typed: str, answer: str) -> bool:
+def _is_the_symbols(typed: str, answer: str, polite: bool) -> bool:
     """For an answer with no words. Beside arrows or emoji, a sentence's punctuation is still only that."""
     idle = set(_QUOTES if only_marks(answer) else _QUOTES + ",、。!?~") - set(answer)
     given = "".join(one for one in _folded(typed) if one != " " and one not in idle)
-    return any(given in _said_as(one) for one in (answer, f"<{answer}>"))
+    if polite:
+        given = re.sub("^(?:答案|谜底|我猜|我觉得|应该|是不)?是?|[吗吧]$", "", given)
+    return given in (answer, f"<{answer}>")
 
 
-def _said_as(answer: str) -> set[str]:
-    return {lead + answer + tail for lead in _LEADS for tail in _TAILS}
-
-
-def _is_another_character(typed: str, answer: str) -> bool:
+def is_another_character(typed: str, answer: str) -> bool:
     """髮 and 發 are both written 发, which passes for either. Neither passes for the other."""
 
     def traditional(text: str) -> set[str]:
@@ -119,31 +109,13 @@ def _is_another_character(typed: str, answer: str) -> bool:
     return not set(map(fold, given - registered)).isdisjoint(map(fold, registered - given))
 
 
-def matches(typed: str, answers: Iterable[str]) -> bool:
-    given = _readings(typed)
-    polite = not any(map(_NOT_POLITE.fullmatch, given))
-
-    def fits(answer: str) -> bool:
-        if _wordless(wanted := plain(answer)):
-            return _is_the_symbols(typed, wanted)
-        spelt = not given.isdisjoint(_said_as(wanted) if polite else [wanted])
-        return spelt and not _is_another_character(typed, answer)
-
-    return any(map(fits, answers))
+def is_same(typed: str, answer: str, *, polite: bool = False) -> bool:
+    """With `polite`, an answer that has no words may come with a few."""
+    if wordless(wanted := plain(answer)):
+        return _is_the_symbols(typed, wanted, polite)
+    return wanted in readings(typed) and not is_another_character(typed, answer)
 
 
-def _rough(text: str) -> str:
-    """Blind to most signs, so that a reply that differs only in one is near, and the ST hears of it."""
-    folded = fold(unicodedata.normalize("NFKC", text)).strip()
-    return _without_marks(folded, (found.start() for found in _PART_OF_A_NUMBER.finditer(folded))) or plain(text)
-
-
-def is_near(typed: str, answers: Iterable[str]) -> bool:
-    given = _rough(typed)
-    for answer in map(_rough, answers):
-        shorter, longer = sorted((given, answer), key=len)
-        if shorter in longer and 2 * len(shorter) >= len(longer):
-            return True
-        if SequenceMatcher(None, given, answer).ratio() >= NEAR:
-            return True
-    return False
+def only_words(text: str) -> str:
+    """Blind to signs, so that a reply that differs only in one is near, and the ST hears of it."""
+    return _without_marks(_folded(text)) or plain(text)

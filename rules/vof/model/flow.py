@@ -57,6 +57,11 @@ def await_answer(turn: FateTurn, purpose: str, ask: Callable[[], None]) -> str |
     return turn.state.answers.pop(purpose, None)
 
 
+def drop_prompt(turn: FateTurn, purpose: str) -> None:
+    if prompt := open_prompt(turn.state, purpose):
+        prompts.withdraw(turn, prompt)
+
+
 def drop_prompts(turn: FateTurn) -> None:
     for prompt in list(turn.state.prompts):
         prompts.withdraw(turn, prompt)
@@ -102,7 +107,7 @@ def next_riddle(turn: FateTurn) -> None:
 
 def begin_battle(turn: FateTurn, cause: Text, *, siege: bool) -> None:
     chronicle(turn, cause)
-    turn.state.battle = Battle(siege=siege)
+    turn.state.battle = Battle(siege=siege, began_at=turn.now)
     _new_day(turn, "battle")
 
 

@@ -9,7 +9,7 @@ from rules.core.time.words import parse_duration, show_duration
 class FateHouse(HouseRules):
     replies_cost_dt: bool = False
     failure_penalty: int = 5
-    wrong_guess_penalty: int = 3
+    wrong_guess_penalty: int = 5
     riddle_limit: timedelta = timedelta(hours=24)
     riddle_count_public: bool = False
     st_acts_once: bool = False

@@ -74,14 +74,20 @@ def take_for_st(state: FateState, cursor: Cursor, *, text_follows: bool = False)
     return None if seat is None else side_at(state, seat)
 
 
-def only_pc(state: FateState, cursor: Cursor, example: str) -> Sheet:
-    """The PC whom the rest of the text names."""
-    typed = excerpt(cursor.rest())
-    sheet = cursor.take({sheet.name: sheet for sheet in state.pcs})
-    cursor.match(r"[吧吗?]+")
-    if sheet is None or not cursor.done:
-        raise no_such_pc(state, typed, example)
-    return sheet
+def only_pc(state: FateState, cursor: Cursor, example: str, *, speaker: str = "") -> Sheet:
+    """The PC whom the rest of the text names: by the character, by its player's nickname, or as 我."""
+    typed, start = excerpt(cursor.rest()), cursor.position
+    names = {sheet.name: sheet.seat for sheet in state.pcs}
+    selves = dict.fromkeys(("我", "我自己", "自己", "本人"), speaker) if speaker else {}
+    players = [called(seat, player, player=player) for seat, player in state.nicknames.items() if seat in state.sheets]
+    for words in (names, selves, None):
+        cursor.position = start
+        cursor.match("@")
+        seat = take_named(cursor, players) if words is None else cursor.take(words)
+        cursor.match(r"[吧吗?]+")
+        if seat and cursor.done:
+            return state.sheets[seat]
+    raise no_such_pc(state, typed, example)
 
 
 def _no_such_henchman(side: Side, typed: str, example: str, *, several: bool = False) -> Refusal:

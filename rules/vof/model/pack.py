@@ -20,6 +20,9 @@ MOST_POWER = 20
 # Of a riddle's answers, and of its decoys: each reply is compared with them all.
 MOST_WORDINGS = 100
 LONGEST_CLOCK = 100
+LEAST_DRAWN = 3
+# What a story's text holds in place of a clue, and of the target's name.
+CLUE_SLOT, TARGET_SLOT = "{线索}", "{目标}"
 
 
 def _as_list(value: Any) -> Any:
@@ -43,11 +46,13 @@ class Riddle(Content):
     answers: Annotated[Answers, Field(min_length=1)]
     # Empty: generated from the target's sheet.
     clue: Prose = ""
+    # Told when it is solved.
+    passage: Prose = ""
     # Taken when the ST does not choose one in time.
     mode: Annotated[Mode, BeforeValidator(_squashed)] = "小说"
     # Only simulated players heed it.
     difficulty: int = Field(2, ge=1, le=3)
-    # Tempting and wrong: never put to the ST as near misses.
+    # Tempting and wrong: put to the ST only before a penalty.
     decoys: Answers = []
 
     @property
@@ -65,16 +70,32 @@ class Template(Content):
     power: int = Field(0, ge=0, le=MOST_POWER)
 
 
-class Scenario(Pack):
-    name: Name
+class Story(Content):
+    """The words around the riddles. No rule reads them."""
+
     intro: Prose = ""
+    # What a generated clue calls the target, and the sentences that it is set in.
+    target_called: str = Field("", max_length=MAX_NAME)
+    clue_frames: list[Prose] = Field([], max_length=MOST_RIDDLES)
+    # The first follows the first riddle, however it went, and so on.
+    passages: list[Prose] = Field([], max_length=MOST_RIDDLES)
+    pc_ending: Prose = ""
+    st_ending: Prose = ""
+
+
+class Scenario(Pack, Story):
+    name: Name
     clock: str = Field("", max_length=LONGEST_CLOCK)
     # A character's name. Empty: drawn at random.
     target: str = Field("", max_length=MAX_NAME)
-    # "all": every riddle, in order. "auto": two fewer than there are PCs, at random. A number: so many, at random.
+    # "all": every riddle, in order. "auto": two fewer than there are PCs, and at least three. A number: so many.
     draw: Literal["all", "auto"] | int = "all"
-    st_hp: int = Field(14, ge=LEAST_HP, le=MOST_HP)
+    st_hp: int = Field(15, ge=LEAST_HP, le=MOST_HP)
     stalemate_rounds: int = Field(5, ge=1, le=50)
+    # On every roll of the PCs' after a right guess, less one for each wrong guess before it.
+    guess_edge: int = Field(2, ge=0, le=MOST_POWER)
+    # On an attack that the ST directs in a melee.
+    directed_edge: int = Field(3, ge=0, le=MOST_POWER)
     # Taken as the house rules at the start, unless the ST has set those.
     melee_rounds: int | None = Field(None, ge=1, le=100)
     melee_directed: bool | None = None
@@ -85,7 +106,14 @@ class Scenario(Pack):
     def templates(self) -> Mapping[str, Template]:
         return {word: template for template in self.abilities for word in (template.name, *template.aliases)}
 
+    @property
+    def story(self) -> Story:
+        return Story(**{field: getattr(self, field) for field in Story.model_fields})
+
     def problems(self) -> Iterable[tuple[Location, Text]]:
+        for index, frame in enumerate(self.clue_frames):
+            if frame.count(CLUE_SLOT) != 1:
+                yield ("clue_frames", index), say("vof.pack.bad_frame", slot=CLUE_SLOT)
         most = min(len(self.riddles), MOST_RIDDLES)
         if self.draw != "auto" and not 1 <= (len(self.riddles) if self.draw == "all" else self.draw) <= most:
             yield ("draw",), say("vof.pack.bad_draw", most=most)

@@ -9,11 +9,13 @@ from rules.core.model.state import GameState
 from rules.core.ruleset import Turn
 from rules.core.text.notices import GM, Text
 from rules.vof.model.house import FateHouse
-from rules.vof.model.pack import Effect, Riddle, Scenario
+from rules.vof.model.pack import Effect, Riddle, Scenario, Story
 from rules.vof.model.tables import ARCANA, CAMP_BONUS, Camp, Kind, Mode
 
 Phase = Literal["pose", "riddle", "guess", "penalty", "battle"]
 Style = Literal["强攻", "集火", "压制", "留手"]
+# Best first. The ST is asked about the third and the fourth, which are right and wrong by default.
+Grade = Literal["exact", "right", "likely", "doubtful", "wrong"]
 Ending = Literal["target_out_of_time", "st_beaten", "pcs_beaten", "stalemate", "target_survived", "target_died"]
 
 
@@ -80,6 +82,8 @@ class Side(BaseModel):
     henchmen: list[Henchman] = []
     queue: list[Action] = []
     tactic: Tactic | None = None
+    # On every roll, for a right guess.
+    edge: int = 0
 
     @property
     def standing(self) -> list[Henchman]:
@@ -90,7 +94,7 @@ class Side(BaseModel):
 
     def bonus(self, henchman: Henchman) -> int:
         from_camp = CAMP_BONUS[self.camp].get(henchman.kind, 0) if self.camp else 0
-        return from_camp + henchman.boost + henchman.passive("bonus")
+        return from_camp + self.edge + henchman.boost + henchman.passive("bonus")
 
 
 class Sheet(Side):
@@ -115,6 +119,10 @@ class Draft(BaseModel):
     # A seat; empty for a random one; None to follow the scenario.
     target: str | None = None
     clock: str | None = None
+    # The stories that come with the game, by name: the fingerprint of each.
+    offered: dict[str, str] = {}
+    # The riddles that this group has met, by fingerprint, the latest last.
+    met: list[str] = []
     henchmen: int | None = None
     hp: int | None = None
     # By the henchman's place, from 1.
@@ -129,7 +137,14 @@ class Script(BaseModel):
     clock: str = ""
     target: str = ""
     riddles: list[Riddle] = []
+    # They take the place of riddles that the ST voids.
+    spares: list[Riddle] = []
+    story: Story = Story()
+    # The fingerprints of those of its texts that come with the game.
+    narrated: list[str] = []
     stalemate_rounds: int = 5
+    guess_edge: int = 0
+    directed_edge: int = 0
     # The text of each version that led to this one, and of this one.
     seals: list[str] = []
 
@@ -141,13 +156,21 @@ class Clue(BaseModel):
     fits: list[str] | None = None
     # Of the dice when it was given.
     salt: int = 0
+    # What the ST has changed since it was given.
+    outdated_by: Literal["sheets", "target"] | None = None
 
 
-class WrongAnswer(BaseModel):
+class Attempt(BaseModel):
     number: int
     seat: str
     text: str
-    near: bool
+    grade: Grade
+    # The verdict as the table knows it. None while it waits for an ST who judges by hand.
+    right: bool | None
+    # The ST has ruled on it, or has been asked and let the question run out.
+    seen: bool = False
+    # In DT, under the house rule by which a reply has one.
+    cost: int = 0
 
 
 class Posed(BaseModel):
@@ -157,27 +180,45 @@ class Posed(BaseModel):
     named: list[str] = []
     replies: int = 0
     outside_replies: int = 0
-    wrong: list[WrongAnswer] = []
+    attempts: list[Attempt] = []
+    hints: list[str] = []
+    # By seat: the latest idea that each has left with the riddle.
+    notes: dict[str, str] = {}
     gave_up: list[str] = []
     offer: str | None = None
     assister: str | None = None
     solver: str | None = None
-    failure: Literal["replies", "gave_up", "deadline", "assist"] | None = None
+    failure: Literal["replies", "gave_up", "deadline", "assist", "void"] | None = None
     paid: dict[str, int] = {}
+    # The table knows that the ST is going over the replies.
+    under_review: bool = False
+    # Its outcome has been told once. The ST may overrule it, and it is then told again.
+    told: bool = False
+
+
+class Plan(BaseModel):
+    """What a side has chosen for this round: a PC's one move, or one for each of the ST's henchmen."""
+
+    actions: list[Action] = []
+    # What it has said of any move that it has left.
+    rest: Literal["auto", "pass"] | None = None
 
 
 class Battle(BaseModel):
     siege: bool = True
+    began_at: datetime | None = None
     round: int = 0
+    # The round's moves are still being collected.
+    asking: bool = False
+    plans: dict[str, Plan] = {}
     # The seats yet to act in this round.
     waiting: list[str] = []
     # The ST's henchmen that have acted in this round, and those that lose their action.
     acted: list[int] = []
     resting: list[int] = []
-    # The rest of the ST's actions in this round play by themselves.
-    st_hurries: bool = False
     triangle_lifted: bool = False
-    last_damage_round: int = 0
+    # The last round that does not count towards a stalemate.
+    quiet_since: int = 0
     awaits_direction: bool = False
     directed: dict[str, Action] = {}
     # A free-text ability whose effect the ST has yet to apply.
@@ -201,9 +242,14 @@ class FateState(GameState):
     st: Side = Side(seat=GM, name="ST")
     draft: Draft = Draft()
     script: Script = Script()
+    # By the story's field: what the ST has written in chat, which stands over the scenario's.
+    own_words: dict[str, str] = {}
+    judges_by_hand: bool = False
     phase: Phase = "pose"
     # The riddle in play, from 1.
     riddle: int = 0
+    voided: int = 0
+    passages_told: int = 0
     # The ST's choice of mode for the next riddle, if made ahead.
     next_pose: str | None = None
     posed: Posed = Posed()

@@ -9,7 +9,7 @@ from rules.core.syntax import Where, for_gm, for_player
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import SWITCH, whole
 from rules.core.verbs import reads, verb
-from rules.vof.model import flow
+from rules.vof.model import flow, marks
 from rules.vof.model.naming import Words, only_pc, sheet_at
 from rules.vof.model.state import FateState, FateTurn
 
@@ -21,6 +21,11 @@ def majority(state: FateState) -> int:
     return len(state.sheets) // 2 + 1
 
 
+def edge(state: FateState) -> int:
+    """What a right guess would earn now. Never nothing, so that it is always worth making."""
+    return max(min(1, state.script.guess_edge), state.script.guess_edge - len(state.wrong_guesses))
+
+
 def open_vote(turn: FateTurn) -> None:
     state = turn.state
     state.phase, state.votes = "guess", {}
@@ -28,6 +33,7 @@ def open_vote(turn: FateTurn) -> None:
         "vof.guess.open",
         needed=majority(state),
         penalty=state.house.wrong_guess_penalty,
+        edge=edge(state),
         deadline=flow.start_clock(turn),
     )
     flow.publish(turn, invitation)
@@ -61,9 +67,9 @@ def _read_suspect(turn: FateTurn, text: str) -> str:
     state, cursor = turn.state, Words(text)
     if whole(text, _SKIP_WORDS):
         return SKIP
-    if not Words(text).take_word(sheet.name for sheet in state.pcs):
+    if not Words(text).take_word([*(sheet.name for sheet in state.pcs), *state.nicknames.values()]):
         cursor.take_word(["目标是", "目标", "是"])
-    return only_pc(state, cursor, f".猜 {state.pcs[0].name} 或 .猜 跳过").seat
+    return only_pc(state, cursor, f".猜 {state.pcs[0].name} 或 .猜 跳过", speaker=turn.actor).seat
 
 
 def _ballot(turn: FateTurn) -> list[Form]:
@@ -111,13 +117,19 @@ def resolve(turn: FateTurn) -> bool:
     if state.deadline and state.deadline > turn.now:
         return False
     flow.stop_clock(state)
+    for voter in state.sheets:
+        turn.decisions.append((voter, voter not in state.votes))
+        if voter not in state.votes:
+            marks.add(state, voter, say("vof.marks.abstained", number=state.riddle))
     seat = carried(state)
     if not seat:
         flow.chronicle(turn, say("vof.guess.skipped", agreed=seat == SKIP))
         flow.next_riddle(turn)
     elif seat == state.script.target:
         state.suspects = [seat]
-        flow.begin_battle(turn, say("vof.guess.right", name=state.sheets[seat].name), siege=True)
+        for sheet in state.pcs:
+            sheet.edge = edge(state)
+        flow.begin_battle(turn, say("vof.guess.right", name=state.sheets[seat].name, edge=edge(state)), siege=True)
     else:
         state.wrong_guesses.append(seat)
         state.suspects = [one for one in state.suspects if one != seat]

@@ -1,9 +1,11 @@
 """The riddle in play: who must answer, and how many replies are left."""
 
 from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.typed import excerpt
 from rules.vof.model import flow
 from rules.vof.model.state import FateState, FateTurn, Posed, Sheet
 from rules.vof.model.tables import CAMP_NAMES
+from rules.vof.model.voice import voiced
 
 
 def describe(turn: FateTurn) -> Text:
@@ -16,9 +18,13 @@ def describe(turn: FateTurn) -> Text:
         camp=CAMP_NAMES[posed.camp] if posed.camp else None,
         names=state.names(posed.named),
         helpers=[sheet.name for sheet in state.pcs if not assist_fault(state, sheet)],
-        question=state.current.question,
+        question=voiced(state, state.current.question),
+        hints=posed.hints,
+        notes=[[state.sheets[seat].name, note] for seat, note in posed.notes.items()],
+        tried=list(dict.fromkeys(excerpt(one.text) for one in posed.attempts)),
         penalty=state.house.failure_penalty,
         counter=counter(state),
+        closed=is_closed(state),
         deadline=turn.clock.stamp(state.deadline) if state.deadline else None,
     )
 
@@ -53,9 +59,14 @@ def counter(state: FateState) -> Text:
     )
 
 
+def is_closed(state: FateState) -> bool:
+    """It takes no more replies, though the ST may still be going over them."""
+    return bool(state.posed.solver or state.posed.failure) or not all(sheet.dt for sheet in state.pcs)
+
+
 def require_open(turn: FateTurn) -> Posed:
     flow.require_phase(turn, "riddle")
-    if turn.state.posed.solver or turn.state.posed.failure:
+    if is_closed(turn.state):
         raise Refusal("vof.too_late")
     flow.require_in_time(turn)
     return turn.state.posed

@@ -4,31 +4,40 @@ from typing import NamedTuple
 
 from rules.core.forms import Field, Form, button, note_form
 from rules.core.syntax import Where, for_player
-from rules.core.text.notices import GM, Refusal, say
+from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import limited
 from rules.core.verbs import reads, verb
 from rules.vof.model import flow
-from rules.vof.model.answers import LONGEST_ANSWER, is_near, matches, only_marks, plain
-from rules.vof.model.state import FateTurn, WrongAnswer
+from rules.vof.model.answers import LONGEST_ANSWER, only_marks, plain
+from rules.vof.model.state import Attempt, FateTurn, Grade
+from rules.vof.riddles import verdicts
+from rules.vof.riddles.grading import grade
 from rules.vof.riddles.in_play import answerers, assist_fault, counter, replies_left, require_open, still_trying
+
+LONGEST_NOTE = 200
 
 
 class Verdict(NamedTuple):
     """Stored, so that a replay keeps it however answers have come to be compared."""
 
-    right: bool
+    grade: Grade
     text: str
     # What it was compared with. After a rollback, the ST may have put another riddle in that place.
     answers: list[str]
 
 
+def _require_voice(turn: FateTurn) -> None:
+    state, posed = turn.state, turn.state.posed
+    if posed.mode == "绘本" and turn.actor not in answerers(state):
+        may_assist = not assist_fault(state, state.sheets[turn.actor])
+        raise Refusal("vof.riddle.not_named", name=state.names(posed.named)[0], may_assist=may_assist)
+
+
 def _count_reply(turn: FateTurn) -> int:
     """Returns the reply's number."""
+    _require_voice(turn)
     state, posed, sheet = turn.state, turn.state.posed, turn.state.sheets[turn.actor]
     inside = sheet.seat in answerers(state)
-    if posed.mode == "绘本" and not inside:
-        may_assist = not assist_fault(state, sheet)
-        raise Refusal("vof.riddle.not_named", name=state.names(posed.named)[0], may_assist=may_assist)
     if not replies_left(state, sheet):
         raise Refusal("vof.riddle.no_replies", name=sheet.name, dt=sheet.dt)
     posed.replies += inside
@@ -40,8 +49,7 @@ def _count_reply(turn: FateTurn) -> int:
 
 def _one_line(text: str) -> str:
     """For repeating in the group, where a line of its own could pass for the bot's."""
-    line = " ".join(text.split())
-    return line if len(line) <= LONGEST_ANSWER else line[:LONGEST_ANSWER] + "…"
+    return " ".join(text.split())
 
 
 def _judge(turn: FateTurn, text: str) -> Verdict:
@@ -49,7 +57,7 @@ def _judge(turn: FateTurn, text: str) -> Verdict:
     if not plain(limited(text, LONGEST_ANSWER)) or (only_marks(text) and not any(map(only_marks, answers))):
         raise Refusal("vof.riddle.only_marks" if text else "vof.needs_text", example=".答 镜子")
     text = _one_line(text)
-    return Verdict(matches(text, turn.state.current.accepted), text, answers)
+    return Verdict(grade(text, turn.state.current), text, answers)
 
 
 def _answer_form(turn: FateTurn) -> list[Form]:
@@ -76,19 +84,24 @@ def _answer_form(turn: FateTurn) -> list[Form]:
 def answer(turn: FateTurn, verdict: Verdict) -> None:
     state, posed, text = turn.state, turn.state.posed, verdict.text
     number, name, riddle = _count_reply(turn), state.sheets[turn.actor].name, state.current
-    right = verdict.right if verdict.answers == riddle.answers else matches(text, riddle.accepted)
-    said = say("vof.riddle.answered", number=number, name=name, text=text, right=right, counter=counter(state))
+    graded = verdict.grade if verdict.answers == riddle.answers else grade(text, riddle)
+    by_hand = state.judges_by_hand and graded != "exact"
+    right = None if by_hand else graded in ("exact", "right")
+    repeated = any(plain(one.text) == plain(text) for one in posed.attempts)
+    first = not posed.attempts
+    said = say(
+        "vof.riddle.answered", number=number, name=name, text=text, right=right, first=first, counter=counter(state)
+    )
     flow.publish(turn, said)
     turn.log(said)
+    cost = int(state.house.replies_cost_dt)
+    posed.attempts.append(Attempt(number=number, seat=turn.actor, text=text, grade=graded, right=right, cost=cost))
     if right:
         posed.solver = turn.actor
-        return
-    near = is_near(text, riddle.answers) and not matches(text, riddle.decoys)
-    if near and not any(plain(one.text) == plain(text) for one in posed.wrong):
-        turn.tell(GM, say("vof.riddle.near_miss", number=number, name=name, text=text, answers=riddle.answers))
-    posed.wrong.append(WrongAnswer(number=number, seat=turn.actor, text=text, near=near))
-    if turn.actor == posed.assister:
+    elif turn.actor == posed.assister:
         posed.failure = "assist"
+    elif by_hand or (graded != "wrong" and not repeated):
+        verdicts.ask_about(turn, posed.attempts[-1])
 
 
 @verb(
@@ -98,21 +111,23 @@ def answer(turn: FateTurn, verdict: Verdict) -> None:
         "讨论",
         where=Where.GROUP,
         usage="<内容>",
-        help="讨论谜题，算一次回应",
+        help="把想法记在题目下面，晚来的人发 .进度 就能看到；不算回应",
         example=".议 会不会和时间有关？",
         topic="解谜",
         place=100,
     ),
     rewind="dated",
-    form=lambda turn: [note_form("讨论", "所有人都看得到，算一次回应")] * turn.state.in_phase("riddle"),
+    form=lambda turn: [note_form("记下想法", "所有人都看得到，不算回应")] * turn.state.in_phase("riddle"),
 )
 def discuss(turn: FateTurn, text: str) -> None:
-    require_open(turn)
-    if not limited(text):
+    """Free chat scrolls away. This stays with the riddle, for whoever looks in later."""
+    posed = require_open(turn)
+    _require_voice(turn)
+    if not limited(text, LONGEST_NOTE):
         raise Refusal("vof.needs_text", example=".议 会不会和时间有关？")
-    number, name = _count_reply(turn), turn.state.sheets[turn.actor].name
-    echo = _one_line(text)
-    flow.publish(turn, say("vof.riddle.discussed", number=number, name=name, text=echo, counter=counter(turn.state)))
+    name, replaces = turn.state.sheets[turn.actor].name, turn.actor in posed.notes
+    posed.notes[turn.actor] = _one_line(text)
+    flow.publish(turn, say("vof.riddle.noted", name=name, text=posed.notes[turn.actor], replaces=replaces))
 
 
 def _give_up_button(turn: FateTurn) -> list[Form]:

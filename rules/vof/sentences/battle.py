@@ -4,8 +4,8 @@ from functools import cache
 
 from rules.core.sentences.grammar import CHOICE, MOST_ALTERNATIVES, Clause, Match, Phrasebook, Rule
 from rules.core.text.notices import GM
-from rules.vof.battle import turns
 from rules.vof.battle.combat import HARMFUL
+from rules.vof.battle.moves import view
 from rules.vof.model.state import FateTurn, Side
 
 _AT = ("对", "向", "给", "朝", "把")
@@ -66,9 +66,8 @@ def read_move(turn: FateTurn, side: Side, clause: Clause) -> Match | None:
     verb = next(iter(clause.all("strikes")), None)
     if not (abilities or (named and verb) or len(named) > 1):
         return None
-    gm, arena = "gm " * (side.seat == GM), turns.view(state)
-    on_turn = any(prompt.purpose == turns.turn_purpose(state) for prompt in state.prompts_for(side.seat))
-    queued = "queues" in clause.kinds or not on_turn
+    gm, arena = "gm " * (side.seat == GM), view(state)
+    queued = "queues" in clause.kinds or side.seat not in state.battle.waiting
     owners = clause.values("pc") + ["ST"] * ("gm" in clause.kinds)
     words = [token.tags["henchman"] for token in named]
     if "them" in clause.kinds and len(words) < (1 if abilities else 2):

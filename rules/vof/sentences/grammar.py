@@ -25,15 +25,20 @@ TABLE = Phrasebook(
         "vof.assist.no": "拒绝",
         "vof.guess.penalty_yes": "扣",
         "vof.guess.penalty_no": "不扣",
-        "vof.riddle.review_yes": "算对",
-        "vof.riddle.review_no": "不算",
+        "vof.verdict.yes": "算对",
+        "vof.verdict.no": "不算",
+        "vof.verdict.stand": "不算 维持",
         "vof.battle.auto": "自动",
+        "vof.battle.always": "以后都自动",
         "vof.battle.direct_nobody": "跳过",
+        "vof.battle.direct_always": "以后都自动",
         "vof.battle.resolved": "继续",
     },
     words={
         "choice": {
             "auto": "自动 自动行动 自动打 你来 你看着办 看着办 随便打 交给你 帮我打 替我打 随意",
+            "always": "以后都自动 一直自动 全自动 都自动 后面都自动 以后自动 之后都自动 以后都交给你",
+            "stand": "维持 维持原判 都不对 都不算 全错",
             "penalise": "扣 扣时 扣吧 扣掉",
             "waive": "不扣 别扣 不用扣 不扣了",
             "right": "算对 判对",
@@ -114,6 +119,17 @@ ST = Phrasebook(
         Opening(".gm 谜题 {text}", "加|添加|出|写|新增|来 一道|道? 题|谜题"),
         Rule(".gm 判对 {answer}", "answer approves 回答|答案|算?", guessed=True),
         Opening(".gm 时钟 {text}", "时钟 set"),
+        Opening(".gm 提示 {text}", "给|加|发|来? 个|一个|一条|条? 提示 一下|大家|他们?"),
+        Opening(".gm 开场 {text}", "开场|开场白 set?"),
+        Opening(".gm 结局 PC {text}", "PC|玩家 赢|赢了|胜利|获胜? 的? 结局 set?"),
+        Opening(".gm 结局 ST {text}", "gm|me 赢|赢了|胜利|获胜? 的? 结局 set?"),
+        Rule(".gm 作废", "作废|废掉|废了 这题|这道题|题|谜题|本题|出错了|出坏了|有问题|了?"),
+        Rule(".gm 判题 手动", "手动|人工|我自己判|我来判|自己判 判题|判|set|以后|答案|回答?"),
+        Rule(".gm 判题 自动", "choice=auto 判题 set|以后?"),
+        Rule(
+            ".gm 判错 {answer}",
+            "answer|number|numbered|ordinal 判错|算错|不算|不算对|不对|错了|答错了 回答|答案|答|条|那条|判|了?",
+        ),
         Rule(".gm 出题 {mode} {who}", "mode=绘本 who 出题|出|模式|下一题|这题|指定|点名|让|答|来答|pick?"),
         Rule(".gm 出题 {mode} {camp}", "mode=诗篇 camp 出题|出|模式|下一题|这题|指定|阵营|让|答|来答|pick?"),
         Rule(".gm 出题 {mode}", "mode=小说 出题|出|模式|下一题|这题|pick?"),
@@ -123,7 +139,11 @@ ST = Phrasebook(
             "判为正确 回答|答案|答|条|那条|算|判|意思|了?",
         ),
     ],
-    looks=[Rule(".gm 批准", "申请 ask|see 能力|有|人|了?"), Rule(".gm 剧本", "剧本|胜率 ask|see 当前|有?")],
+    looks=[
+        Rule(".gm 剧本 详细", "剧本 全文|详细|完整|预览 ask|see?"),
+        Rule(".gm 批准", "申请 ask|see 能力|有|人|了?"),
+        Rule(".gm 剧本", "剧本|胜率 ask|see 当前|有?"),
+    ],
 )
 
 
@@ -135,18 +155,19 @@ def _public(turn: FateTurn) -> Iterator[Entry]:
 
 
 def _behind_the_screen(turn: FateTurn) -> Iterator[Entry]:
-    """A PC's name also stands for their one request, or their latest wrong answer."""
+    """A PC's name also stands for their one request, or their latest reply."""
     state, requests = turn.state, pending(turn.state)
     for sheet, _, ability in requests:
         if sum(one.sheet is sheet for one in requests) == 1:
             yield sheet.name, "request", str(ability.request)
         if sum(one.ability.name == ability.name for one in requests) == 1:
             yield ability.name, "request", str(ability.request)
-    for wrong in state.posed.wrong[-1:]:
-        yield from ((word, "answer", str(wrong.number)) for word in ("他", "她", "刚才那个", "刚才那条"))
-    for wrong in reversed(state.posed.wrong):
-        yield from ((word, "answer", str(wrong.number)) for word in (state.sheets[wrong.seat].name, wrong.text))
+    for reply in state.posed.attempts[-1:]:
+        yield from ((word, "answer", str(reply.number)) for word in ("他", "她", "刚才那个", "刚才那条"))
+    for reply in reversed(state.posed.attempts):
+        yield from ((word, "answer", str(reply.number)) for word in (state.sheets[reply.seat].name, reply.text))
     yield from names("script", dict.fromkeys((turn.pack.name, "自带的剧本", "自带剧本", "默认剧本"), turn.pack.name))
+    yield from names("script", list(state.draft.offered))
 
 
 def grammar(turn: FateTurn) -> Sequence[Phrasebook]:

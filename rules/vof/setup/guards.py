@@ -59,8 +59,14 @@ def describe_plan(turn: FateTurn) -> Text:
     state, planned = turn.state, _planned(turn)
     percent = trials = None
     if state.sheets and len(state.sheets) == len(state.nicknames):
-        stalemate = (state.draft.scenario or turn.pack).stalemate_rounds
-        wins = odds.siege_wins(state.pcs, planned, st_acts_once=state.house.st_acts_once, stalemate=stalemate)
+        numbers = state.draft.scenario or turn.pack
+        wins = odds.siege_wins(
+            state.pcs,
+            planned,
+            edge=numbers.guess_edge,
+            st_acts_once=state.house.st_acts_once,
+            stalemate=numbers.stalemate_rounds,
+        )
         trials = odds.trials_for(len(state.sheets))
         percent = round(100 * wins / trials)
     return say(

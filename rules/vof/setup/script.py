@@ -15,17 +15,20 @@ from rules.vof.model.answers import LONGEST_ANSWER, listlike, plain, wordings
 from rules.vof.model.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.model.pack import LONGEST_CLOCK, MOST_RIDDLES, Riddle, Scenario
 from rules.vof.model.state import FateTurn
+from rules.vof.riddles import clues
 from rules.vof.setup import seals
 from rules.vof.setup.draft import (
     count_warning,
     describe,
+    describe_in_full,
     drawn_count,
     random_target,
     riddle_lines,
 )
 
 _BUILT_IN = ("内置", "默认", "starter", "vof")
-_BARS = re.compile(r"[|｜丨│]")
+# The stroke 丨 may be part of a riddle, so it parts the fields only where nothing surer does.
+_BARS = (r"[|｜]", r"\s[丨│]\s", "[丨│]")
 # A riddle may itself begin 删除2个字母 or 替换1笔, so the number must end there.
 _CHANGE = r"(删除|替换)\s*第?\s*([0-9]{1,3})(?:\s*[题号]|(?!\w))"
 
@@ -37,9 +40,11 @@ class Writing(NamedTuple):
     riddle: Riddle | None
 
 
-def _read_scenario(turn: FateTurn, text: str) -> Literal["own", "none"] | None:
+def _read_scenario(turn: FateTurn, text: str) -> Literal["own", "none", "in full"] | None:
     if not squash(text):
         return None
+    if wants_all(text):
+        return "in full"
     require_lobby(turn)
     if squash(text) == "无":
         return "none"
@@ -48,25 +53,35 @@ def _read_scenario(turn: FateTurn, text: str) -> Literal["own", "none"] | None:
     return "own"
 
 
+def _scenario_forms(turn: FateTurn) -> list[Form]:
+    stories = Field("剧本", "chips", options(*turn.state.draft.offered or [turn.pack.name]))
+    choosing = [Form("选用自带的剧本", [stories], "选用", "folded")] * (turn.state.stage == "lobby")
+    return [*choosing, button("看剧本全文", "详细")]
+
+
 @verb(
     "scenario",
     for_gm(
         "剧本",
-        usage="[名]|无",
-        help="选用一份剧本；不带名字时查看当前剧本和围攻胜率",
+        usage="[名]|详细|无",
+        help="选用一份剧本；不带名字看概要和围攻胜率，「详细」看将要封存的全文",
         example=".gm 剧本 子夜图书馆",
         topic="备团",
         place=210,
     ),
-    form=lambda turn: [button("选用自带的剧本", turn.pack.name)] if turn.state.stage == "lobby" else [],
+    form=_scenario_forms,
 )
 @reads(_read_scenario)
-def choose_scenario(turn: FateTurn, choice: Literal["own", "none"] | None) -> None:
+def choose_scenario(turn: FateTurn, choice: Literal["own", "none", "in full"] | None) -> None:
     """Shows the script, or picks the game's own scenario. The plugin loads any other from its file."""
-    if choice:
+    if choice in ("own", "none"):
         require_lobby(turn)
         turn.state.draft.scenario = turn.pack if choice == "own" else None
-    turn.reply(describe(turn))
+    turn.reply(describe_in_full(turn) if choice == "in full" else describe(turn))
+
+
+def wants_all(text: str) -> bool:
+    return squash(text) in ("详细", "详情", "全文", "预览")
 
 
 def names_own_scenario(pack: Scenario, text: str) -> bool:
@@ -145,15 +160,14 @@ def set_target(turn: FateTurn, seat: str) -> None:
         seat = seat or random_target(turn, f"script/target/{len(state.script.seals)}")
         if seat != state.script.target:
             state.script.target = seat
-            state.suspects, state.wrong_guesses = [sheet.seat for sheet in state.pcs], []
-            for clue in state.clues:
-                clue.fits = state.given_clues[clue.riddle].fits = None
+            clues.target_changed(state)
             seals.reseal(turn, say("vof.script.changed_target"))
     turn.reply(say("vof.script.target_set", name=state.sheets[seat].name if seat else None))
 
 
 def read_riddle(text: str) -> Riddle:
-    question, answers, clue, *extra = [*(part.strip() for part in _BARS.split(text)), "", ""]
+    bar = next((one for one in _BARS if re.search(one, text)), _BARS[0])
+    question, answers, clue, *extra = [*(part.strip() for part in re.split(bar, text)), "", ""]
     answers, strayed = pictures.taken_out(answers)
     words, last = pictures.last_taken_out(clue)
     # A phone puts the question's picture after all the words. It is the clue's if it is all of it, or a second one.

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 
 from rules.core.text.notices import Text, say
 from rules.core.text.pictures import shown
@@ -25,6 +26,12 @@ def seal(state: FateState) -> str:
     script.seals.append("\n".join(lines))
     state.posted_seals[digest := seal_hash(script.seals[-1])] = script.seals[-1]
     return digest
+
+
+def questions(state: FateState) -> list[str]:
+    """In every version that was posted."""
+    documents = state.posted_seals.values()
+    return [question for one in documents for question in re.findall(r"(?s)\n第\d+题：(.*?)\n答案：", one)]
 
 
 def reseal(turn: FateTurn, change: Text) -> None:

@@ -4,8 +4,9 @@ from rules.core.dice import seed_hash
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import squash
 from rules.vof.model import flow
-from rules.vof.model.pack import Riddle
+from rules.vof.model.pack import Story
 from rules.vof.model.state import Draft, FateState, FateTurn, Script
+from rules.vof.model.voice import narrated_in, voiced
 from rules.vof.setup import abilities, guards, seals, sheets
 from rules.vof.setup.draft import (
     clock_of,
@@ -13,12 +14,15 @@ from rules.vof.setup.draft import (
     describe,
     describe_melee,
     drawn_count,
+    drawn_riddles,
     house_at_start,
     random_target,
     riddle_bank,
+    story_of,
 )
 
 LEAST_PCS = 2
+SPARES = 2
 
 
 def _choose_target(turn: FateTurn) -> str:
@@ -29,15 +33,6 @@ def _choose_target(turn: FateTurn) -> str:
             raise Refusal("vof.script.target_absent", name=bank.target)
         return named[0]
     return state.draft.target or random_target(turn, "script/target")
-
-
-def _draw_riddles(turn: FateTurn) -> list[Riddle]:
-    bank, count = riddle_bank(turn), drawn_count(turn)
-    left = list(bank.riddles) if bank else []
-    if bank is None or bank.draw == "all":
-        return left[:count]
-    label = say("vof.roll.riddle")
-    return [left.pop(turn.roll(f"script/riddle/{place}", label, len(left)) - 1) for place in range(1, count + 1)]
 
 
 def _require_ready(state: FateState) -> None:
@@ -56,12 +51,20 @@ def _require_ready(state: FateState) -> None:
 def start(turn: FateTurn) -> None:
     state, bank = turn.state, riddle_bank(turn)
     _require_ready(state)
+    numbers, wanted = bank or turn.pack, drawn_count(turn)
+    # An ST who chose to play none of the bank wants none of it as a spare either.
+    drawn = drawn_riddles(turn, SPARES * bool(wanted))
     state.script = Script(
         title=bank.name if bank else "",
         clock=clock_of(turn),
         target=_choose_target(turn),
-        riddles=[*_draw_riddles(turn), *state.draft.riddles],
-        stalemate_rounds=(bank or turn.pack).stalemate_rounds,
+        riddles=[*drawn[:wanted], *state.draft.riddles],
+        spares=drawn[wanted:],
+        story=bank.story if bank else Story(),
+        narrated=narrated_in(state, bank, drawn) if bank else [],
+        stalemate_rounds=numbers.stalemate_rounds,
+        guess_edge=numbers.guess_edge,
+        directed_edge=numbers.directed_edge,
     )
     state.house = house_at_start(turn)
     guards.summon(turn)
@@ -73,7 +76,9 @@ def start(turn: FateTurn) -> None:
     opening = say(
         "vof.script.opening",
         title=state.script.title,
-        intro=bank.intro if bank else "",
+        intro=voiced(state, story_of(turn).intro),
+        called=state.script.story.target_called,
+        by_hand=state.judges_by_hand,
         clock=state.script.clock,
         pcs=[sheets.summary(sheet) for sheet in state.pcs],
         riddles=count if state.house.riddle_count_public else None,

@@ -6,13 +6,16 @@ from rules.core import prompts
 from rules.core.forms import note_form
 from rules.core.gm.questions import ask_gm as shared_ask_gm
 from rules.core.syntax import Where, for_player, for_table
-from rules.core.text.notices import GM, GROUP, Text, say
+from rules.core.text.notices import GM, GROUP, Refusal, Text, say
 from rules.core.ui.views import overview as shared_overview
 from rules.core.ui.views import progress as shared_progress
 from rules.core.ui.views import todo as shared_todo
 from rules.core.verbs import instead_of, verb
+from rules.vof.battle import asking
 from rules.vof.model import flow
+from rules.vof.model.pack import TARGET_SLOT
 from rules.vof.model.state import FateState, FateTurn
+from rules.vof.model.voice import voiced
 from rules.vof.riddles import clues, guess, in_play
 from rules.vof.setup import abilities, draft, guards, sheets
 
@@ -21,13 +24,16 @@ def _lacking(state: FateState) -> list[str]:
     return [seat for seat in state.nicknames if seat not in state.sheets]
 
 
-def verdict(state: FateState) -> Text:
+def verdict(turn: FateTurn) -> Text:
+    state, story = turn.state, draft.story_of(turn)
+    pcs_won, target = state.ending in flow.PC_ENDINGS, state.sheets[state.script.target].name
+    epilogue = story.pc_ending if pcs_won else story.st_ending
     return say(
         "vof.view.verdict",
         ending=state.ending,
-        pcs_won=state.ending in flow.PC_ENDINGS,
-        target=state.sheets[state.script.target].name,
-        rounds=state.battle.round,
+        pcs_won=pcs_won,
+        target=target,
+        epilogue=voiced(state, epilogue, epilogue.replace(TARGET_SLOT, target)) if state.ending else "",
     )
 
 
@@ -38,12 +44,12 @@ def _situation(turn: FateTurn) -> Text:
         lacking = [state.nicknames[seat] for seat in _lacking(state)]
         return say("vof.view.lobby", joined=len(state.nicknames), lacking=lacking)
     if state.stage == "ended":
-        return verdict(state) if state.started_at else say("core.over")
+        return verdict(turn) if state.started_at else say("core.over")
     if state.phase == "riddle":
         return in_play.describe(turn)
     if state.phase == "guess":
         return guess.tally(turn)
-    prompt = state.prompts[0] if state.prompts else None
+    prompt = max(state.prompts, key=lambda one: one.due, default=None)
     # Until a prompt is delivered, its due time includes a grace that delivery takes away.
     grace = prompts.DELIVERY_GRACE * bool(prompt and not prompt.delivered)
     return say(
@@ -51,7 +57,7 @@ def _situation(turn: FateTurn) -> Text:
         phase=state.phase,
         siege=state.battle.siege,
         round=state.battle.round,
-        name=state.side(prompt.seat).name if prompt else None,
+        names=asking.awaited(state),
         deadline=turn.clock.stamp(prompt.due - grace) if prompt else None,
     )
 
@@ -92,6 +98,25 @@ def standing(turn: FateTurn, text: str) -> None:
 
 
 @verb(
+    "dice_log",
+    for_table(
+        "战报",
+        where=Where.ANYWHERE,
+        usage="[回合]",
+        help="一个回合里的每次掷骰；不写就是最近的一回合",
+        example=".战报 2",
+        topic="里世界",
+        place=205,
+        after_end=True,
+    ),
+    form=None,
+)
+def dice_log(turn: FateTurn, text: str) -> None:
+    """The plugin reads the journal once there is a battle."""
+    raise Refusal("vof.battle.no_dice_yet")
+
+
+@verb(
     "clues",
     for_table("线索", where=Where.ANYWHERE, help="已得到的线索和猜错过的人", topic="解谜", place=80, after_end=True),
     form=None,
@@ -103,7 +128,8 @@ def show_clues(turn: FateTurn, text: str) -> None:
 def _awaited(state: FateState) -> list[str]:
     if state.stage == "lobby":
         return _lacking(state)
-    seats = [prompt.seat for prompt in state.prompts]
+    # That the ST has been asked about a reply would tell the table that it is close.
+    seats = [prompt.seat for prompt in state.prompts if not prompt.aside]
     if state.deadline and state.phase == "riddle":
         seats += in_play.still_trying(state)
     elif state.deadline:

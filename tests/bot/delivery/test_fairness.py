@@ -20,6 +20,11 @@ class Crowd(PacedChat, Table):
     def __init__(self):
         super().__init__()
         self.to_siege()
+        # Each move of 林秋's then plays a round, and brings the next question.
+        self.private(ST, ".gm 改 ST HP 50\n.gm 战术 留手 避开 林秋")
+        for name in ("苏晚", "陆沉"):
+            self.private(ST, f".gm 改 {name} HP 50")
+            self.private(name, ".战术 强攻")
         for number in range(1, GAMES + 1):
             self.group(HOG, f".开团 命运 团{number}", f"群{number}")
             # 苏晚 is in the siege too.
@@ -32,9 +37,8 @@ class Crowd(PacedChat, Table):
 
     def pass_turn(self):
         """Seconds until the receipt, and until the next question."""
-        name, before, began = self.on_turn, len(self.sent), self.now
-        self.private(*((name, ".待机") if name in self.cast else (ST, ".gm 待机")))
-        asked = self.on_turn if self.on_turn in self.cast else ST
+        before, began = len(self.sent), self.now
+        self.private("林秋", ".待机")
         self.pass_seconds(3 * INTERVAL)
 
         def first(chat, kind):
@@ -44,7 +48,7 @@ class Crowd(PacedChat, Table):
                 if (line.chat, line.kind) == (chat, kind)
             )
 
-        return first(name if name in self.cast else ST, "reply"), first(asked, "prompt")
+        return first("林秋", "reply"), first("林秋", "prompt")
 
 
 def everywhere(command):

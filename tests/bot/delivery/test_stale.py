@@ -57,8 +57,10 @@ def test_moving_to_another_account_takes_no_outdated_reminder_along(nudged):
 def test_a_question_is_sent_again_only_while_it_is_open():
     for answered in (False, True):
         table = fate.siege()
-        undelivered(table, table.on_turn, ".待机")
-        asked = table.on_turn
+        for name in table.cast:
+            table.private(name, ".待机")
+        undelivered(table, fate.ST, ".gm 待机")
+        asked = "苏晚"
         if answered:
             table.private(asked, ".待机")
         heard = table.gm("投递 重发")
@@ -67,8 +69,10 @@ def test_a_question_is_sent_again_only_while_it_is_open():
 
 def test_a_letter_in_the_same_message_as_a_closed_question_still_arrives():
     table = fate.siege()
-    undelivered(table, fate.ST, f".gm 私信 苏晚 {'窗外有人' * 240}\n.gm 代 林秋 待机")
-    assert table.on_turn == "苏晚"
+    for name in table.cast:
+        table.private(name, ".待机")
+    undelivered(table, fate.ST, f".gm 私信 苏晚 {'窗外有人' * 240}\n.gm 待机")
+    assert "苏晚" in table.asked
     table.private("苏晚", ".待机")
     heard = table.gm("投递 重发")["苏晚"]
     assert "窗外有人" * 100 in heard and says(heard, "delivery.expired") and "▶" not in heard

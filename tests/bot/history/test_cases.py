@@ -331,9 +331,10 @@ def test_an_opponent_learns_nothing_from_a_preview():
     table = Table()
     table.to_siege()
     table.aloud("林秋", ".攻击 力量 塔")
+    table.others_pass()
     rolls = said(table.gm("日志")[ST], "gm.roll", label=Like("vof.roll.attack", name="林秋"))
     number = max(roll["number"] or 0 for roll in rolls)
-    low, high = (table.gm(f"改判 {number} {value}")[ST] for value in (10, 60))
-    (shown_low,) = said(low, "gm.preview", note=Like("gm.forced", outcome=10))
+    low, high = (table.gm(f"改判 {number} {value}")[ST] for value in (57, 60))
+    (shown_low,) = said(low, "gm.preview", note=Like("gm.forced", outcome=57))
     (shown_high,) = said(high, "gm.preview", note=Like("gm.forced", outcome=60))
     assert low.replace(render(shown_low["note"]), render(shown_high["note"])) == high

@@ -109,6 +109,7 @@ def test_an_undo_in_fate_is_refused_once_the_rules_have_changed(change_damage):
     table.to_siege()
     table.gm("改 陆沉 DT -1")
     table.aloud("林秋", ".攻击 力量 塔")
+    table.others_pass()
     before = table.state
     change_damage()
     heard = table.gm("撤销 确认")

@@ -143,4 +143,4 @@ def test_a_file_whose_name_is_no_utf8_is_listed(chat):
     put(chat, os.fsdecode("雨夜.toml".encode("gbk")), "name = ")
     opening(chat, "host")
     (offered,) = said(chat.ask("host", ".gm 剧本"), "vof.script.offered")
-    assert says(chat.ask("host", f".gm 剧本 {offered['names'][1]}"), "pack.syntax")
+    assert says(chat.ask("host", f".gm 剧本 {offered['names'][-1]}"), "pack.syntax")

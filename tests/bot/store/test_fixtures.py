@@ -128,19 +128,10 @@ def sandbox(migrated_file, tmp_path):
     return Migrated(f"sqlite:///{tmp_path / 'zishi.db'}")
 
 
-@pytest.mark.parametrize(("group", "day"), [("命运提问", 0), ("命运战斗", 0), ("命运审核", 0)])
-def test_what_the_release_played_can_be_played_again(sandbox, group, day):
-    table = sandbox.take_up(group)
-    before = table.game.state
-    first = said(sandbox.gm(group, f"日志 {day}")[table.gm], "gm.roll")[0]
-    heard = sandbox.gm(group, f"改判 {first['number']} {first['value']} 确认")
-    assert rewound(heard[table.gm], "gm.forced") and heard.chats == {table.gm}, heard
-    apart = {"forced", *table.ruleset.shown_fields}
-    assert table.game.state.model_dump(exclude=apart) == before.model_dump(exclude=apart)
-
-
-@pytest.mark.parametrize(("group", "day"), [("圣杯提问", 0), ("圣杯战斗", 0), ("圣杯审核", 0), ("圣杯审核", 2)])
-def test_days_of_a_war_that_the_release_resolved_are_not_played_again(sandbox, group, day):
+@pytest.mark.parametrize(
+    ("group", "day"), [("圣杯提问", 0), ("圣杯战斗", 0), ("圣杯审核", 0), ("圣杯审核", 2), ("命运战斗", 0)]
+)
+def test_days_that_the_release_resolved_are_not_played_again(sandbox, group, day):
     table = sandbox.take_up(group)
     before = table.game.state
     first = said(sandbox.gm(group, f"日志 {day}")[table.gm], "gm.roll")[0]
@@ -258,15 +249,39 @@ def test_a_backup_from_before_the_release_restores_and_its_games_finish(database
     assert all(table.ruleset.result(table.game.state).by_the_rules for table in tables)
 
 
-def test_the_releases_fate_games_keep_their_melee_and_their_verdicts(sandbox, monkeypatch):
+def test_the_releases_fate_games_keep_their_house_rules(sandbox):
     with connect(f"sqlite:///{unpacked(RELEASE, Path(sandbox.host.engine.url.database).parent)}").connect() as db:
         was = {name: json.loads(state) for name, state in db.exec_driver_sql("SELECT name, state FROM games")}
     for group in (name for name, state in was.items() if "script" in state):
         house, old = sandbox.game_in(group).state.house, was[group]["house"]
         assert (house.melee_rounds, house.melee_directed) == (old["melee_rounds"], old["melee_directed"])
+        assert house.wrong_guess_penalty == old["wrong_guess_penalty"]
 
-    monkeypatch.setattr("rules.vof.riddles.replies.matches", lambda typed, answers: False)
+
+def test_a_move_that_the_release_asked_for_is_taken_by_its_number(sandbox):
+    table = sandbox.take_up("命运提问")
+    (prompt,) = table.game.state.prompts
+    user = next(one.user_id for one in sandbox.members_of(table.game) if one.seat == prompt.seat)
+    sandbox.say(user, f".选 {prompt.choices[0].number}")
+    state = table.game.state
+    assert [list(one) for one in state.battle.plans[prompt.seat].actions] == [json.loads(prompt.choices[0].value)]
+    assert [one.seat for one in state.prompts] == state.battle.waiting[1:]
+
+
+def test_a_verdict_that_the_release_asked_for_is_taken_by_its_number(sandbox):
+    table = sandbox.take_up("命运审核")
+    sandbox.say(table.gm, f".选 {table.game.state.prompts[0].choices[0].number}")
+    assert (len(table.game.state.clues), table.game.state.posed.paid) == (1, {})
+
+
+@pytest.mark.parametrize("back", [0, 1])
+def test_a_fate_game_of_the_release_can_be_rolled_back_and_keeps_its_verdicts(sandbox, monkeypatch, back):
+    monkeypatch.setattr("rules.vof.riddles.replies.grade", lambda typed, riddle: "wrong")
     table = sandbox.take_up("命运战斗")
-    assert table.game.state.clues
-    first = said(sandbox.gm("命运战斗", "日志 0")[table.gm], "gm.roll")[0]
-    assert rewound(sandbox.gm("命运战斗", f"改判 {first['number']} {first['value']} 确认")[table.gm], "gm.forced")
+    before = table.game.state
+    sandbox.gm("命运战斗", f"回档 {before.day - back} 确认", "继续")
+    assert [clue.riddle for clue in table.game.state.clues] == [clue.riddle for clue in before.clues] != []
+    monkeypatch.undo()
+    list(table.play(60))
+    assert table.ruleset.result(table.game.state).by_the_rules
+    assert_verifies(sandbox, table.game)

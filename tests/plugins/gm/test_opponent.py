@@ -11,7 +11,9 @@ EDIT_UNDONE = Like("gm.undone_openly", name="gm 改")
 
 def test_an_undo_is_announced_and_changes_the_dice_to_come():
     def first_attack(table):
-        return table.aloud("林秋", ".攻击 力量 ST 塔")
+        table.aloud("林秋", ".攻击 力量 ST 塔")
+        table.others_pass()
+        return table.dice()
 
     plain, undone = Table(), Table()
     for table in (plain, undone):
@@ -33,6 +35,7 @@ def test_a_forced_roll_is_announced():
     table = Table()
     table.to_siege()
     table.aloud("林秋", ".攻击 力量 ST 塔")
+    table.others_pass()
     number = said(table.gm("日志")[ST], "gm.roll")[-2]["number"]
     heard = table.gm(f"改判 #{number} 60 确认")
     assert says(heard[GROUP], "gm.forced_openly", number=number)

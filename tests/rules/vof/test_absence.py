@@ -14,7 +14,7 @@ SEEDS = [f"absence-{number}" for number in range(int(os.environ.get("ZISHI_PROPE
 pytestmark = pytest.mark.parametrize("seed", SEEDS)
 
 SPECTATOR = "看客"
-HOUSE = ("回应时限 自动", "静默时段 00:00-08:00", "失败扣时 1", "猜错扣时 1", "混战回合 2", "混战操纵 开")
+HOUSE = ("回应时限 自动", "静默时段 00:00-08:00", "失败扣时 1", "猜错扣时 1", "混战回合 2", "混战操纵 关")
 # 林秋 is the target in neither, so that guessing them is wrong in both.
 SECRETS = [
     ("陆沉", "2 HP 9", "重击", ["先有谁 | 鸡蛋 | 怕黑", "后有谁 | 书签 | 怕水"]),
@@ -74,7 +74,26 @@ def test_the_target_the_answers_and_the_sts_henchmen_change_no_message_no_time_a
     witnesses = [_play(table, Random(seed), 40) for table in tables]
     assert_alike(*witnesses, before=min(table.state.ended_at or table.now for table in tables))
     assert tables[0].heard[ST] != tables[1].heard[ST]
-    assert all(says(tables[0].heard[GROUP], key) for key in ("vof.view.reminder", "vof.battle.directing"))
+    assert all(says(tables[0].heard[GROUP], key) for key in ("vof.view.reminder", "vof.battle.call"))
+
+
+def test_nothing_tells_the_table_that_a_reply_is_close(seed):
+    def play(answer):
+        table = Table(seed=seed).start(riddles=[f"先有谁 | {answer}"], pose="小说")
+        (seal,) = table.state.posted_seals
+        witnesses = [Witness(table, "苏晚", aloud=aloud, masked=[seal]) for aloud in (False, True)]
+        table.gm("截止 13:00")
+        heard = table.group("林秋", ".答 生鸡蛋")
+        assert (ST in heard.chats) == (answer == "鸡蛋")
+        table.gm("催")
+        # While the ST is asked, when the reminder has gone out, and once the question has run out.
+        for minutes in (10, 100, 60):
+            table.wait(minutes=minutes)
+            for witness in witnesses:
+                witness.look()
+        return witnesses
+
+    assert_alike(play("鸡蛋"), play("书签"))
 
 
 def test_nothing_tells_that_a_riddle_is_the_last_until_its_guess_is_over(seed):
@@ -83,7 +102,7 @@ def test_nothing_tells_that_a_riddle_is_the_last_until_its_guess_is_over(seed):
     assert_alike(*witnesses, before=_first(tables[0], "vof.flow.riddles_over"))
 
 
-def test_a_queue_and_a_tactic_show_in_nothing_before_their_turn(seed):
+def test_a_queue_and_a_tactic_look_like_any_other_move_until_the_round_is_played(seed):
     def play(orders):
         table = Table(seed=seed)
         table.to_siege()
@@ -92,10 +111,10 @@ def test_a_queue_and_a_tactic_show_in_nothing_before_their_turn(seed):
         table.gm("改 林秋 力量 -1")
         table.private("陆沉", orders)
         table.gm("催")
-        table.wait(hours=3)
-        assert table.on_turn == "苏晚"
+        table.wait(hours=1)
+        assert table.asked == ["林秋", "苏晚", "ST"]
         for witness in witnesses:
             witness.look()
         return witnesses
 
-    assert_alike(play(".角色"), play(".排队 1 塔；3 死神\n.战术 集火"))
+    assert_alike(play(".待机"), play(".排队 1 塔；3 死神\n.战术 集火"))

@@ -124,7 +124,7 @@ def test_an_approval_finds_its_ability_under_another_number():
 def test_an_accepted_answer_is_not_mistaken_for_another_with_its_number():
     meaning, table = meaning_of(riddle(), ST, "accept", "1"), Table().start(pose="小说")
     table.aloud("林秋", ".答 石头")
-    assert refusal(turn_of(table, ST), "accept", meaning) == "vof.riddle.no_such_answer"
+    assert refusal(turn_of(table, ST), "accept", meaning) == "vof.verdict.no_such_reply"
     table.aloud("苏晚", ".答 鸭蛋")
     assert replayed(turn_of(table, ST), "accept", meaning).posed.solver == table.sheet("苏晚").seat
 

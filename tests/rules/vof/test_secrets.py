@@ -28,6 +28,8 @@ def test_the_target_the_answers_and_unposed_riddles_change_no_pcs_transcript():
             for name in table.cast:
                 table.group(name, step)
                 table.private(name, "\n".join(PC_LOOKS))
+            while step == ".放弃" and table.state.phase == "riddle":
+                table.gm("截止")
         table.gm("扣时 是")
         assert says(table.heard[GROUP], "vof.guess.wrong", name="林秋")
         return unsealed(table, [f"{line.chat} {line.text}" for line in table.transcript if line.chat != ST])
@@ -37,9 +39,9 @@ def test_the_target_the_answers_and_unposed_riddles_change_no_pcs_transcript():
     )
 
 
-def test_the_target_changes_nothing_that_pcs_see_of_a_melee():
+def test_the_target_changes_nothing_that_pcs_see_of_an_undirected_melee():
     def play(target):
-        table = Table().start("混战回合 3", riddles=["甲 | 乙"], target=target, pose="小说")
+        table = Table().start("混战回合 3", "混战操纵 关", riddles=["甲 | 乙"], target=target, pose="小说")
         table.gm("截止")
         table.gm("截止")
         table.wait(days=3)
@@ -50,7 +52,7 @@ def test_the_target_changes_nothing_that_pcs_see_of_a_melee():
 
 
 @covers("V3")
-def test_v3_queues_and_tactics_change_nothing_that_the_st_sees():
+def test_v3_the_st_sees_that_a_pc_has_decided_and_never_what():
     def play(*orders):
         table = Table()
         table.to_siege()
@@ -61,10 +63,11 @@ def test_v3_queues_and_tactics_change_nothing_that_the_st_sees():
             table.private("陆沉", order)
         for look in [*ST_LOOKS, "撤销", "回档 2"]:
             table.gm(look)
-        assert bool(table.sheet("苏晚").queue) == bool(table.sheet("陆沉").tactic) == bool(orders)
+        assert table.asked == ["林秋", "ST"]
         return table.heard[ST], table.heard[GROUP]
 
-    assert play() == play(".排队 1 塔；3 死神", ".战术 集火")
+    assert play(".排队 2 恋人", ".战术 强攻") == play(".排队 1 塔；3 死神", ".战术 集火")
+    assert play(".攻击 1 塔") == play(".攻击 3 死神")
 
 
 @covers("V3")
@@ -74,12 +77,15 @@ def test_v3_an_undo_is_announced_keeps_what_was_rolled_and_salts_what_was_not():
         table.to_siege()
         table.gm("改 陆沉 DT -1")
         table.aloud("林秋", ".攻击 力量 塔")
+        table.others_pass()
         wounds = table.state.st.henchmen
         if undo:
             assert says(table.gm("撤销")[GROUP], "gm.undone_openly")
             assert (table.dts[2], table.state.st.henchmen) == (15, wounds)
-        heard = table.aloud("苏晚", ".攻击 太阳 塔") + table.aloud("陆沉", ".攻击 皇帝 塔")
-        return [(one["roll"][-1], one["defence"][-1]) for one in said(heard, "vof.fight.attack")]
+        table.aloud("苏晚", ".攻击 世界 死神")
+        table.aloud("陆沉", ".攻击 祭司 恋人")
+        table.others_pass()
+        return [(one["roll"][-1], one["defence"][-1]) for one in said(table.dice(2), "vof.fight.attack")]
 
     assert play(undo=False) == play(undo=False) != play(undo=True)
 
@@ -93,8 +99,9 @@ def test_v3_playing_a_pcs_seat_is_announced(command, notice):
     table.to_siege()
     heard = table.gm(command)[GROUP]
     assert says(heard, notice, name="林秋")
-    assert says(heard, "vof.fight.attack", name="林秋")
-    assert table.on_turn == "苏晚"
+    assert table.asked == ["苏晚", "陆沉", "ST"]
+    table.others_pass()
+    assert says(table.dice(), "vof.fight.attack", name="林秋")
 
 
 def test_a_rollback_to_a_riddle_lets_it_be_played_again():
@@ -125,12 +132,13 @@ def test_v3_an_overruled_roll_is_announced_and_takes_effect():
     table = Table()
     table.to_siege()
     table.aloud("林秋", ".攻击 力量 塔")
+    table.others_pass()
     journal = table.gm("日志")[ST]
     (attack,) = said(journal, "gm.roll", label=Like("vof.roll.attack", name="林秋", henchman="力量"))
-    (defence,) = said(journal, "gm.roll", label=Like("vof.roll.defence", name="ST", henchman="塔"), count=14, sides=6)
+    (defence,) = said(journal, "gm.roll", label=Like("vof.roll.defence", name="ST", henchman="塔"), count=15, sides=6)
     number = attack["number"]
     assert says(table.gm(f"改判 {number} 60 确认")[GROUP], "gm.forced_openly", number=number)
-    assert table.state.st.henchmen[0].hp == max(0, 14 - max(0, (4 * (62 - defence["value"]) + 9) // 10))
+    assert table.state.st.henchmen[0].hp == max(0, 15 - max(0, (4 * (64 - defence["value"]) + 9) // 10))
 
 
 def test_whoever_takes_over_a_seat_inherits_no_queue_or_tactic():

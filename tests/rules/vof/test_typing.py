@@ -2,9 +2,8 @@
 
 import pytest
 
-from rules.vof.model.answers import matches
 from tests.support.chat import GROUP
-from tests.support.fate import ST, Table, action, attacked, melee, siege_with_abilities, tag
+from tests.support.fate import ST, Table, action, is_right, melee, ordered, siege_with_abilities, tag
 from tests.support.said import Like, said, says
 
 
@@ -53,7 +52,7 @@ def test_a_script_of_the_sts_own_does_not_borrow_the_starters_clock():
     ],
 )
 def test_a_right_answer_stays_right_in_its_wrapping(typed, answer, right):
-    assert matches(typed, [answer]) == right
+    assert is_right(typed, answer) == right
 
 
 def test_the_answer_said_as_a_sentence_and_one_of_marks_alone():
@@ -101,7 +100,7 @@ def test_a_second_ability_is_not_taken_for_a_description(typed):
         ("重擊，判定值：４０", 40, ""),
         ("重击（判定值 40）", 40, ""),
         ("诅咒 对方 HP 减 2 判定值 40", 40, "对方 HP 减 2"),
-        ("诅咒 对方 HP 减 2", 3 * 14, "对方 HP 减 2"),
+        ("诅咒 对方 HP 减 2", 3 * 15, "对方 HP 减 2"),
         ("诅咒 对方 HP 减 2 判定值40。", 40, "对方 HP 减 2"),
     ],
 )
@@ -151,15 +150,15 @@ def test_a_guess_as_people_type_it():
 
 @pytest.mark.parametrize("typed", ["用力量攻击ST的塔", "力量打塔", "力量(攻10) → ST·塔(防14)", "<力量> <ST> <塔>"])
 def test_an_attack_as_a_sentence_or_a_copied_choice(typed):
-    assert attacked(siege_with_abilities().aloud("林秋", f".攻击 {typed}"), "林秋 力量 ST 塔")
+    assert ordered(siege_with_abilities().aloud("林秋", f".攻击 {typed}"), "力量 ST 塔")
 
 
 def test_a_queue_may_be_joined_by_commas_or_copied_from_its_receipt():
     table = siege_with_abilities()
     lines = ["1. 太阳(攻10) → ST·塔(防14)", "2. 太阳(攻10)「重击」 → ST·恋人(幻14)", "3. 节制(防10)「变形」 → 攻"]
     actions = [
-        action(own=tag("太阳", kind="攻", hp=10), ability="", owner="ST", target=tag("塔", kind="防", hp=14)),
-        action(own=tag("太阳", kind="攻", hp=10), ability="重击", owner="ST", target=tag("恋人", kind="幻", hp=14)),
+        action(own=tag("太阳", kind="攻", hp=10), ability="", owner="ST", target=tag("塔", kind="防", hp=15)),
+        action(own=tag("太阳", kind="攻", hp=10), ability="重击", owner="ST", target=tag("恋人", kind="幻", hp=15)),
         action(own=tag("节制", kind="防", hp=10), ability="变形", target=None, detail="攻"),
     ]
     for typed in ("太阳 塔，重击 恋人，变形 攻", "太阳 ST 塔。能力 重击 ST 恋人。变形 攻。", "\n".join(lines)):
@@ -174,27 +173,25 @@ def test_the_example_in_a_refusal_can_be_sent_as_it_stands():
         assert refusal["example"] in reply
         return table.private(user, refusal["example"])
 
-    assert attacked(follow(melee(), "林秋", ".攻击")[GROUP], "林秋 力量 苏晚 节制")
+    assert ordered(follow(melee(), "林秋", ".攻击")["林秋"], "力量 苏晚 节制")
     siege = siege_with_abilities()
     assert says(
         follow(siege, "陆沉", ".排队 什么")["陆沉"],
         "vof.orders.queue",
         actions=[action(own=tag("皇帝"), owner="ST", target=tag("塔"))],
     )
-    siege.aloud("林秋", ".待机")
-    siege.aloud("苏晚", ".待机")
-    assert attacked(follow(siege, ST, ".gm 攻击")[GROUP], "ST 塔 林秋 愚者")
+    assert ordered(follow(siege, ST, ".gm 攻击")[ST], "塔 林秋 愚者")
 
 
 def test_a_move_before_the_st_has_directed_says_who_is_awaited():
     table = melee("混战操纵 开")
-    assert says(table.aloud("林秋", ".攻击 力量 苏晚 节制"), "vof.orders.not_your_turn", name="ST")
+    assert says(table.aloud("林秋", ".攻击 力量 苏晚 节制"), "vof.orders.made", others=["苏晚", "陆沉", "ST"])
 
 
-def test_a_pc_whose_move_was_made_for_them_is_told_where_to_look():
+def test_a_pc_whose_move_was_made_for_them_is_told_what_it_was():
     table = Table()
     table.to_siege()
-    assert says(table.gm("代 林秋 攻击 力量 塔")["林秋"], "gm.acted_for_you", receipts=[])
+    assert says(table.gm("代 林秋 攻击 力量 塔")["林秋"], "gm.acted_for_you", receipts=[Like("vof.orders.made")])
 
 
 def test_an_st_who_types_a_pcs_move_is_shown_their_own():

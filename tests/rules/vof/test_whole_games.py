@@ -19,13 +19,14 @@ NAMING_THE_TARGET = ["vof.script.draft", "vof.script.sealed", "vof.script.target
 
 
 def test_simulated_games_all_end_and_both_sides_win():
-    states = fate_balance.play(100)
+    states = [state for pcs in fate_balance.TABLES for state in fate_balance.play(12, pcs)]
     assert all(state.ending for state in states)
-    assert 0.15 <= fate_balance.st_share(states) <= 0.85
+    assert 0.25 <= fate_balance.share(states, "st") <= 0.75
 
 
-def test_pcs_cannot_win_the_starter_by_never_guessing():
-    assert fate_balance.st_share(fate_balance.play(40, "never guess")) >= 0.15
+@pytest.mark.parametrize("script", ["starters", "bare, 1 riddle"])
+def test_pcs_who_never_guess_mostly_lose(script):
+    assert fate_balance.share(fate_balance.play(30, 4, "never guess", script), "st") >= 0.5
 
 
 def simulated_chat(seed, pcs):
@@ -41,7 +42,7 @@ def test_in_chat_no_pc_hears_the_target_or_an_answer_before_its_time(pcs):
     lines = [line for line in play.play(30) if line.chat != play.gm]
     assert play.game.state.ending
     reveal = start_of_reveal(play.sandbox.heard[GROUP])
-    unspoken = {answer for riddle in BANK for answer in riddle.answers}
+    unspoken = {answer for riddle in BANK for answer in riddle.answers if not answer.isascii()}
     for line in lines:
         if line.speaker:
             unspoken = {answer for answer in unspoken if answer not in line.text}

@@ -39,6 +39,21 @@ def dump(document: Json) -> str:
     return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
 
+def _fate(new: Json) -> None:
+    """Format 1 kept only a riddle's wrong replies, and asked for a battle's moves one at a time."""
+    posed, battle = new["posed"], new["battle"]
+    wrong = posed.pop("wrong")
+    posed["attempts"] = [one | {"grade": "doubtful" if one.pop("near") else "wrong", "right": False} for one in wrong]
+    battle["quiet_since"], battle["asking"] = battle.pop("last_damage_round"), bool(battle["waiting"])
+    battle["plans"] = {"gm": {"rest": "auto"}} if battle.pop("st_hurries") else {}
+    purposes = {f"turn/{battle['turns']}": f"move/{battle['round']}/{seat}" for seat in battle["waiting"][:1]}
+    if wrong:
+        purposes["review"] = f"verdict/{wrong[-1]['number']}"
+    new["answers"] = {purposes.get(purpose, purpose): value for purpose, value in new["answers"].items()}
+    for prompt in new["prompts"]:
+        prompt["purpose"] = purposes.get(prompt["purpose"], prompt["purpose"])
+
+
 def state(old: Json, game: str, lost_seals: Iterable[str] = ()) -> str:
     new = worded({key: value for key, value in old.items() if key not in ("format", "banked", "backlog", "told")}, game)
     if "script" in new:
@@ -46,6 +61,7 @@ def state(old: Json, game: str, lost_seals: Iterable[str] = ()) -> str:
         new["posted_seals"] = {hashlib.sha256("".join(one.split()).encode()).hexdigest(): one for one in seals}
         new["clues"] = [clue | {"salt": new["salt"]} for clue in new["clues"]]
         new["given_clues"] = {clue["riddle"]: clue for clue in new["clues"]}
+        _fate(new)
     actions = {party["id"]: party["order"]["action"] for party in new.get("parties", ())}
     for case in new.get("cases", ()):
         if case["party"]:
@@ -112,7 +128,9 @@ def verdict(row: Row, present: Json) -> str | None:
     day = row.old["position"][0]
     for heard in _facts_of("vof.riddle.answered", row.old["notices"]):
         for riddle in present["script"]["riddles"][day - 1 : day]:
-            return json.dumps([heard["right"], heard["text"], riddle["answers"]], ensure_ascii=False)
+            return json.dumps(
+                ["right" if heard["right"] else "wrong", heard["text"], riddle["answers"]], ensure_ascii=False
+            )
     return None
 
 

@@ -57,13 +57,17 @@ def test_v12_only_three_of_the_nine_pairings_may_attack(own, target):
 
 
 @covers("F16")
-def test_a_pc_with_no_move_passes_and_the_triangle_lifts_only_when_nobody_has_one():
-    stuck, able, st = side("a", "月7"), side("b", "力量7"), side("gm", "塔7")
+def test_a_pc_with_no_move_passes_and_the_triangle_lifts_while_either_side_has_none():
+    stuck, able, st = side("a", "月7"), side("b", "力量7 愚者7"), side("gm", "塔7")
     fight = arena(stuck, able, st)
     assert not fight.begin_turn(stuck)
-    able.henchmen[0].hp = 0
-    assert fight.begin_turn(stuck)
-    assert fight.fault(stuck, act("月", "gm", "塔")) is None
+    # First the PCs could attack nothing, and then the ST could not.
+    for fallen in able.henchmen:
+        fallen.hp = 0
+        assert fight.begin_turn(stuck)
+        assert fight.fault(stuck, act("月", "gm", "塔")) is None
+        fallen.hp = 7
+        assert not fight.begin_turn(stuck)
 
 
 @covers("V14")

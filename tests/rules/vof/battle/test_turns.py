@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.chat import GROUP
-from tests.support.fate import ST, Table, action, attacked, melee, siege, tag
+from tests.support.fate import ST, Table, action, attacked, melee, siege, start_of_reveal, tag
 from tests.support.rule_numbers import covers
 from tests.support.said import Like, forget, said, says, says_in_order
 
@@ -25,13 +25,16 @@ def attackers(text):
 
 
 @covers("V9 V46")
-def test_v9_v46_a_turn_lists_the_legal_moves_of_ones_henchmen():
+def test_v9_v46_everyone_is_asked_at_once_and_offered_their_legal_moves():
     heard = Table().to_siege()
-    rows = [["力量", ["ST 塔"]], ["月", ["ST 恋人"]], ["愚者", ["ST 死神"]]]
-    assert says(heard[GROUP], "vof.battle.moves", name="林秋", rows=rows)
-    first = action(own=tag("力量", kind="攻", hp=10), owner="ST", target=tag("塔", kind="防", hp=14))
+    assert says(heard[GROUP], "vof.battle.call", round=1, names=["林秋", "苏晚", "陆沉", "ST"])
+    offered = {
+        (one["own"].facts["name"], one["target"].facts["name"]) for one in said(heard["林秋"], "vof.battle.action")
+    }
+    assert offered == {("力量", "塔"), ("月", "恋人"), ("愚者", "死神")}
+    first = action(own=tag("力量", kind="攻", hp=10), owner="ST", target=tag("塔", kind="防", hp=15))
     assert says(heard["林秋"], "core.choice", number=1, label=first)
-    assert "苏晚" not in heard.chats
+    assert all(says(heard[user], "vof.battle.your_move", round=1) for user in ("苏晚", "陆沉", ST))
 
 
 @covers("V47 V48 V49 V52 F17")
@@ -39,27 +42,34 @@ def test_v47_v48_v49_v52_an_attack_rolls_current_hp_and_the_defence_at_once():
     table = siege()
     table.gm("改 林秋 力量 7")
     table.gm("改 ST 塔 5")
-    heard = table.aloud("林秋", ".攻击 力量 ST 塔")
+    table.aloud("林秋", ".攻击 力量 ST 塔")
+    table.others_pass()
+    heard = table.dice()
     (rolls,), (wound,) = said(heard, "vof.fight.attack"), said(heard, "vof.fight.wound")
     attack, defence, dealt = rolls["roll"][-1], rolls["defence"][-1], wound["dealt"]
-    assert (rolls["roll"], rolls["defence"]) == ([7, 2, attack], [5, 0, defence])
-    assert 9 <= attack <= 44
+    # 2 for the camp, and 2 for the right guess.
+    assert (rolls["roll"], rolls["defence"]) == ([7, 4, attack], [5, 0, defence])
+    assert 11 <= attack <= 46
     assert dealt == max(0, (4 * (attack - defence) + 9) // 10)
     assert table.state.st.henchmen[0].hp == max(0, 5 - dealt)
-    assert says(table.gm("日志")[ST], "gm.roll", count=7, sides=6, value=attack - 2)
+    assert says(table.gm("日志")[ST], "gm.roll", count=7, sides=6, value=attack - 4)
 
 
 @pytest.mark.parametrize("typed", [".攻击 力量 塔", "。攻擊１ ｓｔ １", ".攻击力量ST的高塔", ".攻击 Im, GM, De"])
 def test_an_attack_as_people_type_it(typed):
-    assert attacked(siege().aloud("林秋", typed), "林秋 力量 ST 塔")
+    assert says(siege().aloud("林秋", typed), "vof.orders.made", action=action(own=tag("力量"), target=tag("塔")))
 
 
-def test_a_move_may_be_chosen_or_typed_in_private():
+def test_a_move_may_be_chosen_or_typed_in_private_and_changed_until_the_round_is_played():
     table = siege()
-    assert attacked(table.private("林秋", ".选 2")[GROUP], "林秋 月 ST 恋人")
-    heard = table.private("苏晚", "攻击 太阳 塔")
-    assert says(heard["苏晚"], "vof.orders.made")
-    assert attacked(heard[GROUP], "苏晚 太阳 ST 塔")
+    assert table.private("林秋", ".选 2").chats == {"林秋"}
+    assert says(table.ask("苏晚", "攻击 世界 死神"), "vof.orders.made", others=["陆沉", "ST"])
+    assert table.private("苏晚", "攻击 太阳 塔").chats == {"苏晚"}
+    assert says(table.dice(), "vof.battle.no_dice_yet")
+    table.others_pass()
+    dice = table.dice()
+    assert attackers(dice) == ["林秋", "苏晚"]
+    assert attacked(dice, "林秋 月 ST 恋人") and attacked(dice, "苏晚 太阳 ST 塔")
 
 
 @covers("V12 V46")
@@ -69,7 +79,6 @@ def test_v12_v46_a_refused_move_gives_its_reason_and_costs_no_turn():
     table.ask("林秋", ".待办")
     before = table.state
     for user, typed, reason in [
-        ("苏晚", ".攻击 太阳 ST 塔", Like("vof.orders.not_your_turn", name="林秋")),
         ("林秋", ".攻击 力量 ST 死神", Like("vof.battle.triangle", own="力量", kinds=["攻", "防", "攻"])),
         ("林秋", ".攻击 力量 苏晚 节制", Like("vof.battle.not_an_enemy", siege=True)),
         ("林秋", ".攻击 月 ST 恋人", Like("vof.battle.fallen", name="月")),
@@ -88,14 +97,52 @@ def test_v45_pcs_act_in_their_order_and_each_henchman_of_the_st_after_them():
     table = Table()
     table.gm("改 陆沉 行动顺序 1")
     table.to_siege()
-    assert table.on_turn == "陆沉"
-    heard = "".join(table.aloud(name, ".攻击 1 ST 塔") for name in ("陆沉", "苏晚", "林秋"))
-    assert says(heard, "vof.battle.st_turn")
-    heard += table.gm("攻击 死神 林秋 月")[GROUP]
-    assert says(table.gm("攻击 死神 苏晚 节制")[ST], "vof.battle.has_acted", name="死神")
-    heard += table.wait(hours=2)[GROUP]
-    assert attackers(heard) == ["陆沉", "苏晚", "林秋", "ST", "ST", "ST"]
-    assert (table.state.battle.round, table.on_turn) == (2, "陆沉")
+    assert says(table.gm("攻击 死神 林秋 月")[ST], "vof.battle.your_move", round=1)
+    table.gm("攻击 死神 苏晚 节制")
+    for name in ("林秋", "苏晚", "陆沉"):
+        table.aloud(name, ".攻击 1 ST 塔")
+    assert table.asked == ["ST"]
+    table.wait(hours=2)
+    assert attackers(table.dice(1)) == ["陆沉", "苏晚", "林秋", "ST", "ST", "ST"]
+    assert attacked(table.dice(1), "ST 死神 苏晚 节制", how="chosen")
+    assert (table.state.battle.round, table.asked) == (2, ["陆沉", "苏晚", "林秋", "ST"])
+
+
+@pytest.mark.parametrize(
+    ("tactic", "mark", "instead"), [("压制 超时", "tactic", "世界 ST 死神"), ("关", "usual", "节制 ST 恋人")]
+)
+def test_a_move_that_has_become_illegal_falls_back_on_the_tactic(tactic, mark, instead):
+    table = siege()
+    table.private(ST, ".gm 改 ST 塔 1\n.gm 改 ST 恋人 5")
+    table.private("苏晚", f".战术 {tactic}\n.攻击 太阳 塔")
+    table.aloud("林秋", ".攻击 力量 塔")
+    told = table.others_pass()["苏晚"]
+    assert attacked(table.dice(), f"苏晚 {instead}", how="auto")
+    assert says(told, f"vof.marks.{mark}", instead_of=action(own=tag("太阳"), target=tag("塔")))
+
+
+def test_one_choice_leaves_a_tactic_for_the_whole_battle():
+    table = siege()
+    table.private("林秋", f".选 {table.state.prompts[0].choices[-1].number}")
+    table.others_pass()
+    assert attackers(table.dice()) == ["林秋"]
+    assert table.asked == ["苏晚", "陆沉", "ST"]
+
+
+@pytest.mark.parametrize(("wrong", "edge"), [([], 2), (["林秋"], 1), (["林秋", "苏晚"], 1)])
+def test_a_right_guess_earns_an_edge_that_wrong_ones_wear_down(wrong, edge):
+    table = Table().start("猜错扣时 0", "失败扣时 0")
+    for name in [*wrong, "陆沉"]:
+        table.gm("出题 绘本 林秋")
+        table.aloud("林秋", ".放弃")
+        heard = table.vote(name)[GROUP]
+    assert says(heard, "vof.guess.right", edge=edge)
+    assert [sheet.bonus(sheet.henchmen[2]) for sheet in table.state.pcs] == [edge, edge, edge + 1]
+
+
+def test_a_siege_that_no_guess_began_has_no_edge():
+    enter_siege(table := Table(), "dt")
+    assert [sheet.bonus(sheet.henchmen[2]) for sheet in table.state.pcs] == [0, 0, 1]
 
 
 @covers("F18")
@@ -103,7 +150,8 @@ def test_house_rule_the_st_acts_once_a_round():
     table = siege("围攻行动 一次")
     for name in table.cast:
         table.aloud(name, ".待机")
-    assert says(table.gm("攻击 恋人 苏晚 太阳")[GROUP], "vof.fight.round", round=2)
+    assert says(table.gm("攻击 恋人 苏晚 太阳")[GROUP], "vof.battle.call", round=2)
+    assert attackers(table.dice()) == ["ST"]
 
 
 @covers("V40 F18")
@@ -118,7 +166,7 @@ def test_v40_the_st_chooses_how_many_henchmen_up_to_the_number_of_pcs():
     first, second = table.start().state.st.henchmen
     assert (first.hp, second.hp, first.abilities, second.abilities[0].threshold) == (9, 9, [], 11)
     assert says(table.gm("使魔 3")[ST], "vof.guards.sealed")
-    assert [one.hp for one in Table().start().state.st.henchmen] == [14, 14, 14]
+    assert [one.hp for one in Table().start().state.st.henchmen] == [15, 15, 15]
 
 
 @covers("F18")
@@ -130,7 +178,7 @@ def test_the_st_sees_siege_odds_that_follow_the_henchmen_and_tell_no_secret():
     table, other = Table(), Table(seed="other")
     other.private("林秋", ".战术 留手")
     assert odds(table, "1 HP 7") > 95
-    assert odds(table, "3 HP 17") < 15
+    assert odds(table, "3 HP 17") < 25
     assert odds(table, "HP 13") == odds(other, "HP 13")
 
 
@@ -141,24 +189,25 @@ def test_v50_an_ability_in_chat_and_a_free_text_one_waits_for_the_st():
     table.private("苏晚", ".申请能力 太阳 日蚀 让对方失明")
     table.gm("批准 全部 1")
     table.to_siege()
-    heard = table.aloud("林秋", ".能力 重击 死神")
-    (use,) = said(heard, "vof.fight.ability")
-    assert use["roll"][:2] == [10, 2]
+    table.aloud("林秋", ".能力 重击 死神")
+    table.aloud("苏晚", ".能力 日蚀 那座塔")
+    assert says(table.others_pass()[ST], "vof.battle.resolve", ability="日蚀", text="让对方失明", aim="那座塔")
+    heard = table.dice()
+    assert said(heard, "vof.fight.ability")[0]["roll"][:2] == [10, 4]
     assert says_in_order(
         heard,
         Like("vof.fight.ability", threshold=1, success=True),
         Like("vof.fight.effect.damage", owner="ST", target="死神"),
         Like("vof.fight.wound", dealt=4),
     )
-    asked = table.group("苏晚", ".能力 日蚀 那座塔")[ST]
-    assert says(asked, "vof.battle.resolve", ability="日蚀", text="让对方失明", aim="那座塔")
+    assert says(table.aloud("林秋", ".攻击 力量 塔"), "vof.orders.has_moved")
     assert says(
         table.gm("改 ST 塔 -3 失明")[GROUP],
         "vof.edit.announced",
         change=Like("vof.edit.changed", name="ST", field="塔"),
     )
-    assert table.on_turn == "ST"
-    assert says(table.wait(hours=2)[GROUP], "vof.battle.moves", name="陆沉")
+    assert table.asked == ["ST"]
+    assert says(table.wait(hours=2)[GROUP], "vof.battle.call", round=2)
 
 
 @covers("F19")
@@ -170,9 +219,10 @@ def test_queued_and_tactical_turns_go_out_as_one_message():
     table.private("苏晚", ".战术 压制")
     table.private("陆沉", ".战术 集火")
     table.gm("战术 强攻")
-    (message,) = [line for line in table.group("林秋", ".攻击 力量 塔").lines if line.chat == GROUP]
-    assert attackers(message.text) == ["林秋", "苏晚", "陆沉", "ST", "ST", "ST"]
-    assert attacked(message.text, "苏晚 世界 ST 死神")
+    (message,) = [line for line in table.private("林秋", ".攻击 力量 塔").lines if line.chat == GROUP]
+    assert says(message.text, "vof.battle.call", round=2, names=["林秋"])
+    assert attackers(table.dice()) == ["林秋", "苏晚", "陆沉", "ST", "ST", "ST"]
+    assert attacked(table.dice(), "苏晚 世界 ST 死神")
     assert len(table.sheet("苏晚").queue) == 1
 
 
@@ -180,10 +230,10 @@ def test_queued_and_tactical_turns_go_out_as_one_message():
 def test_a_queued_action_that_no_longer_holds_is_skipped_in_private():
     table = siege()
     table.private("苏晚", ".排队 太阳 塔\n世界 死神")
-    table.gm("改 ST 塔 0")
-    heard = table.group("林秋", ".待机")
+    heard = table.gm("改 ST 塔 0")
     assert says(heard["苏晚"], "vof.orders.skipped", action=action(own=tag("太阳"), target=tag("塔")))
-    assert attacked(heard[GROUP], "苏晚 世界 ST 死神")
+    table.others_pass()
+    assert attacked(table.dice(), "苏晚 世界 ST 死神")
 
 
 @covers("F19")
@@ -192,9 +242,10 @@ def test_a_turn_that_times_out_plays_the_tactic_or_else_a_legal_attack():
     table.gm("改 ST 恋人 3")
     table.gm("改 ST 死神 17")
     table.private("林秋", ".战术 压制 超时")
-    assert table.on_turn == "林秋"
-    assert attacked(table.wait(hours=2)[GROUP], "林秋 愚者 ST 死神", how="auto")
-    assert attacked(table.wait(hours=2)[GROUP], "苏晚 节制 ST 恋人", how="auto")
+    assert "林秋" in table.asked
+    table.wait(hours=2)
+    assert attacked(table.dice(), "林秋 愚者 ST 死神", how="auto")
+    assert attacked(table.dice(), "苏晚 节制 ST 恋人", how="auto")
 
 
 def test_a_tactics_receipt_in_a_melee_says_that_suspects_are_spared():
@@ -205,7 +256,7 @@ def test_a_tactics_receipt_in_a_melee_says_that_suspects_are_spared():
 def test_an_edit_asks_the_open_turn_again():
     table = siege()
     asked = table.gm("改 ST 塔 0")["林秋"]
-    assert says(asked, "vof.battle.your_turn")
+    assert says(asked, "vof.battle.your_move")
     assert "塔" not in asked
     assert says(table.ask("林秋", ".选 1"), "time.number_in_doubt")
 
@@ -213,8 +264,10 @@ def test_an_edit_asks_the_open_turn_again():
 def test_a_move_made_during_a_pause_is_kept():
     table = siege()
     table.gm("暂停")
-    assert says(table.aloud("林秋", ".攻击 力量 塔"), "vof.orders.held")
-    assert attacked(table.gm("继续")[GROUP], "林秋 力量 ST 塔")
+    assert says(table.aloud("林秋", ".攻击 力量 塔"), "vof.orders.made", paused=True)
+    table.gm("继续")
+    table.others_pass()
+    assert attacked(table.dice(), "林秋 力量 ST 塔", how="chosen")
 
 
 def enter_siege(table, way):
@@ -243,12 +296,61 @@ def test_v2_v3_v38_v39_either_siege_ends_the_game_for_either_side(way, hp, endin
 @covers("V39 F19")
 def test_v39_five_rounds_without_damage_go_to_the_st():
     table = siege()
+    # One die cannot beat ten.
+    table.private(ST, ".gm 改 ST HP 1\n.gm 战术 强攻")
     for _ in range(5):
         assert table.state.stage == "running"
-        for name in table.cast:
-            table.aloud(name, ".待机")
-        heard = table.gm("待机")
+        heard = table.others_pass()
     assert says(heard[GROUP], "vof.view.verdict", pcs_won=False, ending="stalemate")
+
+
+@covers("F19")
+def test_a_round_in_which_the_st_passes_brings_no_stalemate_nearer():
+    table = siege()
+    for _ in range(8):
+        table.others_pass()
+    assert (table.state.stage, table.state.battle.round) == ("running", 9)
+
+
+@covers("F16")
+def test_pcs_who_could_attack_nothing_are_not_left_to_watch_the_st_pass():
+    table = Table()
+    for name in table.cast:
+        table.gm(f"改 {name} 使魔 力量 月")
+    heard = table.to_siege(st="死神")
+    assert table.state.battle.triangle_lifted and table.asked == ["林秋", "苏晚", "陆沉", "ST"]
+    assert says(heard[GROUP], "vof.battle.call")
+    for name in table.cast:
+        table.private(name, ".战术 强攻")
+    for _ in range(5):
+        table.gm("待机")
+    assert table.state.ending in (None, "st_beaten") and attackers(table.dice(1)) == table.cast
+
+
+def test_a_battle_left_to_tactics_is_told_in_a_few_lines_and_its_ending_opens_a_message_with_the_winner():
+    table = siege()
+    for name in table.cast:
+        table.private(name, ".战术 强攻")
+    story, ending, *_ = [line.text for line in table.gm("战术 压制").lines if line.chat == GROUP]
+    assert table.state.battle.round > 5 and len(story.splitlines()) <= 10
+    (summary,) = said(story, "vof.tale.summary")
+    wounds = [
+        one["dealt"]
+        for round in range(2, table.state.battle.round + 1)
+        for one in said(table.dice(round), "vof.fight.wound")
+    ]
+    assert sum(amount for _, amount in summary["dealt"]) == sum(wounds)
+    assert start_of_reveal(table.heard[GROUP]) in ending.splitlines()[0]
+
+
+@pytest.mark.parametrize("typed", ["2", "第二回合", "详细 ２"])
+def test_the_dice_of_a_round_hold_nothing_else_from_the_journal(typed):
+    table = siege()
+    table.others_pass()
+    table.private("林秋", ".问 悄悄话")
+    table.others_pass()
+    assert says(table.dice(typed), "vof.fight.round", round=2) and "悄悄话" not in table.dice(1) + table.dice(2)
+    assert says(table.dice(3), "vof.battle.no_such_round", last=2)
 
 
 @covers("F20")
@@ -288,19 +390,35 @@ def test_v14_anothers_death_does_not_end_the_melee():
     table.gm("改 苏晚 使魔 节制")
     table.gm("改 苏晚 HP 1")
     table.to_melee()
-    assert says(table.aloud("林秋", ".攻击 力量 苏晚 节制"), "vof.fight.death", name="苏晚")
-    assert table.on_turn == "陆沉"
+    table.aloud("林秋", ".攻击 力量 苏晚 节制")
+    assert says(table.wait(hours=2)[GROUP], "vof.fight.death", name="苏晚")
+    assert table.asked == ["林秋", "陆沉"]
     assert says(table.ask("苏晚", ".排队 节制 林秋 愚者"), "vof.orders.dead")
 
 
 @covers("F20")
-def test_house_rule_the_st_directs_one_attack_a_round():
+def test_the_st_directs_one_attack_a_round_past_the_triangle_and_with_an_edge():
     assert says(melee().gm("操纵 跳过")[ST], "vof.orders.cannot_direct")
     table = melee("混战操纵 开")
-    assert says(table.gm("操纵 苏晚 太阳 陆沉 皇帝")[ST], "vof.battle.triangle", own="太阳")
-    assert not says(table.gm("操纵 苏晚 太阳 陆沉 祭司")[GROUP], "vof.fight.attack", name="苏晚")
-    assert says(table.gm("操纵 林秋 力量 陆沉 祭司")[ST], "vof.orders.cannot_direct")
-    assert attacked(table.aloud("林秋", ".攻击 力量 苏晚 节制"), "苏晚 太阳 陆沉 祭司", how="directed")
+    assert table.asked == ["林秋", "苏晚", "陆沉", "ST"]
+    table.gm("操纵 林秋 力量 陆沉 祭司")
+    assert table.gm("操纵 苏晚 太阳 陆沉 皇帝").chats == {ST}
+    table.wait(hours=2)
+    (directed,) = said(table.dice(), "vof.fight.attack", how="directed")
+    assert (directed["name"], directed["target"], directed["roll"][1]) == ("苏晚", "皇帝", 2 + 3)
+
+
+@covers("F20")
+@pytest.mark.parametrize(
+    ("typed", "aim"), [("战术 集火", "审判"), ("战术 压制", "祭司"), ("操纵 自动", "审判"), ("剧本", "审判")]
+)
+def test_the_sts_tactic_directs_in_a_melee_and_so_does_its_silence(typed, aim):
+    table = melee("混战操纵 开")
+    table.private(ST, ".gm 改 陆沉 皇帝 0\n.gm 改 陆沉 审判 8\n.gm 改 陆沉 祭司 12")
+    table.gm(typed)
+    table.wait(hours=2)
+    assert says(table.dice(), "vof.fight.attack", how="directed", enemy="陆沉", target=aim)
+    assert ("ST" in table.asked) == (typed == "剧本")
 
 
 def test_a_table_that_falls_silent_still_reaches_an_ending():

@@ -5,9 +5,8 @@ from datetime import timedelta
 import pytest
 
 from bot.sandbox.chat import ACCOUNT
-from rules.vof.model.answers import is_near, matches
 from tests.support.chat import GROUP
-from tests.support.fate import RIDDLES, ST, Table
+from tests.support.fate import RIDDLES, ST, Table, is_right
 from tests.support.rule_numbers import covers
 from tests.support.said import Like, says
 
@@ -45,11 +44,7 @@ def assisted():
     ],
 )
 def test_answers_match_across_spellings(typed, answer, right):
-    assert matches(typed, [answer]) is right
-
-
-def test_a_near_miss_is_most_of_the_answer():
-    assert [is_near(typed, ["机器人三定律"]) for typed in ("三定律", "机器人三法律", "人", "鸡蛋")] == [1, 1, 0, 0]
+    assert is_right(typed, answer) is right
 
 
 @covers("V31 F12")
@@ -68,9 +63,9 @@ def test_v31_the_st_picks_each_riddles_mode_or_the_default_is_taken():
 def test_v25_v36_anyone_may_solve_a_novel_and_the_clue_must_follow():
     table = posed("小说")
     assert "目标怕黑" not in table.aloud("林秋", ".答 母鸡")
-    assert says(table.aloud("苏晚", "。答：雞蛋"), "vof.riddle.solved", clue=FIRST_CLUE)
+    assert says(table.aloud("苏晚", "。答：雞蛋"), "vof.riddle.solved", clue=Like("vof.clue.written", clue=FIRST_CLUE))
     assert table.dts == [20, 12, 15]
-    assert says(table.ask("陆沉", ".线索"), "vof.clue.recap", clues=[[1, FIRST_CLUE]])
+    assert says(table.ask("陆沉", ".线索"), "vof.clue.recap", clues=[[1, FIRST_CLUE, None, []]])
 
 
 @covers("V19 F7 F8")
@@ -82,7 +77,7 @@ def test_v19_one_counter_limits_everyone_and_only_commands_of_pcs_count():
     for number in range(1, 13):
         left = [f"林秋 {20 - number}", f"苏晚 {12 - number}", f"陆沉 {15 - number}"]
         assert says(
-            table.aloud("林秋", ".议 嗯"), "vof.riddle.counter", replies=number, outside=0, spends=False, left=left
+            table.aloud("林秋", ".答 嗯"), "vof.riddle.counter", replies=number, outside=0, spends=False, left=left
         )
     assert says(table.aloud("苏晚", ".答 鸡蛋"), "vof.riddle.no_replies", name="苏晚", dt=12)
     assert says(table.aloud("陆沉", ".答 鸡蛋"), "vof.riddle.answered", number=13, name="陆沉", text="鸡蛋", right=True)
@@ -96,8 +91,9 @@ def test_v37_a_novel_costs_everyone_once_nobody_can_reply():
     table = posed("小说")
     for _ in range(19):
         table.aloud("林秋", ".答 不知道")
+    table.aloud("林秋", ".答 不知道")
     assert table.dts == [20, 12, 15]
-    heard = table.aloud("林秋", ".答 不知道")
+    heard = table.let_stand()[GROUP]
     assert says(heard, "vof.riddle.failed", failure="replies")
     assert "目标怕黑" not in heard
     assert not table.state.clues
@@ -133,7 +129,7 @@ def test_v5_v33_assist_needs_the_same_camp_a_picture_book_and_consent():
 @covers("V6 V33 F11")
 def test_v6_v33_a_right_assist_passes_the_riddle_and_is_not_to_be_had_again():
     table = assisted()
-    assert says(table.aloud("苏晚", ".答 鸡蛋"), "vof.riddle.solved", clue=FIRST_CLUE)
+    assert says(table.aloud("苏晚", ".答 鸡蛋"), "vof.riddle.solved", clue=Like("vof.clue.written", clue=FIRST_CLUE))
     assert table.dts == [20, 12, 15]
     table.vote("跳过")
     table.gm("出题 绘本 林秋")
@@ -143,7 +139,8 @@ def test_v6_v33_a_right_assist_passes_the_riddle_and_is_not_to_be_had_again():
 @covers("V7 F11")
 def test_v7_a_wrong_assist_costs_both():
     table = assisted()
-    assert says(table.aloud("苏晚", ".答 石头"), "vof.riddle.failed", failure="assist")
+    table.aloud("苏晚", ".答 石头")
+    assert says(table.let_stand()[GROUP], "vof.riddle.failed", failure="assist")
     assert table.dts == [15, 7, 15]
 
 
@@ -161,8 +158,9 @@ def test_v34_a_failed_poem_costs_the_whole_camp():
 def test_v35_an_outsider_earns_the_clue_but_the_camp_still_pays(solver, dts):
     table = posed("诗篇 宝剑")
     assert says(table.aloud("陆沉", ".答 石头"), "vof.riddle.counter", spends=False, left=["林秋 20", "苏晚 12"])
-    assert "目标怕黑" in table.aloud(solver, ".答 鸡蛋")
-    assert table.dts == dts
+    table.aloud(solver, ".答 鸡蛋")
+    table.wait(hours=2)
+    assert "目标怕黑" in table.heard[GROUP] and table.dts == dts
 
 
 @covers("F8")
@@ -201,42 +199,15 @@ def test_a_pause_an_outage_and_the_st_move_the_deadline_in_the_open():
     assert says(table.gm("截止")[GROUP], "vof.riddle.failed", number=1)
 
 
-@covers("F10")
-def test_the_st_hears_of_a_near_miss_and_may_accept_it():
-    table = posed("小说")
-    assert table.group("林秋", ".答 石头").chats == {GROUP}
-    assert says(table.group("苏晚", ".答 生鸡蛋")[ST], "vof.riddle.near_miss", number=2)
-    assert says(table.gm("判对 9")[ST], "vof.riddle.no_such_answer", rows=[[1, "林秋", "石头"], [2, "苏晚", "生鸡蛋"]])
-    heard = table.gm("判对 2")[GROUP]
-    assert says(heard, "vof.riddle.accepted", text="生鸡蛋")
-    assert "目标怕黑" in heard
-
-
-@covers("F10")
-@pytest.mark.parametrize(("verdict", "dts"), [(".gm 判对 1", [20, 12, 15]), (".gm 截止", [15, 7, 15])])
-def test_a_near_miss_that_would_fail_the_riddle_waits_for_the_st(verdict, dts):
-    table = assisted()
-    assert says(table.aloud("苏晚", ".答 生鸡蛋"), "vof.riddle.under_review")
-    assert says(table.aloud("林秋", ".答 鸡蛋"), "vof.too_late")
-    table.private(ST, verdict)
-    assert (table.dts, table.state.phase) == (dts, "guess")
-
-
-def test_accepting_during_the_vote_gives_the_penalty_back():
-    table = assisted()
-    table.aloud("苏晚", ".答 卵")
-    assert "目标怕黑" in table.gm("判对 1")[GROUP]
-    assert table.dts == [20, 12, 15]
-    assert says(table.gm("判对 1")[ST], "vof.riddle.nothing_to_accept")
-
-
 @covers("F7")
 def test_house_rule_each_reply_costs_its_author():
     table = posed("小说", "DT 消耗")
     assert says(
-        table.aloud("苏晚", ".议 嗯"), "vof.riddle.counter", spends=True, left=["林秋 20", "苏晚 11", "陆沉 15"]
+        table.aloud("苏晚", ".答 嗯"), "vof.riddle.counter", spends=True, left=["林秋 20", "苏晚 11", "陆沉 15"]
     )
-    heard = [table.aloud("苏晚", ".答 石头") for _ in range(11)][-1]
+    for _ in range(11):
+        table.aloud("苏晚", ".答 石头")
+    heard = table.let_stand()[GROUP]
     assert says(heard, "vof.flow.dt_zero", names=["苏晚"])
     assert says(heard, "vof.battle.opening", siege=True)
 
@@ -292,7 +263,7 @@ def test_v27_v38_a_right_guess_opens_the_siege_without_ending_the_game():
 
 
 @covers("V28 F9")
-@pytest.mark.parametrize(("verdict", "dts"), [("扣时 是", [17, 9, 12]), ("扣时 否", [20, 12, 15]), (None, [17, 9, 12])])
+@pytest.mark.parametrize(("verdict", "dts"), [("扣时 是", [15, 7, 10]), ("扣时 否", [20, 12, 15]), (None, [15, 7, 10])])
 def test_v28_the_st_may_deduct_from_everyone_for_a_wrong_guess(verdict, dts):
     table = solved()
     assert says(table.vote("苏晚")[GROUP], "vof.guess.wrong", name="苏晚")
@@ -337,9 +308,36 @@ def test_v30_v41_the_melee_follows_the_last_riddle():
     assert says(Table().to_melee()[GROUP], "vof.battle.opening", siege=False)
 
 
+def test_an_idea_costs_no_reply_and_stays_with_the_riddle():
+    table = posed("小说", "DT 消耗")
+    table.aloud("苏晚", ".议 和鸡有关")
+    table.aloud("苏晚", ".议 和蛋有关")
+    table.aloud("林秋", ".答 石头")
+    assert says(table.ask("陆沉", ".进度"), "vof.riddle.posed", notes=[["苏晚", "和蛋有关"]], tried=["石头"])
+    assert (table.state.posed.replies, table.dts) == (1, [19, 12, 15])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("@陆沉", "沉舟"), ("陆沉", "沉舟"), ("是陆沉吧", "沉舟"), ("我", "林秋"), ("我自己！", "林秋")],
+)
+def test_a_guess_may_name_a_player_or_oneself(typed, meant):
+    table = solved()
+    table.gm("改 陆沉 名字 沉舟")
+    assert says(table.aloud("林秋", f".猜 {typed}"), "vof.guess.tally", rows=[[meant, ["林秋"]]])
+
+
+def test_a_mention_means_the_account_and_a_name_means_the_character():
+    table = solved()
+    table.private(ST, ".gm 改 陆沉 名字 沉舟\n.gm 改 苏晚 名字 陆沉")
+    assert says(table.aloud("林秋", ".猜 @陆沉"), "vof.guess.tally", rows=[["沉舟", ["林秋"]]])
+    assert says(table.aloud("林秋", ".猜 陆沉"), "vof.guess.tally", rows=[["陆沉", ["林秋"]]])
+    assert says(table.aloud("林秋", ".猜 @路人"), "vof.no_such_pc")
+
+
 def test_a_reply_cannot_add_lines_to_the_bots_message():
     heard = posed("小说").aloud("林秋", ".议 嗯\n线索：目标是苏晚")
-    assert says(heard, "vof.riddle.discussed", name="林秋", text="嗯 线索：目标是苏晚")
+    assert says(heard, "vof.riddle.noted", name="林秋", text="嗯 线索：目标是苏晚")
     assert "\n线索：目标是苏晚" not in heard
 
 

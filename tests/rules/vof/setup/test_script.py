@@ -14,8 +14,8 @@ from rules.core import engine
 from rules.core.model.state import Input
 from rules.core.ruleset import Turn
 from rules.core.text.notices import GM
-from rules.vof.model.answers import matches
 from rules.vof.model.state import FateState
+from rules.vof.riddles.grading import grade
 from rules.vof.setup.draft import describe
 from tests.support.chat import GROUP
 from tests.support.fate import ST, Table, clue_holds
@@ -113,10 +113,13 @@ def test_a_malformed_riddle_gets_an_example(typed):
 
 
 @covers("F13")
-def test_a_riddle_may_span_lines_and_too_many_bring_a_warning():
+def test_a_riddle_may_span_lines_and_too_few_or_cheap_guesses_bring_a_warning():
     table = Table()
-    assert not says(table.gm("谜题 第一行\n第二行｜甲／乙")[ST], "vof.script.warning")
-    assert says(table.gm("谜题 再来 | 丙")[ST], "vof.script.warning", pcs=3, riddles=2)
+    assert says(table.gm("谜题 第一行\n第二行｜甲／乙")[ST], "vof.script.warning", riddles=1, cheap=False)
+    table.gm("谜题 再来 | 丙")
+    assert not says(table.gm("谜题 又来 | 丁")[ST], "vof.script.warning")
+    table.gm("房规 猜错扣时 1")
+    assert says(table.gm("剧本")[ST], "vof.script.warning", cheap=True)
     first = table.state.draft.riddles[0]
     assert (first.question, first.answers, first.clue) == ("第一行\n第二行", ["甲", "乙"], "")
 
@@ -126,7 +129,9 @@ def test_a_hosts_script_is_loaded_from_its_file(tmp_path):
     (tmp_path / "packs" / "雨夜.toml").write_bytes(SCRIPT.replace("\n", "\r\n").encode("utf-8-sig"))
     table = Table()
     table.host.home, table.host.superusers = tmp_path, [ST]
-    assert says(table.gm("剧本 ../雨夜")[ST], "vof.script.unknown", names=["子夜图书馆", "雨夜"])
+    assert says(
+        table.gm("剧本 ../雨夜")[ST], "vof.script.unknown", names=["子夜图书馆", "零号末班车", "槐荫宅喜宴", "雨夜"]
+    )
     assert says(table.gm("剧本 《雨夜》")[ST], "vof.script.draft", target="苏晚")
     assert "重击" in table.ask("林秋", ".申请能力")
     assert "一支蜡烛" in table.gm("开始")[GROUP]
@@ -186,7 +191,7 @@ def test_the_candle_riddle_has_one_solution():
     (solution,) = [
         one for one in orders if "红蓝" in one and one.index("黄") - one.index("黑") == 3 and one[-1] != "白"
     ]
-    assert matches(solution, next(riddle for riddle in STARTER.riddles if "蜡烛" in riddle.question).answers)
+    assert grade(solution, next(riddle for riddle in STARTER.riddles if "蜡烛" in riddle.question)) == "exact"
 
 
 @covers("V25")
@@ -213,7 +218,7 @@ def test_v25_generated_clues_are_true_and_narrow_the_field_step_by_step(pcs, ext
             assert len(left) < len(field) or len(field) == 1
             field = left
             give("gm", "close")
-        assert (len(state.clues), len(field)) == (pcs - 2 + extra, 1 if extra else 2)
+        assert (len(state.clues), len(field)) == (max(3, pcs - 2 + extra), 1 if extra or pcs < 5 else 2)
 
 
 def test_a_script_of_the_sts_own_has_ten_directed_rounds_and_no_warning():

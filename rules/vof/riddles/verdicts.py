@@ -1,0 +1,254 @@
+"""The ST's word on a reply: asked for one in doubt, asked again before any penalty, or given unasked.
+
+The table hears the same of a reply in doubt as of a wrong one. Otherwise the wait would tell them that it was close.
+"""
+
+from typing import NamedTuple
+
+from rules.core import prompts
+from rules.core.forms import Field, Form, Option, options
+from rules.core.model.state import Choice
+from rules.core.syntax import for_gm
+from rules.core.text.notices import GM, Fact, Refusal, say
+from rules.core.text.typed import excerpt, whole
+from rules.core.verbs import reads, verb
+from rules.vof.model import flow
+from rules.vof.model.naming import Words
+from rules.vof.model.state import Attempt, FateState, FateTurn
+from rules.vof.riddles.in_play import answerers
+
+REVIEW, STAND = "review", "stand"
+
+
+class Reply(NamedTuple):
+    """After a rewind, its number alone might be another's."""
+
+    riddle: int
+    number: int
+    seat: str
+    text: str
+
+
+def _purpose(attempt: Attempt) -> str:
+    return f"verdict/{attempt.number}"
+
+
+def _is_asked(state: FateState, attempt: Attempt) -> bool:
+    return flow.open_prompt(state, _purpose(attempt)) is not None
+
+
+def _leans_right(attempt: Attempt) -> bool:
+    return attempt.grade in ("exact", "right", "likely")
+
+
+def ask_about(turn: FateTurn, attempt: Attempt) -> None:
+    """The riddle goes on meanwhile."""
+    state = turn.state
+    yes, no = (Choice(value=value, label=say(f"vof.verdict.{value}")) for value in ("yes", "no"))
+    question = say(
+        "vof.verdict.question",
+        number=attempt.number,
+        name=state.sheets[attempt.seat].name,
+        text=attempt.text,
+        answers=state.current.answers,
+    )
+    prompts.ask(turn, GM, _purpose(attempt), question, [yes, no], yes if _leans_right(attempt) else no, aside=True)
+
+
+def _rule(turn: FateTurn, attempt: Attempt, *, right: bool) -> None:
+    state, posed = turn.state, turn.state.posed
+    if prompt := flow.open_prompt(state, _purpose(attempt)):
+        prompts.answer(turn, prompt, "yes" if right else "no")
+    if state.answers.pop(_purpose(attempt), None) is None and not attempt.seen:
+        # It is among the choices of the review, which is asked again without it.
+        flow.drop_prompt(turn, REVIEW)
+    was, attempt.right, attempt.seen = attempt.right, right, True
+    if was == right:
+        return
+    name = state.sheets[attempt.seat].name
+    notice = say("vof.verdict.given", number=attempt.number, name=name, text=attempt.text, right=right)
+    flow.publish(turn, notice)
+    turn.log(notice)
+    if was is None and not right:
+        return
+    solvers = [one.seat for one in posed.attempts if one.right]
+    posed.solver = next((seat for seat in solvers if seat in answerers(state)), solvers[0] if solvers else None)
+    if right:
+        # Had it been judged so at once, nobody would have replied after it.
+        refund_replies(state, after=attempt.number)
+    elif attempt.seat == posed.assister:
+        posed.failure = "assist"
+    if not (posed.solver or posed.failure):
+        flow.drop_prompt(turn, REVIEW)
+        flow.publish(turn, say("vof.verdict.reopened", deadline=flow.start_clock(turn)))
+
+
+def refund_replies(state: FateState, after: int = 0) -> None:
+    """Where each costs DT."""
+    for attempt in state.posed.attempts:
+        if attempt.number > after:
+            state.sheets[attempt.seat].dt += attempt.cost
+            attempt.cost = 0
+
+
+def take_answers(turn: FateTurn) -> None:
+    for attempt in turn.state.posed.attempts:
+        if value := turn.state.answers.get(_purpose(attempt)):
+            _rule(turn, attempt, right=value == "yes")
+
+
+def _ask_review(turn: FateTurn, unseen: list[Attempt]) -> None:
+    state = turn.state
+    reversals = [
+        Choice(
+            value=str(one.number),
+            label=say("vof.verdict.reverse", name=state.sheets[one.seat].name, text=one.text, right=not one.right),
+        )
+        for one in unseen
+    ]
+    stand = Choice(value=STAND, label=say("vof.verdict.stand", solved=any(one.right for one in unseen)))
+    likely = (choice for choice, one in zip(reversals, unseen, strict=True) if _leans_right(one) and not one.right)
+    question = say("vof.verdict.review", number=state.riddle, answers=state.current.answers)
+    prompts.ask(turn, GM, REVIEW, question, [*reversals, stand], next(likely, stand))
+
+
+def reviewed(turn: FateTurn) -> bool:
+    """Whether the ST has had a chance at every verdict. Those not yet asked about are put into one question."""
+    state, posed, solver = turn.state, turn.state.posed, turn.state.posed.solver
+    unseen = [one for one in posed.attempts if not (one.seen or one.grade == "exact" or _is_asked(state, one))]
+    if unseen and (value := flow.await_answer(turn, REVIEW, lambda: _ask_review(turn, unseen))):
+        for one in unseen:
+            one.right, one.seen = bool(one.right), True
+            if value == str(one.number):
+                _rule(turn, one, right=not one.right)
+    if not state.prompts_for(GM) or (posed.solver != solver and posed.solver in answerers(state)):
+        return True
+    if not posed.under_review and GM not in state.automated:
+        posed.under_review = True
+        flow.publish(turn, say("vof.verdict.under_review", number=state.riddle))
+    return False
+
+
+def _require_riddle(turn: FateTurn) -> None:
+    state = turn.state
+    if not (state.in_phase("riddle") or state.in_phase("guess")) or state.posed.failure == "void":
+        raise Refusal("vof.verdict.no_riddle")
+
+
+def _no_such_reply(state: FateState) -> Refusal:
+    rows: list[Fact] = [
+        [one.number, state.sheets[one.seat].name, excerpt(one.text), one.right] for one in state.posed.attempts
+    ]
+    return Refusal("vof.verdict.no_such_reply", rows=rows)
+
+
+def _read_reply(turn: FateTurn, text: str) -> Reply:
+    state, cursor = turn.state, Words(text)
+    cursor.take_word(["第"])
+    number = cursor.number()
+    cursor.take_word(["条"])
+    reply = next((one for one in state.posed.attempts if one.number == number and cursor.done), None)
+    if reply is None:
+        raise _no_such_reply(state)
+    return Reply(state.riddle, reply.number, reply.seat, reply.text)
+
+
+def take_back_outcome(turn: FateTurn) -> None:
+    """During the vote that follows a riddle, so that it is settled again."""
+    state, posed = turn.state, turn.state.posed
+    for seat, loss in posed.paid.items():
+        state.sheets[seat].dt += loss
+    flow.publish(turn, say("vof.verdict.refunded", paid=any(posed.paid.values())))
+    state.phase, state.votes, posed.paid = "riddle", {}, {}
+    flow.stop_clock(state)
+
+
+def _overrule(turn: FateTurn, meant: Reply, *, right: bool) -> None:
+    state, posed = turn.state, turn.state.posed
+    alike = [one for one in posed.attempts if (one.seat, one.text) == (meant.seat, meant.text)]
+    if not alike or meant.riddle != state.riddle:
+        raise _no_such_reply(state)
+    attempt = next((one for one in alike if one.number == meant.number), alike[0])
+    if attempt.grade == "exact" and not right:
+        raise Refusal("vof.verdict.registered", number=attempt.number)
+    if attempt.right == right and (right or attempt.seen):
+        raise Refusal("vof.verdict.already", number=attempt.number, right=right)
+    if right and posed.solver and (posed.solver in answerers(state) or attempt.seat not in answerers(state)):
+        raise Refusal("vof.verdict.solved_already")
+    turn.reply(say("vof.verdict.receipt", number=attempt.number, right=right))
+    if state.phase == "guess" and bool(attempt.right) != right:
+        take_back_outcome(turn)
+    _rule(turn, attempt, right=right)
+
+
+def _form(turn: FateTurn, title: str, *, right: bool) -> list[Form]:
+    state = turn.state
+    open_to = [one for one in state.posed.attempts if one.right != right and one.grade != "exact"]
+    replies = [Option(str(one.number), f"{state.sheets[one.seat].name}：{excerpt(one.text)}") for one in open_to]
+    in_time = state.in_phase("riddle") or state.in_phase("guess")
+    return [Form(title, [Field("哪条回答", "chips", replies)], title, "folded")] if replies and in_time else []
+
+
+@verb(
+    "accept",
+    for_gm(
+        "判对",
+        usage="<编号>",
+        help="把一条意思对了的回答算作正确",
+        example=".gm 判对 3",
+        topic="解谜",
+        place=300,
+        override=True,
+    ),
+    form=lambda turn: _form(turn, "判对", right=True),
+)
+@reads(_read_reply, needs=_require_riddle)
+def accept(turn: FateTurn, meant: Reply) -> None:
+    _overrule(turn, meant, right=True)
+
+
+@verb(
+    "overturn",
+    for_gm(
+        "判错",
+        usage="<编号>",
+        help="把一条回答算作错误；和登记的答案一字不差的除外",
+        example=".gm 判错 3",
+        topic="解谜",
+        place=301,
+        override=True,
+    ),
+    form=lambda turn: _form(turn, "判错", right=False),
+)
+@reads(_read_reply, needs=_require_riddle)
+def overturn(turn: FateTurn, meant: Reply) -> None:
+    _overrule(turn, meant, right=False)
+
+
+def _read_manner(turn: FateTurn, text: str) -> bool | None:
+    by_hand = whole(text, {"手动": True, "人工": True, "自动": False})
+    if by_hand is None and text:
+        raise Refusal("vof.verdict.bad_manner")
+    return by_hand
+
+
+@verb(
+    "judging",
+    for_gm(
+        "判题",
+        usage="自动|手动",
+        help="手动：除了一字不差的答案，每条回答都由你来判",
+        example=".gm 判题 手动",
+        topic="解谜",
+        place=302,
+        override=True,
+    ),
+    form=lambda turn: [Form("判题", [Field("谁来判", "chips", options("自动", "手动"))], shape="folded")],
+)
+@reads(_read_manner, needs=flow.require_riddles_left)
+def set_manner(turn: FateTurn, by_hand: bool | None) -> None:
+    state = turn.state
+    if by_hand is not None and by_hand != state.judges_by_hand:
+        state.judges_by_hand = by_hand
+        flow.announce(turn, say("vof.verdict.manner_set", by_hand=by_hand))
+    turn.reply(say("vof.verdict.manner", by_hand=state.judges_by_hand))
