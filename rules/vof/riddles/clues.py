@@ -123,13 +123,6 @@ def sheets_changed(state: FateState) -> bool:
     return bool(current)
 
 
-def target_changed(state: FateState) -> None:
-    state.suspects, state.wrong_guesses = [sheet.seat for sheet in state.pcs], []
-    for clue in state.clues:
-        clue.fits = state.given_clues[clue.riddle].fits = None
-        clue.outdated_by = "target"
-
-
 def recap(state: FateState) -> Text:
     return say(
         "vof.clue.recap",

@@ -15,7 +15,6 @@ from rules.vof.model.answers import LONGEST_ANSWER, listlike, plain, wordings
 from rules.vof.model.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.model.pack import LONGEST_CLOCK, MOST_RIDDLES, Riddle, Scenario
 from rules.vof.model.state import FateTurn
-from rules.vof.riddles import clues
 from rules.vof.setup import seals
 from rules.vof.setup.draft import (
     count_warning,
@@ -160,7 +159,10 @@ def set_target(turn: FateTurn, seat: str) -> None:
         seat = seat or random_target(turn, f"script/target/{len(state.script.seals)}")
         if seat != state.script.target:
             state.script.target = seat
-            clues.target_changed(state)
+            state.suspects, state.wrong_guesses = [sheet.seat for sheet in state.pcs], []
+            for clue in state.clues:
+                clue.fits = state.given_clues[clue.riddle].fits = None
+                clue.outdated_by = "target"
             seals.reseal(turn, say("vof.script.changed_target"))
     turn.reply(say("vof.script.target_set", name=state.sheets[seat].name if seat else None))
 
