@@ -165,4 +165,5 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
             # The ST picks the newcomer, who could be the ST under another account.
             sheet.queue, sheet.tactic = [], None
             state.marks.pop(sheet.seat, None)
+            state.battle.plans.pop(sheet.seat, None)
             turn.reply(say("vof.sheet.taken_over", sheet=sheets.describe(sheet)))

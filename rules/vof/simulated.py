@@ -14,6 +14,7 @@ from rules.core.text.notices import GM
 from rules.vof.battle import asking, tactics
 from rules.vof.battle.combat import ability_named
 from rules.vof.battle.moves import view
+from rules.vof.model import flow
 from rules.vof.model.pack import Riddle, Scenario
 from rules.vof.model.state import Action, FateState, Side
 from rules.vof.model.tables import ARCANA, CAMP_NAMES
@@ -92,7 +93,7 @@ def _solution(state: FateState, riddle: Riddle | None, seat: str) -> str | None:
 
 def _puzzle(state: FateState, pack: Scenario, seat: str) -> list[Move]:
     posed, sheet, riddle = state.posed, state.sheets[seat], _recall(state, pack)
-    if in_play.is_closed(state):
+    if flow.is_closed(state):
         return []
     if state.prompts_for(seat):
         return [Move("agree")]

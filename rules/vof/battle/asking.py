@@ -5,7 +5,7 @@ from rules.core.model.state import Choice
 from rules.core.text.notices import GM, Text, say
 from rules.vof.battle import tactics
 from rules.vof.battle.combat import Arena
-from rules.vof.battle.moves import decode, encode, label, view
+from rules.vof.battle.moves import decode, encode, label
 from rules.vof.model import flow, marks
 from rules.vof.model.state import Action, FateState, FateTurn, Henchman, Plan, Side, Tactic
 
@@ -47,11 +47,9 @@ def note(state: FateState, side: Side, value: str) -> None:
 
 def note_direction(state: FateState, value: str) -> None:
     battle = state.battle
-    battle.awaits_direction, battle.directed = False, {}
+    battle.awaits_direction, battle.directed = value == ALWAYS, {}
     if value == ALWAYS:
         _leave_tactic(state.st, Tactic())
-    if value in (AUTO, ALWAYS):
-        battle.directed = dict(tactics.directions(view(state), state.script.target, state.st.tactic)[:1])
     elif value != PASS:
         seat, _, action = value.partition(" ")
         battle.directed[seat] = decode(action)
@@ -67,10 +65,15 @@ def _plays_itself(state: FateState, side: Side) -> bool:
     return side.seat in state.automated or bool(side.tactic and not side.tactic.patient)
 
 
+def is_bound(side: Side, own: int | None = None) -> bool:
+    """A PC loses their next move to any stun. Of the ST's henchmen, only the one that was hit does."""
+    return any(one.stunned and (side.seat != GM or one.arcanum == own) for one in side.standing)
+
+
 def undecided(state: FateState, arena: Arena, side: Side) -> list[Henchman]:
     """The henchmen that the side has yet to find a move for."""
     plan = state.battle.plans.get(side.seat, Plan())
-    if plan.rest or _plays_itself(state, side) or (side.seat != GM and any(one.stunned for one in side.standing)):
+    if plan.rest or _plays_itself(state, side) or is_bound(side):
         return []
     ordered, queued = {action.own for action in plan.actions}, set[int]()
     for action in side.queue:
@@ -134,9 +137,8 @@ def _collect_direction(turn: FateTurn, arena: Arena) -> None:
         question = say("vof.battle.direct_whom", round=state.battle.round)
         prompts.ask(turn, GM, purpose, question, [*choices, nobody, always], next(iter(choices), nobody))
 
-    if _plays_itself(state, state.st) and purpose not in state.answers:
+    if not state.house.melee_directed or (_plays_itself(state, state.st) and purpose not in state.answers):
         flow.drop_prompt(turn, purpose)
-        note_direction(state, AUTO)
     elif (value := flow.await_answer(turn, purpose, ask)) is not None:
         note_direction(state, value)
 
@@ -148,7 +150,14 @@ def collect(turn: FateTurn, arena: Arena) -> bool:
         _collect_move(turn, arena, arena.sides[seat])
     if battle.awaits_direction:
         _collect_direction(turn, arena)
-    return not state.prompts
+    if state.prompts:
+        return False
+    # Only now, since the rule and the ST's tactic can change until the round is played.
+    if not state.house.melee_directed:
+        battle.directed = {}
+    elif battle.awaits_direction:
+        battle.directed = dict(tactics.directions(arena, state.script.target, state.st.tactic)[:1])
+    return True
 
 
 def awaited(state: FateState) -> list[str]:

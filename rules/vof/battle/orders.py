@@ -26,7 +26,7 @@ from rules.vof.model.naming import (
     sheet_at,
     take_side,
 )
-from rules.vof.model.state import Action, FateTurn, Side
+from rules.vof.model.state import Action, FateState, FateTurn, Side
 
 
 class Direction(NamedTuple):
@@ -49,10 +49,16 @@ def _give(turn: FateTurn, purpose: str, value: str) -> None:
     turn.state.answers.pop(purpose, None)
 
 
+def _require_playable(state: FateState, side: Side, action: Action, *, directed: bool = False) -> None:
+    require_legal(state, side, action, directed=directed)
+    if asking.is_bound(side, action.own):
+        raise Refusal("vof.orders.bound", name=side.name, st=side.seat == GM)
+
+
 def _submit(turn: FateTurn, action: Action | None) -> None:
     state, side = turn.state, own_side(turn)
     if action:
-        require_legal(state, side, action)
+        _require_playable(state, side, action)
     purpose, value = asking.move_purpose(state, side.seat), moves.encode(action) if action else asking.PASS
     if purpose in state.answers:
         asking.note(state, side, state.answers[purpose])
@@ -180,8 +186,10 @@ st_stand_by = verb(
 
 def _require_directing(turn: FateTurn) -> None:
     state = turn.state
-    if not (state.stage == "running" and state.in_melee and state.house.melee_directed and state.battle.asking):
+    if not (state.stage == "running" and state.in_melee and state.house.melee_directed):
         raise Refusal("vof.orders.cannot_direct")
+    if not state.battle.asking:
+        raise Refusal("vof.orders.round_under_way")
 
 
 def _read_direction(turn: FateTurn, text: str) -> Direction | Literal["nobody", "always"]:
@@ -214,7 +222,7 @@ def _read_direction(turn: FateTurn, text: str) -> Direction | Literal["nobody", 
 def direct(turn: FateTurn, direction: Direction | Literal["nobody", "always"]) -> None:
     state = turn.state
     if isinstance(direction, Direction):
-        require_legal(state, sheet_at(state, direction.seat), direction.action, directed=True)
+        _require_playable(state, sheet_at(state, direction.seat), direction.action, directed=True)
         value, shown = f"{direction.seat} {moves.encode(direction.action)}", asking.direction_label(state, *direction)
     else:
         value = asking.PASS if direction == "nobody" else asking.ALWAYS

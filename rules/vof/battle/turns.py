@@ -63,7 +63,7 @@ class _Run:
             if not battle.round:
                 self._open()
             arena.begin_round()
-            battle.asking, battle.awaits_direction = True, self.state.house.melee_directed and not battle.siege
+            battle.asking, battle.awaits_direction = True, not battle.siege
             return True
         if battle.asking:
             arena.check_triangle()
@@ -72,8 +72,8 @@ class _Run:
         side = arena.sides[battle.waiting[0]]
         directed = battle.directed.pop(side.seat, None)
         if directed and arena.fault(side, directed, directed=True):
-            # Its aim has fallen, so fate looks for another.
-            directed = dict(tactics.directions(arena, self.state.script.target, self.state.st.tactic)).get(side.seat)
+            # A henchman has fallen. The victim stays the same, since the ST may be hiding the target.
+            directed = dict(tactics.directions(arena, directed.seat, self.state.st.tactic)).get(side.seat)
         if not arena.begin_turn(side, directed=bool(directed)):
             battle.waiting.pop(0)
             return True

@@ -15,6 +15,7 @@ from rules.core.time.words import LONGEST_DURATION
 from rules.core.verbs import verb
 from rules.vof.model import flow
 from rules.vof.model.state import FateTurn
+from rules.vof.riddles import verdicts
 
 
 def _set(turn: FateTurn, moment: datetime) -> Text:
@@ -41,7 +42,10 @@ def stop_waiting(turn: FateTurn) -> None:
     flow.announce(turn, say("vof.edit.closed"))
     flow.stop_clock(turn.state)
     for prompt in list(turn.state.prompts):
-        prompts.play_default(turn, prompt)
+        if verdicts.is_unsent(prompt):
+            prompts.withdraw(turn, prompt)
+        else:
+            prompts.play_default(turn, prompt)
 
 
 def extend_prompts(turn: FateTurn, span: timedelta) -> None:

@@ -22,15 +22,27 @@ def chronicle(turn: FateTurn, text: Text) -> None:
     turn.log(text)
 
 
-def announce(turn: FateTurn, change: Text) -> None:
+def make_known(turn: FateTurn, change: Text) -> None:
     """The ST's hand on the game. Once the script is sealed, the group hears of it."""
-    turn.acknowledge(change)
+    turn.log(change)
     if turn.state.stage == "running":
         publish(turn, say("vof.edit.announced", change=change))
 
 
+def announce(turn: FateTurn, change: Text) -> None:
+    turn.reply(change)
+    make_known(turn, change)
+
+
+def is_closed(state: FateState) -> bool:
+    """The riddle takes no more replies, though the ST may still be going over them."""
+    return bool(state.posed.solver or state.posed.failure) or not all(sheet.dt for sheet in state.pcs)
+
+
 def require_phase(turn: FateTurn, phase: Phase) -> None:
     lifecycle.require_running(turn)
+    if turn.state.phase == "riddle" and is_closed(turn.state):
+        raise Refusal("vof.verdict.awaited", st=turn.actor == GM)
     if turn.state.phase != phase:
         raise Refusal("vof.wrong_phase", wanted=phase, phase=turn.state.phase)
 

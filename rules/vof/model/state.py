@@ -192,6 +192,8 @@ class Posed(BaseModel):
     paid: dict[str, int] = {}
     # The table knows that the ST is going over the replies.
     under_review: bool = False
+    # The numbers of the replies that the ST was last asked to go over.
+    listed: list[int] = []
     # Its outcome has been told once. The ST may overrule it, and it is then told again.
     told: bool = False
 

@@ -77,6 +77,11 @@ def _bare(reading: str) -> set[str]:
     return {reading[start:end] for start in starts for end in ends}
 
 
+def gist(typed: str) -> str:
+    """What the ST would call a reply: 镜子, for 应该是镜子吧."""
+    return min(filter(None, _bare(plain(typed))), key=lambda one: (len(one), one), default=typed)
+
+
 def _spellings(answer: str) -> str:
     """A pattern."""
     wanted = re.escape(answer)

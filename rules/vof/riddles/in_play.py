@@ -1,6 +1,6 @@
 """The riddle in play: who must answer, and how many replies are left."""
 
-from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.notices import Text, say
 from rules.core.text.typed import excerpt
 from rules.vof.model import flow
 from rules.vof.model.state import FateState, FateTurn, Posed, Sheet
@@ -24,7 +24,7 @@ def describe(turn: FateTurn) -> Text:
         tried=list(dict.fromkeys(excerpt(one.text) for one in posed.attempts)),
         penalty=state.house.failure_penalty,
         counter=counter(state),
-        closed=is_closed(state),
+        closed=flow.is_closed(state),
         deadline=turn.clock.stamp(state.deadline) if state.deadline else None,
     )
 
@@ -59,15 +59,8 @@ def counter(state: FateState) -> Text:
     )
 
 
-def is_closed(state: FateState) -> bool:
-    """It takes no more replies, though the ST may still be going over them."""
-    return bool(state.posed.solver or state.posed.failure) or not all(sheet.dt for sheet in state.pcs)
-
-
 def require_open(turn: FateTurn) -> Posed:
     flow.require_phase(turn, "riddle")
-    if is_closed(turn.state):
-        raise Refusal("vof.too_late")
     flow.require_in_time(turn)
     return turn.state.posed
 

@@ -70,6 +70,7 @@ def resolve(turn: FateTurn) -> bool:
             return verdicts.reviewed(turn) and (bool(posed.solver) or flow.time_ran_out(turn))
         _note_failure(state)
         if not posed.failure:
+            verdicts.call_off_review(turn)
             return False
     flow.stop_clock(state)
     flow.drop_prompt(turn, "assist")

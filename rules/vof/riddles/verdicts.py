@@ -3,13 +3,14 @@
 The table hears the same of a reply in doubt as of a wrong one. Otherwise the wait would tell them that it was close.
 """
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from rules.core import prompts
 from rules.core.forms import Field, Form, Option, options
-from rules.core.model.state import Choice
+from rules.core.model.state import Choice, Prompt
 from rules.core.syntax import for_gm
-from rules.core.text.notices import GM, Fact, Refusal, say
+from rules.core.text.notices import GM, Fact, Refusal, Text, say
 from rules.core.text.typed import excerpt, whole
 from rules.core.verbs import reads, verb
 from rules.vof.model import flow
@@ -18,6 +19,8 @@ from rules.vof.model.state import Attempt, FateState, FateTurn
 from rules.vof.riddles.in_play import answerers
 
 REVIEW, STAND = "review", "stand"
+# At a table that waits for nobody. A verdict can end the game, so the ST has this long all the same.
+LEAST_WAIT = timedelta(hours=1)
 
 
 class Reply(NamedTuple):
@@ -41,6 +44,16 @@ def _leans_right(attempt: Attempt) -> bool:
     return attempt.grade in ("exact", "right", "likely")
 
 
+def is_unsent(prompt: Prompt) -> bool:
+    """A verdict that the ST has had no chance to see, and so may not take its default."""
+    return not prompt.announced and prompt.purpose.startswith(("verdict/", REVIEW))
+
+
+def _ask(turn: FateTurn, purpose: str, question: Text, choices: list[Choice], default: Choice) -> None:
+    limit = LEAST_WAIT if turn.state.house.reply_limit == timedelta() else None
+    prompts.ask(turn, GM, purpose, question, choices, default, aside=purpose != REVIEW, limit=limit)
+
+
 def ask_about(turn: FateTurn, attempt: Attempt) -> None:
     """The riddle goes on meanwhile."""
     state = turn.state
@@ -52,16 +65,14 @@ def ask_about(turn: FateTurn, attempt: Attempt) -> None:
         text=attempt.text,
         answers=state.current.answers,
     )
-    prompts.ask(turn, GM, _purpose(attempt), question, [yes, no], yes if _leans_right(attempt) else no, aside=True)
+    _ask(turn, _purpose(attempt), question, [yes, no], yes if _leans_right(attempt) else no)
 
 
 def _rule(turn: FateTurn, attempt: Attempt, *, right: bool) -> None:
     state, posed = turn.state, turn.state.posed
     if prompt := flow.open_prompt(state, _purpose(attempt)):
         prompts.answer(turn, prompt, "yes" if right else "no")
-    if state.answers.pop(_purpose(attempt), None) is None and not attempt.seen:
-        # It is among the choices of the review, which is asked again without it.
-        flow.drop_prompt(turn, REVIEW)
+    state.answers.pop(_purpose(attempt), None)
     was, attempt.right, attempt.seen = attempt.right, right, True
     if was == right:
         return
@@ -79,7 +90,7 @@ def _rule(turn: FateTurn, attempt: Attempt, *, right: bool) -> None:
     elif attempt.seat == posed.assister:
         posed.failure = "assist"
     if not (posed.solver or posed.failure):
-        flow.drop_prompt(turn, REVIEW)
+        call_off_review(turn)
         flow.publish(turn, say("vof.verdict.reopened", deadline=flow.start_clock(turn)))
 
 
@@ -92,9 +103,23 @@ def refund_replies(state: FateState, after: int = 0) -> None:
 
 
 def take_answers(turn: FateTurn) -> None:
-    for attempt in turn.state.posed.attempts:
-        if value := turn.state.answers.get(_purpose(attempt)):
+    state, reviewed = turn.state, turn.state.answers.pop(REVIEW, None)
+    for attempt in state.posed.attempts:
+        if value := state.answers.get(_purpose(attempt)):
             _rule(turn, attempt, right=value == "yes")
+        elif attempt.seen or attempt.number not in state.posed.listed:
+            continue
+        elif reviewed == STAND:
+            attempt.right, attempt.seen = bool(attempt.right), True
+        elif reviewed == str(attempt.number):
+            # That says nothing of the others, which are asked about again if there is still a cost.
+            _rule(turn, attempt, right=not attempt.right)
+
+
+def call_off_review(turn: FateTurn) -> None:
+    """The riddle takes replies again."""
+    flow.drop_prompt(turn, REVIEW)
+    turn.state.posed.under_review = False
 
 
 def _ask_review(turn: FateTurn, unseen: list[Attempt]) -> None:
@@ -109,19 +134,19 @@ def _ask_review(turn: FateTurn, unseen: list[Attempt]) -> None:
     stand = Choice(value=STAND, label=say("vof.verdict.stand", solved=any(one.right for one in unseen)))
     likely = (choice for choice, one in zip(reversals, unseen, strict=True) if _leans_right(one) and not one.right)
     question = say("vof.verdict.review", number=state.riddle, answers=state.current.answers)
-    prompts.ask(turn, GM, REVIEW, question, [*reversals, stand], next(likely, stand))
+    state.posed.listed = [one.number for one in unseen]
+    _ask(turn, REVIEW, question, [*reversals, stand], next(likely, stand))
 
 
 def reviewed(turn: FateTurn) -> bool:
     """Whether the ST has had a chance at every verdict. Those not yet asked about are put into one question."""
-    state, posed, solver = turn.state, turn.state.posed, turn.state.posed.solver
+    state, posed = turn.state, turn.state.posed
     unseen = [one for one in posed.attempts if not (one.seen or one.grade == "exact" or _is_asked(state, one))]
-    if unseen and (value := flow.await_answer(turn, REVIEW, lambda: _ask_review(turn, unseen))):
-        for one in unseen:
-            one.right, one.seen = bool(one.right), True
-            if value == str(one.number):
-                _rule(turn, one, right=not one.right)
-    if not state.prompts_for(GM) or (posed.solver != solver and posed.solver in answerers(state)):
+    if posed.listed != [one.number for one in unseen]:
+        flow.drop_prompt(turn, REVIEW)
+    if unseen and not flow.open_prompt(state, REVIEW):
+        _ask_review(turn, unseen)
+    if not state.prompts_for(GM):
         return True
     if not posed.under_review and GM not in state.automated:
         posed.under_review = True
@@ -250,5 +275,5 @@ def set_manner(turn: FateTurn, by_hand: bool | None) -> None:
     state = turn.state
     if by_hand is not None and by_hand != state.judges_by_hand:
         state.judges_by_hand = by_hand
-        flow.announce(turn, say("vof.verdict.manner_set", by_hand=by_hand))
+        flow.make_known(turn, say("vof.verdict.manner_set", by_hand=by_hand))
     turn.reply(say("vof.verdict.manner", by_hand=state.judges_by_hand))

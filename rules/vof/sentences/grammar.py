@@ -9,6 +9,7 @@ from rules.core.sentences.words import Entry, names
 from rules.core.text.notices import GM, GROUP
 from rules.vof.model.state import FateTurn
 from rules.vof.model.tables import ARCANA, ARCANUM_WORDS, CAMP_NAMES, CAMP_WORDS
+from rules.vof.riddles.grading import gist
 from rules.vof.sentences.battle import BATTLE, fighting_rules, read_move
 from rules.vof.sentences.lobby import read_dropping
 from rules.vof.setup.abilities import pending, templates
@@ -166,6 +167,7 @@ def _behind_the_screen(turn: FateTurn) -> Iterator[Entry]:
         yield from ((word, "answer", str(reply.number)) for word in ("他", "她", "刚才那个", "刚才那条"))
     for reply in reversed(state.posed.attempts):
         yield from ((word, "answer", str(reply.number)) for word in (state.sheets[reply.seat].name, reply.text))
+    yield from ((gist(reply.text), "answer", str(reply.number)) for reply in reversed(state.posed.attempts))
     yield from names("script", dict.fromkeys((turn.pack.name, "自带的剧本", "自带剧本", "默认剧本"), turn.pack.name))
     yield from names("script", list(state.draft.offered))
 

@@ -14,7 +14,7 @@ from rules.vof.model import flow
 from rules.vof.model.answers import LONGEST_ANSWER, listlike, plain, wordings
 from rules.vof.model.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.model.pack import LONGEST_CLOCK, MOST_RIDDLES, Riddle, Scenario
-from rules.vof.model.state import FateTurn
+from rules.vof.model.state import FateState, FateTurn
 from rules.vof.setup import seals
 from rules.vof.setup.draft import (
     count_warning,
@@ -37,6 +37,8 @@ class Writing(NamedTuple):
 
     number: int | None
     riddle: Riddle | None
+    # The question that had the number in a sealed script. If a voiding is undone, the numbers shift.
+    meant: str | None = None
 
 
 def _read_scenario(turn: FateTurn, text: str) -> Literal["own", "none", "in full"] | None:
@@ -204,12 +206,22 @@ def _read_writing(turn: FateTurn, text: str) -> Writing | None:
     flow.require_riddles_left(turn)
     found = cursor.match(_CHANGE)
     number = int(found[2]) if found else None
+    meant = next((one.question for place, one in enumerate(turn.state.script.riddles, 1) if place == number), None)
     if found and found[1] == "删除":
         require_done(cursor, ".gm 谜题 删除 2")
-        return Writing(number, None)
+        return Writing(number, None, meant)
     # Checked first, because mending the wording would not help.
     _riddles_to_write(turn, number, removing=False)
-    return Writing(number, read_riddle(cursor.rest() if found else text))
+    return Writing(number, read_riddle(cursor.rest() if found else text), meant)
+
+
+def _place(state: FateState, writing: Writing) -> int | None:
+    if writing.meant is None:
+        return writing.number
+    places = [place for place, one in enumerate(state.script.riddles, 1) if one.question == writing.meant]
+    if not places:
+        raise Refusal("vof.script.no_such_riddle", number=writing.number, sealed=True)
+    return writing.number if writing.number in places else places[0]
 
 
 def _riddle_form(turn: FateTurn) -> list[Form]:
@@ -242,9 +254,10 @@ def write_riddle(turn: FateTurn, writing: Writing | None) -> None:
         return
     flow.require_riddles_left(turn)
     state, riddle, sealed = turn.state, writing.riddle, turn.state.stage != "lobby"
-    riddles = _riddles_to_write(turn, writing.number, removing=riddle is None)
-    change = "删除" if riddle is None else "替换" if writing.number else "添加"
-    number = writing.number or len(riddles) + 1
+    place = _place(state, writing)
+    riddles = _riddles_to_write(turn, place, removing=riddle is None)
+    change = "删除" if riddle is None else "替换" if place else "添加"
+    number = place or len(riddles) + 1
     riddles[number - 1 : number] = [riddle] if riddle else []
     answers = riddle.answers if riddle else []
     turn.reply(

@@ -141,12 +141,13 @@ def test_v3_an_overruled_roll_is_announced_and_takes_effect():
     assert table.state.st.henchmen[0].hp == max(0, 15 - max(0, (4 * (64 - defence["value"]) + 9) // 10))
 
 
-def test_whoever_takes_over_a_seat_inherits_no_queue_or_tactic():
+def test_whoever_takes_over_a_seat_inherits_no_move_queue_or_tactic():
     table = Table()
     table.to_siege()
-    table.private("苏晚", ".排队 1 塔\n.战术 集火")
+    table.private("苏晚", ".待机\n.排队 1 塔\n.战术 集火")
     table.gm("换人 苏晚 10001")
     heard = table.private("10001", ".接受")
     assert says(heard["10001"], "vof.sheet.whole", name="苏晚", camp="宝剑")
     assert "苏晚" in heard[GROUP]
     assert (table.sheet("苏晚").queue, table.sheet("苏晚").tactic) == ([], None)
+    assert "苏晚" in table.asked

@@ -421,6 +421,43 @@ def test_the_sts_tactic_directs_in_a_melee_and_so_does_its_silence(typed, aim):
     assert ("ST" in table.asked) == (typed == "剧本")
 
 
+def test_a_direction_whose_aim_has_fallen_stays_on_its_decoy():
+    table = Table().start("混战操纵 开", riddles=["先有谁 | 鸡蛋"], target="林秋", pose="小说")
+    table.aloud("林秋", ".答 鸡蛋")
+    table.vote("跳过")
+    table.private(ST, ".gm 改 苏晚 节制 1\n.gm 改 林秋 力量 17")
+    table.gm("操纵 陆沉 皇帝 苏晚 节制")
+    table.aloud("林秋", ".攻击 力量 苏晚 节制")
+    table.wait(hours=2)
+    (directed,) = said(table.dice(1), "vof.fight.attack", how="directed")
+    assert directed["enemy"] == "苏晚" and directed["target"] != "节制"
+
+
+@pytest.mark.parametrize(
+    "changes", [["战术 强攻", "战术 关", "操纵 跳过"], ["战术 强攻", "房规 混战操纵 关"], ["房规 混战操纵 关"]]
+)
+def test_a_direction_can_be_called_off_until_the_round_is_played(changes):
+    table = melee("混战操纵 开")
+    for change in changes:
+        table.gm(change)
+        assert ("ST" in table.asked) == (change == "战术 关")
+    table.wait(hours=2)
+    assert [one["how"] for one in said(table.dice(1), "vof.fight.attack")] == ["auto"] * 3
+
+
+def test_no_move_is_taken_for_someone_who_is_bound():
+    table = Table()
+    table.private("苏晚", ".申请能力 太阳 束缚")
+    table.gm("批准 全部 1")
+    table.to_melee("混战操纵 开")
+    table.aloud("苏晚", ".能力 束缚 林秋 力量")
+    table.gm("操纵 跳过")
+    table.wait(hours=2)
+    assert says(table.aloud("林秋", ".攻击 力量 陆沉 祭司"), "vof.orders.bound", name="林秋")
+    assert says(table.gm("操纵 林秋 力量 陆沉 祭司")[ST], "vof.orders.bound", name="林秋")
+    assert "ST" in table.asked
+
+
 def test_a_table_that_falls_silent_still_reaches_an_ending():
     table = Table().start("静默时段 00:00-08:00")
     table.wait(days=30)

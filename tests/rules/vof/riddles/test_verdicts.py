@@ -90,7 +90,8 @@ def test_a_synonym_that_would_end_the_game_waits_for_the_st(ruling, ending):
     table = assisted("失败扣时 12")
     table.gm("目标 苏晚")
     assert says(table.aloud("苏晚", ".答 卵"), "vof.verdict.under_review")
-    assert says(table.aloud("林秋", ".答 鸡蛋"), "vof.too_late")
+    for command in (".答 鸡蛋", ".猜 陆沉"):
+        assert says(table.aloud("林秋", command), "vof.verdict.awaited", st=False)
     assert table.dts == UNTOUCHED
     table.private(ST, ruling)
     assert (table.state.ending, table.dts == UNTOUCHED) == (ending, not ending)
@@ -202,3 +203,78 @@ def test_a_solved_riddle_cannot_be_voided():
     table = posed()
     table.aloud("林秋", ".答 鸡蛋")
     assert says(table.gm("作废")[ST], "vof.riddle.nothing_to_void")
+
+
+def test_an_edit_of_a_spare_does_not_fall_on_another_riddle_when_the_voiding_is_undone():
+    table = Table().start(riddles=[], pose="小说")
+    first, second, _ = table.state.script.riddles
+    table.gm("作废")
+    table.gm("谜题 替换 2 替补的题 | 苹果")
+    table.gm("谜题 替换 4 最后的题 | 梨")
+    table.gm("撤销 确认")
+    assert [one.question for one in table.state.script.riddles] == [first.question, second.question, "最后的题"]
+
+
+def test_a_review_that_an_edit_has_overtaken_says_nothing_of_a_later_reply():
+    table = posed("绘本 陆沉", "DT 消耗")
+    table.gm("改 陆沉 DT 1")
+    table.aloud("陆沉", ".答 石头")
+    table.gm("改 陆沉 DT +1")
+    assert not table.state.prompts
+    table.wait(hours=3)
+    heard = table.group("陆沉", ".答 卵")
+    assert says(heard[ST], "vof.verdict.reverse", text="卵") and says(heard[GROUP], "vof.verdict.under_review")
+    assert table.state.ending is None
+
+
+def test_accepting_an_outsiders_reply_in_the_review_leaves_the_camps_own_to_be_asked_about():
+    table = posed("诗篇 宝剑")
+    table.aloud("陆沉", ".答 禽类的卵")
+    table.aloud("林秋", ".答 卵")
+    table.gm("截止")
+    assert says(table.private(ST, ".选 1")[ST], "vof.verdict.reverse", text="卵")
+    assert table.dts == UNTOUCHED
+
+
+def test_closing_a_riddle_at_night_does_not_settle_a_question_that_is_held_until_morning():
+    table = posed("绘本 陆沉", "失败扣时 15", "静默时段 23:00-08:00")
+    table.wait(hours=13, minutes=30)
+    assert table.group("陆沉", ".答 生鸡蛋").chats == {GROUP}
+    assert says(table.gm("截止")[ST], "vof.verdict.reverse", text="生鸡蛋")
+    assert table.dts == UNTOUCHED
+
+
+def test_a_table_that_waits_for_nobody_still_gives_the_st_an_hour_before_a_penalty():
+    table = posed("绘本 陆沉", "失败扣时 15")
+    table.gm("房规 回应时限 0")
+    table.aloud("陆沉", ".答 卵")
+    assert says(table.group("陆沉", ".放弃")[ST], "vof.verdict.reverse", text="卵")
+    table.wait(minutes=59)
+    assert table.dts == UNTOUCHED
+    table.wait(minutes=2)
+    assert table.state.ending == "target_out_of_time"
+
+
+@pytest.mark.parametrize("typed", ["卵算对", "卵 算对", "林秋算对", "林秋的回答算对", "第1条算对"])
+def test_the_st_names_a_reply_by_its_gist_its_author_or_its_number(typed):
+    table = posed("绘本 林秋")
+    table.aloud("林秋", ".答 应该是卵吧")
+    table.aloud("林秋", ".放弃")
+    assert ".gm 判对 1" in table.private(ST, typed)[ST]
+    assert says(table.private(ST, "是")[GROUP], "vof.riddle.solved", solver="林秋")
+
+
+@pytest.mark.parametrize(
+    ("typed", "key"),
+    [
+        ("给个提示：早饭常吃", "vof.riddle.hint_sent"),
+        ("这题作废", "vof.riddle.void_receipt"),
+        ("我自己判", "vof.verdict.manner"),
+        ("第1条不算", "vof.verdict.receipt"),
+    ],
+)
+def test_the_st_mends_a_riddle_in_plain_words(typed, key):
+    table = posed()
+    table.aloud("林秋", ".答 石头")
+    reply = table.private(ST, typed)[ST]
+    assert says(reply, key) or says(table.private(ST, "是")[ST], key)
