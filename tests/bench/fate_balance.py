@@ -21,6 +21,16 @@ TABLES = range(3, 8)
 SCRIPTS = {"starters": None, "bare, 3 riddles": 3, "bare, 1 riddle": 1}
 # A siege in which the ST only passes may go on for as long as it likes. Nobody has won such a game.
 MOST_ROUNDS = 150
+# The starters with one number changed, at five PCs.
+VARIANTS = [
+    *(("guess", {"st_hp": hp}) for hp in (12, 14, 16, 17)),
+    ("guess", {"guess_edge": 0}),
+    ("never guess", {"directed_edge": 0}),
+    ("never guess", {"melee_rounds": 8}),
+    ("never guess", {"melee_rounds": 5}),
+    ("never guess", {"melee_directed": False}),
+    *(("never guess", {"melee_rounds": rounds, "melee_directed": False}) for rounds in (20, 30)),
+]
 
 
 def best_damage(state, seat):
@@ -112,6 +122,10 @@ def figures(games, pcs, plan, script):
     )
 
 
+def variant(games, plan, numbers):
+    return f"{numbers}, {plan}: PCs {share(play(games, 5, plan, **numbers), 'pc'):.0%}"
+
+
 def paced(games, pcs):
     ruleset, played = VariationOfFate(), []
     for game in range(games):
@@ -128,6 +142,7 @@ def main(games):
     rows += [(games, pcs, plan, script) for script in list(SCRIPTS)[:2] for plan in others for pcs in TABLES]
     with Pool() as pool:
         print(*pool.starmap(figures, rows, chunksize=1), sep="\n")
+        print(*pool.starmap(variant, [(games, *one) for one in VARIANTS], chunksize=1), sep="\n")
         print(*pool.starmap(paced, [(games, pcs) for pcs in TABLES], chunksize=1), sep="\n")
 
 

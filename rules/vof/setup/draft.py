@@ -9,7 +9,7 @@ from rules.vof.model.state import FateTurn
 from rules.vof.setup.bank import draw, unmet
 
 # In a shorter melee the target is hardly ever killed, so PCs do best never to guess (docs/fate-balance.md).
-MELEE_BITES, DIRECTED_MELEE_BITES = 20, 8
+MELEE_BITES, DIRECTED_MELEE_BITES = 30, 8
 # Below this price for a wrong guess, PCs lose nothing by trying everyone in turn.
 GUESS_BITES = 4
 
