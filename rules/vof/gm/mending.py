@@ -29,7 +29,7 @@ _EXAMPLE = ".gm 提示 它每天早上都和你见面"
         place=303,
     ),
     rewind="dated",
-    form=lambda turn: [note_form("给提示", "所有人都看得到")] * turn.state.in_phase("riddle"),
+    form=lambda turn: [note_form("给提示", "所有人都看得到")] * flow.takes_replies(turn.state),
 )
 def give_hint(turn: FateTurn, text: str) -> None:
     posed = require_open(turn)

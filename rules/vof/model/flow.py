@@ -39,6 +39,10 @@ def is_closed(state: FateState) -> bool:
     return bool(state.posed.solver or state.posed.failure) or not all(sheet.dt for sheet in state.pcs)
 
 
+def takes_replies(state: FateState) -> bool:
+    return state.in_phase("riddle") and not is_closed(state)
+
+
 def require_phase(turn: FateTurn, phase: Phase) -> None:
     lifecycle.require_running(turn)
     if turn.state.phase == "riddle" and is_closed(turn.state):

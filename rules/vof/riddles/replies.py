@@ -61,7 +61,7 @@ def _judge(turn: FateTurn, text: str) -> Verdict:
 
 
 def _answer_form(turn: FateTurn) -> list[Form]:
-    return [Form("回答谜题", [Field("答案，所有人都看得到", "line")], "回答")] * turn.state.in_phase("riddle")
+    return [Form("回答谜题", [Field("答案，所有人都看得到", "line")], "回答")] * flow.takes_replies(turn.state)
 
 
 @verb(
@@ -117,7 +117,7 @@ def answer(turn: FateTurn, verdict: Verdict) -> None:
         place=100,
     ),
     rewind="dated",
-    form=lambda turn: [note_form("记下想法", "所有人都看得到，不算回应")] * turn.state.in_phase("riddle"),
+    form=lambda turn: [note_form("记下想法", "所有人都看得到，不算回应")] * flow.takes_replies(turn.state),
 )
 def discuss(turn: FateTurn, text: str) -> None:
     """Free chat scrolls away. This stays with the riddle, for whoever looks in later."""
@@ -131,7 +131,7 @@ def discuss(turn: FateTurn, text: str) -> None:
 
 
 def _give_up_button(turn: FateTurn) -> list[Form]:
-    answering = turn.state.in_phase("riddle") and turn.actor in answerers(turn.state)
+    answering = flow.takes_replies(turn.state) and turn.actor in answerers(turn.state)
     return [button("放弃", confirm="放弃这道题？")] * answering
 
 
