@@ -12,7 +12,7 @@ from rules.vof.riddles.in_play import assist_fault, may_assist, require_open
 
 
 def _assist_button(turn: FateTurn) -> list[Form]:
-    return [button("协助")] if turn.state.in_phase("riddle") and may_assist(turn.state, turn.actor) else []
+    return [button("协助")] if flow.takes_replies(turn.state) and may_assist(turn.state, turn.actor) else []
 
 
 @verb(
