@@ -78,7 +78,6 @@ def test_a_status_that_was_asked_for_before_a_logout_does_not_undo_it(bot, qq, t
 
 
 def test_an_overrule_lasts_only_while_messages_keep_coming(bot, qq, table):
-    qq.actions["get_status"] = lambda params: OK | {"data": {"online": False}}
     qq.heartbeat(online=False)
     qq.flush()
     assert bot.states() == ["connected"]
@@ -90,7 +89,6 @@ def test_an_overrule_lasts_only_while_messages_keep_coming(bot, qq, table):
 def test_a_wrong_flag_stops_no_game_whose_people_keep_writing(bot, qq, table):
     bot.set_clock("2027-01-04 23:29")
     qq.flush()
-    qq.actions["get_status"] = lambda params: OK | {"data": {"online": False}}
     for minutes in range(-30, 1, 6):
         bot.set_clock(MIDNIGHT + 60 * minutes + 5)
         qq.heartbeat(online=False)

@@ -8,6 +8,7 @@ from unittest.mock import ANY
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from bot.server.checkup import RETRY_EVERY
 from tests.support.databases import KINDS, empty_database
 from tests.support.napcat import ACCOUNT, NapCat, at, message_event, quote, text
 from tests.support.process import TOKEN, Bot, eventually
@@ -184,8 +185,12 @@ def test_a_player_who_recalls_a_message_is_told_once_that_it_stands(qq, user, gr
 
 
 def test_an_account_that_says_it_is_offline_is_believed_until_a_message_shows_otherwise(qq, user):
+    qq.flush()
+    qq.bot.set_clock(qq.bot.now.timestamp() + RETRY_EVERY)
     qq.heartbeat(online=False)
-    eventually(lambda: qq.bot.health()["accounts"] == 0)
+    # It is questioned meanwhile.
+    qq.bot.sweep()
+    assert qq.bot.health()["accounts"] == 0
     qq.heartbeat(online=True)
     eventually(lambda: qq.bot.health()["accounts"] == 1)
     qq.heartbeat(online=False)

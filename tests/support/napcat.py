@@ -84,6 +84,8 @@ class NapCat:
         self.fate = lambda message: "ok"
         # Or "kicked", which QQ admits, or "hung", which it does not. The socket lives on in both.
         self.state = "alive"
+        # The flag can be wrong, and then heartbeats and `get_status` are wrong together.
+        self.claims_offline = False
         # What answers each call. One that is not here, such as get_msg, hangs.
         self.actions = {
             "send_msg": self._send,
@@ -137,10 +139,12 @@ class NapCat:
         return self.push(**event | changes) if late or self.state == "alive" else event | changes
 
     def _status(self):
-        return {"online": self.state != "kicked", "good": True}
+        return {"online": self.state != "kicked" and not self.claims_offline, "good": True}
 
-    def heartbeat(self, **status):
-        self.push(post_type="meta_event", meta_event_type="heartbeat", status=self._status() | status)
+    def heartbeat(self, online=None):
+        if online is not None:
+            self.claims_offline = not online
+        self.push(post_type="meta_event", meta_event_type="heartbeat", status=self._status())
 
     def kick_offline(self):
         self.state = "kicked"
