@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 from itertools import cycle, islice
 
 import pytest
@@ -16,6 +17,7 @@ pytestmark = needs_postgres
 GAMES = 100
 ACCOUNTS = (10000, 10001)
 CLOSED = "SELECT game_id FROM checkpoints WHERE kind = 'close'"
+CLOSED_OF_ACCOUNT = f"SELECT id FROM games WHERE account = :account AND id IN ({CLOSED})"
 
 
 @pytest.fixture(scope="module")
@@ -32,11 +34,13 @@ def pair(tmp_path, wars):
 
 
 def strike_midnight_and_kill(victim, survivor):
+    """The victim serves the first account. Dying before it saw midnight would be an outage, which moves deadlines."""
     for bot in (victim, survivor):
         bot.set_clock(MIDNIGHT.timestamp())
-    eventually(lambda: len(survivor.sql(CLOSED)) >= 5)
+    closed = partial(survivor.sql, CLOSED_OF_ACCOUNT, account=f"qq:{ACCOUNTS[0]}")
+    eventually(closed, "a close")
     victim.kill()
-    assert len(survivor.sql(CLOSED)) < GAMES, "killed part-way"
+    assert len(closed()) < GAMES / len(ACCOUNTS), "killed part-way"
 
 
 def assert_each_closed_once(bot):
