@@ -38,7 +38,7 @@ def strike_midnight_and_kill(victim, survivor):
     for bot in (victim, survivor):
         bot.set_clock(MIDNIGHT.timestamp())
     closed = partial(survivor.sql, CLOSED_OF_ACCOUNT, account=f"qq:{ACCOUNTS[0]}")
-    eventually(closed, "a close")
+    eventually(lambda: len(closed()) >= 5)
     victim.kill()
     assert len(closed()) < GAMES / len(ACCOUNTS), "killed part-way"
 
