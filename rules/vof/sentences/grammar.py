@@ -82,11 +82,14 @@ LOBBY = Phrasebook(
 RIDDLES = Phrasebook(
     rules=[
         Rule(".猜 {pc}", "猜|投|投票|怀疑|目标|pick pc 是|目标|一票?"),
+        Opening(".猜 {text}", "我猜 目标 是|应该是|就是?"),
         Opening(".答 {text}", "答案|谜底|我答|回答|我猜 是|应该是|就是?"),
         Rule(".放弃", "放弃|弃权|答不出|猜不出 这题|这道题|了|来?"),
     ],
     looks=[Rule(".角色", "使魔|DT|能力|阵营|HP|血|血量 me|还剩|剩|还有 ask|see 有|还剩|剩|还有?")],
 )
+# Before RIDDLES while a vote is open, when 我猜 is no answer to a riddle.
+VOTE = Phrasebook(rules=[Opening(".猜 {text}", "我猜 目标? 是|应该是|就是?")])
 
 _REQUEST = "申请|能力|ability|template|请求|那个|了"
 ST = Phrasebook(
@@ -186,4 +189,5 @@ def grammar(turn: FateTurn) -> Sequence[Phrasebook]:
     if state.stage == "lobby":
         own = Phrasebook(names=known, readers=[partial(read_dropping, side)] if side else [])
         return [own, NAMING, *([] if side else [FIRST_NAME]), LOBBY, RIDDLES, TABLE]
-    return [Phrasebook(names=known, readers=readers), *fighting, RIDDLES, TABLE]
+    voting = [VOTE] if state.in_phase("guess") else []
+    return [Phrasebook(names=known, readers=readers), *fighting, *voting, RIDDLES, TABLE]

@@ -253,6 +253,24 @@ def test_a_fate_vote_in_private_is_pointed_at_the_group():
     assert says(at("fate_riddle").ask("林秋", ".猜 陆沉"), "host.group_only")
 
 
+@pytest.mark.parametrize(
+    ("voting", "text", "command"),
+    [
+        (True, "我猜是陆沉", "猜"),
+        (True, "我猜陆沉", "猜"),
+        (True, "我猜是陆沉吧，他有两个幻", "猜"),
+        (True, "我猜目标是陆沉", "猜"),
+        (False, "我猜目标是陆沉", "猜"),
+        (False, "我猜是鸡蛋", "答"),
+    ],
+)
+def test_a_guess_in_plain_words_is_pointed_at_the_vote_or_the_riddle_that_it_is_for(voting, text, command):
+    chat = at("fate_riddle")
+    if voting:
+        chat.group("林秋", ".答 鸡蛋")
+    assert says(chat.ask("林秋", text), "host.group_only", command=command)
+
+
 def test_the_bare_word_for_conceding_waits_for_a_yes():
     assert score(Entry("battle", "认输", (".认输",))).verdict is Verdict.CONFIRMED
 
