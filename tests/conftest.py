@@ -5,7 +5,7 @@ from tempfile import NamedTemporaryFile
 
 import pytest
 
-from tests.support import said
+from tests.support import said, unsteady
 
 pytest_plugins = ["tests.support.databases"]
 
@@ -19,6 +19,7 @@ gc.set_threshold(50_000)
 
 def pytest_addoption(parser):
     parser.addoption("--reworded", action="store_true", help="garble every message; only tests/wording may then fail")
+    parser.addoption("--unsteady", action="store_true", help="disturb the real process's timing, to bring out races")
 
 
 def pytest_configure(config):
@@ -26,6 +27,8 @@ def pytest_configure(config):
     spool = NamedTemporaryFile(prefix="said-")  # noqa: SIM115
     config.add_cleanup(spool.close)
     os.environ[said.SPOOL] = spool.name
+    if config.getoption("--unsteady"):
+        os.environ[unsteady.UNSTEADY] = "yes"
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -15,6 +15,7 @@ from bot.cli import main
 from bot.server import link
 from bot.server.states import WarmSession
 from plugins.web import links
+from tests.support import unsteady
 
 traveller = time_machine.travel(float(sys.argv.pop())).start()
 # Tests wait for the outbox to empty, hundreds of times a game.
@@ -35,6 +36,12 @@ def set_clock(timestamp):
 
 def runtime():
     return next(iter(nonebot.get_adapters().values()))._runtime
+
+
+def is_checking():
+    """A round may start a check-up, whose end starts the next round."""
+    chats = [one for one in runtime().links.values() if one.chat]
+    return any(one._rounds_open or (one.watch.checkup._task and not one.watch.checkup._task.done()) for one in chats)
 
 
 def seed_games(seed, opened=0):
@@ -77,5 +84,7 @@ def obey():
 
 
 def launch():
+    if unsteady.UNSTEADY in os.environ:
+        unsteady.unsettle_bot()
     threading.Thread(target=obey, daemon=True).start()
     main()

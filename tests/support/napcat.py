@@ -11,6 +11,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.support.process import TOKEN, eventually, holds
+from tests.support.unsteady import stumble
 
 ACCOUNT = 10000
 
@@ -188,8 +189,10 @@ class NapCat:
         with suppress(ConnectionClosed):
             for frame in socket:
                 request = json.loads(frame)
+                stumble()
                 self.calls.append((request["action"], request["params"]))
                 if (answer := self._perform(request["action"], request["params"])) is not None:
+                    stumble()
                     socket.send(json.dumps(answer | {"echo": request["echo"]}))
 
     def _perform(self, action, params):

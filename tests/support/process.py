@@ -171,7 +171,11 @@ class Bot:
         for _ in range(2):
             before = self.inject("print(runtime().ticked_at)")
             eventually(lambda before=before: self.inject("print(runtime().ticked_at)") != before, "a sweep")
+            self.finish_checking()
         eventually(lambda: self.health()["backlog"] == 0)
+
+    def finish_checking(self):
+        eventually(lambda: self.inject("print(is_checking())").endswith("False\n"), "the check-up to end")
 
     def sql(self, statement, **parameters):
         with self.engine.begin() as db:
