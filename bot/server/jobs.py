@@ -60,14 +60,16 @@ class Jobs:
         work: Callable[[Session], Any],
         finished: Callable[[Job], None] = lambda job: None,
         behind: str | None = None,
-    ) -> None:
+    ) -> Job:
         """`behind` is a user whose slow messages it must not overtake."""
 
         def then(job: Job) -> None:
             self._log_failure(job)
             finished(job)
 
-        self.worker.submit(Job(work, then, datetime.now(UTC), behind))
+        job = Job(work, then, datetime.now(UTC), behind)
+        self.worker.submit(job)
+        return job
 
     def submit_for_game(self, work: Callable[[Session], Any]) -> None:
         """Work that no one is waiting for. A fault in it pauses the game."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -67,7 +67,7 @@ class Link:
         self._marked_at = 0.0
         # The account may have been deaf since its last stored mark.
         self._returning = True
-        self._rounds_open = 0
+        self._rounds_open: set[Job] = set()
         self._closed = False
         # False while its rounds cannot be recorded.
         self.storing = True
@@ -88,8 +88,12 @@ class Link:
 
     def _mark_last_heard(self) -> None:
         if self.hears:
-            heard_at = self.watch.life.heard_at(time.time())
-            self._jobs.submit(lambda session: links.mark_heard(session.db, self.account, heard_at, chat=self.chat))
+            self._jobs.submit(partial(self._mark, self.watch.life.heard_at(time.time()), tuple(self._rounds_open)))
+
+    def _mark(self, heard_at: float, rounds_ahead: Iterable[Job], session: Session) -> None:
+        # If one has failed since this was queued, the old mark must stay: it dates that outage.
+        if not any(job.error for job in rounds_ahead):
+            links.mark_heard(session.db, self.account, heard_at, chat=self.chat)
 
     def set_back(self, seconds: float) -> None:
         self.watch.life.set_back(seconds)
@@ -119,7 +123,7 @@ class Link:
             self._marked_at = clock
         heard_at, vouched = self.watch.life.heard_at(clock), self.watch.life.vouched_until(clock)
         self._returning = not self.watch.hears
-        self._rounds_open += 1
+        ahead = () if returning else tuple(self._rounds_open)
 
         def look(session: Session) -> _Round:
             db, now = session.db, session.now.timestamp()
@@ -130,15 +134,15 @@ class Link:
             due = games.due(db, vouched, [self.account]) if all_due and vouched < now else all_due
             # With games due too, so that a crash while they are resolved is no outage before their deadline.
             if marking or due:
-                links.mark_heard(db, self.account, heard_at, chat=self.chat)
+                self._mark(heard_at, ahead, session)
             # Another process, or a command such as `.gm 迁移`, may have changed this account's outbox.
             pending = outbox.pending_ids(db, self.account)
             return _Round(outage, due, due != all_due, pending, outbox.load(db, pending - known))
 
-        self._jobs.submit(look, self._went_round)
+        self._rounds_open.add(self._jobs.submit(look, self._went_round))
 
     def _went_round(self, job: Job) -> None:
-        self._rounds_open -= 1
+        self._rounds_open.remove(job)
         self.storing = job.error is None
         if job.error:
             # While nothing can be recorded, the players are as good as unheard.

@@ -14,7 +14,7 @@ from sqlalchemy import make_url
 from bot.messages import render
 from rules.core.text.notices import say
 from tests.support.databases import administer, empty_database, needs_postgres
-from tests.support.napcat import NapCat
+from tests.support.napcat import ACCOUNT, NapCat
 from tests.support.process import Bot, eventually, zishi
 from tests.support.qq_table import Table, closes_per_day
 from tests.support.said import SPOOL, Like, said, says
@@ -167,6 +167,32 @@ def test_a_lost_database_server_gives_no_false_receipt(tmp_path):
         check_no_false_receipt(
             bot, qq, lambda: administer(f"{allow} false", evict), lambda: administer(f"{allow} true")
         )
+
+
+@pytest.mark.parametrize("meanwhile", ["a check-up", "a disconnection"])
+def test_an_hour_in_which_the_database_hung_and_then_failed_is_an_outage(bot, qq, meanwhile):
+    """What was queued behind the failure succeeds, and must not vouch for the hour."""
+    player = Table(qq).start_grail().players[0]
+    bot.pass_time("2027-01-04 22:30")
+    bot.sweep()
+    bot.inject("scheduler().pause()")
+    bot.finish_checking()
+    # The round that is queued here hangs, and then fails on both of its tries.
+    bot.inject(
+        "from bot.store import games; due, freed, tries = games.due, threading.Event(), count(); "
+        "games.due = lambda *call: freed.wait() and open('') if next(tries) < 2 else due(*call); "
+        f"ours = runtime().links['qq:{ACCOUNT}']; ours.go_round()"
+    )
+    bot.set_clock("2027-01-04 23:30")
+    if meanwhile == "a check-up":
+        bot.inject("ours.tick()")
+    else:
+        qq.disconnect()
+    eventually(lambda: bot.inject("print(runtime().backlog)") != "0\n")
+    bot.inject("freed.set(); scheduler().resume()")
+    if meanwhile == "a disconnection":
+        qq.connect()
+    qq.expect(player, Like("grail.outage", deadline="2027-01-05 09:30"))
 
 
 def test_a_fault_pauses_its_own_game_tells_its_gm_and_spares_the_rest(bot, qq):
