@@ -12,11 +12,11 @@ from tests.support.process import Bot
 from tests.support.social import SocialNapCat
 
 
-def fault_run(folder, database_url, seed, least_faults, seats, most_of_a_slow_kind=10**6, haste=1):
-    """`haste` makes the rarer faults more likely, so that a short run meets them too."""
+def fault_run(folder, database_url, seed, enough, seats, most_of_a_slow_kind=10**6, haste=1):
+    """Plays games until `enough(run)`. `haste` makes rare faults more likely, so that a short run meets them."""
     with Bot(folder, database_url) as bot, SocialNapCat(bot) as qq:
         run = FaultRun(bot, qq, seed, most_of_a_slow_kind, haste)
-        while run.faults.total() < least_faults:
+        while not enough(run):
             run.play(seats)
         return check(run), run.faults
 
@@ -33,7 +33,9 @@ if __name__ == "__main__":
     parser.add_argument("--database", choices=["sqlite", "postgresql"], default="sqlite")
     options, began = parser.parse_args(), time.monotonic()
     with TemporaryDirectory() as scratch, empty_database(options.database, Path(scratch)) as url:
-        totals, faults = fault_run(Path(scratch), url, options.seed, options.faults, options.seats)
+        totals, faults = fault_run(
+            Path(scratch), url, options.seed, lambda run: run.faults.total() >= options.faults, options.seats
+        )
     print(table("Fault | Times", [*sorted(faults.items()), ("All", faults.total())]))
     print(table("Checked | Count", totals.items()))
     print(f"{time.monotonic() - began:.0f} s")

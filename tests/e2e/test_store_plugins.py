@@ -187,6 +187,8 @@ def test_their_calls_are_answered_and_their_settings_read(qq, user):
 
 
 def test_an_answer_to_their_call_is_not_taken_for_ours(qq, user):
+    # The last test's answer may still be on its way.
+    qq.flush()
     echoes, perform = [], qq._socket.send
     qq._socket.send = lambda frame: (echoes.append(json.loads(frame).get("echo")), perform(frame))
     qq.ask(user, "/greet", expecting="sent as 1")
