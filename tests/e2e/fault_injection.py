@@ -13,6 +13,7 @@ from tests.support.qq_table import Table, play_out
 
 BARRIER_USER = 999
 HOUR = 3600
+EVENTS_SEEN = "SELECT key FROM seen_events"
 # The chance of each for one command.
 AT_A_COMMAND = {
     "kill -9": 0.02,
@@ -158,7 +159,10 @@ class FaultRun:
     def say_late(self, user, words):
         words = self.marked(words)
         self.late_marks.update(MARK.findall(words))
+        seen = set(self.bot.sql(EVENTS_SEEN))
         self.qq.say(user, words, late=True)
+        # Read after the clock has jumped, it would be a sign of life hours into the outage.
+        eventually(lambda: set(self.bot.sql(EVENTS_SEEN)) - seen, "the late message")
 
     # Timers
 

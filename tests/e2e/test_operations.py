@@ -188,7 +188,7 @@ def test_an_hour_in_which_the_database_hung_and_then_failed_is_an_outage(bot, qq
         bot.inject("ours.tick()")
     else:
         qq.disconnect()
-    eventually(lambda: bot.inject("print(runtime().backlog)") != "0\n")
+    eventually(lambda: bot.inject("print(len(ours._rounds_open) > 1 or ours._closed)") == "True\n")
     bot.inject("freed.set(); scheduler().resume()")
     if meanwhile == "a disconnection":
         qq.connect()
