@@ -131,7 +131,7 @@ def check_no_false_receipt(bot, qq, lose, regain):
     bot.set_clock("2027-01-04 23:30")
     eventually(lambda: bot.http.get("/health").status_code == 503)
     # A real hour has thousands of sweeps. This one passed at once, perhaps before any met the lost database.
-    eventually(lambda: "False" in bot.inject("print([link.storing for link in runtime().links.values() if link.chat])"))
+    bot.wait_until("any(link.chat and not link.storing for link in runtime().links.values())")
     regain()
     eventually(lambda: bot.http.get("/health").status_code == 200)
     shown = qq.ask(player, ".行动", expecting="存下的")
@@ -188,7 +188,7 @@ def test_an_hour_in_which_the_database_hung_and_then_failed_is_an_outage(bot, qq
         bot.inject("ours.tick()")
     else:
         qq.disconnect()
-    eventually(lambda: bot.inject("print(len(ours._rounds_open) > 1 or ours._closed)") == "True\n")
+    bot.wait_until("len(ours._rounds_open) > 1 or ours._closed")
     bot.inject("freed.set(); scheduler().resume()")
     if meanwhile == "a disconnection":
         qq.connect()

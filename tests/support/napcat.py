@@ -179,7 +179,7 @@ class NapCat:
         """Returns once every earlier event has been handled and its reply sent."""
         self.ask(999, ".r 1d1")
         # It may have been let past somebody's slow command.
-        eventually(lambda: self.bot.inject("print(runtime().jobs.worker.queue.has_commands)").endswith("False\n"))
+        self.bot.wait_until("not runtime().jobs.worker.queue.has_commands")
         self.ask(999, ".r 1d1")
 
     def called(self, action):

@@ -141,6 +141,10 @@ class Bot:
             printed += line
         return printed
 
+    def wait_until(self, expression):
+        """Until it is true in the bot."""
+        eventually(lambda: self.inject(f"print(bool({expression}))").endswith("True\n"), expression)
+
     def kill(self):
         if self.process:
             self.process.kill()
@@ -175,7 +179,7 @@ class Bot:
         eventually(lambda: self.health()["backlog"] == 0)
 
     def finish_checking(self):
-        eventually(lambda: self.inject("print(is_checking())").endswith("False\n"), "the check-up to end")
+        self.wait_until("not is_checking()")
 
     def sql(self, statement, **parameters):
         with self.engine.begin() as db:
