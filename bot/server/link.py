@@ -123,6 +123,7 @@ class Link:
             self._marked_at = clock
         heard_at, vouched = self.watch.life.heard_at(clock), self.watch.life.vouched_until(clock)
         self._returning = not self.watch.hears
+        # A returning round notes the outage itself before it marks, so a failure ahead of it loses nothing.
         ahead = () if returning else tuple(self._rounds_open)
 
         def look(session: Session) -> _Round:
