@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 QQ = "qq"
+# QQ's official bots, which know people and groups by openids of their own, and never by number.
+QQ_BOT = "qqbot"
 WEB = "web"
 SANDBOX = "sandbox"
 

@@ -21,7 +21,7 @@ from rules.core.text.notices import Fact, say
 
 ENV_FILE = Path(".env")
 
-_PRIVATE_KEYS = ("ONEBOT_ACCESS_TOKEN", "ONEBOT_SECRET", "ZISHI_DATABASE_URL")
+_PRIVATE_KEYS = ("ONEBOT_ACCESS_TOKEN", "ONEBOT_SECRET", "ZISHI_DATABASE_URL", "ZISHI_QQ_SECRET")
 
 
 class SetupError(Exception):
@@ -71,6 +71,8 @@ def _database_url(value: str) -> str:
 _Narrow = BeforeValidator(_narrow)
 _Token = Annotated[str, Field(pattern=r"^[!-~]+$")]
 _Account = Annotated[str, Field(pattern=r"^[!-~]+$")]
+# Without a closing slash.
+_WebAddress = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 
 
 class _Environment(EnvSettingsSource):
@@ -93,13 +95,13 @@ class Settings(BaseSettings):
     )
     send_interval: Annotated[float, _Narrow] = Field(2, alias="ZISHI_SEND_INTERVAL", ge=0, le=60)
     rate_limit: Annotated[int, _Narrow] = Field(30, alias="ZISHI_RATE_LIMIT", ge=0)
-    # Without a closing slash.
-    public_url: Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))] | None = Field(
-        None, alias="ZISHI_PUBLIC_URL"
-    )
+    public_url: _WebAddress | None = Field(None, alias="ZISHI_PUBLIC_URL")
     font: Annotated[FilePath, BeforeValidator(_path)] | None = Field(None, alias="ZISHI_FONT")
     # Other people's NoneBot plugins, as the host spelt them.
     plugins: Annotated[tuple[str, ...], BeforeValidator(_listed)] = Field((), alias="ZISHI_PLUGINS")
+    qq_app_id: Annotated[str, _Narrow, Field(pattern=r"^\w+$")] | None = Field(None, alias="ZISHI_QQ_APP_ID")
+    qq_secret: _Token | None = Field(None, alias="ZISHI_QQ_SECRET", repr=False)
+    qq_api: _WebAddress = Field("https://api.bot.qq.com", alias="ZISHI_QQ_API")
 
     @classmethod
     def settings_customise_sources(
@@ -134,7 +136,8 @@ class Settings(BaseSettings):
 
     def without_secrets(self, text: str) -> str:
         """For words that somebody else's code wrote."""
-        for secret in filter(None, (self.token, self.signing_secret, make_url(self.database_url).password)):
+        hidden = self.token, self.signing_secret, self.qq_secret, make_url(self.database_url).password
+        for secret in filter(None, hidden):
             text = text.replace(secret, "***")
         return text
 
