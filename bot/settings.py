@@ -2,11 +2,13 @@
 
 import difflib
 import io
+import logging
 import re
 import secrets
 import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from dotenv.parser import parse_stream
 from pydantic import AfterValidator, BeforeValidator, Field, FilePath, HttpUrl, ValidationError
@@ -21,7 +23,13 @@ from rules.core.text.notices import Fact, say
 
 ENV_FILE = Path(".env")
 
-_PRIVATE_KEYS = ("ONEBOT_ACCESS_TOKEN", "ONEBOT_SECRET", "ZISHI_DATABASE_URL", "ZISHI_QQ_SECRET")
+_PRIVATE_KEYS = (
+    *("ONEBOT_ACCESS_TOKEN", "ONEBOT_SECRET", "ZISHI_DATABASE_URL", "ZISHI_QQ_SECRET"),
+    *("ZISHI_SMTP_URL", "ZISHI_NTFY_URL", "ZISHI_BARK_URL", "ZISHI_ALERT_URL"),
+)
+
+# Its warnings quote tokens and addresses.
+logging.getLogger("apprise").disabled = True
 
 
 class SetupError(Exception):
@@ -68,6 +76,28 @@ def _database_url(value: str) -> str:
     return value
 
 
+def _server(*schemes: str) -> AfterValidator:
+    """A URL with one of these schemes, each also with an s for TLS."""
+
+    def check(value: str) -> str:
+        url = urlsplit(value)
+        # Reading the port raises if a password's unescaped "/" or "?" has cut the address short.
+        if url.scheme.removesuffix("s") not in schemes or not url.hostname or url.port == 0 or url.fragment:
+            raise ValueError
+        return value
+
+    return AfterValidator(check)
+
+
+def _apprise_url(value: str) -> str:
+    # Deferred: it takes 0.4 s to load.
+    from apprise import Apprise
+
+    if not Apprise().add(value):
+        raise ValueError
+    return value
+
+
 _Narrow = BeforeValidator(_narrow)
 _Token = Annotated[str, Field(pattern=r"^[!-~]+$")]
 _Account = Annotated[str, Field(pattern=r"^[!-~]+$")]
@@ -102,6 +132,14 @@ class Settings(BaseSettings):
     qq_app_id: Annotated[str, _Narrow, Field(pattern=r"^\w+$")] | None = Field(None, alias="ZISHI_QQ_APP_ID")
     qq_secret: _Token | None = Field(None, alias="ZISHI_QQ_SECRET", repr=False)
     qq_api: _WebAddress = Field("https://api.bot.qq.com", alias="ZISHI_QQ_API")
+    smtp_url: Annotated[str, _Narrow, _server("smtp", "mailto")] | None = Field(
+        None, alias="ZISHI_SMTP_URL", repr=False
+    )
+    ntfy_url: Annotated[str, _Narrow, _server("http", "ntfy")] | None = Field(None, alias="ZISHI_NTFY_URL", repr=False)
+    bark_url: Annotated[str, _Narrow, _server("http", "bark")] | None = Field(None, alias="ZISHI_BARK_URL", repr=False)
+    alert_url: Annotated[str, _Narrow, AfterValidator(_apprise_url)] | None = Field(
+        None, alias="ZISHI_ALERT_URL", repr=False
+    )
 
     @classmethod
     def settings_customise_sources(
@@ -137,7 +175,7 @@ class Settings(BaseSettings):
     def without_secrets(self, text: str) -> str:
         """For words that somebody else's code wrote."""
         hidden = self.token, self.signing_secret, self.qq_secret, make_url(self.database_url).password
-        for secret in filter(None, hidden):
+        for secret in filter(None, (self.smtp_url, self.ntfy_url, self.bark_url, self.alert_url, *hidden)):
             text = text.replace(secret, "***")
         return text
 

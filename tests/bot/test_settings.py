@@ -124,6 +124,26 @@ def test_a_wrong_secret_is_named_but_not_shown(load):
     assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ZISHI_SMTP_URL=smtp://me:hunter2/x@127.0.0.1",
+        "ZISHI_SMTP_URL=smtp://me:25#hunter2@127.0.0.1",
+        "ZISHI_SMTP_URL=http://me:hunter2@127.0.0.1",
+        "ZISHI_NTFY_URL=127.0.0.1/hunter2",
+        "ZISHI_BARK_URL=ntfy://127.0.0.1/hunter2",
+        "ZISHI_ALERT_URL=hunter2",
+        "ZISHI_ALERT_URL=pushplus://hunter2",
+    ],
+)
+def test_a_wrong_server_for_nudges_is_named_but_not_shown(load, caplog, line):
+    with pytest.raises(SetupError) as raised:
+        load(line)
+    named = wrong(line.partition("=")[0])
+    assert says(str(raised.value), named.key, **named.facts)
+    assert "hunter2" not in str(raised.value) + caplog.text
+
+
 def test_a_token_file_saved_by_powershell_is_named(load, tmp_path):
     (tmp_path / "access-token.txt").write_text("abc", "utf-16")
     with pytest.raises(SetupError) as raised:
