@@ -6,6 +6,7 @@ import logging
 import re
 import secrets
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -23,7 +24,7 @@ from rules.core.text.notices import Fact, say
 
 ENV_FILE = Path(".env")
 
-_PRIVATE_KEYS = (
+PRIVATE_KEYS = (
     *("ONEBOT_ACCESS_TOKEN", "ONEBOT_SECRET", "ZISHI_DATABASE_URL", "ZISHI_QQ_SECRET"),
     *("ZISHI_SMTP_URL", "ZISHI_NTFY_URL", "ZISHI_BARK_URL", "ZISHI_ALERT_URL"),
 )
@@ -141,6 +142,10 @@ class Settings(BaseSettings):
         None, alias="ZISHI_ALERT_URL", repr=False
     )
 
+    # By key, as the host wrote them: in the file, and in the environment that the process began with.
+    _written: dict[str, str] = {}
+    _fixed: dict[str, str] = {}
+
     @classmethod
     def settings_customise_sources(
         cls,
@@ -150,8 +155,36 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        # The file comes in as arguments: the dotenv source would skip a bad line, and expand a password's "${…}".
-        return _Environment(settings_cls), init_settings
+        # All comes in as arguments. The dotenv source would skip a bad line, and expand a password's "${…}",
+        # and by the time that a setting is changed the environment also holds what was put there for NoneBot.
+        return (init_settings,)
+
+    @classmethod
+    def of(cls, written: Mapping[str, str], fixed: Mapping[str, str]) -> "Settings":
+        """Raises SetupError."""
+        given: dict[str, Any] = {**written, **fixed}
+        try:
+            settings = cls(**given)
+        except ValidationError as error:
+            keys = dict.fromkeys(str(fault["loc"][0]) for fault in error.errors())
+            faults: list[Fact] = [
+                [key, "" if key in PRIVATE_KEYS else given[key], say(f"setup.wants.{key}")] for key in keys
+            ]
+            raise SetupError("setup.bad_values", faults=faults) from None
+        settings._written, settings._fixed = dict(written), dict(fixed)
+        return settings
+
+    def given(self, key: str) -> str:
+        """In the host's own spelling. Empty if it is left to its default."""
+        return (self._written | self._fixed).get(key, "")
+
+    def is_fixed(self, key: str) -> bool:
+        """The environment gives it, so the file has no say."""
+        return key in self._fixed
+
+    def with_written(self, changes: Mapping[str, str]) -> "Settings":
+        """As if the file had said so. An empty value is none. Raises SetupError."""
+        return self.of({key: value for key, value in {**self._written, **changes}.items() if value}, self._fixed)
 
     @property
     def database_url(self) -> str:
@@ -207,7 +240,7 @@ def _misspelling_of(key: str) -> str | None:
     return None if key in KEYS else next(iter(difflib.get_close_matches(key, KEYS, 1, likeness)), None)
 
 
-def _decoded(path: Path) -> Decoded:
+def decoded_file(path: Path) -> Decoded:
     try:
         decoded = decode(path.read_bytes() if path.is_file() else b"")
     except OSError:
@@ -219,7 +252,7 @@ def _decoded(path: Path) -> Decoded:
 
 def env_encoding() -> str:
     """For NoneBot, which opens the file itself."""
-    encoding = _decoded(ENV_FILE).encoding
+    encoding = decoded_file(ENV_FILE).encoding
     return "utf-8-sig" if encoding == "utf_8" else encoding
 
 
@@ -230,36 +263,36 @@ def _refuse_if_renamed(path: Path) -> None:
         raise SetupError("setup.renamed", file=str(renamed), wanted=path.name)
 
 
-def _read_env_file(path: Path) -> dict[str, Any]:
+def key_meant(spelt: str) -> str:
+    return str(_narrow(spelt)).upper()
+
+
+def value_meant(spelt: str) -> str:
+    return spelt.strip().strip("“”‘’")
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    """Zishi's own keys that have a value. Raises SetupError."""
     _refuse_if_renamed(path)
     values: dict[str, str] = {}
     lines: dict[str, int] = {}
-    for binding in parse_stream(io.StringIO(_decoded(path).text, newline=None)):
+    for binding in parse_stream(io.StringIO(decoded_file(path).text, newline=None)):
         source = binding.original.string
         line = binding.original.line + source[: len(source) - len(source.lstrip())].count("\n")
         if binding.error or "\0" in source or (binding.key and binding.value is None):
             raise SetupError("setup.bad_line", file=str(path), line=line)
         if binding.key and binding.value:
-            key = str(_narrow(binding.key)).upper()
+            key = key_meant(binding.key)
             if near := _misspelling_of(key):
                 raise SetupError("setup.unknown_key", file=str(path), line=line, key=binding.key, near=near)
-            value = binding.value.strip().strip("“”‘’")
+            value = value_meant(binding.value)
             if key in KEYS and values.get(key, value) != value:
                 raise SetupError("setup.twice", file=str(path), key=key, first=lines[key], line=line)
-            values |= {key: value} if value else {}
+            values |= {key: value} if value and key in KEYS else {}
             lines[key] = line
     return values
 
 
 def load_settings(env_file: Path = ENV_FILE) -> Settings:
     """The environment wins over the file. An empty value is the same as none. Raises SetupError."""
-    written = _read_env_file(env_file)
-    try:
-        return Settings(**written)
-    except ValidationError as error:
-        given = written | _Environment(Settings)()
-        keys = dict.fromkeys(str(fault["loc"][0]) for fault in error.errors())
-        faults: list[Fact] = [
-            [key, "" if key in _PRIVATE_KEYS else given[key], say(f"setup.wants.{key}")] for key in keys
-        ]
-        raise SetupError("setup.bad_values", faults=faults) from None
+    return Settings.of(read_env_file(env_file), _Environment(Settings)())

@@ -37,13 +37,13 @@ class Pace:
     """Its times are those of the monotonic clock."""
 
     def __init__(self, interval: float) -> None:
-        self._interval = interval
+        self.interval = interval
         self._account = _Allowance(ACCOUNT_BURST, interval / ACCOUNT_RATE)
         self._askers: dict[str, _Allowance] = {}
         self._next_message = self._next_push = 0.0
 
     def _allowance(self, asker: str) -> _Allowance:
-        return self._askers.get(asker) or _Allowance(ASKER_BURST, self._interval / ASKER_RATE)
+        return self._askers.get(asker) or _Allowance(ASKER_BURST, self.interval / ASKER_RATE)
 
     def message_at(self) -> float:
         return max(self._next_message, self._account.has(1))
@@ -62,7 +62,7 @@ class Pace:
 
     def spend(self, asker: str | None) -> None:
         """None for a push."""
-        now, gap = time.monotonic(), self._interval * random.uniform(1, 1 + JITTER)
+        now, gap = time.monotonic(), self.interval * random.uniform(1, 1 + JITTER)
         self._next_message = now + gap * LEAST_GAP
         self._account.spend(now)
         if asker is None:

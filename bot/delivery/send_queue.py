@@ -104,6 +104,13 @@ class SendQueue:
         self._pump()
         return await admitted
 
+    def set_interval(self, interval: float) -> None:
+        if interval != (self._pace.interval if self._pace else 0):
+            self._pace = Pace(interval) if interval else None
+            while self._guests and not interval:
+                self._tell_guest(admitted=True)
+            self._pump()
+
     def keep_only(self, ids: Collection[int]) -> None:
         """Lets go of messages that have left this account's outbox."""
         if gone := self.known.difference(ids):

@@ -3,7 +3,6 @@
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Engine
@@ -19,8 +18,6 @@ from bot.store import backup
 from bot.store.database import NewerDatabase, connect, file_of, open_database, reason, revision_of
 from bot.store.migrations import UnreadableGame
 from rules.core.text.notices import Text, say
-
-END_GRACE = timedelta(minutes=1)
 
 
 def make_home(settings: Settings) -> None:
@@ -129,7 +126,4 @@ def open_host(settings: Settings) -> Host:
         engine = open_database(
             settings.database_url, lambda old: backup.keep_aside(old, settings.home / "backups", "before-upgrade")
         )
-    end_grace = END_GRACE if settings.send_interval else timedelta()
-    return Host(
-        engine, home=settings.home, superusers=settings.superusers, public_url=settings.public_url, end_grace=end_grace
-    )
+    return Host(engine, home=settings.home)

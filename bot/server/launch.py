@@ -15,7 +15,7 @@ from bot.commands.registry import plugin_parts
 from bot.messages import render
 from bot.server import banner
 from bot.server.console import console_on_threads
-from bot.server.framework.configuration import start_nonebot
+from bot.server.framework.configuration import share_superusers, start_nonebot
 from bot.server.framework.guests import load_guests
 from bot.server.health import add_health_route
 from bot.server.home import check_packs, has_database, listen, lock_home, open_host
@@ -72,6 +72,7 @@ def serve(settings: Settings) -> None:
         for faulty, text in check_packs(settings):
             logger.log("WARNING" if faulty else "INFO", "{}", render(text))
         runtime = Runtime(settings, host, nonebot.get_app())
+        runtime.on_new_settings.append(share_superusers)
         nonebot.get_driver().on_startup(runtime.start)
         add_health_route(runtime)
         for service in plugin_parts("service"):

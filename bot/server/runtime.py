@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Collection, Sequence
+from datetime import timedelta
 from functools import partial
 
 from fastapi import FastAPI
@@ -31,6 +32,7 @@ from bot.store.database import is_unavailable
 from bot.store.outbox import Outgoing
 from rules.core.text.notices import Text, say
 
+END_GRACE = timedelta(minutes=1)
 STOP_PATIENCE = 3.0
 # For all that one command fetches. Its sender's later orders wait so long at most.
 FETCH_PATIENCE = 45.0
@@ -38,9 +40,7 @@ FETCH_PATIENCE = 45.0
 
 class Runtime:
     def __init__(self, settings: Settings, host: Host, app: FastAPI) -> None:
-        self.settings = settings
         self.host = host
-        host.paced = settings.send_interval > 0
         # Mount routes here.
         self.app = app
         # Draws the PNG that goes with a group's report, just before it is sent.
@@ -53,6 +53,22 @@ class Runtime:
         self.silences = Silences(self.jobs, self.links)
         self._unattended: list[str] = []
         self.ticked_at = time.monotonic()
+        # Each is called with the new settings, for whoever keeps something that was made from the old.
+        self.on_new_settings: list[Callable[[Settings], None]] = []
+        self.adopt(settings)
+
+    def adopt(self, settings: Settings) -> None:
+        """They take effect at once, but for the address, the tokens, the data's place and the plugins."""
+        self.settings, host = settings, self.host
+        host.superusers, host.public_url = settings.superusers, settings.public_url
+        host.paced = settings.send_interval > 0
+        host.end_grace = END_GRACE if host.paced else timedelta()
+        self.rate_limit.per_minute = self._sharing_limit.per_minute = settings.rate_limit
+        for link in self.links.values():
+            if link.chat:
+                link.queue.set_interval(settings.send_interval)
+        for follow in self.on_new_settings:
+            follow(settings)
 
     # The life of the process
 

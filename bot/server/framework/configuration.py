@@ -69,4 +69,8 @@ def start_nonebot(settings: Settings) -> None:
         internals.init(ENV_FILE if settings.plugins else None, env_encoding(), values)
     except (SettingsError, ValidationError) as error:
         raise SetupError("setup.bad_nonebot_values", keys=keys_at_fault(error)) from None
+    share_superusers(settings)
+
+
+def share_superusers(settings: Settings) -> None:
     nonebot.get_driver().config.superusers = Superusers(settings.superusers)
