@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.process import TOKEN, eventually, holds
+from tests.support.chat_client import ChatClient
+from tests.support.process import TOKEN
 from tests.support.unsteady import stumble
 
 ACCOUNT = 10000
@@ -73,7 +74,7 @@ class Message:
     pictures: tuple = ()
 
 
-class NapCat:
+class NapCat(ChatClient):
     def __init__(self, bot, account=ACCOUNT, token=TOKEN):
         self.bot = bot
         self.account = account
@@ -159,28 +160,11 @@ class NapCat:
         self.state = "alive"
         self.heartbeat()
 
-    def heard(self, chat, since=0):
-        return [message.text for message in self.arrived[since:] if message.chat == chat]
+    def group_id(self, group):
+        return f"qq:{group}"
 
-    def expect(self, chat, words="", since=0):
-        """The first message in a chat that has these words or this `Like`, once it has come."""
-
-        def found():
-            return next((message for message in self.heard(chat, since) if holds(message, words)), None)
-
-        return eventually(found, f"「{words}」 in chat {chat}")
-
-    def ask(self, user, words, group=None, expecting="", **changes):
-        since = len(self.arrived)
-        self.say(user, words, group, **changes)
-        return self.expect(group or user, expecting, since)
-
-    def flush(self):
-        """Returns once every earlier event has been handled and its reply sent."""
-        self.ask(999, ".r 1d1")
-        # It may have been let past somebody's slow command.
-        self.bot.wait_until("not runtime().jobs.worker.queue.has_commands")
-        self.ask(999, ".r 1d1")
+    def user_of(self, user_id):
+        return int(user_id.removeprefix("qq:"))
 
     def called(self, action):
         return [params for name, params in self.calls if name == action]

@@ -1,6 +1,5 @@
 """A group that plays against the real process."""
 
-from bot import identity
 from bot.sandbox.autoplay import commands_for
 from rules.core.text.notices import GROUP
 from tests.support.said import said, says
@@ -31,7 +30,7 @@ class Table:
 
     @property
     def game(self):
-        return self.qq.bot.game_in(self.group)
+        return self.qq.bot.game_in(self.qq.group_id(self.group))
 
     @property
     def over(self):
@@ -68,7 +67,7 @@ class Table:
                 continue
             if commands := commands_for(bot.host.registry, game, member):
                 for command in commands:
-                    user = int(identity.bare(member.user_id))
+                    user = self.qq.user_of(member.user_id)
                     self.type(user, command.text, self.group if command.in_group else None)
                 game = self.game
         if game.state.stage == "lobby" and game.document == before:
