@@ -116,7 +116,7 @@ class OutboxWriter:
         self, to: Address, kind: str, message: Worded, turn: str, game_id: int | None = None, mail_id: int | None = None
     ) -> list[dict[str, Any]]:
         common = {"kind": kind, "game_id": game_id, "mail_id": mail_id, "created_at": self.now.timestamp()}
-        plain = {"turn": turn, "prompts": "", "perishable": "", "picture": None, "last": False}
+        plain = {"turn": turn, "prompts": "", "perishable": "", "buttons": "", "picture": None, "last": False}
         rows = [vars(to) | common | plain | {"text": part} for part in split_parts(message)]
         rows[-1]["last"] = True
         return rows

@@ -46,6 +46,8 @@ class Runtime:
         # Draws the PNG that goes with a group's report, just before it is sent.
         self.illustrate_report: Callable[[Outgoing], Awaitable[bytes | None]] | None = None
         self.links: dict[str, Link] = {}
+        # Why an account that Zishi dials itself cannot connect, for the host to read.
+        self.troubles: dict[str, Text] = {}
         self.rate_limit = RateLimit(settings.rate_limit)
         # For private events that hold no command. They count apart, so that a picture never costs an order.
         self._sharing_limit = RateLimit(settings.rate_limit)

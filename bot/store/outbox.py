@@ -38,9 +38,13 @@ class Outgoing:
     # The user in whose turn it is sent.
     turn: str = ""
     perishable: str = ""
+    buttons: str = ""
+    # It has had to wait for its reader to write.
+    held: bool = False
 
 
 _COLUMNS = [outbox.c[field.name] for field in fields(Outgoing)]
+_FRESH = {"status": "pending", "attempts": 0, "next_try": 0.0, "held": False}
 _INSERT = Prepared(insert(outbox).returning(outbox.c.id), "status", *(one.name for one in _COLUMNS[1:]))
 _PENDING = select(outbox.c.id).where(outbox.c.status == "pending", outbox.c.account == bindparam("bot"))
 _OWED = outbox.c.status.in_(["pending", "failed"])
@@ -55,7 +59,7 @@ def _chunks(ids: Collection[int]) -> list[list[int]]:
 
 
 def add(db: Connection, rows: Sequence[Mapping[str, Any]]) -> list[Outgoing]:
-    return [Outgoing(_INSERT.rows(db, status="pending", attempts=0, next_try=0.0, **row)[0][0], **row) for row in rows]
+    return [Outgoing(_INSERT.rows(db, **_FRESH, **row)[0][0], **row) for row in rows]
 
 
 def pending_ids(db: Connection, account: str) -> set[int]:
@@ -86,7 +90,8 @@ def remove(db: Connection, ids: Collection[int]) -> None:
 def note_attempt(db: Connection, message: Outgoing, status: str) -> bool:
     """False if the message has meanwhile moved to another account, or been withdrawn."""
     own = update(outbox).where(_OWED, outbox.c.id == message.id, outbox.c.account == message.account)
-    return db.execute(own.values(status=status, attempts=message.attempts, next_try=message.next_try)).rowcount > 0
+    tried = {"attempts": message.attempts, "next_try": message.next_try, "held": message.held and status == "pending"}
+    return db.execute(own.values(status=status, **tried)).rowcount > 0
 
 
 def undelivered(db: Connection, game_id: int) -> list[tuple[str, Outgoing]]:
@@ -103,5 +108,4 @@ def reword(db: Connection, message_id: int, text: str) -> None:
 
 def send_again(db: Connection, game_id: int, account: str) -> None:
     """All that a game has not delivered starts afresh, through this account."""
-    fresh = {"account": account, "status": "pending", "attempts": 0, "next_try": 0}
-    db.execute(update(outbox).where(_OWED, outbox.c.game_id == game_id).values(fresh))
+    db.execute(update(outbox).where(_OWED, outbox.c.game_id == game_id).values(account=account, **_FRESH))

@@ -287,6 +287,10 @@ outbox = Table(
     Column("turn", String, nullable=False, server_default=""),
     # Which of its words can go out of date. See `bot/delivery/perishable.py`.
     Column("perishable", Text, nullable=False, server_default=""),
+    # It is pending, and the platform will not take it until its reader or group next writes.
+    Column("held", Boolean, nullable=False, server_default=false()),
+    # The choices that it offers. See `bot/delivery/buttons.py`.
+    Column("buttons", Text, nullable=False, server_default=""),
     Index("ix_outbox_status", "status", "account"),
     # Sent rows are deleted, and their ids must not come round again.
     sqlite_autoincrement=True,

@@ -20,6 +20,8 @@ def upgrade() -> None:
     )
     op.add_column("outbox", sa.Column("turn", sa.String(), nullable=False, server_default=""))
     op.add_column("outbox", sa.Column("perishable", sa.Text(), nullable=False, server_default=""))
+    op.add_column("outbox", sa.Column("held", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("outbox", sa.Column("buttons", sa.Text(), nullable=False, server_default=""))
     db = op.get_bind()
     note = sa.text("UPDATE outbox SET perishable = :perishable WHERE id = :id")
     timed = sa.text("SELECT id, kind, prompts, text FROM outbox WHERE kind IN ('prompt', 'reminder')")
