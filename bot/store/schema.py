@@ -117,6 +117,45 @@ approaches = Table(
     Column("times", Integer, nullable=False),
 )
 
+# Who has lately used a command in each group, under each nickname that they had then.
+speakers = Table(
+    "speakers",
+    metadata,
+    Column("group_id", String, primary_key=True),
+    Column("user_id", String, primary_key=True, index=True),
+    Column("nickname", String, primary_key=True),
+    Column("at", Double, nullable=False),
+)
+
+# The id under which somebody writes in private, where a group may know them by another. See `bot.store.aliases`.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("alias", String, primary_key=True),
+    Column("user_id", String, nullable=False, index=True),
+)
+
+# One-time codes. See `bot.store.codes.Code`.
+codes = Table(
+    "codes",
+    metadata,
+    Column("digest", String, primary_key=True),
+    Column("purpose", String, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Column("game_id", Integer, index=True),
+    Column("user_id", String, nullable=False),
+    Column("seat", String, nullable=False),
+    Column("typed_by", String, nullable=False),
+)
+
+# The games that a move to another platform has paused, and from when.
+move_pauses = Table(
+    "move_pauses",
+    metadata,
+    Column("game_id", Integer, ForeignKey("games.id"), primary_key=True),
+    Column("since", Double, nullable=False),
+)
+
 # Written once, when a game ends, so that its posted digest holds in every later release.
 chronicles = Table(
     "chronicles",

@@ -1,6 +1,6 @@
 """Format 2."""
 
-from bot.store.migrations.format1 import attachments, company, history, identities, lanes, mail
+from bot.store.migrations.format1 import attachments, company, history, identities, lanes, mail, people
 
 revision = "0002"
 down_revision = "0001"
@@ -13,3 +13,4 @@ def upgrade() -> None:
     company.upgrade()
     identities.upgrade()
     attachments.upgrade()
+    people.upgrade()
