@@ -131,18 +131,29 @@ class Shelf:
 
 
 @dataclass(frozen=True)
+class Sound:
+    name: str
+    ruleset: AnyRuleset
+    # None in `packs` itself.
+    owners: list[str] | None
+
+
+@dataclass(frozen=True)
 class Survey:
     # Each faulty pack, with its fault if that can be told without quoting it.
     faulty: list[tuple[Path, Text | None]]
-    # The names of those in `packs` itself.
-    unshared: list[str]
+    sound: list[Sound]
+
+    @property
+    def unshared(self) -> list[str]:
+        return [one.name for one in self.sound if one.owners is None]
 
 
 def survey(home: Path, games: Games) -> Survey:
     found = Survey([], [])
     for one in _shelved(home):
         try:
-            read_path(one.path, games, named_from=one.path.parent)
+            read = read_path(one.path, games, named_from=one.path.parent)
         except PackError as error:
             first = error.faults[0]
             found.faulty.append((one.path, first if first.key in _QUOTING_NOTHING else None))
@@ -150,5 +161,5 @@ def survey(home: Path, games: Games) -> Survey:
             # Not even a fault of ours in checking it may keep every game from running.
             found.faulty.append((one.path, None))
         else:
-            found.unshared.extend([one.name] * (one.owners is None))
+            found.sound.append(Sound(one.name, read.ruleset, one.owners))
     return found

@@ -1,4 +1,4 @@
-"""How to reach the bot. A plugin adds its own part as `banner.text(settings, with_tokens)`."""
+"""How to reach the bot. A plugin adds its own part as `banner.text(settings, with_tokens)`, and may put it `FIRST`."""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,8 @@ from rules.core.text.notices import say
 
 
 def directions(settings: Settings, *, with_tokens: bool) -> str:
-    return "\n\n".join(render(part.text(settings, with_tokens)) for part in plugin_parts("banner"))
+    parts = sorted(plugin_parts("banner"), key=lambda part: not getattr(part, "FIRST", False))
+    return "\n\n".join(render(part.text(settings, with_tokens)) for part in parts)
 
 
 def at_start(settings: Settings, *, new_home: bool) -> str:

@@ -1,21 +1,21 @@
-"""`zishi doctor`'s checks. A plugin adds its own as `doctor.check(settings)`."""
+"""`zishi doctor`'s checks. A plugin adds its own as `doctor.check(settings)`, which the console runs on a thread."""
 
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfoNotFoundError
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import func, select
 
 from bot import identity
 from bot.commands.registry import plugin_parts
 from bot.packs.faults import PackError
 from bot.server.home import check_packs, explaining_database_errors, has_database, listen, lock_home
-from bot.settings import Settings, SetupError, load_settings
+from bot.settings import ENV_FILE, KEYS, Settings, SetupError, load_settings, read_env_file
 from bot.store import links, schema
-from bot.store.database import connect, file_of, revision_of, revisions
+from bot.store.database import connect, file_of, reader_of, revision_of, revisions
 from rules.core.model.house import HouseRules
 from rules.core.text.notices import Text, say
 from rules.core.time.calendar import LOOKING_AHEAD, is_published
@@ -27,6 +27,9 @@ class Finding(NamedTuple):
     ok: bool
     # If not ok, it says how to mend it.
     text: Text
+
+
+Check = Callable[[Settings], Iterator[Finding]]
 
 
 def _fault(error: Exception) -> Finding:
@@ -42,16 +45,37 @@ def examine() -> Iterator[Finding]:
         return
     if lock:
         lock.release()
-    yield Finding(True, say("doctor.settings", home=str(settings.home.resolve())))
-    for check in (_disk, _clock, _holidays, _packs, _database, *(part.check for part in plugin_parts("doctor"))):
+    yield from _run(settings, _settings, *_common_checks(), _connections if lock is None else _port)
+
+
+def examine_running(settings: Settings) -> Iterator[Finding]:
+    """From a thread of the bot itself, which holds the lock and the port, and knows its accounts better."""
+    return _run(settings, _settings_on_disk, *_common_checks())
+
+
+def _common_checks() -> list[Check]:
+    return [_disk, _clock, _holidays, _packs, _database, *(part.check for part in plugin_parts("doctor"))]
+
+
+def _run(settings: Settings, *checks: Check) -> Iterator[Finding]:
+    for check in checks:
         try:
             yield from check(settings)
         except (SetupError, PackError) as error:
             yield _fault(error)
-    try:
-        yield from _connections(settings) if lock is None else _port(settings)
-    except SetupError as error:
-        yield _fault(error)
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    yield Finding(True, say("doctor.settings", home=str(settings.home.resolve())))
+
+
+def _settings_on_disk(settings: Settings) -> Iterator[Finding]:
+    """The file may have been edited since the start, and a slip in it would stop the next."""
+    now = settings.with_written(dict.fromkeys(KEYS, "") | read_env_file(ENV_FILE))
+    if edited := [key for key in KEYS if now.given(key) != settings.given(key)]:
+        yield Finding(False, say("doctor.edited", keys=edited))
+    else:
+        yield from _settings(settings)
 
 
 def _disk(settings: Settings) -> Iterator[Finding]:
@@ -83,10 +107,11 @@ def _packs(settings: Settings) -> Iterator[Finding]:
 
 
 def _database(settings: Settings) -> Iterator[Finding]:
-    """It creates and migrates nothing."""
+    """It creates and migrates nothing, and holds up no writer."""
     stored = has_database(settings)
     with explaining_database_errors():
-        engine = connect(settings.database_url)
+        engine = reader_of(connect(settings.database_url))
+        assert engine, "the settings allow no database in memory"
         file = file_of(engine)
         if not stored and (file is None or file.parent.is_dir()):
             yield Finding(True, say("doctor.no_database"))
@@ -115,7 +140,7 @@ def _connections(settings: Settings) -> Iterator[Finding]:
         return
     with explaining_database_errors(), connect(settings.database_url).connect() as db:
         marks = db.execute(select(schema.links)).all()
-        hosted = _live_games_by_account(db)
+        hosted = links.live_games(db)
     silences = {mark.account: time.time() - mark.heard_at for mark in marks}
     connected = [account for account, silence in silences.items() if silence < links.SHORTEST_OUTAGE]
     chat_accounts = [identity.short(mark.account) for mark in marks if mark.chat and mark.account in connected]
@@ -127,9 +152,3 @@ def _connections(settings: Settings) -> Iterator[Finding]:
         minutes = int(silences.get(account, 0) // 60)
         name = identity.short(account)
         yield Finding(False, say("doctor.account_silent", account=name, minutes=minutes, games=hosted[account]))
-
-
-def _live_games_by_account(db: Connection) -> dict[str, int]:
-    games = schema.games.c
-    counted = select(games.account, func.count()).where(games.live_group.is_not(None)).group_by(games.account)
-    return dict(db.execute(counted).tuples().all())

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from collections.abc import Mapping
 
 from fastapi import Request
 from fastapi.responses import JSONResponse
@@ -16,18 +17,23 @@ DATABASE_PATIENCE = 5.0
 SWEEP_PATIENCE = 10.0
 
 
+def account_states(runtime: Runtime, hosting: Mapping[str, float]) -> dict[str, str]:
+    """Of this process's chat accounts, and of those that should be connected. `hosting` is `links.hosting`."""
+    alone = runtime.host.engine.dialect.name == "sqlite"
+    # One that was heard just now may be with another process.
+    lately = time.time() - links.SHORTEST_OUTAGE
+    states = {one: "disconnected" for one, heard_at in hosting.items() if alone or heard_at < lately}
+    return states | {account: link.watch.state for account, link in runtime.links.items() if link.chat}
+
+
 def add_health_route(runtime: Runtime) -> None:
     token = f"Bearer {runtime.settings.token}".encode()
-    alone = runtime.host.engine.dialect.name == "sqlite"
 
     @runtime.app.get("/health")
     async def health(request: Request) -> JSONResponse:
         database, hosting = await _ask_database(runtime)
         sweep = "ok" if time.monotonic() - runtime.ticked_at < SWEEP_PATIENCE else "stopped"
-        # One that was heard just now may be with another process.
-        lately = time.time() - links.SHORTEST_OUTAGE
-        states = {one: "disconnected" for one, heard_at in hosting.items() if alone or heard_at < lately}
-        states |= {account: link.watch.state for account, link in runtime.links.items() if link.chat}
+        states = account_states(runtime, hosting)
         named = secrets.compare_digest(request.headers.get("authorization", "").encode(), token)
         faults = {
             "database unavailable": database != "ok",

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Engine
@@ -55,6 +56,10 @@ def listen(settings: Settings) -> socket.socket:
     return listener
 
 
+def skipped(pack: Path, cause: Text | None) -> Text:
+    return say("pack.skipped", path=printable(as_argument(pack)), cause=cause)
+
+
 def check_packs(settings: Settings) -> Iterator[tuple[bool, Text]]:
     """What the host should know of their packs, each with whether it is a fault. Only a starter raises PackError."""
     registry = load_registry()
@@ -62,7 +67,7 @@ def check_packs(settings: Settings) -> Iterator[tuple[bool, Text]]:
         starter_packs(ruleset)
     found = shelf.survey(settings.home, registry)
     for path, cause in found.faulty:
-        yield True, say("pack.skipped", path=printable(as_argument(path)), cause=cause)
+        yield True, skipped(path, cause)
     if found.unshared:
         superusers = bool(settings.superusers)
         yield False, say("pack.unshared", names=found.unshared, superusers=superusers, everybody=shelf.EVERYBODY)

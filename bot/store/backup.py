@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,7 +15,9 @@ from sqlalchemy.exc import DatabaseError, OperationalError
 from bot.store import schema
 from bot.store.database import connect, file_of, migrate, revision_of
 
-DAILY_KEPT = 14
+DAILY_KEPT, MANUAL_KEPT = 14, 10
+# The daily backup clears away what an interrupted one has left, which looks like one that is under way.
+_ONE_AT_A_TIME = threading.Lock()
 _ROWS_AT_ONCE, _PICTURES_AT_ONCE = 500, 5
 # A table that only a backup has, and that is not restored.
 _TAKEN = "backup_taken"
@@ -109,10 +112,20 @@ def take_daily(engine: Engine, folder: Path, now: datetime) -> Path | None:
     path = folder / f"daily-{now.astimezone():%Y-%m-%d}.db"
     if path.exists():
         return None
-    for interrupted in folder.glob(".partial-*"):
-        shutil.rmtree(interrupted)
-    take(engine, path)
+    with _ONE_AT_A_TIME:
+        for interrupted in folder.glob(".partial-*"):
+            shutil.rmtree(interrupted)
+        take(engine, path)
     for old in sorted(folder.glob("daily-????-??-??.db"))[:-DAILY_KEPT]:
+        old.unlink()
+    return path
+
+
+def take_manual(engine: Engine, folder: Path) -> Path:
+    with _ONE_AT_A_TIME:
+        path = keep_aside(engine, folder, "manual")
+    # The new one stays even if the clock has been set back.
+    for old in sorted(set(folder.glob("manual-????-??-??-??????-??????.db")) - {path})[: 1 - MANUAL_KEPT]:
         old.unlink()
     return path
 

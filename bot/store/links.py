@@ -25,6 +25,12 @@ def hosting(db: Connection) -> dict[str, float]:
     return dict(db.execute(marks).tuples().all())
 
 
+def live_games(db: Connection) -> dict[str, int]:
+    """By account: how many of its games have not ended."""
+    counted = select(games.c.account, func.count()).where(games.c.live_group.is_not(None)).group_by(games.c.account)
+    return dict(db.execute(counted).tuples().all())
+
+
 def mark_heard(db: Connection, account: str, now: float, *, chat: bool = True) -> None:
     if not db.execute(update(links).where(links.c.account == account).values(heard_at=now)).rowcount:
         db.execute(insert(links), {"account": account, "heard_at": now, "chat": chat})

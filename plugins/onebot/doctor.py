@@ -12,8 +12,16 @@ from rules.core.text.notices import say
 
 def check(settings: Settings) -> Iterator[Finding]:
     """Other people's plugins are imported, with the adapters that they will find, and not started."""
-    if settings.plugins:
+    if not settings.plugins:
+        return
+    try:
+        nonebot.get_driver()
+    except ValueError:
         start_nonebot(settings)
         for adapter in (v11.Adapter, v12.Adapter):
             nonebot.get_driver().register_adapter(adapter)
-        yield Finding(True, say("doctor.plugins", names=load_guests(settings)))
+        names = load_guests(settings)
+    else:
+        # This is the running bot, which would not have started without them.
+        names = list(settings.plugins)
+    yield Finding(True, say("doctor.plugins", names=names))

@@ -95,14 +95,19 @@ def refused(text: Text, typed: str = "") -> Feedback:
     return Feedback([render(text)], typed)
 
 
-def page(template: str, facts: dict[str, Any], feedback: Feedback | None = None, seen: str = "") -> Response:
-    """`seen` is the version that a page holds already. It is a digest of that page, so it tells nothing more."""
+def page(
+    template: str, facts: dict[str, Any], feedback: Feedback | None = None, seen: str = "", *, folder: str = ""
+) -> Response:
+    """`seen` is the version that a page holds already. It is a digest of that page, so it tells nothing more.
+
+    `folder` leads from a page that lies elsewhere to where the others are.
+    """
     live = _templates.get_template(f"{template}.html").render(facts)
     version = hashlib.sha256(live.encode()).hexdigest()[:16]
     if seen == version:
         return Response(status_code=204, headers=HEADERS)
     shell = _templates.get_template("shell.html")
-    html = shell.render(live=Markup(live), version=version, feedback=feedback, kind=template)
+    html = shell.render(live=Markup(live), version=version, feedback=feedback, kind=template, folder=folder)
     return Response(shown(html), media_type="text/html", headers=HEADERS)
 
 

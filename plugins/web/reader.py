@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import Any
 
 from bot import identity
 from bot.chat import Incoming
@@ -27,7 +28,7 @@ from rules.core.ruleset import Turn
 from rules.core.syntax import Where
 from rules.core.text.notices import GM, GROUP, Fact, Text
 from rules.core.text.pictures import TOKEN_DIGITS
-from rules.core.ui.screen import Status
+from rules.core.ui.screen import Screen, Status
 from rules.core.ui.workbook import Workbook
 
 CONFIRMATION_SHOWN = 600  # seconds
@@ -69,6 +70,15 @@ class ShownEntry:
     text: str
 
 
+def status_of(screen: Screen[Any, Any], turn: ruleset.AnyTurn) -> Status:
+    """As the turn's actor may know it."""
+    state = turn.state
+    if state.stage != "running":
+        return Status("招募中" if state.stage == "lobby" else "已结束")
+    status = screen.status(turn.seen)
+    return Status(status.heading, "已暂停", None, status.tally) if state.paused_at else status
+
+
 class Reader:
     def __init__(self, host: Host, session: Session, game: Game, member: Member) -> None:
         self.host, self.session, self.game, self.member = host, session, game, member
@@ -76,8 +86,12 @@ class Reader:
         self._document = game.document
 
     @property
+    def _whole_turn(self) -> ruleset.AnyTurn:
+        return Turn(self.game.ruleset, self.game.state, self.game.pack, self.session.now, self.member.seat)
+
+    @property
     def turn(self) -> ruleset.AnyTurn:
-        return Turn(self.game.ruleset, self.game.state, self.game.pack, self.session.now, self.member.seat).seen
+        return self._whole_turn.seen
 
     @property
     def workbook(self) -> Workbook | None:
@@ -130,11 +144,7 @@ class Reader:
         return self.look(f".{row.name}") if row and row.where is not Where.GROUP else ""
 
     def status(self) -> Status:
-        state = self.game.state
-        if state.stage != "running":
-            return Status("招募中" if state.stage == "lobby" else "已结束")
-        status: Status = self.screen.status(self.turn)
-        return Status(status.heading, "已暂停", None, status.tally) if state.paused_at else status
+        return status_of(self.screen, self._whole_turn)
 
     def mark_of(self, prompt: Prompt) -> str:
         """Tells one question from the next, whose numbers are the same. Its key would tell who is in the scene."""

@@ -1,15 +1,19 @@
-"""The one route. Its last part is a token, which decides whose page it is."""
+"""The routes. The last part of a page's address is a token, which decides whose page it is."""
 
 import re
 import secrets
+from pathlib import Path
 
+import nonebot
 from fastapi import Request, Response
 from loguru import logger
 from starlette.requests import ClientDisconnect
 
 from bot.server.limits import RateLimit
 from bot.server.runtime import Runtime
-from plugins.web import hall, invitations, links, pages
+from bot.settings import Settings
+from plugins.web import invitations, links, pages
+from plugins.web.console.page import Console
 from plugins.web.fonts import find_font
 from plugins.web.pages import Rejected
 from plugins.web.pictures import Painter
@@ -23,15 +27,30 @@ REQUESTS_A_COMMAND = 5
 
 
 class Site:
-    def __init__(self, runtime: Runtime, painter: Painter) -> None:
-        self._runtime, self._painter = runtime, painter
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._practices = Practices()
+        self._console = Console(runtime, self._practices)
         self._limit = RateLimit(runtime.settings.rate_limit * REQUESTS_A_COMMAND)
+        self._use_font(runtime.settings.font)
+        runtime.on_new_settings.append(self._follow)
+
+    def _follow(self, settings: Settings) -> None:
+        self._limit.per_minute = settings.rate_limit * REQUESTS_A_COMMAND
+        # With none found so far, one may have been installed since.
+        if settings.font != self._font or not self._painter.has_font:
+            self._use_font(settings.font)
+
+    def _use_font(self, chosen: Path | None) -> None:
+        runtime, painter = self._runtime, Painter(find_font(chosen))
+        self._font, self._painter = chosen, painter
+        runtime.host.illustrators = {"map": painter.illustrate_map} if painter.has_font else {}
+        runtime.illustrate_report = (lambda message: painter.report(message.text)) if painter.has_font else None
 
     async def _dispatch(self, request: Request, token: str) -> Response:
         runtime = self._runtime
         if secrets.compare_digest(token.encode(), links.host_token(runtime.settings).encode()):
-            return await hall.answer(runtime, self._practices, request)
+            return await self._console.answer(request)
         if token in self._practices:
             return await self._practices.answer(request, token)
         if not re.fullmatch(links.TOKEN, token):
@@ -63,12 +82,18 @@ class Site:
             return pages.notice(500, say("web.fault"))
 
 
+async def _front() -> Response:
+    """The same for everybody: behind a reverse proxy, every visitor seems to be on this machine."""
+    return pages.page("front", {}, folder=f"{links.PREFIX[1:]}/")
+
+
 def attach(runtime: Runtime) -> None:
-    painter = Painter(find_font(runtime.settings.font))
-    site, app = Site(runtime, painter), runtime.app
+    site, app = Site(runtime), runtime.app
     app.add_api_route(f"{links.PREFIX}/static/{{name}}", pages.static, methods=["GET"])
     app.add_api_route(f"{links.PREFIX}/{{token:path}}", site.answer, methods=["GET", "HEAD", "POST"])
     runtime.add_unattended_account(links.ACCOUNT)
-    if painter.has_font:
-        runtime.host.illustrators["map"] = painter.illustrate_map
-        runtime.illustrate_report = lambda message: painter.report(message.text)
+
+    # Once other people's plugins are loaded, so that one with a page at the root keeps it.
+    @nonebot.get_driver().on_startup
+    async def add_front() -> None:
+        app.add_api_route("/", _front, methods=["GET", "HEAD"])

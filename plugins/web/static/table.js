@@ -2,10 +2,13 @@
 (function () {
   "use strict";
   const POLL_MILLISECONDS = 20000;
+  const WATCH_MILLISECONDS = 2000;
   const one = (selector, root) => (root || document).querySelector(selector);
   const all = (selector, root) => Array.from((root || document).querySelectorAll(selector));
   const memoryKey = "typed:" + location.pathname;
   const unfolded = new Set();
+  // The names of boxes whose text is kept only while the page is open.
+  const secret = new Set();
   let typed = {};
   let busy = false;
   let newest = 0;
@@ -14,7 +17,8 @@
   try { typed = JSON.parse(sessionStorage.getItem(memoryKey)) || {}; } catch (error) { typed = {}; }
   function remember(key, values) {
     typed[key] = values;
-    try { sessionStorage.setItem(memoryKey, JSON.stringify(typed)); } catch (error) { /* It lasts until a reload. */ }
+    const kept = JSON.stringify(typed, (name, value) => secret.has(name) ? undefined : value);
+    try { sessionStorage.setItem(memoryKey, kept); } catch (error) { /* It lasts until a reload. */ }
   }
 
   const editable = (form) => all("input:not([type=hidden]):not([type=file]), select, textarea", form);
@@ -41,6 +45,7 @@
     arrange(form);
     const values = {};
     editable(form).forEach((control) => {
+      if ("secret" in control.dataset) secret.add(control.name);
       if (control.type !== "radio" || control.checked) values[control.name] = control.value;
     });
     if (form.dataset.key) remember(form.dataset.key, values);
@@ -128,7 +133,8 @@
       one("[data-draft].unsaved").scrollIntoView({ block: "center" });
       return tell("还有改了没保存的正文，请先保存。");
     }
-    if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+    const question = button && button.dataset.confirm || form.dataset.confirm;
+    if (question && !confirm(question)) return;
     busy = true;
     newest += 1;
     document.body.classList.add("busy");
@@ -139,6 +145,7 @@
 
   async function go(link) {
     const turn = ++newest;
+    link.classList.add("loading");
     try {
       const page = await parse(await fetch(link.href));
       if (turn !== newest) return;
@@ -166,6 +173,18 @@
       swap(page, "live");
       wake();
     } catch (error) { /* The next round tries again. */ }
+  }
+
+  // One part of a page that follows the server closely, even while something is being typed beside it.
+  async function watch() {
+    const part = one("[data-watch]");
+    if (part && !document.hidden) {
+      try {
+        const fresh = (await parse(await fetch(location.href))).getElementById(part.id);
+        if (fresh.outerHTML !== part.outerHTML) part.replaceWith(fresh);
+      } catch (error) { part.classList.add("unheard"); }
+    }
+    setTimeout(watch, WATCH_MILLISECONDS);
   }
 
   // Only a person's own doing shows that they are there, so a page left open on a desk does not.
@@ -248,6 +267,7 @@
   document.addEventListener("visibilitychange", attend);
   document.addEventListener("pointerdown", attend);
   setInterval(poll, POLL_MILLISECONDS);
+  setTimeout(watch, WATCH_MILLISECONDS);
   attend();
   wake();
 })();
