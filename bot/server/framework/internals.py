@@ -9,6 +9,7 @@ from typing import Any
 
 import nonebot
 from nonebot.adapters import Adapter, Bot
+from nonebot.config import Env
 from nonebot.drivers import Request, Response, WebSocket
 from nonebot.drivers.fastapi import FastAPIWebSocket
 
@@ -20,6 +21,8 @@ current_socket: ContextVar[WebSocket] = ContextVar("socket")
 
 
 def init(env_file: Path | None, encoding: str, values: dict[str, Any]) -> None:
+    # Only to choose a `.env.prod`, which is not used, NoneBot would first read `.env` as UTF-8.
+    Env.model_config["env_file"] = None  # type: ignore[typeddict-unknown-key]
     # A bare path would be read together with `.env`.
     nonebot.init(_env_file=(env_file or os.devnull,), _env_file_encoding=encoding, **values)
 

@@ -29,7 +29,9 @@ def test_a_call_takes_its_timeout_by_that_name():
 def test_the_settings_file_is_chosen_and_the_hooks_are_found(tmp_path, monkeypatch):
     monkeypatch.setattr(nonebot, "_driver", None)
     monkeypatch.setattr(nonebot, "logger", type("Silent", (), {"__getattr__": lambda self, _: lambda *a, **k: self})())
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "chosen").write_text("GREETING=你好", "utf-16")
+    (tmp_path / ".env").write_text("GREETING=再见", "utf-16")
     internals.init(tmp_path / "chosen", "utf-16", {})
     assert nonebot.get_driver().config.greeting == "你好"
     nonebot.get_driver().on_startup(print)
