@@ -13,6 +13,7 @@ import pytest
 from tests.support.napcat import NapCat
 from tests.support.process import TOKEN, Bot, environment, eventually, free_port, python, zishi
 from tests.support.said import said, says
+from tests.support.terminal import Terminal
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the test needs a pseudo-terminal")
 
@@ -89,21 +90,6 @@ def test_restoring_in_another_folder_says_that_it_is_new(played, tmp_path):
     assert said(output, "start.restored_to_new_home") == [{"home": str(tmp_path / "save")}]
 
 
-class Terminal:
-    def __init__(self):
-        self.screen, self.device = os.openpty()
-        os.set_blocking(self.screen, False)
-        self.shown = b""
-
-    def shows(self, words):
-        try:
-            while chunk := os.read(self.screen, 65536):
-                self.shown += chunk
-        except BlockingIOError:
-            pass
-        return words.encode() in self.shown
-
-
 @contextmanager
 def on_a_terminal(folder, **settings):
     terminal, port = Terminal(), free_port()
@@ -126,7 +112,9 @@ def on_a_terminal(folder, **settings):
 @on_linux
 def test_a_terminal_is_shown_the_tokens(tmp_path):
     with on_a_terminal(tmp_path) as (terminal, _, _):
-        eventually(lambda: all(map(terminal.shows, tokens_in(tmp_path / "save"))))
+        napcat, console = tokens_in(tmp_path / "save")
+        eventually(lambda: terminal.shows(napcat) and terminal.shows(console))
+        assert terminal.shown.index(console.encode()) < terminal.shown.index(napcat.encode())
 
 
 NOISY = """

@@ -63,6 +63,20 @@ class Page:
         return Page(self.site, f"/table/{response.headers['location']}")
 
 
+def copyable(response):
+    """What a page's copy buttons hold, in order."""
+    return [html.unescape(value) for value in re.findall('data-copy="(.*?)"', response.text)]
+
+
+def accounts_on(response):
+    """The state that the console shows for each."""
+    return dict(re.findall('data-account="(.*?)" data-state="(.*?)"', response.text))
+
+
+def downloads_on(response):
+    return [response.url.join(html.unescape(link)) for link in re.findall('href="([^"]*)" download', response.text)]
+
+
 class Site(Bot):
     def start(self):
         super().start()

@@ -22,7 +22,7 @@ current_socket: ContextVar[WebSocket] = ContextVar("socket")
 
 def init(env_file: Path | None, encoding: str, values: dict[str, Any]) -> None:
     # Only to choose a `.env.prod`, which is not used, NoneBot would first read `.env` as UTF-8.
-    Env.model_config["env_file"] = None  # type: ignore[typeddict-unknown-key]
+    Env.model_config["env_file"] = None
     # A bare path would be read together with `.env`.
     nonebot.init(_env_file=(env_file or os.devnull,), _env_file_encoding=encoding, **values)
 

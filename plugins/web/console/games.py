@@ -36,10 +36,20 @@ class Listed:
     group: str | None
     account: Account | None
     failed: int
+    held: int
 
 
 def _mail(which: ColumnElement[bool]) -> ColumnElement[int]:
     return select(func.count()).where(schema.outbox.c.game_id == schema.games.c.id, which).scalar_subquery()
+
+
+def _held() -> ColumnElement[int]:
+    """In a running game, as of the group's last message. Where all mail is held, a count that moved with each letter
+    or question would tell who is alive and when others are asked."""
+    games, mail, outbox = schema.games.c, schema.mail.c, schema.outbox.c
+    public = select(mail.created_at).where(mail.game_id == games.id, mail.audience == GROUP).correlate(schema.games)
+    known = outbox.created_at <= public.order_by(mail.serial.desc()).limit(1).scalar_subquery()
+    return _mail((outbox.status == "pending") & outbox.held & ((games.stage != "running") | known))
 
 
 def _public_status(host: Host, library: Library, db: Connection, row: Row[Any]) -> tuple[Status | None, str]:
@@ -59,7 +69,8 @@ def facts(host: Host, accounts: Sequence[Account], page: int) -> dict[str, Any]:
     games, rulesets = schema.games.c, host.registry.rulesets
     library, by_id = Library(rulesets), {one.id: one for one in accounts}
     failed = _mail(schema.outbox.c.status == "failed").label("failed")
-    query = select(schema.games, failed).order_by(games.live_group.is_(None), failed.desc(), games.id.desc())
+    query = select(schema.games, failed, _held().label("held"))
+    query = query.order_by(games.live_group.is_(None), failed.desc(), games.id.desc())
     with (reader_of(host.engine) or host.engine).connect() as db:
         total, live = db.execute(select(func.count(), func.count(games.live_group))).one()
         last = max(1, -(-total // GAMES_A_PAGE))
@@ -74,6 +85,7 @@ def facts(host: Host, accounts: Sequence[Account], page: int) -> dict[str, Any]:
                 None if row.account == links.ACCOUNT else identity.bare(row.group_id),
                 by_id.get(row.account),
                 row.failed,
+                row.held,
             )
             for row in db.execute(query.limit(GAMES_A_PAGE).offset((page - 1) * GAMES_A_PAGE)).all()
         ]
