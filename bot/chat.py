@@ -17,10 +17,14 @@ _UNSTORABLE = re.compile(f"[\0\ud800-\udfff{HIDDEN}]")
 Kind = Literal["picture", "sticker", "file", "voice", "video", "forward", "transfer", "card"]
 
 
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
 def _make_storable(holder: object, *names: str) -> None:
     for name in names:
         if _UNSTORABLE.search(value := getattr(holder, name)):
-            object.__setattr__(holder, name, _UNSTORABLE.sub("\ufffd", value))
+            object.__setattr__(holder, name, storable(value))
 
 
 @dataclass(frozen=True)

@@ -117,9 +117,9 @@ def _attended(message: Incoming, piece: Callable[[Session], Result], session: Se
     return result
 
 
-def start_prompt_timers(session: Session, game_id: int, keys: str) -> None:
-    """The message that carried these prompts has arrived."""
-    session.apply(session.game(game_id), Input(verb="delivered", actor=CLOCK, text=keys, at=session.now))
+def note_delivery(session: Session, game_id: int, keys: str, verb: str = "delivered") -> None:
+    """The message that carried these prompts has arrived, or with "undelivered" waits for its reader."""
+    session.apply(session.game(game_id), Input(verb=verb, actor=CLOCK, text=keys, at=session.now))
 
 
 def first_sighting(session: Session, event_key: str | None) -> bool:

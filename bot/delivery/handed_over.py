@@ -22,5 +22,10 @@ class HandedOver:
         while len(self._at) > _REMEMBERED:
             del self._at[next(iter(self._at))]
 
+    def forget(self, message: Outgoing) -> None:
+        """The platform would not take it."""
+        for key in message.prompts.split("\n"):
+            self._at.pop((message.game_id, key), None)
+
     def when(self, game_id: int, key: str) -> datetime | None:
         return self._at.get((game_id, key))

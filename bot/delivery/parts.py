@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from bot.delivery.buttons import Button, buttons_of
 from bot.messages import facts_shown_by, questions_among, render
 from bot.quoting import BAR, inline
 from rules.core.text.notices import Text, say
@@ -25,10 +26,13 @@ class Worded:
     words: str
     # The words of each question in it, in order.
     questions: Sequence[str] = ()
+    buttons: Sequence[Button] = ()
 
 
 def worded(text: Text, game: str = "", lane: int = 0) -> Worded:
-    return Worded(render(text, game, lane), [render(question, game, lane) for question in questions_among([text])])
+    questions = list(questions_among([text]))
+    buttons = [button for question in questions for button in buttons_of(question, game, lane)]
+    return Worded(render(text, game, lane), [render(question, game, lane) for question in questions], buttons)
 
 
 def headed(text: Text, game: str, lane: int = 0) -> Worded:
@@ -42,7 +46,8 @@ def headed(text: Text, game: str, lane: int = 0) -> Worded:
 
 def joined(messages: Sequence[Worded]) -> Worded:
     questions = [question for one in messages for question in one.questions]
-    return Worded("\n\n".join(one.words for one in messages), questions)
+    buttons = [button for one in messages for button in one.buttons]
+    return Worded("\n\n".join(one.words for one in messages), questions, buttons)
 
 
 def _cut(line: str) -> Iterator[str]:

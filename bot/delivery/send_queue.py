@@ -1,6 +1,7 @@
 """One account's deliveries: a queue for each chat, with one call in flight and a few retries.
 
-`pace.py` says when the next message may go, and `turns.py` which.
+`pace.py` says when the next message may go, and `turns.py` which, and `rationing.py` what goes together where the
+platform counts messages.
 """
 
 import asyncio
@@ -15,6 +16,7 @@ from loguru import logger
 
 from bot import identity
 from bot.delivery.pace import Pace
+from bot.delivery.rationing import Ration, Rationing
 from bot.delivery.transport import SendResult
 from bot.delivery.turns import Turns, asker_of, chat_of, with_answer
 from bot.store.outbox import ANSWERS, Outgoing
@@ -60,8 +62,10 @@ class SendQueue:
         interval: float,
         # Is told each attempt's result: "sent", "pending" (it will be tried again), "failed" or "stale".
         report: Callable[[Outgoing, str], None],
+        ration: Ration | None = None,
     ) -> None:
         self._send = send
+        self._rationing = ration and Rationing(ration)
         self._report = report
         self._pace = Pace(interval) if interval else None
         self._turns = Turns()
@@ -162,7 +166,8 @@ class SendQueue:
         if self._hold and time.monotonic() - self._hold.probed_at >= self._hold.probe_every:
             self._choose_probe(self._hold)
         resting, self._resting = self._resting, set()
-        self._refile(resting)
+        # A ration also runs out by itself.
+        self._refile(self._chats if self._rationing else resting)
 
     async def finish(self, patience: float) -> None:
         """Starts nothing more, and waits for the answers to what is under way."""
@@ -191,7 +196,7 @@ class SendQueue:
     def _sendable(self, key: _Key) -> list[Outgoing]:
         """Oldest first. Only answers pass a message that keeps failing."""
         messages, now = self._chats[key].messages, time.time()
-        if not messages or self._is_muted(key):
+        if not messages or self._is_muted(key) or (self._rationing and self._rationing.ration.wait(key)):
             return []
         if self._hold:
             return list(filter(self._hold.lets_go, messages))
@@ -211,6 +216,8 @@ class SendQueue:
             chat.remove(answers := [message for message in chat.messages if message.kind in ANSWERS])
             for message in answers:
                 self._report(message, "failed")
+        for message in self._rationing.newly_waiting(key, chat.messages) if self._rationing else ():
+            self._report(message, "pending")
         sendable = self._sendable(key)
         answering = {message.kind in ANSWERS for message in sendable}
         for ready, has_one in ((self._answering, True in answering), (self._pushing, False in answering)):
@@ -222,6 +229,8 @@ class SendQueue:
             del self._chats[key]
             self._resting.discard(key)
             self._turns.forget_reader(key)
+            if self._rationing:
+                self._rationing.forget(key)
         elif len(sendable) < len(chat.messages):
             self._resting.add(key)
 
@@ -300,14 +309,18 @@ class SendQueue:
 
     async def _deliver(self, key: _Key, messages: Sequence[Outgoing], *, pushed: bool) -> None:
         first, *others = messages
+        if self._rationing:
+            # Only now, when all that one transaction wrote has been added.
+            first = bundle = self._rationing.bundle(key, self._sendable(key) or messages)
+            messages = bundle.parts
+        elif others:
+            first = replace(first, text="\n\n".join(one.text for one in messages))
         try:
-            result = await self._send(
-                replace(first, text="\n\n".join(one.text for one in messages)) if others else first
-            )
+            result = await self._send(first)
         except Exception:
             logger.exception("发送时出错")
             result = SendResult.UNKNOWN
-        if result is SendResult.STALE and pushed and self._pace:
+        if result in (SendResult.STALE, SendResult.DEFERRED) and pushed and self._pace:
             self._pace.take_back_push()
         statuses = [(message, self._status(message, result)) for message in messages]
         chat = self._chats[key]
@@ -325,6 +338,8 @@ class SendQueue:
             self._hold.probe = None
         if result in (SendResult.SENT, SendResult.STALE):
             return "sent" if result is SendResult.SENT else "stale"
+        if result is SendResult.DEFERRED:
+            return None
         if self._hold:
             self._hold.tried[id(message)] = message
         return None if self._hold or self._is_muted(chat_of(message)) else _count_failure(message, result)

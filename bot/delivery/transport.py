@@ -13,6 +13,8 @@ class SendResult(Enum):
     FAILED = "failed"
     # It may or may not have arrived.
     UNKNOWN = "unknown"
+    # The platform takes no more for this chat just now, which is no fault. Its `Ration` says for how long.
+    DEFERRED = "deferred"
     # It was no longer worth sending. No transport returns this.
     STALE = "stale"
 

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from sqlalchemy import Connection
 
 from bot.chat import Incoming
+from bot.delivery import buttons
 from bot.delivery.parts import Worded, headed, joined, split_parts, worded
 from bot.delivery.perishable import Perishable, occasion
 from bot.messages import render
@@ -116,7 +117,8 @@ class OutboxWriter:
         self, to: Address, kind: str, message: Worded, turn: str, game_id: int | None = None, mail_id: int | None = None
     ) -> list[dict[str, Any]]:
         common = {"kind": kind, "game_id": game_id, "mail_id": mail_id, "created_at": self.now.timestamp()}
-        plain = {"turn": turn, "prompts": "", "perishable": "", "buttons": "", "picture": None, "last": False}
-        rows = [vars(to) | common | plain | {"text": part} for part in split_parts(message)]
+        plain = {"turn": turn, "prompts": "", "perishable": "", "picture": None, "last": False}
+        parts = [{"text": part, "buttons": buttons.stored_for(part, message.buttons)} for part in split_parts(message)]
+        rows = [vars(to) | common | plain | part for part in parts]
         rows[-1]["last"] = True
         return rows

@@ -9,9 +9,11 @@ from bot.games.faults import tell_gm
 from bot.games.session import Session
 from bot.store import members, outbox, schema
 from bot.store.outbox import Outgoing
+from bot.store.sightings import not_lately
 from rules.core.text.notices import Text, say
 
 SAME_READER_FLAGGED_AFTER = timedelta(hours=12)
+HELD_TOLD_AGAIN_AFTER = timedelta(days=7)
 
 
 def reader_of(session: Session, game_id: int, message: Outgoing) -> Text:
@@ -26,6 +28,23 @@ def note_pictures_left_out(session: Session, message: Outgoing) -> None:
     if message.game_id is not None:
         text = say("files.undelivered", reader=reader_of(session, message.game_id, message))
         tell_gm(session, message.game_id, text, but=message.recipient if message.private else None)
+
+
+def note_words_left_out(session: Session, message: Outgoing) -> None:
+    """Nor is this for a letter's writer. Its reader has been shown where the gap is."""
+    if message.game_id is not None:
+        text = say("official.words_refused", reader=reader_of(session, message.game_id, message))
+        tell_gm(session, message.game_id, text, but=message.recipient if message.private else None)
+
+
+def note_held(session: Session, message: Outgoing) -> None:
+    """The GM can ask a reader, or the group's owner, to allow pushes. A reader matters once a question waits."""
+    game_id, key = message.game_id, f"held:{message.game_id}:{message.recipient}"
+    if game_id is None or (message.private and not message.prompts):
+        return
+    if not_lately(session.db, key, session.now, HELD_TOLD_AGAIN_AFTER):
+        text = say("official.held_for", reader=reader_of(session, game_id, message), private=message.private)
+        tell_gm(session, game_id, text, but=message.recipient if message.private else None)
 
 
 def give_up(session: Session, message: Outgoing) -> None:

@@ -13,7 +13,7 @@ from rules.core.model.state import Attendance, GameState
 from rules.core.text.notices import CLOCK, Notice, Refusal
 
 # The clock's verbs that no alarm of the game's own stands for, and that decide nothing.
-UPKEEP = ("announce", "delivered", "outage")
+UPKEEP = ("announce", "delivered", "undelivered", "outage")
 
 
 class Unfaithful(Exception):

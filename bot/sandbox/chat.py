@@ -14,7 +14,7 @@ from bot.chat import Incoming
 from bot.commands.call import Registry
 from bot.commands.registry import load_registry
 from bot.commands.result import Result
-from bot.host import Host, start_prompt_timers
+from bot.host import Host, note_delivery
 from bot.store import games, members
 from bot.store.database import MEMORY, open_database
 from bot.store.games import Game
@@ -73,7 +73,7 @@ class Sandbox:
             rows = sorted(session.db.execute(_TAKE_ALL))
             for row in rows:
                 if row.prompts:
-                    start_prompt_timers(session, row.game_id, row.prompts)
+                    note_delivery(session, row.game_id, row.prompts)
         lines = [
             Line(self.now, row.private, identity.bare(row.recipient), None, row.text, row.kind, row.picture)
             for row in rows

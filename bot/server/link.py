@@ -1,33 +1,30 @@
-"""One connected bot account: its pulse, its due games and the record of its deliveries."""
+"""One connected bot account: its pulse, its due games and its queue."""
 
-import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass
 from functools import partial
 
 from loguru import logger
 
 from bot import identity
 from bot.delivery.handed_over import HandedOver
+from bot.delivery.rationing import Ration
 from bot.delivery.send_queue import BACKOFF, SendQueue
-from bot.delivery.transport import SendResult, Transport, Unattended
-from bot.games import stale, undelivered, unheard
+from bot.delivery.transport import Transport, Unattended
+from bot.games import unheard
 from bot.games.session import Session
-from bot.host import start_prompt_timers
-from bot.server import pictures
+from bot.server.dispatch import Dispatch
 from bot.server.job_queue import Job
 from bot.server.jobs import Jobs
+from bot.server.results import Results
 from bot.server.watch import Watch
 from bot.store import games, links, outbox
 from bot.store.migrations.format1.identities import confirm_platform
 from bot.store.outbox import Outgoing
-from rules.core.text.pictures import shown
 
 MARK_EVERY = 10.0
-# Results are stored together this long after the first, to spare the disk a sync for each.
-SETTLE_AFTER = 0.2
 
 
 def _uptime() -> float:
@@ -56,13 +53,16 @@ class Link:
         send_interval: float,
         picture_for: Callable[[Outgoing], Awaitable[bytes | None]],
         handed_over: HandedOver,
+        ration: Ration | None,
     ) -> None:
-        self._jobs, self._picture_for, self._handed_over = jobs, picture_for, handed_over
+        self._jobs = jobs
         self.account = account
         self.transport = transport
         self.chat = not isinstance(transport, Unattended)
-        self.queue = SendQueue(self._send, send_interval if self.chat else 0, self._note_result)
-        self._results: list[tuple[Outgoing, str]] = []
+        self._results = Results(jobs, lambda ids: self.queue.known.difference_update(ids))
+        self.queue: SendQueue = SendQueue(
+            lambda message: self._dispatch.send(message), send_interval if self.chat else 0, self._results.note, ration
+        )
         self._pulse = _uptime()
         self._marked_at = 0.0
         # The account may have been deaf since its last stored mark.
@@ -75,6 +75,7 @@ class Link:
         self._woken: set[int] = set()
         self._woken_at = 0.0
         self.watch = Watch(account, transport, self.queue, self._hearing_changed)
+        self._dispatch: Dispatch = Dispatch(jobs, self.watch, self.chat, picture_for, handed_over)
 
     def _hearing_changed(self) -> None:
         if not self.watch.hears:
@@ -86,9 +87,10 @@ class Link:
         elif not self._closed:
             self.go_round()
 
-    def _mark_last_heard(self) -> None:
+    def _mark_last_heard(self, at_latest: float = math.inf) -> None:
         if self.hears:
-            self._jobs.submit(partial(self._mark, self.watch.life.heard_at(time.time()), tuple(self._rounds_open)))
+            heard_at = min(self.watch.life.heard_at(time.time()), at_latest)
+            self._jobs.submit(partial(self._mark, heard_at, tuple(self._rounds_open)))
 
     def _mark(self, heard_at: float, rounds_ahead: Iterable[Job], session: Session) -> None:
         # If one has failed since this was queued, the old mark must stay: it dates that outage.
@@ -111,7 +113,7 @@ class Link:
         self.feel_pulse()
         self.watch.tick()
         self.queue.tick()
-        self._settle()
+        self._results.settle()
         if not self._rounds_open:
             self.go_round()
 
@@ -155,8 +157,8 @@ class Link:
                 logger.info("账号 {} 中断了 {:.0f} 分钟，各团按掉线规则处理", name, found.outage / 60)
             self.queue.keep_only(found.pending)
             for message in found.new:
-                # The clock may have been set back since it was stored.
-                message.next_try = min(message.next_try, time.time() + max(BACKOFF))
+                # The clock may have been set back since it was stored. Any wait but a retry's is the ration's to say.
+                message.next_try = min(message.next_try, time.time() + max(BACKOFF)) if message.attempts else 0
             self.queue.add(found.new)
             self._wake(found.due)
             self.watch.checkup.consider(timer_waits=found.unvouched and self.watch.hears)
@@ -173,65 +175,11 @@ class Link:
     def hears(self) -> bool:
         return not (self._closed or self._returning)
 
-    def close(self) -> None:
+    def close(self, deaf_since: float | None = None) -> None:
+        """`deaf_since` is when it stopped hearing, if that was before now."""
         self.feel_pulse()
         self.watch.checkup.cancel()
         self.queue.close()
-        self._settle()
-        self._mark_last_heard()
+        self._results.settle()
+        self._mark_last_heard(deaf_since or math.inf)
         self._closed = True
-
-    async def _what_holds(self, message: Outgoing) -> str | None:
-        try:
-            return await self._jobs.run(lambda session: stale.what_holds(session, message))
-        except Exception:
-            # Its game cannot be read just now, and a stale message does less harm than a lost one.
-            return message.text
-
-    async def _send(self, message: Outgoing) -> SendResult:
-        if message.perishable and self.chat and abs(time.time() - message.created_at) > stale.FRESH_FOR:
-            if (text := await self._what_holds(message)) is None:
-                return SendResult.STALE
-            message = replace(message, text=text)
-        # Pictures are what QQ blocks first, so a retry goes without the bot's own.
-        plain = message.attempts or not self.chat
-        picture = None if plain else message.picture or await self._picture_for(message)
-        drawn = [picture] if picture else []
-        self._handed_over.note(message, datetime.now(UTC))
-        if self.chat and shown(message.text) != message.text:
-            return await pictures.send(self._jobs, self.watch, message, drawn)
-        return await self.watch.send(message, drawn)
-
-    def _note_result(self, message: Outgoing, status: str) -> None:
-        if message.id is not None:
-            if not self._results:
-                asyncio.get_running_loop().call_later(SETTLE_AFTER, self._settle)
-            self._results.append((message if status == "sent" else replace(message), status))
-
-    def _settle(self) -> None:
-        results, self._results = self._results, []
-        if results:
-            self._jobs.submit(partial(_store_results, results), partial(self._settled, results))
-
-    def _settled(self, results: list[tuple[Outgoing, str]], job: Job) -> None:
-        if job.error:
-            self._results[:0] = results
-            return
-        self.queue.known.difference_update(message.id for message, status in results if status != "pending")
-        prompts: dict[int, list[str]] = {}
-        for message, status in results:
-            if status == "sent" and message.prompts and message.game_id is not None:
-                prompts.setdefault(message.game_id, []).append(message.prompts)
-        # If a crash comes first, these timers start by themselves a little later.
-        for game_id, keys in prompts.items():
-            self._jobs.submit_for_game(partial(start_prompt_timers, game_id=game_id, keys="\n".join(keys)))
-
-
-def _store_results(results: list[tuple[Outgoing, str]], session: Session) -> None:
-    for message, status in results:
-        if status == "pending":
-            outbox.note_attempt(session.db, message, status)
-        elif status == "failed":
-            undelivered.give_up(session, message)
-    done = [message.id for message, status in results if status in ("sent", "stale") and message.id]
-    outbox.remove(session.db, done)

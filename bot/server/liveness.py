@@ -86,7 +86,7 @@ class Liveness:
         if result is SendResult.SENT:
             self.note_confirmed(now)
             self._blocked.discard(reader)
-        elif reader not in self._blocked and reader not in self._failing:
+        elif result is not SendResult.DEFERRED and reader not in self._blocked and reader not in self._failing:
             self._failing[reader] = result
             if result is SendResult.UNKNOWN or len(self._failing) >= SEVERAL_READERS:
                 self.doubt(now)

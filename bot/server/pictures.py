@@ -30,9 +30,14 @@ def _load(tokens: Sequence[str], game_id: int | None, session: Session) -> list[
     return contents
 
 
+async def stored_for(jobs: Jobs, message: Outgoing) -> list[bytes]:
+    tokens = tokens_in(message.text)
+    return await jobs.run(partial(_load, tokens, message.game_id)) if tokens else []
+
+
 async def send(jobs: Jobs, watch: Watch, message: Outgoing, drawn: Sequence[bytes]) -> SendResult:
     """`drawn` are the bot's own, which follow."""
-    contents = await jobs.run(partial(_load, tokens_in(message.text), message.game_id))
+    contents = await stored_for(jobs, message)
     message = replace(message, text=shown(message.text))
     if message.attempts < TRIES or not contents:
         return await watch.send(message, [*contents, *drawn])

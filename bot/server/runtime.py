@@ -14,6 +14,7 @@ from bot.chat import Attachment, Fetched, Incoming, NotFetched
 from bot.commands.attachments import needs_an_answer
 from bot.commands.automatic import has_command_word
 from bot.commands.result import Reply, Result
+from bot.delivery.rationing import Ration
 from bot.delivery.transport import Transport, Unattended
 from bot.delivery.writer import reply_address
 from bot.games.session import Session
@@ -116,21 +117,28 @@ class Runtime:
         """An account that is connected whenever the bot runs, and whose messages count as delivered at once."""
         self._unattended.append(account)
 
-    def connect(self, account: str, transport: Transport) -> None:
+    def connect(self, account: str, transport: Transport, ration: Ration | None = None) -> None:
         self.disconnect(account)
         link = self.links[account] = Link(
-            self.jobs, account, transport, self.settings.send_interval, self.picture_for, self.host.handed_over
+            self.jobs, account, transport, self.settings.send_interval, self.picture_for, self.host.handed_over, ration
         )
         self.silences.restore(account)
         link.go_round()
         if link.chat:
             logger.info("账号 {} 已连接", identity.short(account))
 
-    def disconnect(self, account: str) -> None:
+    def disconnect(self, account: str, deaf_since: float | None = None) -> None:
         if link := self.links.pop(account, None):
-            link.close()
+            link.close(deaf_since)
             if link.chat:
                 logger.warning("账号 {} 已断开，它的团在恢复连接前不会结算", identity.short(account))
+
+    def note_trouble(self, account: str, trouble: Text | None) -> None:
+        if trouble is None:
+            self.troubles.pop(account, None)
+        elif trouble != self.troubles.get(account):
+            self.troubles[account] = trouble
+            logger.warning("账号 {}：{}", identity.short(account), render(trouble))
 
     async def picture_for(self, message: Outgoing) -> bytes | None:
         public_report = message.kind == "report" and message.last and not message.private
@@ -158,6 +166,13 @@ class Runtime:
         finally:
             for download in downloads:
                 download.cancel()
+
+    def note_life(self, message: Incoming) -> None:
+        """What a message from the platform shows of its account and its group."""
+        if link := self.links.get(message.account):
+            link.watch.note_message(message.delay.total_seconds())
+        if message.group_id:
+            self.silences.hear(message.account, message.group_id, admin=message.group_admin)
 
     def hear(self, message: Incoming, pass_on: Callable[[], None] | None = None) -> None:
         """Takes a chat message. Its place in line is fixed before this returns, and replies go out by themselves.

@@ -23,7 +23,7 @@ def _forget_old(session: Session) -> None:
     events, outbox = schema.seen_events, schema.outbox
     session.db.execute(delete(events).where(events.c.at < (session.now - EVENTS_REMEMBERED).timestamp()))
     old = outbox.c.created_at < (session.now - FAILED_MAIL_KEPT).timestamp()
-    session.db.execute(delete(outbox).where(old, outbox.c.status != "pending"))
+    session.db.execute(delete(outbox).where(old, (outbox.c.status != "pending") | outbox.c.held))
 
 
 def attach(runtime: Runtime) -> None:

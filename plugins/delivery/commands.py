@@ -19,6 +19,16 @@ def _send_again(call: Call, failed: list[Outgoing]) -> None:
         call.reply(say("delivery.dropped", count=dropped))
 
 
+def _by_reader(call: Call, messages: list[Outgoing]) -> list[Fact]:
+    chats: dict[tuple[bool, str], list[Outgoing]] = {}
+    for message in messages:
+        chats.setdefault((message.private, message.recipient), []).append(message)
+    return [
+        [reader_of(call.session, call.game.id, own[0]), len(own), any(one.kind == "report" for one in own)]
+        for own in chats.values()
+    ]
+
+
 def show(call: Call) -> None:
     game, wanted = call.game, squash(call.argument).rstrip(CLOSING)
     if wanted not in ("", "重发"):
@@ -28,14 +38,9 @@ def show(call: Call) -> None:
     if wanted and failed:
         _send_again(call, failed)
         return
-    by_reader: dict[tuple[bool, str], list[Outgoing]] = {}
-    for message in failed:
-        by_reader.setdefault((message.private, message.recipient), []).append(message)
-    readers: list[Fact] = [
-        [reader_of(call.session, game.id, messages[0]), len(messages), any(one.kind == "report" for one in messages)]
-        for messages in by_reader.values()
-    ]
-    call.reply(say("delivery.status", readers=readers, waiting=len(undelivered) - len(failed)))
+    held = [message for status, message in undelivered if status == "pending" and message.held]
+    waiting = len(undelivered) - len(failed) - len(held)
+    call.reply(say("delivery.status", readers=_by_reader(call, failed), held=_by_reader(call, held), waiting=waiting))
 
 
 def move(call: Call) -> None:

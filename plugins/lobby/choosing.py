@@ -1,16 +1,19 @@
 """`.选`. Every question is numbered from 1, so a number counts only for a question that its sender can have read."""
 
+import re
 from datetime import datetime, timedelta
 
 from bot.commands.call import Call
 from bot.store import members
 from rules.core import prompts
 from rules.core.model.state import Prompt
-from rules.core.ruleset import Turn
+from rules.core.ruleset import AnyTurn, Turn
 from rules.core.text.notices import Refusal, Unsure
 
 # A question that went out this long after a number was received did so before the clock was set back.
 _CLOCK_SET_BACK = timedelta(minutes=1)
+# What a button adds to its number. See `bot/delivery/buttons.py`.
+_MARKED = re.compile(r"(.+?)\s*#([0-9a-f]{5})\s*")
 
 
 def _readable_since(call: Call, prompt: Prompt) -> datetime:
@@ -20,6 +23,8 @@ def _readable_since(call: Call, prompt: Prompt) -> datetime:
         return call.now - call.message.delay
     if handed_over and handed_over >= prompt.send_at:
         return handed_over
+    if prompt.held_for is not None:
+        return prompt.due
     return prompt.send_at if prompt.delivered else prompt.send_at + prompts.DELIVERY_GRACE
 
 
@@ -30,9 +35,21 @@ def _one_has_lapsed(call: Call) -> bool:
     return any(attendance and attendance.lapsed for attendance in attendances)
 
 
+def _press(call: Call, turn: AnyTurn, number: str, mark: str) -> None:
+    """A button names its question, and stays in the chat long after that one is over."""
+    if prompts.mark_of(prompts.numbered(turn, number)[0]) != mark:
+        shown = [prompts.describe(turn, one) for one in turn.state.prompts_for(call.actor) if one.announced]
+        raise Refusal("time.old_button", open=shown)
+    call.apply("choose", number)
+
+
 def choose(call: Call) -> None:
     game = call.game
-    prompt, choice = prompts.numbered(Turn(game.ruleset, game.state, game.pack, call.now, call.actor), call.argument)
+    turn = Turn(game.ruleset, game.state, game.pack, call.now, call.actor)
+    if pressed := _MARKED.fullmatch(call.argument):
+        _press(call, turn, *pressed.groups())
+        return
+    prompt, choice = prompts.numbered(turn, call.argument)
     sent = call.now - call.message.delay
     if call.message.game_id is not None:
         # A page shows a question as soon as there is one, and has been checked for showing this one when it was sent.

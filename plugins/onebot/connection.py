@@ -8,9 +8,7 @@ that are for other people's plugins go back to NoneBot through a `Forwarder`.
 import asyncio
 import hashlib
 import json
-import math
 import re
-import time
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -27,6 +25,7 @@ from bot.delivery.writer import Address
 from bot.games.company import note_departure
 from bot.games.session import Session
 from bot.host import first_sighting
+from bot.server.lag import Lag
 from bot.server.runtime import Runtime
 from bot.server.sharing import is_in_a_game
 from bot.store.groups import Silence
@@ -39,10 +38,6 @@ QUESTION_TIMEOUT = 10.0
 TOO_MANY_WAITING = "Zishi did not send this: too many of other plugins' messages are waiting"
 _SPEAKS = re.compile(r"^[._]?(send|forward|upload_(group|private)|handle_quick)|poke", re.IGNORECASE)
 _ROLES = ("user_id", "sender_id", "target_id", "operator_id", "peer_id")
-# In seconds. Events are dated to a whole one.
-_LONGEST_DELAY, _TIME_ROUNDING = 3600, 2
-# When every message has seemed held up for so long, our clock was set forward.
-_LONGEST_JAM = 600
 _BLANK = " \t\r\n\u3000\xa0\u2005\u200b"
 
 # ("text", words), ("at", user), ("quote", ""), or anything else that a message holds.
@@ -105,7 +100,7 @@ class Account:
         self.bare_id = identity.bare(account)
         # None unless other people's plugins are loaded.
         self.forwarder: Forwarder | None = None
-        self._least_lag = self._jammed_since = math.inf
+        self._lag = Lag()
         self._calls = calls
         self._sockets = sockets
         self._errands: set[asyncio.Task[None]] = set()
@@ -163,28 +158,23 @@ class Account:
             key = event_key(dated, self.bare_id, group, user, str(event["message_id"]), text)
         user_id, group_id = self.qualified(user), None if group is None else self.qualified(group)
         now = datetime.now(UTC)
-        delay = self._delay(now.timestamp() - _seconds(dated)) if dated else timedelta()
-        if link := self.runtime.links.get(self.id):
-            link.watch.note_message(delay.total_seconds())
-        if group_id:
-            self.runtime.silences.hear(self.id, group_id, admin=admin)
-        self.runtime.hear(
-            Incoming(
-                self.id,
-                user_id,
-                group_id,
-                text,
-                now,
-                key,
-                nickname,
-                mentioned,
-                admin,
-                delay=delay,
-                mentioned_later=later,
-                attachments=attachments,
-            ),
-            partial(self.forwarder.give, event) if self.forwarder else None,
+        delay = self._lag.delay(now.timestamp() - _seconds(dated)) if dated else timedelta()
+        message = Incoming(
+            self.id,
+            user_id,
+            group_id,
+            text,
+            now,
+            key,
+            nickname,
+            mentioned,
+            admin,
+            delay=delay,
+            mentioned_later=later,
+            attachments=attachments,
         )
+        self.runtime.note_life(message)
+        self.runtime.hear(message, partial(self.forwarder.give, event) if self.forwarder else None)
 
     def note_status(self, online: bool) -> None:
         if link := self.runtime.links.get(self.id):
@@ -193,15 +183,6 @@ class Account:
     def note_kick(self) -> None:
         if link := self.runtime.links.get(self.id):
             link.watch.note_kick()
-
-    def _delay(self, lag: float) -> timedelta:
-        """The least lag seen is the difference between the two clocks. One that jumps is a clock being set."""
-        now = time.monotonic()
-        if not 0 <= lag - self._least_lag <= _LONGEST_DELAY or now - self._jammed_since > _LONGEST_JAM:
-            self._least_lag = lag
-        seconds = max(0, lag - self._least_lag - _TIME_ROUNDING)
-        self._jammed_since = min(self._jammed_since, now) if seconds else math.inf
-        return timedelta(seconds=seconds)
 
     def share(self, event: Json, *, public: bool) -> None:
         """Offers other plugins an event that `hear` has not taken. A private one that names nobody is withheld."""

@@ -1,7 +1,7 @@
 """Pictures and files in OneBot 11: which segments are which, and how NapCat and LLBot hand them over."""
 
 from bot.chat import Attachment, Fetched, Kind, NotFetched
-from plugins.onebot import downloads
+from bot.server import downloads
 from plugins.onebot.asking import ask
 from plugins.onebot.connection import Account
 from plugins.onebot.forwarding import Json

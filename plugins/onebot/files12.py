@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Awaitable, Callable
 
 from bot.chat import Attachment, Fetched, Kind, NotFetched, TooLarge
-from plugins.onebot import downloads
+from bot.server import downloads
 from plugins.onebot.forwarding import Json
 
 _KINDS: dict[str, Kind] = {

@@ -35,9 +35,9 @@ SUMMARY = TypeAdapter(dict[str, Presence])
 def summary(state: GameState) -> dict[str, Presence]:
     """By seat, for those that have anything to note."""
     seats = {
-        seat: Presence(hours=one.hours, missed=bool(one.misses or one.lapsed))
+        seat: Presence(hours=one.hours, missed=bool(one.misses or one.lapsed or one.unreached))
         for seat, one in state.attendance.items()
-        if one.hours or one.misses or one.lapsed
+        if one.hours or one.misses or one.lapsed or one.unreached
     }
     for prompt in sorted(state.prompts, key=lambda prompt: prompt.send_at):
         if not (prompt.announced or prompt.public):
@@ -48,7 +48,8 @@ def summary(state: GameState) -> dict[str, Presence]:
 @verb("look")
 def look(turn: AnyTurn, text: str) -> None:
     """The actor has written something, or opened their page. So they are awake, and are waited for again."""
-    turn.state.attendance_of(turn.actor).lapsed = False
+    attendance = turn.state.attendance_of(turn.actor)
+    attendance.lapsed = attendance.unreached = False
     for prompt in turn.state.prompts_for(turn.actor):
         if not prompt.public and prompt.send_at > turn.now:
             prompts.send_now(turn, prompt)

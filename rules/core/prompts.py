@@ -11,10 +11,13 @@ from rules.core.syntax import for_table
 from rules.core.text.notices import GM, GROUP, Notice, Refusal, Text, say
 from rules.core.text.typed import Cursor
 from rules.core.time.deadlines import TOLERATED_OUTAGE
+from rules.core.time.hours import LEAST_CHANCE
 from rules.core.verbs import reads, verb
 
 DELIVERY_GRACE = timedelta(minutes=10)
 MISSES_BEFORE_ABSENT = 2
+# How much longer a question waits while it cannot be delivered.
+LONGEST_HOLD = timedelta(hours=24)
 
 
 def ask(
@@ -56,7 +59,7 @@ def ask(
 
 
 def _start_timer(turn: AnyTurn, prompt: Prompt, limit: timedelta | None) -> None:
-    prompt.patient = limit is None
+    prompt.patient, prompt.held_for = limit is None, None
     wakes = turn.state.hours_of(prompt.seat).next_awake if not prompt.public else turn.clock.next_waking
     prompt.send_at = wakes(turn.now)
     prompt.due = _runs_out(turn, prompt, prompt.send_at + DELIVERY_GRACE, limit)
@@ -73,7 +76,8 @@ def _runs_out(turn: AnyTurn, prompt: Prompt, since: datetime, limit: timedelta |
 
 
 def _limit_of(turn: AnyTurn, prompt: Prompt) -> timedelta | None:
-    return None if prompt.patient else turn.clock.waking_between(prompt.send_at + DELIVERY_GRACE, prompt.due)
+    due = prompt.due - (prompt.held_for or timedelta())
+    return None if prompt.patient else turn.clock.waking_between(prompt.send_at + DELIVERY_GRACE, due)
 
 
 def _number_choices(turn: AnyTurn, prompt: Prompt) -> None:
@@ -98,7 +102,7 @@ def reopen(turn: AnyTurn, asked: Sequence[Prompt]) -> None:
 def withdraw(turn: AnyTurn, prompt: Prompt) -> None:
     if prompt in turn.state.prompts:
         turn.state.prompts.remove(prompt)
-        if prompt.announced and prompt.choices and turn.actor != prompt.seat:
+        if prompt.announced and prompt.held_for is None and prompt.choices and turn.actor != prompt.seat:
             turn.state.attendance_of(prompt.seat).lapsed = True
 
 
@@ -117,6 +121,9 @@ def answer(turn: AnyTurn, prompt: Prompt, value: str) -> None:
 def play_default(turn: AnyTurn, prompt: Prompt) -> None:
     if prompt in turn.state.prompts:
         turn.settled[prompt.key] = None
+    if prompt.held_for is not None:
+        turn.state.attendance_of(prompt.seat).unreached = True
+        turn.tell(prompt.seat, say("time.never_arrived"))
     turn.decisions.append((prompt.seat, True))
     settle(turn, prompt, prompt.default.value)
     turn.ruleset.defaulted(turn, prompt)
@@ -124,6 +131,11 @@ def play_default(turn: AnyTurn, prompt: Prompt) -> None:
 
 def find(turn: AnyTurn, key: str) -> Prompt | None:
     return next((prompt for prompt in turn.state.prompts if prompt.key == key), None)
+
+
+def mark_of(prompt: Prompt) -> str:
+    """Tells it from its reader's earlier questions, and holds nothing but the time at which it was asked."""
+    return f"{round(prompt.send_at.timestamp() * 1000) % 0xFFFFF:05x}"
 
 
 def describe(turn: AnyTurn, prompt: Prompt) -> Text:
@@ -135,6 +147,7 @@ def describe(turn: AnyTurn, prompt: Prompt) -> Text:
         first=prompt.choices[0].number if prompt.choices and not practised else None,
         default=prompt.default.label,
         due=turn.clock.stamp(_shown_due(turn, prompt)),
+        mark=mark_of(prompt),
     )
 
 
@@ -145,6 +158,8 @@ def repeat(turn: AnyTurn, seat: str) -> list[Text]:
         if seat == turn.actor and not prompt.public and prompt.send_at > turn.now:
             send_now(turn, prompt)
             prompt.announced = prompt.delivered = True
+        elif seat == turn.actor and prompt.held_for is not None:
+            _hand_over(turn, prompt)
     return [describe(turn, prompt) for prompt in asked]
 
 
@@ -183,10 +198,45 @@ def announce_due(turn: AnyTurn, text: str) -> None:
     """Only wakes the game: the engine announces whatever is due after every input."""
 
 
+def post_key(written_at: datetime) -> str:
+    """Stands among the keys of prompts for what was said to the group at that moment."""
+    return f"{GROUP}@{written_at.isoformat()}"
+
+
+def _posts_among(keys: str) -> list[datetime]:
+    found = (key.partition("@") for key in keys.split("\n"))
+    return [datetime.fromisoformat(moment) for audience, _, moment in found if audience == GROUP]
+
+
+@verb("undelivered")
+def undelivered(turn: AnyTurn, keys: str) -> None:
+    """The platform will not take these until their reader writes."""
+    for written_at in _posts_among(keys):
+        turn.ruleset.post_held(turn, written_at)
+    for prompt in turn.state.prompts:
+        if prompt.key in keys.split("\n") and prompt.announced and not prompt.delivered and prompt.held_for is None:
+            prompt.held_for = timedelta() if turn.state.attendance_of(prompt.seat).unreached else LONGEST_HOLD
+            prompt.due += prompt.held_for
+
+
+def _hand_over(turn: AnyTurn, prompt: Prompt) -> bool:
+    """A held question has its whole time from now. True if the time that it shows would mislead."""
+    limit, shown = _limit_of(turn, prompt), prompt.due - (prompt.held_for or timedelta())
+    prompt.delivered, prompt.held_for = True, None
+    prompt.due = max(shown, _runs_out(turn, prompt, turn.now, limit))
+    return shown < min(_shown_due(turn, prompt), turn.now + LEAST_CHANCE)
+
+
 @verb("delivered")
 def delivered(turn: AnyTurn, keys: str) -> None:
+    for written_at in _posts_among(keys):
+        turn.ruleset.post_handed_over(turn, written_at)
     for prompt in turn.state.prompts:
-        if prompt.key not in keys.split("\n") or prompt.delivered:
+        if prompt.key not in keys.split("\n"):
+            continue
+        if prompt.held_for is not None and _hand_over(turn, prompt):
+            turn.tell(prompt.seat, say("time.arrived_late", due=turn.clock.stamp(_shown_due(turn, prompt))))
+        if prompt.delivered:
             continue
         due = _runs_out(turn, prompt, turn.now, _limit_of(turn, prompt))
         if turn.now < prompt.send_at + DELIVERY_GRACE:
@@ -198,7 +248,7 @@ def delivered(turn: AnyTurn, keys: str) -> None:
 @verb("expire")
 def expire(turn: AnyTurn, key: str) -> None:
     if prompt := find(turn, key):
-        if prompt.seat != GM and not prompt.aside:
+        if prompt.seat != GM and not (prompt.aside or prompt.held_for):
             turn.state.attendance_of(prompt.seat).misses += 1
         play_default(turn, prompt)
 

@@ -285,6 +285,14 @@ class Ruleset(ABC, Generic[S, P]):
         """A prompt took its default."""
         return
 
+    def post_held(self, turn: Turn[S, P], written_at: datetime) -> None:
+        """What was said to the group at that moment cannot be delivered until somebody there writes."""
+        return
+
+    def post_handed_over(self, turn: Turn[S, P], written_at: datetime) -> None:
+        """It has now arrived."""
+        return
+
     def house_changed(self, turn: Turn[S, P], rule: HouseRule, before: HouseRules) -> None:
         return
 

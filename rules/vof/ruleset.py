@@ -81,6 +81,12 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
     def thaw(self, turn: FateTurn, since: datetime, cause: Literal["pause", "outage"]) -> None:
         deadlines.thaw(turn, since, cause)
 
+    def post_held(self, turn: FateTurn, written_at: datetime) -> None:
+        deadlines.wait_for_post(turn, written_at)
+
+    def post_handed_over(self, turn: FateTurn, written_at: datetime) -> None:
+        deadlines.start_from_post(turn, written_at)
+
     def cut_off(self, state: FateState) -> datetime | None:
         return state.deadline
 

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from bot.server.link import SETTLE_AFTER
+from bot.server.results import SETTLE_AFTER
 from tests.bench import fairness, heavy, history
 from tests.bench.client import NO_GAME, connected
 from tests.bench.history import row
@@ -64,7 +64,7 @@ async def zishi_with(folder, wars):
     players = copy_wars(url, wars)
     bot = Bot(folder, url, EVE.timestamp() - 1800).start()
     try:
-        bot.inject(f"link.SETTLE_AFTER = {SETTLE_AFTER}")
+        bot.inject(f"results.SETTLE_AFTER = {SETTLE_AFTER}")
         async with connected(bot.port) as client:
             yield bot, client, players
     finally:

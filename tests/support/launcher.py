@@ -12,14 +12,14 @@ import nonebot
 import time_machine
 
 from bot.cli import main
-from bot.server import link
+from bot.server import link, results  # noqa: F401  (injected lines use `link`)
 from bot.server.states import WarmSession
 from plugins.web import links
 from tests.support import unsteady
 
 traveller = time_machine.travel(float(sys.argv.pop())).start()
 # Tests wait for the outbox to empty, hundreds of times a game.
-link.SETTLE_AFTER = 0.01
+results.SETTLE_AFTER = 0.01
 
 
 def scheduler():

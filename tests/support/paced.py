@@ -9,7 +9,7 @@ from bot import identity
 from bot.delivery import pace, send_queue
 from bot.delivery.send_queue import SendQueue
 from bot.delivery.transport import SendResult
-from bot.host import start_prompt_timers
+from bot.host import note_delivery
 from bot.sandbox.chat import ACCOUNT, Line
 from bot.store import outbox
 from tests.support.chat import Chat, Heard
@@ -52,7 +52,7 @@ class PacedChat(Chat):
         with self.host.session(self.now) as session:
             outbox.remove(session.db, [message.id])
             if message.prompts:
-                start_prompt_timers(session, message.game_id, message.prompts)
+                note_delivery(session, message.game_id, message.prompts)
         self.queue.known.discard(message.id)
 
     def deliver(self):

@@ -1,6 +1,6 @@
 """What every game stores, and the inputs that change it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -33,6 +33,8 @@ class Prompt(BaseModel):
     announced: bool = False
     # A seat may have two readers, or get its message twice; only the first arrival starts the timer.
     delivered: bool = False
+    # Set while the platform holds it for its reader: how much longer `due` waits on that account.
+    held_for: timedelta | None = None
     # It waits by its reader's hours, not for a fixed length.
     patient: bool = False
     # Nothing waits for it, and to let it lapse is no sign of absence.
@@ -45,6 +47,8 @@ class Attendance(BaseModel):
     misses: int = 0
     # A question has gone unanswered since the seat last wrote, so a number may still be meant for that one.
     lapsed: bool = False
+    # A question has lapsed undelivered since then, so the next ones are not kept open for its writing.
+    unreached: bool = False
     # The seat has picked a choice before, and so needs no telling how.
     practised: bool = False
 

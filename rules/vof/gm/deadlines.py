@@ -34,6 +34,7 @@ def move_deadline(turn: FateTurn, moment: datetime) -> None:
     _require_unpaused(turn)
     if turn.state.deadline is None:
         raise Refusal("vof.edit.no_deadline")
+    turn.state.unposted = None
     flow.announce(turn, _set(turn, min(moment, turn.now + LONGEST_DURATION)))
 
 
@@ -75,6 +76,24 @@ def thaw(turn: FateTurn, since: datetime, cause: Literal["pause", "outage"]) -> 
         later = max(later, turn.now + TIME_TO_RESEND)
     moved = _set(turn, turn.clock.next_waking(later))
     flow.publish(turn, say("vof.edit.thawed", outage=cause == "outage", moved=moved))
+
+
+def wait_for_post(turn: FateTurn, written_at: datetime) -> None:
+    """A riddle or a vote that the group has not been shown does not run out as if it had."""
+    state = turn.state
+    if state.deadline and not state.unposted and state.deadline == flow.deadline_from(turn, written_at):
+        state.unposted = written_at
+        _set(turn, turn.clock.next_waking(state.deadline + prompts.LONGEST_HOLD))
+
+
+def start_from_post(turn: FateTurn, written_at: datetime) -> None:
+    if turn.state.unposted != written_at:
+        return
+    turn.state.unposted = None
+    if turn.now - written_at <= prompts.DELIVERY_GRACE:
+        _set(turn, flow.deadline_from(turn, written_at))
+    else:
+        flow.publish(turn, _set(turn, flow.deadline_from(turn, turn.now)))
 
 
 nudge = replace(shared_nudge, syntax=for_gm("催", help="私聊提醒正在等的人", topic="主持", place=380, broadcast=True))

@@ -1,6 +1,7 @@
 """Moving from one stage of the story to the next, and what every stage shares."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 
 from rules.core import lifecycle, prompts
 from rules.core.model.state import Prompt
@@ -84,10 +85,14 @@ def drop_prompts(turn: FateTurn) -> None:
     turn.state.answers.clear()
 
 
+def deadline_from(turn: FateTurn, posted_at: datetime) -> datetime:
+    """A riddle's or a vote's time never runs out while people sleep."""
+    return turn.clock.next_waking(posted_at + turn.state.house.riddle_limit)
+
+
 def start_clock(turn: FateTurn) -> str:
-    """Opens a riddle's or a vote's time, which never runs out while people sleep."""
     state = turn.state
-    state.deadline = turn.clock.next_waking(turn.now + state.house.riddle_limit)
+    state.deadline, state.unposted = deadline_from(turn, turn.now), None
     plan_reminder(turn)
     return turn.clock.stamp(state.deadline)
 
@@ -100,7 +105,7 @@ def plan_reminder(turn: FateTurn) -> None:
 
 
 def stop_clock(state: FateState) -> None:
-    state.deadline = state.remind_at = None
+    state.deadline = state.remind_at = state.unposted = None
 
 
 def _new_day(turn: FateTurn, phase: Phase) -> None:

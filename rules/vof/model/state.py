@@ -258,6 +258,8 @@ class FateState(GameState):
     # Of the riddle or the vote; None once it has passed.
     deadline: datetime | None = None
     remind_at: datetime | None = None
+    # When the riddle or the vote was posted, while the platform holds that post.
+    unposted: datetime | None = None
     clues: list[Clue] = []
     # What the table has seen, which no rewind takes back: the text behind each posted hash, and each riddle's clue.
     posted_seals: dict[str, str] = {}

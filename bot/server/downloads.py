@@ -16,7 +16,7 @@ MOST_REDIRECTS = 3
 
 
 @cache
-def _tls() -> ssl.SSLContext:
+def tls_context() -> ssl.SSLContext:
     # Only now: httpx would add to every start-up.
     import httpx
 
@@ -36,7 +36,7 @@ async def from_url(url: object, most: int, headers: Mapping[str, str] | None = N
     """None if it cannot be had there. Raises TooLarge, having read little more than `most`."""
     if not (isinstance(url, str) and url.startswith(("http://", "https://"))):
         return None
-    tls = await asyncio.to_thread(_tls)
+    tls = await asyncio.to_thread(tls_context)
     import httpx
 
     # What is not unpacked cannot swell.
