@@ -81,7 +81,11 @@ class _Adapter(qq.Adapter):
 
     async def request(self, setup: Request) -> Response:
         """One client for all calls, where NoneBot's driver would open a connection for each."""
-        got = await self._client.request(setup.method, str(setup.url), json=setup.json, headers=dict(setup.headers))
+        body = setup.json
+        if body and "file_data" in body:
+            # The docs require it, and the adapter has no argument for it.
+            body = body | {"file_name": "picture.png"}
+        got = await self._client.request(setup.method, str(setup.url), json=body, headers=dict(setup.headers))
         if setup.url == self.get_auth_base() and got.is_success and got.json().get("code") in _NO_SUCH_BOT:
             raise BadCredentials
         return Response(got.status_code, headers=got.headers.multi_items(), content=got.content, request=setup)

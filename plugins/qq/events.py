@@ -54,7 +54,8 @@ def _sent_at(event: Json) -> float | None:
 def read(kind: str, event: Json) -> Message:
     author, private = event["author"], kind == PRIVATE
     mentions = [one for one in event.get("mentions") or () if one.get("id") or one.get("member_openid")]
-    own = {one.get(key) for one in mentions if one.get("is_you") for key in ("id", "member_openid")}
+    # `is_you` has been seen, and is not in the docs.
+    own = {one.get(key) for one in mentions if one.get("is_you", one.get("bot")) for key in ("id", "member_openid")}
     text, mentioned, later = "", kind == MENTIONING, False
     for place, piece in enumerate(_MENTION.split(_FACE.sub("", str(event.get("content") or "")))):
         if place % 2 == 0:
