@@ -86,6 +86,8 @@ class Feedback:
     accepted: bool = False
     # A link that is shown this once.
     link: str = ""
+    # A message to pass on, also shown this once.
+    to_copy: str = ""
     # Buttons that answer a read-back: each one's label and message, and whose it is on a page of several people.
     answers: list[tuple[str, str]] = field(default_factory=list)
     who: str = ""

@@ -10,14 +10,18 @@ from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from bot import identity
 from bot.games.library import Library
+from bot.games.moving import issue_gm_code
+from bot.games.session import Session
 from bot.host import Host
-from bot.store import schema
+from bot.messages import render
+from bot.store import codes, schema
 from bot.store.database import reader_of
-from plugins.web import links
+from plugins.web import links, pages
 from plugins.web.console.accounts import Account
+from plugins.web.pages import Feedback
 from plugins.web.reader import status_of
 from rules.core.ruleset import Turn
-from rules.core.text.notices import GROUP
+from rules.core.text.notices import GROUP, Refusal, say
 from rules.core.ui.screen import Status
 
 GAMES_A_PAGE = 30
@@ -90,3 +94,16 @@ def facts(host: Host, accounts: Sequence[Account], page: int) -> dict[str, Any]:
             for row in db.execute(query.limit(GAMES_A_PAGE).offset((page - 1) * GAMES_A_PAGE)).all()
         ]
     return {"games": listed, "live": live, "ended": total - live, "page": page, "last_page": last}
+
+
+def give_moving_code(game_id: int | None, session: Session) -> Feedback:
+    games = schema.games.c
+    name = session.db.scalar(select(games.name).where(games.id == game_id, games.account != links.ACCOUNT))
+    if game_id is None or name is None:
+        return pages.refused(say("web.bad_form"))
+    try:
+        code = issue_gm_code(session, game_id)
+    except Refusal as refusal:
+        return pages.refused(refusal.text)
+    how = say("console.moving_code", days=codes.GOOD_FOR["move"].days)
+    return Feedback([render(how, name)], accepted=True, to_copy=f".gm 迁移 {code}")

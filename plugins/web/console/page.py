@@ -51,6 +51,8 @@ class Console:
                 return await runtime.jobs.run(partial(hall.open_game, runtime.host, base, fields))
             case "reissue":
                 return await runtime.jobs.run(partial(hall.reissue, base, fields))
+            case "move":
+                return await runtime.jobs.run(partial(games.give_moving_code, pages.number_in(fields.get("game"))))
             case "backup":
                 async with self._one_at_a_time:
                     return await asyncio.to_thread(backups.make, runtime.host.engine, runtime.settings)
