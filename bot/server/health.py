@@ -23,6 +23,7 @@ def account_states(runtime: Runtime, hosting: Mapping[str, float]) -> dict[str, 
     # One that was heard just now may be with another process.
     lately = time.time() - links.SHORTEST_OUTAGE
     states = {one: "disconnected" for one, heard_at in hosting.items() if alone or heard_at < lately}
+    states |= dict.fromkeys(runtime.troubles, "disconnected")
     return states | {account: link.watch.state for account, link in runtime.links.items() if link.chat}
 
 

@@ -8,6 +8,7 @@ from fastapi import Request, Response
 
 from bot.server.giving_way import aside
 from bot.server.runtime import Runtime
+from bot.store.database import is_unavailable
 from plugins.web import pages
 from plugins.web.console import accounts, backups, checks, games, hall, packs, settings
 from plugins.web.pages import Feedback
@@ -40,7 +41,13 @@ class Console:
         elif "download" in query:
             return backups.download(self._runtime.settings, query["download"])
         tab = query.get("tab", "") if query.get("tab") in TABS else ""
-        facts = await self._gather(tab, pages.number_in(query.get("n")) or 1, attempt)
+        try:
+            facts = await self._gather(tab, pages.number_in(query.get("n")) or 1, attempt)
+        except Exception as error:
+            if not is_unavailable(error):
+                raise
+            # The tabs that need no database stay within reach, and this one says what is wrong.
+            facts = await self._gather(tab := "checks", 1, attempt)
         return pages.page("console", facts | {"tabs": TABS, "tab": tab}, feedback)
 
     async def _act(self, fields: dict[str, str], own_address: str) -> Feedback:
@@ -74,7 +81,6 @@ class Console:
         async with self._one_at_a_time:
             if tab == "packs":
                 return await aside(packs.facts, runtime.settings, host.registry)
-            known = await accounts.listed(runtime)
             if tab == "games":
-                return await aside(games.facts, host, known, page)
-            return await aside(checks.facts, runtime.settings, known)
+                return await aside(games.facts, host, await accounts.listed(runtime), page)
+            return await checks.facts(runtime)

@@ -7,11 +7,12 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from bot.store import codes
 from tests.support.browser import PHONE
 from tests.support.napcat import NapCat
 from tests.support.process import TOKEN, eventually, zishi
 from tests.support.qq_table import NAMES, Table
-from tests.support.said import said, says
+from tests.support.said import Like, said, says
 from tests.support.site import Site, accounts_on, copyable, downloads_on, words, words_in
 
 TABS = ("", "games", "checks", "backups", "packs", "settings")
@@ -126,6 +127,24 @@ def test_every_game_is_on_some_page_and_an_unreadable_one_hides_no_other(tmp_pat
         (tmp_path / "mine.db").write_bytes(site.http.get(downloads_on(listing)[0]).content)
     (elsewhere := tmp_path / "elsewhere").mkdir()
     assert says(zishi(elsewhere, "restore", tmp_path / "mine.db").stdout, "backup.restored", games=31)
+
+
+def test_with_the_database_out_of_order_the_console_opens_on_the_doctor(tmp_path):
+    with Site(tmp_path) as site:
+        site.sql("ALTER TABLE links RENAME TO mislaid")
+        assert says(site.hall.read(), "setup.bad_database") and says(site.hall.read(), "doctor.disk")
+
+
+def test_a_moving_code_is_shown_once_and_the_table_is_told(site):
+    with NapCat(site, 20004) as qq:
+        game = Table(qq, 2400).open().game
+        [command] = [one for one in copyable(site.hall.post(do="move", game=game.id)) if one.startswith(".gm 迁移 ")]
+        qq.expect(2400, Like("moving.host_issued"))
+    code = command.split()[-1]
+    with site.looking() as session:
+        assert codes.find(session.db, session.now, code).game_id == game.id
+    assert code not in site.hall.get(tab="games").text + site.log
+    assert says(site.hall.reply(site.hall.post(do="move", game=999_999)), "web.bad_form")
 
 
 def test_only_the_backups_folders_own_files_are_served(site):
