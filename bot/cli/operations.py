@@ -32,7 +32,7 @@ def doctor() -> None:
 
 
 def token() -> None:
-    """显示 NapCat 要填的 URL 和 Token，以及架设者的网页地址。"""
+    """显示控制台的地址，以及 NapCat 要填的 URL 和 Token。"""
     settings = load_settings()
     # In another folder it would make tokens that no bot knows.
     if not (settings.home / "logs" / LOG_FILE).exists() and not has_database(settings):

@@ -1,20 +1,22 @@
-"""Changing settings in the console. Every address here is of a port on this machine that nothing listens on."""
+"""Changing settings in the console. Every server that is named is the tests' own."""
 
 import html
 import re
+import socket
 
 import pytest
 from playwright.sync_api import expect
 
 from plugins.web.fonts import find_font
 from tests.support.browser import PHONE
+from tests.support.gateway import Gateway
+from tests.support.gateway_server import APP_ID, SECRET
 from tests.support.napcat import NapCat
-from tests.support.process import eventually, free_port
+from tests.support.process import eventually
 from tests.support.qq_table import Table
 from tests.support.said import Like, says
-from tests.support.site import Site
+from tests.support.site import Site, accounts_on
 
-NOWHERE = f"127.0.0.1:{free_port()}"
 OWN = "# 我的设置\r\nZISHI_PLUGINS=door.py\r\nDOOR_GREETING=你好，欢迎来玩\r\n"
 # Somebody else's plugin, with a page at the root.
 DOOR = """
@@ -32,12 +34,19 @@ async def _():
 
 
 @pytest.fixture(scope="module")
-def running_site(tmp_path_factory):
+def silent():
+    """The address of a server that never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield f"127.0.0.1:{server.getsockname()[1]}"
+
+
+@pytest.fixture(scope="module")
+def running_site(tmp_path_factory, silent):
     folder = tmp_path_factory.mktemp("site")
     (folder / ".env").write_bytes(OWN.encode("gbk"))
     (folder / "door.py").write_text(DOOR)
-    settings = {"ZISHI_SEND_INTERVAL": "", "ZISHI_RATE_LIMIT": "", "ZISHI_QQ_API": f"http://{NOWHERE}"}
-    with Site(folder, ZISHI_BARK_URL=f"http://{NOWHERE}/fixed-secret", **settings) as site:
+    settings = {"ZISHI_SEND_INTERVAL": "", "ZISHI_RATE_LIMIT": "", "ZISHI_QQ_API": f"http://{silent}"}
+    with Site(folder, ZISHI_BARK_URL=f"http://{silent}/fixed-secret", **settings) as site:
         save(site, ZISHI_SEND_INTERVAL="0", ZISHI_RATE_LIMIT="0")
         yield site
 
@@ -130,7 +139,7 @@ def test_a_wrong_value_gets_the_files_own_error_and_stays_in_its_box(site, field
             {"ZISHI_PLUGINS": "evil", "ZISHI_HOME": "x", "HOST": "0.0.0.0", "ZISHI_QQ_API": "x"},
             Like("console.settings.nothing"),
         ),
-        ({"ZISHI_BARK_URL": f"http://{NOWHERE}"}, Like("console.settings.fixed", keys=["ZISHI_BARK_URL"])),
+        ({"ZISHI_BARK_URL": "another"}, Like("console.settings.fixed", keys=["ZISHI_BARK_URL"])),
         ({"ZISHI_FONT": "door.py"}, Like("console.settings.no_font")),
         ({"ZISHI_QQ_APP_ID": "1", "ZISHI_QQ_SECRET": ""}, Like("console.settings.half_a_bot")),
     ],
@@ -160,6 +169,23 @@ def test_a_secret_is_kept_literally_and_never_shown_until_it_is_cleared(site):
     assert b"hunter2" not in (site.folder / ".env").read_bytes()
 
 
+def test_the_official_bot_is_set_up_mended_and_taken_out_without_a_restart(tmp_path):
+    def home_shows(accounts):
+        eventually(lambda: accounts_on(site.hall.get()) == accounts, accounts)
+
+    with Gateway() as qq, Site(tmp_path, ZISHI_QQ_API=qq.url) as site:
+        qq.bot = site
+        save(site, ZISHI_QQ_APP_ID=APP_ID, ZISHI_QQ_SECRET="mistyped")
+        home_shows({APP_ID: "disconnected"})
+        why = site.inject(f"from bot.messages import render; print(render(runtime().troubles['qqbot:{APP_ID}']))")
+        assert why.strip() in site.hall.read() and site.health()["status"] == "account unavailable"
+        save(site, ZISHI_QQ_APP_ID=APP_ID, ZISHI_QQ_SECRET=SECRET)
+        home_shows({APP_ID: "connected"})
+        assert says(qq.ask(1001, ".r 1d1"), "dice.result")
+        save(site, ZISHI_QQ_APP_ID=APP_ID, ZISHI_QQ_SECRET="", clear="1")
+        home_shows({})
+
+
 @pytest.mark.skipif(find_font(None) is None, reason="no Chinese font")
 def test_a_font_is_used_at_once(tmp_path):
     (tmp_path / "bad.ttf").write_text("not a font")
@@ -172,18 +198,18 @@ def test_a_font_is_used_at_once(tmp_path):
         assert gm.get(get="map").headers["content-type"] == "image/png"
 
 
-def test_a_browser_keeps_a_refused_secret_in_its_box_and_nowhere_else(site, visit):
+def test_a_browser_keeps_a_refused_secret_in_its_box_and_nowhere_else(site, visit, silent):
     host = visit(site.hall.address, PHONE)
     host.tab("设置")
     form = host.form("发信邮箱")
     box = form.get_by_role("textbox")
-    box.fill(f"me:hunter2@{NOWHERE}")
+    box.fill(f"me:hunter2@{silent}")
     host.press("保存", form)
     assert says(host.reply, "setup.wants.ZISHI_SMTP_URL")
-    expect(box).to_have_value(f"me:hunter2@{NOWHERE}")
+    expect(box).to_have_value(f"me:hunter2@{silent}")
     assert "hunter2" not in host.page.evaluate("JSON.stringify(sessionStorage)")
     host.press("关闭")
-    box.fill(f"smtp://me:hunter2@{NOWHERE}?from=me@zishi.example")
+    box.fill(f"smtp://me:hunter2@{silent}?from=me@zishi.example")
     host.press("保存", form)
     expect(box).to_have_value("")
     assert "hunter2" in in_force(site, "smtp_url")
