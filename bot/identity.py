@@ -13,6 +13,7 @@ QQ_BOT = "qqbot"
 WEB = "web"
 SANDBOX = "sandbox"
 
+OPENID_MENTION = re.compile(r"@([0-9A-F]{32})\b", re.ASCII)
 # OneBot 12's rule for a platform's name. It tells "telegram:1002" from a bare id such as "@ann:example.org".
 _QUALIFIED = re.compile(r"([a-z][a-z0-9._-]*):(.+)", re.IGNORECASE)
 

@@ -16,6 +16,7 @@ from bot.commands.rereading import Rereading
 from bot.commands.result import Offer, Reply, Result
 from bot.commands.speaker import Speaker
 from bot.commands.table import MOST_COMMANDS, Typed
+from bot.delivery.buttons import PRESSED
 from bot.delivery.writer import reply_address
 from bot.games.pictures import NotCarried
 from bot.games.session import CommitFirst, Session
@@ -39,7 +40,10 @@ def route(host: HostOptions, session: Session, message: Incoming, commands: Sequ
     if answered := read_back.answer(session, message, standing, host.registry.table):
         router.follow(answered)
     else:
-        router.waiting.extend(_Waiting(typed, settled=not message.private) for typed in commands)
+        router.waiting.extend(
+            _Waiting(typed, settled=not message.private or bool(PRESSED.fullmatch(typed.argument)))
+            for typed in commands
+        )
     return router.run()
 
 

@@ -1,11 +1,15 @@
 """A question's choices as data, for a platform that can draw them as buttons."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bot.messages import render, shown_number
 from rules.core.text.notices import Text
+
+# The argument that a button sends: a choice's number, and its question's mark.
+PRESSED = re.compile(r"(\d+) #([0-9a-f]{5})")
 
 
 class Button(NamedTuple):

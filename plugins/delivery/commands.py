@@ -40,6 +40,8 @@ def show(call: Call) -> None:
         return
     held = [message for status, message in undelivered if status == "pending" and message.held]
     waiting = len(undelivered) - len(failed) - len(held)
+    # The asker's own goes out with this answer.
+    held = [message for message in held if message.recipient != call.message.user_id]
     call.reply(say("delivery.status", readers=_by_reader(call, failed), held=_by_reader(call, held), waiting=waiting))
 
 

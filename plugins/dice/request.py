@@ -1,8 +1,9 @@
 """What follows `.r`: finding the repeats, the expression and the reason in `3#4d6k3+2 理由` or `攻击 d20+5`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bot.identity import OPENID_MENTION
 from plugins.dice.notation import DEFAULT_SIDES, LETTER, LONGEST_EXPRESSION, OPERATOR, Reader
 from plugins.dice.reasons import LONGEST_REASON, NUMERAL, PLAIN_DIE, SHORT_DIE, UNGLUED, WORD_END, WORD_START, reason
 from plugins.dice.throws import Die, Value
@@ -10,6 +11,7 @@ from rules.core.text.notices import Refusal
 from rules.core.text.typed import SEPARATORS, excerpt, fold
 
 MOST_REPEATS = 20
+MOST_MENTIONS = 20
 # Room for a space after every character. No pattern sees a longer text, which bounds the time that any can take.
 LONGEST_TEXT = 2 * (LONGEST_EXPRESSION + LONGEST_REASON)
 
@@ -35,6 +37,13 @@ class Rolled:
 
 def roll(text: str, die: Die) -> Rolled:
     """Raises Refusal for anything but one roll and its reason."""
+    rolled = _roll(OPENID_MENTION.sub(" ", text), die)
+    # An openid is no notation, however many dice it seems to hold.
+    mentions = [found[0] for found in OPENID_MENTION.finditer(text)]
+    return replace(rolled, reason=" ".join([rolled.reason, *mentions[:MOST_MENTIONS]]).strip())
+
+
+def _roll(text: str, die: Die) -> Rolled:
     text = " ".join(text.split())
     if len(text) > LONGEST_TEXT:
         raise Refusal("dice.too_long", most=LONGEST_EXPRESSION)

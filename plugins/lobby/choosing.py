@@ -1,9 +1,9 @@
 """`.选`. Every question is numbered from 1, so a number counts only for a question that its sender can have read."""
 
-import re
 from datetime import datetime, timedelta
 
 from bot.commands.call import Call
+from bot.delivery.buttons import PRESSED
 from bot.store import members
 from rules.core import prompts
 from rules.core.model.state import Prompt
@@ -12,8 +12,6 @@ from rules.core.text.notices import Refusal, Unsure
 
 # A question that went out this long after a number was received did so before the clock was set back.
 _CLOCK_SET_BACK = timedelta(minutes=1)
-# What a button adds to its number. See `bot/delivery/buttons.py`.
-_MARKED = re.compile(r"(.+?)\s*#([0-9a-f]{5})\s*")
 
 
 def _readable_since(call: Call, prompt: Prompt) -> datetime:
@@ -46,7 +44,7 @@ def _press(call: Call, turn: AnyTurn, number: str, mark: str) -> None:
 def choose(call: Call) -> None:
     game = call.game
     turn = Turn(game.ruleset, game.state, game.pack, call.now, call.actor)
-    if pressed := _MARKED.fullmatch(call.argument):
+    if pressed := PRESSED.fullmatch(call.argument):
         _press(call, turn, *pressed.groups())
         return
     prompt, choice = prompts.numbered(turn, call.argument)

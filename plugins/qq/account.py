@@ -35,6 +35,7 @@ MUTE_TRIED_AFTER = 600.0
 MOST_NAMES = 5000
 
 _RESULTS = {None: SendResult.DEFERRED, Answer.SENT: SendResult.SENT, Answer.UNKNOWN: SendResult.UNKNOWN}
+_ASKING = ("吗", "呢", "？", "?")
 # Whether each allows pushes.
 _SWITCHES = {"C2C_MSG_RECEIVE": True, "GROUP_MSG_RECEIVE": True, "C2C_MSG_REJECT": False, "GROUP_MSG_REJECT": False}
 
@@ -116,7 +117,7 @@ class Account:
             self._id,
             user_id,
             group_id,
-            message.text,
+            self._with_prefix(message.text) if group_id and message.mentioned else message.text,
             datetime.fromtimestamp(at, UTC),
             hashlib.blake2b(ascii([self._id, message.id]).encode(), digest_size=16).hexdigest(),
             message.nickname,
@@ -128,6 +129,12 @@ class Account:
         )
         self._runtime.note_life(incoming)
         self._runtime.hear(incoming)
+
+    def _with_prefix(self, text: str) -> str:
+        """Where every command needs a mention, people take the mention for its prefix. A question is no command."""
+        typed = self._runtime.host.registry.table.look_up(text.strip(), prefixed=False)
+        meant = typed.rows and typed.spaced and (not typed.argument or any(row.usage for row in typed.rows))
+        return f".{text.strip()}" if meant and not text.rstrip().endswith(_ASKING) else text
 
     # The transport
 

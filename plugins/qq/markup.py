@@ -7,6 +7,7 @@ from typing import Any
 from nonebot.adapters.qq.models import MessageKeyboard, MessageMarkdown
 
 from bot.delivery.buttons import Button
+from bot.identity import OPENID_MENTION
 from bot.messages import render
 from bot.quoting import inline
 from rules.core.text.notices import say
@@ -14,7 +15,6 @@ from rules.core.text.notices import say
 LONGEST_LABEL, MOST_ROWS, MOST_IN_ROW = 10, 5, 5
 _ADDRESS = r"https?://[\w./?=&%#:+-]+"
 LINK = re.compile(rf"{_ADDRESS}|\b(?:[a-z0-9-]+\.)+(?:com|cn|net|org|top|xyz|io|cc|me|tv)\b(?:/[!-~]*)?", re.I | re.A)
-_OPENID = re.compile(r"@([0-9A-F]{32})\b", re.A)
 # Such as <@openid> and <qqbot-at-everyone />.
 _TAG = re.compile(r"<(?=\s*/?(?:[@#]|[A-Za-z]{2}))")
 # Look-alikes, since which escapes QQ's Markdown honours is not documented. An address must stay as it is.
@@ -25,7 +25,11 @@ _TYPES_A_COMMAND, _ANYONE = 2, 2
 
 def with_names(text: str, names: Mapping[str, str]) -> str:
     """A mention that a message echoes would otherwise show as an openid."""
-    return _OPENID.sub(lambda found: "@" + inline(names.get(found[1]) or render(say("official.somebody"))), text)
+
+    def named(found: re.Match[str]) -> str:
+        return "@" + inline(names.get(found[1]) or render(say("official.somebody")))
+
+    return OPENID_MENTION.sub(named, text)
 
 
 def plain(text: str) -> str:

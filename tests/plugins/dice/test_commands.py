@@ -97,3 +97,8 @@ def test_a_house_rule_lets_the_group_roll_without_a_mention():
     chat.private("GM", ".gm 房规 群骰 开")
     assert result(chat.group("甲", ".r d1")[GROUP]) == rolled("d1", ["", 1], roller="甲")
     assert not chat.group("甲", ".r d1", "别的群").chats
+
+
+def test_a_mention_by_openid_is_part_of_the_reason_whatever_its_digits_spell():
+    mention = "@3D20B2F9424A8709E6C631306A6C204D"
+    assert result(Chat().ask("甲", f".r 替 {mention} 2d1")) == rolled("2d1", ["[1 1]", 2], reason=f"替 {mention}")

@@ -1,5 +1,7 @@
 import pytest
 
+from rules.core import prompts
+from rules.core.ruleset import Turn
 from rules.core.text.notices import CLOCK, Refusal
 from tests.support.quiz import Quiz
 from tests.support.said import Like, says
@@ -115,3 +117,49 @@ def test_a_simulated_seat_answers_at_once():
     quiz.state.automated.append("甲")
     assert quiz.give("ask", "开门吗") == ""
     assert quiz.state.answers == {"开门吗": "是"}
+
+
+def held_quiz(purpose="开门吗", quiz=None):
+    quiz = quiz or Quiz()
+    quiz.give("ask", purpose)
+    quiz.give("undelivered", quiz.state.prompts[0].key, CLOCK)
+    return quiz
+
+
+def test_a_held_prompt_outlasts_its_time_and_has_all_of_it_from_its_delivery():
+    quiz = held_quiz()
+    quiz.wait(hours=5)
+    told = quiz.give("delivered", quiz.state.prompts[0].key, CLOCK)
+    assert quiz.due == "2027-01-04 17:00"
+    assert says(told, "time.arrived_late", due="2027-01-04 17:00")
+
+
+def test_a_prompt_that_is_held_for_a_moment_keeps_the_time_that_it_shows():
+    quiz = held_quiz()
+    quiz.give("undelivered", quiz.state.prompts[0].key, CLOCK)
+    quiz.wait(minutes=5)
+    assert not quiz.give("delivered", quiz.state.prompts[0].key, CLOCK)
+    assert quiz.due == "2027-01-04 12:10"
+
+
+def test_asking_for_open_questions_delivers_a_held_one():
+    quiz = held_quiz()
+    quiz.wait(hours=5)
+    turn = Turn(quiz.rules, quiz.state, None, quiz.now, "甲")
+    assert [text.facts["due"] for text in prompts.repeat(turn, "甲")] == ["2027-01-04 17:00"]
+    assert quiz.state.prompts[0].held_for is None
+
+
+def test_a_reader_who_never_writes_is_waited_for_once_until_they_do():
+    quiz = held_quiz()
+    assert not quiz.wait(hours=26, minutes=9)
+    assert says(quiz.wait(minutes=1), "time.never_arrived")
+    attendance = quiz.state.attendance["甲"]
+    assert (quiz.state.answers, attendance.misses, attendance.lapsed) == ({"开门吗": "否"}, 0, False)
+
+    held_quiz("关门吗", quiz)
+    assert quiz.due == "2027-01-05 14:20"
+    assert says(quiz.wait(hours=3), "time.never_arrived")
+    quiz.give("look", actor="甲")
+    held_quiz("锁门吗", quiz)
+    assert quiz.due == "2027-01-06 17:20"
