@@ -5,7 +5,7 @@ from tempfile import NamedTemporaryFile
 
 import pytest
 
-from tests.support import said, unsteady
+from tests.support import offline, said, unsteady
 
 pytest_plugins = ["tests.support.databases"]
 
@@ -13,6 +13,7 @@ pytest_plugins = ["tests.support.databases"]
 if "--reworded" in sys.argv:
     os.environ[said.REWORDED] = "yes"
 said.listen()
+offline.stay_on_this_machine()
 # Games make many short-lived objects, and each full collection walks every library that is loaded.
 gc.set_threshold(50_000)
 

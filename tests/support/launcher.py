@@ -15,7 +15,7 @@ from bot.cli import main
 from bot.server import link, results  # noqa: F401  (injected lines use `link`)
 from bot.server.states import WarmSession
 from plugins.web import links
-from tests.support import unsteady
+from tests.support import offline, unsteady
 
 traveller = time_machine.travel(float(sys.argv.pop())).start()
 # Tests wait for the outbox to empty, hundreds of times a game.
@@ -84,6 +84,7 @@ def obey():
 
 
 def launch():
+    offline.stay_on_this_machine()
     if unsteady.UNSTEADY in os.environ:
         unsteady.unsettle_bot()
     threading.Thread(target=obey, daemon=True).start()
