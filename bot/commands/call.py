@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy import Connection
 
@@ -78,6 +78,16 @@ class Registry:
         return next(row for row in self.commands_of(ruleset) if row.verb == verb)
 
 
+class Nudger(Protocol):
+    """What sends nudges, as a command sees it. Only a server has one."""
+
+    def services(self) -> Collection[str]:
+        """The ids of those that the host's settings allow."""
+
+    def wake(self) -> None:
+        """Somebody has asked for a code."""
+
+
 @dataclass(kw_only=True)
 class HostOptions:
     registry: Registry
@@ -97,6 +107,7 @@ class HostOptions:
     # By verb: draws the PNG that goes with its reply.
     illustrators: dict[str, Callable[[Call], bytes | None]] = field(default_factory=dict)
     fetcher: fetching.Fetcher | None = None
+    nudger: Nudger | None = None
 
 
 class NotOurs(Exception):

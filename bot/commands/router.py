@@ -18,13 +18,12 @@ from bot.commands.speaker import Speaker
 from bot.commands.table import MOST_COMMANDS, Typed
 from bot.delivery.buttons import PRESSED
 from bot.delivery.writer import reply_address
-from bot.games.pictures import NotCarried
 from bot.games.session import CommitFirst, Session
 from bot.store import users
 from bot.store.members import Member, Membership
 from bot.store.read_backs import NO_GAME
 from rules.core.text.names import UnclearArgument
-from rules.core.text.notices import Fact, Likely, Refusal, Text, Unsure, say
+from rules.core.text.notices import Fact, FirmRefusal, Likely, Refusal, Text, Unsure, say
 from rules.core.text.typed import excerpt
 
 # Of one message's refused commands, so many get a second reading. It costs far more than a refusal does.
@@ -138,7 +137,7 @@ class _Router(Destinations):
         except Refusal as refusal:
             self.reread += not one.settled
             if (
-                not (one.settled or isinstance(refusal, NotCarried))
+                not (one.settled or isinstance(refusal, FirmRefusal))
                 and self.reread <= MOST_REREAD
                 and (rereading := self._interpreter().after(typed, refusal))
             ):

@@ -7,7 +7,7 @@ from datetime import timedelta
 from bot.games.session import Session
 from bot.store import pictures
 from bot.store.pictures import Picture
-from rules.core.text.notices import GM, Refusal
+from rules.core.text.notices import GM, FirmRefusal
 
 MEGABYTE = 10**6
 LARGEST = 5 * MEGABYTE
@@ -20,8 +20,8 @@ A_DAY = 50 * MEGABYTE
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP")
 
 
-class NotCarried(Refusal):
-    """It is for a picture or a file. The words were understood, so they need no second reading."""
+class NotCarried(FirmRefusal):
+    """It is for a picture or a file."""
 
 
 def checked(token: str, content: bytes) -> Picture:

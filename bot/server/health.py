@@ -32,7 +32,7 @@ def add_health_route(runtime: Runtime) -> None:
 
     @runtime.app.get("/health")
     async def health(request: Request) -> JSONResponse:
-        database, hosting = await _ask_database(runtime)
+        database, hosting = await ask_database(runtime)
         sweep = "ok" if time.monotonic() - runtime.ticked_at < SWEEP_PATIENCE else "stopped"
         states = account_states(runtime, hosting)
         named = secrets.compare_digest(request.headers.get("authorization", "").encode(), token)
@@ -57,7 +57,7 @@ def add_health_route(runtime: Runtime) -> None:
         return JSONResponse(body, 200 if database == sweep == "ok" else 503)
 
 
-async def _ask_database(runtime: Runtime) -> tuple[str, dict[str, float]]:
+async def ask_database(runtime: Runtime) -> tuple[str, dict[str, float]]:
     """Its state, and the chat accounts that have a game."""
     try:
         hosting = await asyncio.wait_for(runtime.jobs.run(lambda session: links.hosting(session.db)), DATABASE_PATIENCE)

@@ -56,6 +56,8 @@ class Runtime:
         self.silences = Silences(self.jobs, self.links)
         self._unattended: list[str] = []
         self.ticked_at = time.monotonic()
+        # The last try at the daily backup failed.
+        self.backup_failing = False
         # Each is called with the new settings, for whoever keeps something that was made from the old.
         self.on_new_settings: list[Callable[[Settings], None]] = []
         self.adopt(settings)

@@ -433,6 +433,61 @@ guessed_accounts = Table(
     Column("platform", String, nullable=False),
 )
 
+# Where each person has proved that they get nudges.
+nudge_targets = Table(
+    "nudge_targets",
+    metadata,
+    Column("user_id", String, primary_key=True),
+    Column("service", String, nullable=False),
+    # An address or a token.
+    Column("target", String, nullable=False),
+    # Sends that have failed since the last that did not.
+    Column("failures", Integer, nullable=False),
+    # When they last answered a question.
+    Column("answered_at", Double, nullable=False),
+)
+
+# Targets that wait for their proof.
+nudge_codes = Table(
+    "nudge_codes",
+    metadata,
+    Column("user_id", String, primary_key=True),
+    Column("service", String, nullable=False),
+    Column("target", String, nullable=False),
+    # The bot account that was asked, through which its asker hears of a failure.
+    Column("account", String, nullable=False),
+    Column("code", String, nullable=False),
+    Column("made_at", Double, nullable=False),
+    # "new", "sent" or "failed".
+    Column("status", String, nullable=False),
+    Column("wrong_tries", Integer, nullable=False),
+)
+
+# What waits for those people, and whether they have been nudged for it.
+nudge_occasions = Table(
+    "nudge_occasions",
+    metadata,
+    Column("user_id", String, primary_key=True),
+    Column("game_id", Integer, primary_key=True, autoincrement=False),
+    Column("key", String, primary_key=True),
+    Column("since", Double, nullable=False),
+    Column("tries", Integer, nullable=False),
+    Column("next_try", Double, nullable=False),
+    Column("sent_at", Double),
+)
+
+# The last day's nudges and codes, for quotas. The target and the words are digests.
+nudge_sends = Table(
+    "nudge_sends",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("target", String, nullable=False, index=True),
+    Column("user_id", String, nullable=False),
+    Column("is_code", Boolean, nullable=False),
+    Column("words", String, nullable=False),
+    Column("at", Double, nullable=False, index=True),
+)
+
 # Personal links, and the invitations that become them.
 web_links = Table(
     "web_links",

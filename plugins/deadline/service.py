@@ -42,7 +42,9 @@ def attach(runtime: Runtime) -> None:
                 path = await asyncio.to_thread(backup.take_daily, runtime.host.engine, folder, datetime.now(UTC))
         except Exception:
             logger.exception("每日备份失败，稍后再试")
+            runtime.backup_failing = True
             return
+        runtime.backup_failing = False
         if path:
             logger.info("已备份到 {}", path)
             runtime.jobs.submit(_forget_old)

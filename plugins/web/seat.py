@@ -21,6 +21,7 @@ from bot.server.giving_way import aside
 from bot.server.runtime import Runtime
 from bot.store import games, inbox
 from bot.store.games import Game
+from plugins.nudges.status import status_of
 from plugins.web import links, moves, pages, tabs
 from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
@@ -63,7 +64,7 @@ class Seat:
     async def _show(self, feedback: Feedback | None) -> Response:
         query = self._request.query_params
         facts = await self._read(
-            lambda reader: tabs.gather(reader, query.get("tab", ""), pages.number_in(query.get("n")))
+            lambda reader: tabs.gather(reader, query.get("tab", ""), pages.number_in(query.get("n"))) | _nudges(reader)
         )
         public_url = self._runtime.settings.public_url
         facts |= {
@@ -174,6 +175,14 @@ class Seat:
         if picture is None:
             raise Rejected(404, say("web.no_such_page"))
         return Response(picture, media_type="image/png", headers=pages.HEADERS)
+
+
+def _nudges(reader: Reader) -> tabs.Facts:
+    """A spectator is never waited for."""
+    session, member = reader.session, reader.member
+    if member.seat == GROUP:
+        return {"nudges": None}
+    return {"nudges": status_of(reader.host, session.db, member.user_id, session.now), "words": reader.words}
 
 
 def _chronicle(reader: Reader, html: bool) -> Response | None:

@@ -172,6 +172,11 @@ def _shown_due(turn: AnyTurn, prompt: Prompt) -> datetime:
     return min(due, cut_off) if cut_off else due
 
 
+def safe_due(turn: AnyTurn, prompt: Prompt) -> datetime:
+    """The time to give a reader who hears of it from elsewhere, while its message may still be on its way."""
+    return _shown_due(turn, prompt.model_copy(update={"announced": prompt.delivered}))
+
+
 def announce(turn: AnyTurn) -> None:
     """Sends each seat its new prompts in one message, after whatever led up to them."""
     waiting: dict[str, list[Prompt]] = {}

@@ -146,6 +146,8 @@ class Ruleset(ABC, Generic[S, P]):
     shown_fields: Collection[str] = ()
     # Fields on which any seat's input may depend, so that an edit of one concerns them all.
     common_fields: Collection[str] = ()
+    # Its deadline is that of a question put to the group, such as a riddle, and not of a daily routine.
+    asks_the_group = False
 
     @cached_property
     def verbs(self) -> Mapping[str, Verb[Turn[S, P]]]:
@@ -235,6 +237,10 @@ class Ruleset(ABC, Generic[S, P]):
     def deadline(self, state: S) -> datetime | None:
         """The timer that ends the present stage, which the GM may move."""
         return None
+
+    def owing(self, state: S) -> Collection[str]:
+        """The seats that have yet to do what the deadline waits for. Each must be able to know that it has."""
+        return ()
 
     def move_deadline(self, turn: Turn[S, P], moment: datetime) -> None:
         """And says so."""

@@ -1,6 +1,6 @@
 """The Holy Grail War, as the host sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -135,6 +135,9 @@ class GrailWar(Ruleset[GrailState, GrailPack]):
 
     def deadline(self, state: GrailState) -> datetime | None:
         return state.stage_ends or state.times.deadline
+
+    def owing(self, state: GrailState) -> Collection[str]:
+        return schedule.owing(state)
 
     def move_deadline(self, turn: GrailTurn, moment: datetime) -> None:
         timing.move_deadline(turn, moment)

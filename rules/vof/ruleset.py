@@ -1,7 +1,7 @@
 """Variation of Fate, as the host sees it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal, get_args
 
@@ -42,6 +42,7 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
     state_type = FateState
     pack_type = Scenario
     house_rules = HOUSE_RULES
+    asks_the_group = True
     simulated_seats = 5
     lasting_fields = ("posted_seals", "given_clues")
     shown_fields = ("marks",)
@@ -123,6 +124,9 @@ class VariationOfFate(Ruleset[FateState, Scenario]):
 
     def deadline(self, state: FateState) -> datetime | None:
         return state.deadline
+
+    def owing(self, state: FateState) -> Collection[str]:
+        return views.yet_to_reply(state)
 
     def move_deadline(self, turn: FateTurn, moment: datetime) -> None:
         deadlines.move_deadline(turn, moment)

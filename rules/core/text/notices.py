@@ -77,6 +77,10 @@ class Refusal(Exception):
         self.text = say(key, **facts)
 
 
+class FirmRefusal(Refusal):
+    """The words were understood, so they get no second reading as a sentence."""
+
+
 class Unsure(Refusal):
     """An input that is not guessed at. Its sender is shown `text`, and may then pick one of the readings."""
 

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from rules.core import prompts
 from rules.core.dice import derive
 from rules.core.model.state import Alarm, Extension
-from rules.core.text.notices import GROUP, Text, say
+from rules.core.text.notices import GM, GROUP, Text, say
 from rules.core.time.calendar import Calendar
 from rules.core.time.deadlines import TIME_TO_RESEND, TOLERATED_OUTAGE, reminder_before, took_last_minutes
 from rules.core.verbs import verb
@@ -93,6 +93,12 @@ def has_submitted(side: Side) -> bool:
 def awaited(state: GrailState) -> list[Side]:
     """The living players whom no simulated player stands in for."""
     return [side for side in players(state) if state.in_play(side.seat) and side.seat not in state.automated]
+
+
+def owing(state: GrailState) -> list[str]:
+    if state.period == "orders":
+        return [side.seat for side in awaited(state) if not has_submitted(side)]
+    return [GM] if state.period == "review" and state.house.review and not state.battles else []
 
 
 def submitted_count(state: GrailState) -> list[int] | None:

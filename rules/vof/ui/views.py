@@ -125,16 +125,24 @@ def show_clues(turn: FateTurn, text: str) -> None:
     turn.reply(clues.recap(turn.state))
 
 
+def _against_the_clock(state: FateState) -> list[str]:
+    if state.deadline and state.phase == "riddle":
+        return in_play.still_trying(state)
+    return [sheet.seat for sheet in state.pcs if state.deadline and sheet.seat not in state.votes]
+
+
+def yet_to_reply(state: FateState) -> list[str]:
+    """Someone who has tried a riddle once has seen it."""
+    tried = {attempt.seat for attempt in state.posed.attempts if state.phase == "riddle"}
+    return [seat for seat in _against_the_clock(state) if seat not in tried]
+
+
 def _awaited(state: FateState) -> list[str]:
     if state.stage == "lobby":
         return _lacking(state)
     # That the ST has been asked about a reply would tell the table that it is close.
     seats = [prompt.seat for prompt in state.prompts if not prompt.aside]
-    if state.deadline and state.phase == "riddle":
-        seats += in_play.still_trying(state)
-    elif state.deadline:
-        seats += [sheet.seat for sheet in state.pcs if sheet.seat not in state.votes]
-    return list(dict.fromkeys(seats))
+    return list(dict.fromkeys(seats + _against_the_clock(state)))
 
 
 def _task(turn: FateTurn, seat: str) -> list[Text]:

@@ -1,6 +1,6 @@
 """Format 2."""
 
-from bot.store.migrations.format1 import attachments, company, history, identities, lanes, mail, people
+from bot.store.migrations.format1 import attachments, company, history, identities, lanes, mail, nudges, people
 
 revision = "0002"
 down_revision = "0001"
@@ -14,3 +14,4 @@ def upgrade() -> None:
     identities.upgrade()
     attachments.upgrade()
     people.upgrade()
+    nudges.upgrade()
