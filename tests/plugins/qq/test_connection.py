@@ -68,7 +68,8 @@ def test_a_ban_holds_the_games_and_is_explained_to_the_host(qq):
 def test_a_wrong_secret_is_named_without_being_shown_and_new_settings_need_no_restart(tmp_path):
     with Gateway() as qq, qq.new_bot(tmp_path, ZISHI_QQ_SECRET="wrong-5e1") as bot:
         wait_for_trouble(bot, "bad_credentials")
-        assert says(bot.log, "official.bad_credentials") and "wrong-5e1" not in bot.log
+        eventually(lambda: says(bot.log, "official.bad_credentials"))
+        assert "wrong-5e1" not in bot.log
         assert {bot.http.post(path, json={}).status_code for path in ("/qq/", "/qq/webhook")} == {404}
         mended = {"qq_secret": qq.settings["ZISHI_QQ_SECRET"]}
         bot.inject(f"runtime().settings = runtime().settings.model_copy(update={mended})")

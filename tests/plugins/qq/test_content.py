@@ -51,7 +51,7 @@ def test_a_mention_is_read_in_both_kinds_of_group_and_never_echoed_as_a_tag_or_a
     table = Table(qq).open()
     qq.nicknames[table.players[0]] = "阿秋"
     qq.open_groups.add(table.group)
-    said = qq.ask(table.gm, f".r 1d1 {qq.at(table.players[0])}<qqbot-at-everyone />", table.group)
+    said = qq.ask(table.gm, f".r 1d1 {qq.at(table.players[0])} 看 <qqbot-at-everyone />", table.group)
     assert "@阿秋" in said and qq.openid(table.players[0]) not in said and "tag" not in qq.arrived[-1].kinds
     qq.say(1007, "报名", table.group, mention=False)
     qq.say(1008, "报名 了吗", table.group)
@@ -78,7 +78,7 @@ def test_a_refused_link_or_line_is_reported_and_the_rest_still_goes(qq):
 
 def test_a_question_that_is_refused_for_its_words_does_not_count_as_delivered(qq):
     table = Table(qq).start_grail(回应时限="2小时")
-    qq.rules.forbidden_words = {"夸父", "汉尼拔"}
+    qq.rules.forbidden_words = {"林秋", "沈夜"}
     qq.say(table.gm, ".gm 开战 林秋 沈夜")
     eventually(lambda: [one.held_for is not None for one in table.game.state.prompts] == [True, True])
     assert says("\n".join(qq.heard(table.players[0])), "official.words_gap")
