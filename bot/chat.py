@@ -82,6 +82,8 @@ class Incoming:
     # It mentions the bot after some text, as `.bot off @bot` does.
     mentioned_later: bool = False
     attachments: Sequence[Attachment] = ()
+    # The host's own note: the id that a group knows the sender by, where that can differ from `user_id`.
+    alias: str = ""
 
     def __post_init__(self) -> None:
         _make_storable(self, "text", "nickname")

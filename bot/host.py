@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from sqlalchemy import Engine, func, select, text
 
 from bot.chat import Incoming
-from bot.commands import attachments, automatic, paging
+from bot.commands import attachments, automatic, coded, paging, senders
 from bot.commands.call import Command, HostOptions, Registry
 from bot.commands.registry import load_registry
 from bot.commands.result import Reply, Result
@@ -54,13 +54,18 @@ class Host(HostOptions):
         """The commands in a message; none for chatter. It touches no database."""
         if message.private and automatic.is_marked(message):
             return []
-        commands = self.registry.table.read(message.text[:LONGEST_MESSAGE], private=message.private)
+        table, text = self.registry.table, message.text[:LONGEST_MESSAGE]
+        commands = coded.as_claims(table, text, table.read(text, private=message.private), private=message.private)
         return commands if message.private else [typed for typed in commands if typed.rows]
 
     def carry_out(self, session: Session, message: Incoming, commands: Sequence[Typed[Command]]) -> Result:
         """The replies are left to the caller, to show or to pass to `send_replies`."""
         if not first_sighting(session, message.event_key):
             return Result(accepted=True)
+        message = senders.recognised(session, message)
+        if message.alias and "@" in message.text and any(row.verb for typed in commands for row in typed.rows):
+            message = senders.with_tags(session, message)
+            commands = self.read(message)
         if len(message.text) > LONGEST_MESSAGE:
             refusal = say("core.too_long", length=len(message.text), most=LONGEST_MESSAGE)
         elif len(commands) > MOST_COMMANDS:
@@ -71,14 +76,15 @@ class Host(HostOptions):
 
     def _route(self, message: Incoming, commands: Sequence[Typed[Command]], session: Session) -> Result:
         def run(commands: Sequence[Typed[Command]]) -> Result:
-            return automatic.unless_repeated(session, message, commands, route(self, session, message, commands))
+            result = automatic.unless_repeated(session, message, commands, route(self, session, message, commands))
+            return senders.with_directions(session, message, result)
 
         if message.attachments:
             return attachments.carry_out(self.registry, session, message, commands, run)
         return run(commands)
 
     def send_replies(self, session: Session, message: Incoming, result: Result) -> Result:
-        paging.send(session, message, result, paced=self.paced)
+        paging.send(session, senders.recognised(session, message), result, paced=self.paced)
         return result
 
     def receive(self, message: Incoming) -> Result:
@@ -112,6 +118,7 @@ class Host(HostOptions):
 def _attended(message: Incoming, piece: Callable[[Session], Result], session: Session) -> Result:
     result = piece(session)
     if not result.ignored:
+        senders.remember(session, message)
         attend(session, message.user_id, message.game_id)
     result.rest = result.rest and partial(_attended, message, result.rest)
     return result

@@ -3,6 +3,7 @@
 Transports qualify an id on the way in and strip it on the way out. Players read and type bare ids.
 """
 
+import hashlib
 import re
 from collections.abc import Iterable
 from urllib.parse import quote
@@ -12,6 +13,13 @@ QQ = "qq"
 QQ_BOT = "qqbot"
 WEB = "web"
 SANDBOX = "sandbox"
+# Stand-ins for the people and the group of a game that has changed its platform. Nothing is sent to them.
+UNCLAIMED = "unclaimed"
+
+OPENID = "[0-9A-F]{32}"
+# What people are shown in place of an openid.
+TAG = "[A-Z][0-9]{6}"
+_TAG_LETTERS = "ABCDEFGHJKMNPRSTUVWXYZ"
 
 OPENID_MENTION = re.compile(r"@([0-9A-F]{32})\b", re.ASCII)
 # OneBot 12's rule for a platform's name. It tells "telegram:1002" from a bare id such as "@ann:example.org".
@@ -34,6 +42,23 @@ def platform_of(identity: str) -> str:
 
 def bare(identity: str) -> str:
     return identity.split(":", 1)[1]
+
+
+def is_unclaimed(identity: str) -> bool:
+    return platform_of(identity) == UNCLAIMED
+
+
+def share_ids(account: str, other: str) -> bool:
+    """Whether two bot accounts know people by the same ids."""
+    return account == other or QQ_BOT != platform_of(account) == platform_of(other)
+
+
+def shown(identity: str) -> str:
+    """As people read and type it: the bare id, or a short tag for one that would mean nothing to them."""
+    if platform_of(identity) not in (QQ_BOT, UNCLAIMED):
+        return bare(identity)
+    letter, digits = divmod(int(hashlib.sha256(identity.encode()).hexdigest(), 16), 10**6)
+    return f"{_TAG_LETTERS[letter % len(_TAG_LETTERS)]}{digits:06}"
 
 
 def short(identity: str) -> str:

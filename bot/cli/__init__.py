@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import chronicle, demo, operations, pack, serve, simulate
+from bot.cli import chronicle, demo, moving, operations, pack, serve, simulate
 from bot.packs.faults import PackError
 from bot.settings import SetupError
 
@@ -13,7 +13,7 @@ from bot.settings import SetupError
 def build_app() -> typer.Typer:
     # Rich tracebacks print local variables, which would hold orders and seeds.
     app = typer.Typer(help="子时：跑团群的回合制主持机器人。", pretty_exceptions_enable=False, add_completion=False)
-    for module in (chronicle, demo, operations, pack, serve, simulate):
+    for module in (chronicle, demo, moving, operations, pack, serve, simulate):
         module.register(app)
     return app
 

@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from sqlalchemy import Connection, select
@@ -21,20 +22,24 @@ from rules.core.text.typed import excerpt, squash
 LARGEST_FILE = 50 * 2**20
 
 
+def games_named(rows: Sequence[Any], wanted: str) -> list[Any]:
+    typed = squash(wanted)
+    return [row for row in rows if typed.lstrip("#") == str(row.id)] or [
+        row for row in rows if typed in (squash(row.name), squash(row.group_id), squash(identity.shown(row.group_id)))
+    ]
+
+
 def find_chronicle(db: Connection, wanted: str) -> sealing.Sealed:
     """By the game's number, name or group. Raises Refusal."""
     rows = db.execute(select(games.c.id, games.c.name, games.c.group_id, games.c.stage).order_by(games.c.id)).all()
-    typed = squash(wanted)
-    named = [row for row in rows if typed.lstrip("#") == str(row.id)] or [
-        row for row in rows if typed in (squash(row.name), squash(row.group_id), squash(identity.bare(row.group_id)))
-    ]
+    named = games_named(rows, wanted)
     sealed = {row.id: found for row in named if (found := sealing.load(db, row.id))}
     if len(sealed) == 1:
         return sealed.popitem()[1]
     if named and not sealed:
         raise Refusal("chronicle.not_written", name=named[-1].name, ended=named[-1].stage == "ended")
     listed: list[Fact] = [
-        [row.id, row.name, identity.bare(row.group_id), row.stage == "ended"] for row in named or rows
+        [row.id, row.name, identity.shown(row.group_id), row.stage == "ended"] for row in named or rows
     ]
     raise Refusal("chronicle.which_game", typed=wanted, several=bool(named), games=listed)
 

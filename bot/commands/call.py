@@ -30,6 +30,7 @@ from rules.core.model.state import Input
 from rules.core.ruleset import AnyRuleset
 from rules.core.sentences.grammar import Grammar
 from rules.core.syntax import Syntax, Who
+from rules.core.text.lookalikes import shown_nickname
 from rules.core.text.notices import GM, GROUP, Refusal, Text, say
 from rules.core.text.pictures import MARK, taken_out
 from rules.core.ui.screen import Screen
@@ -148,6 +149,13 @@ class Call:
         if self.member is None or (not self.message.private and self.command.who is Who.TABLE):
             return GROUP
         return self.member.seat
+
+    @property
+    def nickname(self) -> str:
+        """The sender's, as it may be shown."""
+        message, gm = self.message, self.member is not None and self.member.seat == GM
+        known = message.nickname or (self.member.nickname if self.member else "")
+        return shown_nickname(known, identity.shown(message.user_id), gm=gm)
 
     @property
     def shelf(self) -> Shelf:

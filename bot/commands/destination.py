@@ -90,7 +90,7 @@ class Destinations:
         if not mentioned or self.message.mentioned or names_people:
             return False
         seated = members.of_game(self.session.db, game.id) if game else []
-        return not mentioned <= {identity.bare(one.user_id) for one in seated}
+        return not mentioned <= {spell(one.user_id) for one in seated for spell in (identity.bare, identity.shown)}
 
     def in_group(self, typed: Typed[Command]) -> Call:
         if all(row.borrowed for row in typed.rows):

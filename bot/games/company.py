@@ -44,7 +44,7 @@ def note_departure(session: Session, account: str, group_id: str, user_id: str) 
     elif not_lately(session.db, f"left:{game_id}:{user_id}", session.now, _TOLD_AGAIN_AFTER["left"]):
         game = session.game(member.game_id)
         name = characters.seat_names(game.ruleset, game.state).get(member.seat, "") if member.plays else ""
-        text = say("groups.left", who=member.nickname, account=identity.bare(user_id), name=name, gm=not member.plays)
+        text = say("groups.left", who=member.nickname, account=identity.shown(user_id), name=name, gm=not member.plays)
         tell_gm(session, game.id, text, but=user_id)
 
 

@@ -1,18 +1,19 @@
 """One transaction: the games that it touches, their history, and the messages that it sends."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from typing import NoReturn, TypeVar
 
 from sqlalchemy import Connection, Engine
 
+from bot import identity
 from bot.chronicle import sealing
 from bot.delivery.writer import OutboxWriter
 from bot.games import lanes
 from bot.games.library import Library
 from bot.history import playing
-from bot.store import games, history, members
+from bot.store import aliases, games, history, members
 from bot.store.games import Game
 from rules.core import engine, ruleset
 from rules.core.long_work import long_work
@@ -97,7 +98,7 @@ class Session:
             with reader.connect() as db:
                 return work(db, copy)
 
-        self.studied_seats = [one.user_id for one in members.of_game(self.db, game.id)]
+        self.studied_seats = aliases.senders_to(self.db, game.id)
         # If the game has moved meanwhile, the key differs and the work is done again.
         return long_work((name, game.id, game.document, history.last_input(self.db, game.id)), read)
 
@@ -128,7 +129,20 @@ class Session:
             lanes.assign(self.db, game)
         for notice in played.pushes:
             self.outbox.push(game, notice)
+        if asking := [notice for notice in played.pushes if notice.prompts]:
+            self._hold_for_the_unclaimed(game, asking)
         return played.step.replies
+
+    def _hold_for_the_unclaimed(self, game: Game, notices: Sequence[Notice]) -> None:
+        """Their mail is parked after a move, and so no transport will say that it did not arrive."""
+        readers = [(one.seat, one.user_id) for one in members.of_game(self.db, game.id) if one.seat != GROUP]
+        reached = {seat for seat, reader in [*readers, (GROUP, game.group_id)] if not identity.is_unclaimed(reader)}
+        waiting = {GROUP, *(seat for seat, _ in readers)} - reached
+        self.note_undelivered(game, [key for notice in notices if notice.to in waiting for key in notice.prompts])
+
+    def note_undelivered(self, game: Game, keys: Sequence[str]) -> None:
+        if keys:
+            self.apply(game, Input(verb="undelivered", actor=CLOCK, text="\n".join(keys), at=self.now))
 
     def ring_alarms(self, game: Game) -> None:
         """Fires every timer that is due. Doing so twice changes nothing."""

@@ -20,7 +20,7 @@ def reader_of(session: Session, game_id: int, message: Outgoing) -> Text:
     if not message.private:
         return say("delivery.the_group")
     nicknames = {member.user_id: member.nickname for member in members.of_game(session.db, game_id)}
-    return say("delivery.a_user", name=nicknames.get(message.recipient, ""), id=identity.bare(message.recipient))
+    return say("delivery.a_user", name=nicknames.get(message.recipient, ""), id=identity.shown(message.recipient))
 
 
 def note_pictures_left_out(session: Session, message: Outgoing) -> None:

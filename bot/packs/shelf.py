@@ -127,7 +127,8 @@ class Shelf:
         return long_work(("pack", ruleset.id, name), work)
 
     def how_to_get(self) -> Text:
-        return say("pack.how_to_get", folder=folder_for(self.user_id))
+        openid = identity.shown(self.user_id) != identity.bare(self.user_id)
+        return say("pack.how_to_get", folder="" if openid else folder_for(self.user_id))
 
 
 @dataclass(frozen=True)

@@ -173,6 +173,7 @@ def save(db: Connection, game: Game) -> None:
     alarm, seats = next_alarm(game.ruleset, game.state), presence.summary(game.state)
     row = {
         "account": game.account,
+        "group_id": game.group_id,
         "live_group": None if game.state.stage == "ended" else game.group_id,
         "stage": game.state.stage,
         "pack_digest": game.pack_digest,

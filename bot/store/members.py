@@ -115,6 +115,10 @@ def tenures_of(db: Connection, game_id: int) -> list[Tenure]:
     return [Tenure(*row) for row in db.execute(query)]
 
 
+def games_ever_of(db: Connection, user_id: str) -> set[int]:
+    return set(db.scalars(select(tenures.c.game_id).filter_by(user_id=user_id)))
+
+
 def offers_to(db: Connection, user_id: str) -> list[Offer]:
     """In games that are not over."""
     query = select(offers).join(games).where(offers.c.user_id == user_id, games.c.stage != "ended")

@@ -1,4 +1,7 @@
-"""Messages on their way out. A row is deleted once sent, and kept as "failed" once given up."""
+"""Messages on their way out. A row is deleted once sent, and kept as "failed" once given up.
+
+One for a seat or a group that has yet to be claimed after a move is "parked".
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -6,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from bot import identity
 from bot.store.schema import outbox
 from bot.store.statements import Prepared
 
@@ -59,7 +63,14 @@ def _chunks(ids: Collection[int]) -> list[list[int]]:
 
 
 def add(db: Connection, rows: Sequence[Mapping[str, Any]]) -> list[Outgoing]:
-    return [Outgoing(_INSERT.rows(db, **_FRESH, **row)[0][0], **row) for row in rows]
+    """Returns those that can be sent."""
+    added = []
+    for row in rows:
+        if identity.is_unclaimed(row["recipient"]):
+            _INSERT.rows(db, **_FRESH | {"status": "parked"}, **row)
+        else:
+            added.append(Outgoing(_INSERT.rows(db, **_FRESH, **row)[0][0], **row))
+    return added
 
 
 def pending_ids(db: Connection, account: str) -> set[int]:
@@ -109,3 +120,17 @@ def reword(db: Connection, message_id: int, text: str) -> None:
 def send_again(db: Connection, game_id: int, account: str) -> None:
     """All that a game has not delivered starts afresh, through this account."""
     db.execute(update(outbox).where(_OWED, outbox.c.game_id == game_id).values(account=account, **_FRESH))
+
+
+def owed_to(db: Connection, game_id: int, recipient: str, *, private: bool = True) -> list[Outgoing]:
+    return [one for _, one in undelivered(db, game_id) if (one.private, one.recipient) == (private, recipient)]
+
+
+def readdress(db: Connection, old: str, new: str, account: str | None, **matching: object) -> list[Outgoing]:
+    """As new rows, since a queue may be holding the old ones. Without an `account`, each keeps its own."""
+    unsent = (_OWED | (outbox.c.status == "parked")) & (outbox.c.recipient == old)
+    query = select(*_COLUMNS).where(unsent).filter_by(**matching).order_by(outbox.c.id)
+    rows = [row._asdict() for row in db.execute(query)]
+    remove(db, [row.pop("id") for row in rows])
+    kept = [{name: value for name, value in row.items() if name not in _FRESH} for row in rows]
+    return add(db, [row | {"recipient": new, "account": account or row["account"]} for row in kept])

@@ -9,7 +9,7 @@ from sqlalchemy import delete
 
 from bot.games.session import Session
 from bot.server.runtime import Runtime
-from bot.store import backup, schema
+from bot.store import backup, schema, speakers
 from plugins.deadline.schedule import Schedule
 
 EVENTS_REMEMBERED = timedelta(days=7)
@@ -24,6 +24,7 @@ def _forget_old(session: Session) -> None:
     session.db.execute(delete(events).where(events.c.at < (session.now - EVENTS_REMEMBERED).timestamp()))
     old = outbox.c.created_at < (session.now - FAILED_MAIL_KEPT).timestamp()
     session.db.execute(delete(outbox).where(old, (outbox.c.status != "pending") | outbox.c.held))
+    speakers.forget_old(session.db, session.now)
 
 
 def attach(runtime: Runtime) -> None:

@@ -1,12 +1,9 @@
-from datetime import UTC, datetime
-
 from bot.commands.call import Call
 from bot.games import stale
 from bot.games.undelivered import reader_of
-from bot.store import links, outbox
+from bot.store import outbox
 from bot.store.outbox import Outgoing
-from rules.core.model.state import Input
-from rules.core.text.notices import CLOCK, GROUP, Fact, Notice, Refusal, say
+from rules.core.text.notices import Fact, Refusal, say
 from rules.core.text.typed import CLOSING, excerpt, squash
 
 
@@ -43,18 +40,3 @@ def show(call: Call) -> None:
     # The asker's own goes out with this answer.
     held = [message for message in held if message.recipient != call.message.user_id]
     call.reply(say("delivery.status", readers=_by_reader(call, failed), held=_by_reader(call, held), waiting=waiting))
-
-
-def move(call: Call) -> None:
-    game, account = call.game, call.message.account
-    if call.message.game_id is not None or account == game.account:
-        raise Refusal("delivery.already_here")
-    silent_since = links.heard_at(call.db, game.account)
-    game.account, game.changed = account, True
-    stale.prune(call.session, game, [message for _, message in outbox.undelivered(call.db, game.id)])
-    outbox.send_again(call.db, game.id, account)
-    call.session.outbox.push(game, Notice(to=GROUP, text=say("delivery.moved_here"), day=game.state.day))
-    call.reply(say("delivery.moved"))
-    if silent_since is not None and call.now.timestamp() - silent_since >= links.SHORTEST_OUTAGE:
-        since = datetime.fromtimestamp(silent_since, UTC).isoformat()
-        call.session.apply(game, Input(verb="outage", actor=CLOCK, text=since, at=call.now))

@@ -4,13 +4,11 @@ from itertools import count
 
 from nonebot.plugin import PluginMetadata
 
-from bot import identity
 from bot.commands.call import Call, Command, NotOurs
 from plugins.dice import notation, request
 from rules.core.dice import derive
 from rules.core.syntax import Where, Who
-from rules.core.text.lookalikes import shown_nickname
-from rules.core.text.notices import GM, Fact, Text, say
+from rules.core.text.notices import Fact, Text, say
 
 __plugin_meta__ = PluginMetadata("子时·骰子", "明骰和暗骰", ".r 3d6", type="application")
 
@@ -29,8 +27,7 @@ def _require_ours(call: Call) -> None:
 
 
 def _roller(call: Call) -> str:
-    message, gm = call.message, call.member is not None and call.member.seat == GM
-    return "" if message.private else shown_nickname(message.nickname, identity.bare(message.user_id), gm=gm)
+    return "" if call.message.private else call.nickname
 
 
 def _result(call: Call, *, hidden: bool) -> Text:

@@ -3,7 +3,7 @@
 from nonebot.plugin import PluginMetadata
 
 from bot.commands.call import Command
-from plugins.gm import confirming, ending, handover, journal, rewinding, stand_ins
+from plugins.gm import confirming, ending, handover, journal, removing, rewinding, stand_ins
 from plugins.lobby import guide
 from rules.core import lifecycle
 from rules.core.gm import announcing, editing, house_rules, pausing
@@ -37,15 +37,17 @@ COMMANDS = [
     Command.of(announcing.whisper),
     Command(("gm 代",), Where.PRIVATE, Who.GM, "<角色> <指令>", "替一个角色发指令；玩家会收到回执",
             ".gm 代 林秋 行动 码头 侦察", "座位", run=stand_ins.act_for, override=True, listing=True),
-    Command(("gm 换人",), Where.PRIVATE, Who.GM, "<角色> <账号>|取消", "请另一个账号接手角色；对方接受后生效",
-            ".gm 换人 林秋 10001", "座位", run=handover.replace_player),
+    Command(("gm 换人",), Where.PRIVATE, Who.GM, "<角色> <对方>|邀请码|取消",
+            "请别人接手角色，写昵称或账号；对方接受后生效", ".gm 换人 林秋 小王", "座位", run=handover.replace_player),
+    Command(("gm 移除",), Where.PRIVATE, Who.GM, "<玩家>", "开始前，把一位报了名的玩家移出本团", ".gm 移除 小王",
+            "座位", run=removing.remove_player, grave=True),
     Command(("gm 托管",), Where.PRIVATE, Who.GM, "<角色> [取消]", "把角色交给模拟玩家，或收回来", ".gm 托管 林秋",
             "座位", run=stand_ins.automate),
-    Command(("gm 协管",), Where.PRIVATE, Who.GM, "[账号] [取消]",
-            "邀请一位权限相同的 GM，对方接受后生效；不写账号则列出所有人",
-            ".gm 协管 10001", "座位", run=handover.add_gm),
-    Command(("gm 移交",), Where.PRIVATE, Who.GM, "<账号>|取消", "把 GM 交给别人，自己改为旁观", ".gm 移交 10001",
-            "座位", run=handover.hand_over),
+    Command(("gm 协管",), Where.PRIVATE, Who.GM, "[对方|邀请码] [取消]",
+            "邀请一位权限相同的 GM，对方接受后生效；什么都不写则列出所有人",
+            ".gm 协管 小王", "座位", run=handover.add_gm),
+    Command(("gm 移交",), Where.PRIVATE, Who.GM, "<对方>|邀请码|取消", "把 GM 交给别人，自己改为旁观",
+            ".gm 移交 小王", "座位", run=handover.hand_over),
     Command(("gm",), Where.PRIVATE, Who.GM, "[指令]", "列出 GM 的指令", ".gm", "主持", run=guide.show_gm_commands,
             after_end=True, followed_by="(?![a-z])", listing=True),
     Command(("接受",), Where.PRIVATE, Who.ANYONE, "[团]", "接受 GM 的邀请，接手一个角色或 GM 的位置", ".接受", "座位",

@@ -9,11 +9,11 @@ from datetime import timedelta
 
 from bot import identity
 from bot.commands.call import Call
-from bot.store import approaches, members
+from bot.store import approaches, codes, members
 from bot.store.approaches import Approach
+from bot.store.codes import Purpose
 from bot.store.members import Offer
-from plugins.gm.people import write_to
-from rules.core.text.lookalikes import shown_nickname
+from plugins.gm.people import character_name, write_to
 from rules.core.text.notices import GM, Refusal, Text, say
 
 DAY, WEEK = timedelta(days=1), timedelta(days=7)
@@ -61,10 +61,25 @@ def invite(call: Call, user_id: str, seat: str, *, shared: bool = False) -> Text
     if not writing:
         return say("invitations.not_written")
     # Until it is accepted, not even the character's name is told: the account may be a mistyped one.
-    account = identity.bare(sender)
-    by = shown_nickname(call.message.nickname, account, gm=True)
+    by, account = call.nickname, identity.shown(sender)
     write_to(call, user_id, say("gm.invitation", gm=seat == GM, shared=shared, by=by, account=account))
     return say("invitations.written")
+
+
+def issue_code(call: Call, purpose: Purpose, seat: str) -> None:
+    """The bot writes to nobody for it, so it is not counted."""
+    if identity.platform_of(call.game.account) == identity.WEB:
+        raise Refusal("people.no_codes_on_the_web")
+    withdraw(call, purpose, seat)
+    code = codes.issue(call.db, call.now, purpose, call.game.id, call.message.user_id, seat)
+    name, days = character_name(call, seat), codes.GOOD_FOR[purpose] // DAY
+    call.reply(say("people.invitation_code", purpose=purpose, name=name, code=code, days=days))
+
+
+def withdraw(call: Call, purpose: Purpose, seat: str) -> bool:
+    """The code for a place, and any other offer of one that only one can have."""
+    offered = purpose != "share" and members.drop_offers(call.db, call.game.id, seat=seat, shared=False)
+    return bool(codes.drop(call.db, game_id=call.game.id, purpose=purpose, seat=seat) or offered)
 
 
 def note_answer(call: Call, offer: Offer, *, accepted: bool) -> None:

@@ -1,8 +1,5 @@
 """Naming the people and characters at the table, and writing to them."""
 
-import unicodedata
-
-from bot import identity
 from bot.commands.call import Call
 from bot.delivery.parts import headed
 from bot.delivery.writer import Address
@@ -10,9 +7,7 @@ from bot.store import members
 from bot.store.members import Member
 from rules.core import characters
 from rules.core.text.notices import Notice, Refusal, Text
-from rules.core.text.typed import CANCEL, Cursor, excerpt, squash
-
-LONGEST_ACCOUNT = 64
+from rules.core.text.typed import CANCEL, Cursor, excerpt
 
 
 def take_seat(call: Call, cursor: Cursor) -> str:
@@ -34,23 +29,6 @@ def write_to(call: Call, user_id: str, text: Text) -> None:
 
 def tell(call: Call, audience: str, text: Text) -> None:
     call.session.outbox.push(call.game, Notice(to=audience, text=text, day=call.game.state.day))
-
-
-def take_account(call: Call, cursor: Cursor) -> str:
-    """An account's id, a mention of it, or the nickname of someone at the table. It is on the game's platform."""
-    table = at_table(call)
-    word = cursor.word()
-    typed = unicodedata.normalize("NFKC", word).lstrip("@").rstrip(".。")
-    named = {one.user_id for one in table if squash(one.nickname) == squash(typed)}
-    if len(named) == 1 and typed not in {identity.bare(one.user_id) for one in table}:
-        return named.pop()
-    # The sender's own id shows whether this platform's ids are numbers.
-    numeric = identity.bare(call.message.user_id).isdigit()
-    typed = typed.lower().removeprefix("qq") if numeric else typed
-    user_id = identity.beside(call.game.account, typed)
-    if not 0 < len(typed) <= LONGEST_ACCOUNT or user_id == call.game.account or (numeric and not typed.isdigit()):
-        raise Refusal("gm.bad_account", typed=excerpt(word), example=call.command.example)
-    return user_id
 
 
 def is_cancelled(call: Call, cursor: Cursor) -> bool:

@@ -10,5 +10,5 @@ from bot.store import members
 def vote(call: Call) -> None:
     names = call.game.ruleset.players(call.game.state)
     seated = [one for one in members.of_game(call.db, call.game.id) if one.seat in names]
-    played_by = {identity.bare(one.user_id): names[one.seat] for one in seated}
+    played_by = {identity.shown(one.user_id): names[one.seat] for one in seated}
     call.apply("guess", re.sub(r"@([^\s吧吗?？。！]+)", lambda found: played_by.get(found[1], found[0]), call.argument))

@@ -128,7 +128,8 @@ PLANTS = [
 # Commands whose arguments are all numbers, names or words of the game, and are at most quoted in a refusal.
 NO_FREE_TEXT = {
     None: "在线,gm 投递,gm 房规,gm 结束,gm 查,gm 日志,gm 撤销,gm 回档,gm 换人,gm 托管,gm 协管,gm 移交,gm,接受,拒绝,"
-    "提醒,开团,旁观,散团,切换,日报,收件箱,选,帮助,规则,查,链接,gm 邀请,gm 导入,bot",
+    "提醒,开团,旁观,散团,切换,日报,收件箱,选,帮助,规则,查,链接,gm 邀请,gm 导入,bot,"
+    "gm 移除,gm 迁移,迁入,认领,配对",
     "grail": "身份,分配,st,撤回,就绪,承伤,使用,出招,战报,战术,情报,告知,地图,gm 截止,gm 延期,gm 休息,gm 预览,"
     "gm 开战,gm 停战,gm 续战,gm 情报,gm 排序,gm 卡池,gm 相邻,gm 指定,gm 数值,"
     "给,结盟,解盟,gm 盟约,gm 悬赏,gm 显现",

@@ -8,7 +8,7 @@ from rules.core.gm.announcing import publish_to_all
 from rules.core.lifecycle import require_running
 from rules.core.ruleset import AnyTurn
 from rules.core.syntax import for_gm
-from rules.core.text.notices import Refusal, say
+from rules.core.text.notices import CLOCK, Refusal, say
 from rules.core.time.deadlines import TIME_TO_RESEND, took_last_minutes
 from rules.core.verbs import verb
 
@@ -24,10 +24,11 @@ def _pause_button(turn: AnyTurn) -> list[Form]:
     form=_pause_button,
 )
 def pause(turn: AnyTurn, text: str) -> None:
+    """The host can date one back, to when the players were last heard."""
     require_running(turn)
     if turn.state.paused_at:
         raise Refusal("core.already_paused")
-    turn.state.paused_at = turn.now
+    turn.state.paused_at = datetime.fromisoformat(text) if turn.actor == CLOCK else turn.now
     publish_to_all(turn, say("core.paused"))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from rules.core.text.notices import Refusal
-from rules.core.text.typed import excerpt, fold
+from rules.core.text.typed import excerpt, fold, squash
 from rules.core.text.unseen import BLANKS, BREAKS, CONTROLS, JOINERS
 
 Fault = Literal["unseen", "symbol", "label", "title"]
@@ -18,6 +18,8 @@ _GAP = re.compile(f"[{BLANKS}{BREAKS}]+")
 _CONTROL = re.compile(f"[{CONTROLS}]")
 # Cyrillic, Greek, Armenian and Cherokee letters, and small capitals, that are drawn like those of GM and ST.
 _LATIN = str.maketrans("ԍɢɡꮐꮆмμᴍꮇϻѕꜱꮪտтτᴛꭲ", "gggggmmmmmsssstttt")
+# And whatever else is drawn like a Latin letter or a digit.
+_ALIKE = str.maketrans("аαвβсеεһнηіιіјкκоοσрρуυхχνԁ01i|〇", "aabbceehhnllljkkoooppyyxxvdolllo")
 
 # With these the bot sets off a speaker, a heading, a question or a list.
 _OURS = "|│┃丨︱▶▷►★⚔■━→↳【】〖〗"
@@ -41,6 +43,12 @@ def _as_seen(name: str) -> str:
 
 def _letters(seen: str) -> str:
     return "".join(filter(str.isalnum, seen))
+
+
+def outline(name: str) -> str:
+    """Equal for two names that a reader could take for each other."""
+    seen = _as_seen(name)
+    return _letters(seen.translate(_ALIKE)).replace("rn", "m") or squash(seen)
 
 
 def _is_titled(seen: str) -> bool:
