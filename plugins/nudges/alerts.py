@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
@@ -53,6 +54,7 @@ class Alerts:
         database, hosting = await ask_database(runtime)
         states = account_states(runtime, hosting)
         self._accounts.update(states)
+        self._forget_replaced(states)
         found: dict[Subject, dict[str, Fact]] = {}
         for account in sorted(self._accounts):
             # One that has a game and no state is with another process.
@@ -66,6 +68,14 @@ class Alerts:
         if runtime.backup_failing:
             found["backup", ""] = {}
         return found
+
+    def _forget_replaced(self, states: Collection[str]) -> None:
+        """An official bot that has no game, and that the settings no longer name, is not missed."""
+        named = identity.qualify(identity.QQ_BOT, self._runtime.settings.qq_app_id or "")
+        for account in self._accounts - {named, *states}:
+            if identity.platform_of(account) == identity.QQ_BOT:
+                self._accounts.remove(account)
+                self._incidents.pop(("account", account), None)
 
     def _free_megabytes(self) -> int | None:
         try:

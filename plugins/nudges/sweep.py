@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache, partial
 from typing import NamedTuple
 
 from loguru import logger
@@ -149,39 +148,41 @@ def _is_stuck(mail: Undelivered, one: _Pending, now: float) -> bool:
     return mail.held or now - mail.created_at >= STUCK_AFTER
 
 
-def _ripe(session: Session, target: Target, pending: list[_Pending]) -> Iterator[_Pending]:
-    now, mail_of = session.now.timestamp(), cache(partial(nudges.undelivered, session.db))
-    for one in pending:
-        seat, _, wait, occasion = one
-        if (
-            occasion.sent_at
-            or not wait.owed
-            or not max(occasion.since, occasion.next_try) <= now < wait.due.timestamp()
-        ):
-            continue
-        nudged_at = max(other.occasion.sent_at or 0 for other in pending if other.seat == seat)
-        if (wait.kind == "last call" and now - nudged_at < LAST_CALL_AFTER) or not _is_awake(one, session.now):
-            continue
-        if wait.kind != "deadline" and now - occasion.since >= CHAT_FIRST:
-            yield one
-        elif now - target.answered_at >= STILL_THERE:
-            no_chat = identity.platform_of(seat.account) == identity.WEB
-            if no_chat or any(_is_stuck(mail, one, now) for mail in mail_of(seat)):
-                yield one
+def _may_go(one: _Pending, others: list[_Pending], now: datetime) -> bool:
+    seat, _, wait, occasion = one
+    if occasion.sent_at or not wait.owed or wait.due_at(now) <= now:
+        return False
+    earliest = max(occasion.since, occasion.next_try)
+    if wait.kind == "last call":
+        nudged_at = max(other.occasion.sent_at or 0 for other in others if other.seat == seat)
+        earliest = max(earliest, nudged_at + LAST_CALL_AFTER)
+    return earliest <= now.timestamp() and _is_awake(one, now)
+
+
+def _has_no_chat(session: Session, one: _Pending) -> bool:
+    if identity.platform_of(one.seat.account) == identity.WEB:
+        return True
+    return any(_is_stuck(mail, one, session.now.timestamp()) for mail in nudges.undelivered(session.db, one.seat))
+
+
+def _is_ripe(session: Session, target: Target, one: _Pending) -> bool:
+    now = session.now.timestamp()
+    # That a routine deadline has been set is no news to someone whom chat reaches.
+    if one.wait.kind != "deadline" and now - one.occasion.since >= CHAT_FIRST:
+        return True
+    return now - target.answered_at >= STILL_THERE and _has_no_chat(session, one)
 
 
 def _nudge(session: Session, target: Target, pending: list[_Pending]) -> Letter | None:
     """One letter for all that is ripe, if the target's quota has room."""
-    if not (ripe := list(_ripe(session, target, pending))):
+    ripe = [one for one in pending if _may_go(one, pending, session.now) and _is_ripe(session, target, one)]
+    if not ripe:
         return None
     db, now, service = session.db, session.now.timestamp(), SERVICES[target.service]
-    # By game, what is due first.
-    first = {one.seat.game_id: one for one in sorted(ripe, key=lambda one: one.wait.due, reverse=True)}
-    games = [
-        (one.seat, one.waiting.clock.stamp(one.wait.due))
-        for one in sorted(first.values(), key=lambda one: one.wait.due)
-    ]
-    letter = letters.for_nudge(target, games, [one.occasion for one in ripe])
+    first_due: dict[Seat, str] = {}
+    for one in sorted(ripe, key=lambda one: one.wait.due_at(session.now)):
+        first_due.setdefault(one.seat, one.waiting.clock.stamp(one.wait.due_at(session.now)))
+    letter = letters.for_nudge(target, list(first_due.items()), [one.occasion for one in ripe])
     spare = min(SPARED[one.wait.kind] for one in ripe)
     if wait := quotas.wait_for_nudge(db, service, target.target, letter.body, spare, now):
         nudges.save_occasions(db, [replace(one, next_try=now + min(wait, HOUR)) for one in letter.occasions])

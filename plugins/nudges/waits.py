@@ -25,6 +25,11 @@ class Wait:
     public: bool = False
     # False once the seat has acted, or while the game stands still. Should that change, it is still the same occasion.
     owed: bool = True
+    # A question that has not been delivered stays open past the time that it shows.
+    kept_until: datetime | None = None
+
+    def due_at(self, now: datetime) -> datetime:
+        return self.kept_until if self.kept_until and self.due <= now else self.due
 
 
 def is_of_a_prompt(key: str) -> bool:
@@ -41,7 +46,8 @@ class Waiting:
 
 def waiting_in(turn: AnyTurn, seats: list[str]) -> Waiting:
     state, ruleset = turn.state, turn.ruleset
-    found = Waiting(turn.clock, lapsed=frozenset(seat for seat, one in state.attendance.items() if one.lapsed))
+    lapsed = frozenset(seat for seat, one in state.attendance.items() if one.lapsed or one.unreached)
+    found = Waiting(turn.clock, lapsed=lapsed)
     if state.stage != "running":
         return found
     deadline, owing, public = ruleset.deadline(state), ruleset.owing(state), ruleset.asks_the_group
@@ -51,8 +57,8 @@ def waiting_in(turn: AnyTurn, seats: list[str]) -> Waiting:
         waits = found.by_seat[seat] = []
         for one in state.prompts_for(seat):
             if one.announced:
-                due = prompts.safe_due(turn, one)
-                waits.append(Wait(_ASKED + one.key, "question", due, one.send_at, one.public, awaited))
+                due, kept = prompts.safe_due(turn, one), min(one.due, ruleset.cut_off(state) or one.due)
+                waits.append(Wait(_ASKED + one.key, "question", due, one.send_at, one.public, awaited, kept))
         if deadline:
             owed, moment = awaited and seat in owing, f"{stage}/{deadline.timestamp():.0f}"
             waits.append(Wait(stage, "question" if public else "deadline", deadline, None, public, owed))

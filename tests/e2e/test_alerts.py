@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support import gateway
+from tests.support.gateway import Gateway
 from tests.support.napcat import ACCOUNT, NapCat
 from tests.support.nudges import HttpStub, hurry
 from tests.support.process import Bot, eventually
@@ -55,6 +57,17 @@ def test_an_account_that_stays_down_is_told_once_and_so_is_its_return(bot, host)
     after(hurry(bot.start()), 130)
     assert says(host.expect(4)["message"], "nudges.alert.account", over=False, state="disconnected")
     assert "冬木" not in repr(host.posts)
+
+
+def test_an_official_bot_that_cannot_log_in_is_told_and_one_that_is_taken_out_of_the_settings_is_not(tmp_path, host):
+    with Gateway() as qq, qq.new_bot(tmp_path, ZISHI_ALERT_URL=f"json://{host.address}", ZISHI_QQ_SECRET="no") as bot:
+        eventually(lambda: bot.states() == ["disconnected"])
+        after(hurry(bot), 130)
+        assert says(host.expect(1)["message"], "nudges.alert.account", account=gateway.ACCOUNT, over=False)
+        bot.inject("runtime().settings = runtime().settings.model_copy(update={'qq_app_id': None, 'qq_secret': None})")
+        eventually(lambda: bot.states() == [])
+        after(bot, 130)
+        host.expect(1)
 
 
 def test_a_failing_database_is_told_and_an_alert_that_fails_is_sent_again(bot, host):

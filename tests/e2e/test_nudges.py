@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from tests.support.databases import empty_database, needs_postgres
+from tests.support.gateway import Gateway
 from tests.support.napcat import NapCat
 from tests.support.nudges import NTFY, HttpStub, MailServer, code_in, hurry, needs_ntfy, nudged_for, sweep_nudges
 from tests.support.process import Bot, eventually
@@ -24,12 +25,16 @@ def mail():
         yield server
 
 
+def turn_on(qq, mail, player):
+    assert says(qq.ask(player, f".提醒 邮箱 {player}@example.com"), "nudges.code_coming")
+    assert says(qq.ask(player, f".提醒 {code_in(mail.expect(f'{player}@example.com', 1))}"), "nudges.on")
+
+
 def table_in_a_duel(qq, mail, nudged=1):
     """So many of its players have nudges by mail. The question was asked at about 10:00."""
     table = Table(qq).start_grail(回应时限="自动")
     for player in table.players[:nudged]:
-        assert says(qq.ask(player, f".提醒 邮箱 {player}@example.com"), "nudges.code_coming")
-        assert says(qq.ask(player, f".提醒 {code_in(mail.expect(f'{player}@example.com', 1))}"), "nudges.on")
+        turn_on(qq, mail, player)
     table.type(table.gm, DUEL)
     eventually(lambda: [prompt.delivered for prompt in table.game.state.prompts] == [True, True])
     return table
@@ -53,6 +58,17 @@ def test_mail_follows_an_hour_after_chat_once_and_a_refused_address_is_reported(
         sweep_nudges(hurry(bot.start()))
         assert (len(mail.to(silent)), len(mail.to(answering))) == (2, 1)
         assert "example.com" not in bot.log and "ERROR" not in bot.log
+
+
+def test_a_question_that_the_official_bot_may_not_push_is_nudged_for_at_once(tmp_path, mail):
+    with Gateway() as qq, qq.new_bot(tmp_path, ZISHI_SMTP_URL=mail.url) as bot:
+        table = Table(qq.wait_ready()).start_grail(回应时限="30分钟")
+        turn_on(qq, mail, player := table.players[0])
+        table.type(player, ".行动 码头 侦察")
+        qq.rules.pushes_allowed = False
+        hurry(bot).pass_time("2027-01-04 12:00")
+        qq.say(table.gm, DUEL)
+        assert nudged_for(mail.expect(f"{player}@example.com", 2)) == [("冬木", "2027-01-04 12:30")]
 
 
 @needs_ntfy

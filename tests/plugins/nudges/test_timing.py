@@ -5,7 +5,9 @@ from sqlalchemy import event, insert, update
 
 from bot import identity
 from bot.sandbox.chat import ACCOUNT, qualified
-from bot.store import schema
+from bot.store import nudges, schema
+from rules.core.model.state import Input
+from rules.core.text.notices import CLOCK
 from tests.support import fate
 from tests.support.chat import GROUP
 from tests.support.grail import GM, war
@@ -110,6 +112,23 @@ def test_mail_that_does_not_arrive_is_no_chat(mail, first):
     chat.ask(GM, DUEL)
     leave_mail(chat, **mail)
     assert post.times("01-04 11:30", step=5) == [first]
+
+
+def test_a_held_question_is_nudged_for_after_the_time_that_it_shows_since_it_is_still_open():
+    chat = war(house=["回应时限 30分钟"])
+    chat.ask("甲", ".行动 图书馆 侦察")
+    chat.deliver = list
+    chat.ask(GM, DUEL)
+    with chat.host.session(chat.now) as session:
+        game = session.game(1)
+        keys = "\n".join(prompt.key for prompt in game.state.prompts)
+        session.apply(game, Input(verb="undelivered", actor=CLOCK, text=keys, at=chat.now))
+    chat.wait(hours=2)
+    post = Post(chat)
+    with chat.host.engine.begin() as db:
+        nudges.set_target(db, nudges.Target(qualified("甲"), "ntfy", "topic"))
+    # Its 30 minutes, 10 for delivery, and a day.
+    assert [nudged_for(letter.body) for letter in post.sweep()] == [[("冬木", "2027-01-05 10:40")]]
 
 
 def test_someone_who_keeps_answering_is_not_nudged_for_each_round(no_chat):
