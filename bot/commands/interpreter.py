@@ -13,6 +13,7 @@ from bot.commands.remarks import Unprefixed
 from bot.commands.rereading import Rereading, takes_anything
 from bot.commands.speaker import Speaker
 from bot.commands.table import Typed
+from bot.store import nudges
 from rules.core.sentences.common import EVERYONE
 from rules.core.sentences.reading import Sentence
 from rules.core.sentences.understood import Certainty
@@ -29,6 +30,12 @@ def may_doubt(typed: Typed[Command]) -> bool:
 def _is_one_grave_word(typed: Typed[Command]) -> bool:
     """Such as 认输, which may be said in passing."""
     return not (typed.prefixed or typed.argument) and typed.rows[0].grave and not typed.rows[0].usage
+
+
+def _taker_of(number: int, speaker: Speaker) -> str:
+    """A number alone is a choice, unless it can be the code that its sender is waiting for."""
+    is_code = len(str(number)) == nudges.CODE_DIGITS and nudges.code_of(speaker.session.db, speaker.member.user_id)
+    return "提醒" if is_code else "选"
 
 
 def _without_gm(speaker: Speaker, typed: Typed[Command]) -> Rereading | None:
@@ -109,7 +116,7 @@ class Interpreter:
         """None leaves the refusal as it is."""
         cursor = Cursor(typed.text)
         if (number := cursor.number()) is not None and cursor.done:
-            return Rereading(commands=f".选 {number}") if self._speakers else None
+            return Rereading(commands=f".{_taker_of(number, self._speakers[0])} {number}") if self._speakers else None
         named = typed.prefixed and bool(typed.rows)
         found = [(speaker, one) for speaker in self._speakers if (one := _as_a_sentence(speaker, typed))]
         found = [(speaker, one) for speaker, one in found if one.commands or one.readings] or found[:1]

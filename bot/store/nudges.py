@@ -19,6 +19,7 @@ from bot.store.schema import (
 )
 from rules.core.text.notices import GROUP
 
+CODE_DIGITS = 6
 # Any number, as long as every process uses the same.
 _SWEEP_LOCK = 0x5A16
 

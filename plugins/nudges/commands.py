@@ -6,14 +6,13 @@ import secrets
 
 from bot.commands.call import Call
 from bot.store import members, nudges
-from bot.store.nudges import Code, Target
+from bot.store.nudges import CODE_DIGITS, Code, Target
 from plugins.nudges import quotas
 from plugins.nudges.services import EMAIL, MINUTE, SERVICES, Service
 from plugins.nudges.status import CODE_MINUTES, has_expired, named, status_of
 from rules.core.text.notices import GROUP, FirmRefusal, Refusal, say
 from rules.core.text.typed import CANCEL, CLOSING, SEPARATORS, Cursor, fold, squash, whole
 
-CODE_DIGITS = 6
 MOST_WRONG_TRIES = 5
 
 _BY_NAME = {name: service for service in SERVICES.values() for name in service.names}
@@ -70,7 +69,8 @@ def _ask_for_code(call: Call, service: Service, typed: str) -> None:
     nudges.set_code(call.db, Code(user_id, service.id, target, call.message.account, code, now))
     quotas.spend(call.db, user_id, service, target, None, now)
     nudger.wake()
-    call.reply(say("nudges.code_coming", target=named(service.id, target), minutes=CODE_MINUTES))
+    on_page = call.message.game_id is not None
+    call.reply(say("nudges.code_coming", target=named(service.id, target), minutes=CODE_MINUTES, page=on_page))
 
 
 def _prove(call: Call, typed: str) -> None:

@@ -181,7 +181,7 @@ def _nudges(reader: Reader) -> tabs.Facts:
     """A spectator is never waited for."""
     session, member = reader.session, reader.member
     if member.seat == GROUP:
-        return {"nudges": None}
+        return {}
     return {"nudges": status_of(reader.host, session.db, member.user_id, session.now), "words": reader.words}
 
 

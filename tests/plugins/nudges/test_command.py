@@ -95,11 +95,11 @@ def test_a_token_in_the_group_is_not_stored_and_its_sender_is_warned(post):
     assert post.sweep() == []
 
 
-@pytest.mark.parametrize("spelling", [".提醒 {}", "提醒{}", ".提醒 验证码：{}。", ".提醒 「{}」"])
+@pytest.mark.parametrize("spelling", [".提醒 {}", "提醒{}", ".提醒 验证码：{}。", ".提醒 「{}」", "{}"])
 def test_the_code_turns_it_on_for_its_asker_alone(post, spelling):
-    typed = spelling.format(ask_for_code(post))
+    typed = spelling.format(code := ask_for_code(post))
     assert says(post.chat.ask("甲", ".提醒"), "nudges.status", target=None, proving=Like("nudges.target"))
-    assert says(post.chat.ask("乙", typed), "nudges.no_code")
+    assert says(post.chat.ask("乙", f".提醒 {code}"), "nudges.no_code")
     assert says(post.chat.ask("甲", typed), "nudges.on")
     assert says(post.chat.ask("甲", ".提醒"), "nudges.status", target=Like("nudges.target"), proving=None)
 
@@ -167,3 +167,10 @@ def test_a_sentence_that_opens_with_the_word_keeps_its_meaning():
     Post(chat := war())
     for sentence in ("提醒一下没交的人", "提醒 没交的人"):
         assert ".gm 催" in chat.ask(GM, sentence)
+
+
+def test_nudges_are_shown_and_turned_off_in_plain_words(post):
+    post.turn_on("甲")
+    assert says(post.chat.ask("甲", "我想开启提醒"), "nudges.status")
+    assert ".提醒 关" in post.chat.ask("甲", "关闭提醒")
+    assert says(post.chat.ask("甲", "是"), "nudges.off")

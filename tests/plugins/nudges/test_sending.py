@@ -1,6 +1,9 @@
 """Through Apprise: to aiosmtpd and a stub on loopback, or as far as its HTTP call where it fixes the host."""
 
 import json
+import shutil
+import ssl
+import subprocess
 from base64 import b64encode
 from types import SimpleNamespace
 
@@ -75,6 +78,23 @@ def test_a_password_goes_to_another_machine_only_under_tls(url, server, sender):
     """Nothing is sent."""
     found = sending.notifier(Settings(ZISHI_SMTP_URL=url), EMAIL, "a@example.com")
     assert ((found.smtp_host, found.port, found.secure_mode), found.from_addr[1]) == (server, sender)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="no openssl to make a certificate with")
+@pytest.mark.parametrize(
+    ("url", "option"), [("smtps://localhost:{}", "ssl_context"), ("mailtos://localhost:{}", "tls_context")]
+)
+def test_mail_goes_under_tls_only_to_a_server_that_is_trusted(tmp_path, monkeypatch, url, option):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=localhost"
+    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with MailServer(**{option: context}, require_starttls=option == "tls_context") as server:
+        assert not send(EMAIL, "a@example.com", url.format(server.port))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert send(EMAIL, "a@example.com", url.format(server.port))
+    assert len(server.arrived) == 1
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def running_site(tmp_path_factory, mail):
 def test_a_player_turns_nudges_on_and_off_on_a_phone(site, visit, mail):
     _, player, other = site.start_game()
     phone = visit(player.address, PHONE)
-    phone.page.locator(".nudges summary").click()
+    phone.page.locator("#nudges summary").click()
     form = phone.form("提醒方式")
     assert form.locator(".chip").all_inner_texts() == ["邮箱", "PushPlus", "Server酱"]
     phone.choose(form, "PushPlus")
@@ -37,7 +37,7 @@ def test_a_player_turns_nudges_on_and_off_on_a_phone(site, visit, mail):
     assert nudged_for(mail.expect("linqiu@example.com", 2)) == [("冬木", "2027-01-04 24:00")]
     assert says(player.read(), "nudges.target", masked="li***@example.com") and "linqiu" not in player.get().text
     assert not says(other.read(), "nudges.target")
-    phone.press("关闭", phone.page.locator(".nudges"))
+    phone.press("关闭", phone.page.locator("#nudges"))
     assert says(phone.reply, "nudges.off") and not says(player.read(), "nudges.target")
 
 
