@@ -4,10 +4,10 @@ import json
 import re
 from collections import Counter, defaultdict
 
-from bot import identity
 from bot.delivery.parts import Worded, split_parts
 from bot.messages import render
 from rules.core.text.notices import CLOCK, say
+from tests.support.gateway_table import folded
 from tests.support.openings import opening
 
 MARK = re.compile(r"暗号\d+号")
@@ -16,15 +16,11 @@ NAME = "冬木"
 
 def check(run):
     bot = run.bot
-    run.qq.fate = lambda message: "ok"
-    # A send that is still under way may yet fail, and only then is its retry a timer.
-    bot.settle()
-    while timer := bot.next_timer():
-        bot.pass_time(max(timer, bot.now.timestamp()))
+    run.finish()
     assert "ERROR" not in bot.log
     closes = bot.sql("SELECT count(*) FROM checkpoints WHERE kind = 'close' AND live GROUP BY game_id, day")
     assert set(closes) == {(1,)}
-    return {"games": len(run.tables), **check_outages(run), **check_orders(run), **check_mail(run)}
+    return {"games": len(run.tables), **check_outages(run), **check_orders(run), **check_mail(run), **run.check_wire()}
 
 
 def check_outages(run):
@@ -86,7 +82,6 @@ def check_orders(run):
     assert [mark for (game, day, _), mark in latest.items() if mark not in closed_on.get((game, day), mark)] == []
     return {
         "acknowledged orders": len(acknowledged),
-        "of them, late after a kick": len(run.late_marks),
         "of them, lapsed in a rewind and said so": len(lapsed),
         "Grail days": len(closes),
     }
@@ -101,11 +96,11 @@ def check_mail(run):
         assert not leaked, [line for line in in_group[table.group].splitlines() if leaked & set(MARK.findall(line))]
         assert inbox_mark not in in_group[table.group]
     assert all(message.private == (message.chat not in in_group) for message in run.qq.arrived)
-    assert all("group_id" not in call for call in run.qq.called("send_private_msg"))
 
-    arrived = defaultdict(set)
+    # Several letters may come in one message, each on lines of its own.
+    arrived = defaultdict(lambda: "\n")
     for message in run.qq.arrived:
-        arrived[message.chat].add(message.text)
+        arrived[message.chat] += f"{folded(message.text)}\n"
     failed = {mail_id for (mail_id,) in run.bot.sql("SELECT mail_id FROM outbox WHERE status = 'failed'")}
     told = set(run.bot.sql("SELECT game_id, recipient FROM outbox WHERE flagged_at IS NOT NULL"))
     letters = run.bot.sql(
@@ -113,19 +108,23 @@ def check_mail(run):
         " JOIN games ON games.id = mail.game_id"
         " LEFT JOIN members ON members.game_id = mail.game_id AND seat = audience"
     )
-    flagged = set()
-    for mail_id, game, chat, user, serial, kind, words in letters:
+    groups = {run.qq.group_id(group): group for group in in_group}
+    flagged, readers = set(), defaultdict(set)
+    for mail_id, game, address, user, serial, kind, words in letters:
+        chat = run.qq.user_of(user) if user else groups[address]
         sent = render(say("host.serial", text=words, serial=serial)) if user else words
-        for part in split_parts(Worded(sent, re.findall("^▶.*", sent, re.MULTILINE))):
+        parts = [folded(part) for part in split_parts(Worded(sent, re.findall("^▶.*", sent, re.MULTILINE)))]
+        if user:
+            readers[f"\n{parts[-1]}\n"].add(chat)
+        for part in parts:
             # A reminder or a question that waited until it was over is rightly left out.
             lasting = "" if kind == "reminder" else part.partition("▶")[0]
-            heard = arrived[int(identity.bare(chat))]
-            if (
-                part in heard
-                or lasting in ("", f"【{NAME}】")
-                or (lasting != part and any(lasting in one for one in heard))
-            ):
+            heard = arrived[chat]
+            if f"\n{part}\n" in heard or lasting in ("", f"【{NAME}】") or (lasting != part and lasting in heard):
                 continue
-            assert mail_id in failed and (game, chat) in told, f"letter {mail_id} is lost"
+            assert mail_id in failed and (game, address) in told, f"letter {mail_id} is lost: {part}"
             flagged.add(mail_id)
-    return {"letters": len(letters), "flagged": len(flagged)}
+    strays = [(chat, end) for end in readers for chat in arrived.keys() - readers[end] if end in arrived[chat]]
+    assert not strays, strays
+    twice = sum(arrived[chat].count(end) > 1 for end, chats in readers.items() for chat in chats)
+    return {"letters": len(letters), "flagged": len(flagged), "private letters that came twice": twice}

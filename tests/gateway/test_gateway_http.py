@@ -187,3 +187,11 @@ def test_a_banned_bot_gets_no_token_and_its_old_one_is_useless(qq, api):
     headers = {"Authorization": f"QQBot {api.token().json()['access_token']}"}
     qq.ban()
     assert (api.token().json()["code"], api.http.get("/gateway/bot", headers=headers).json()["code"]) == (100007, 11265)
+
+
+def test_a_call_that_does_not_get_through_uses_nothing_up(qq, api):
+    said = qq.say(1, "一")
+    qq.gets_through = lambda path: not path.endswith("/messages")
+    assert api.post(1, "messages", {"content": "你好", "msg_id": said["d"]["id"]}).status_code == 502
+    qq.gets_through = lambda path: True
+    assert (api.send(1, said), qq.heard(1)) == (0, ["你好"])

@@ -35,6 +35,8 @@ class Gateway(Server, ChatClient):
         self.open_groups = set()
         # Tencent's pages name only the first, and nonebot-adapter-qq requires both.
         self.group_keys = ("group_openid", "group_id")
+        # The event of every message, once each.
+        self.said = []
         self._numbers = {}
 
     def new_bot(self, folder, database_url=None, **settings):
@@ -101,7 +103,8 @@ class Gateway(Server, ChatClient):
         data |= changes
         # From the time that the event states, so that a test can send an old one.
         self.rules.open(data["id"], group is None, group or user, datetime.fromisoformat(data["timestamp"]).timestamp())
-        return self.repeat(self._event(kind, data))
+        self.said.append(event := self._event(kind, data))
+        return self.repeat(event)
 
     def repeat(self, event):
         """Under a new sequence number."""

@@ -59,6 +59,8 @@ class Server:
         self.refused = []
         # Gives a key of FATES, or an error code. It runs in a thread, so it may wait or use the gateway.
         self.fate = lambda message: "ok"
+        # A call that it fails gets a 502 from a proxy, and the gateway never sees it.
+        self.gets_through = lambda path: True
         # Tencent's pages name the second, and its clients read the first.
         self.code_keys = ("code", "err_code")
         self._tokens = {}
@@ -103,7 +105,7 @@ class Server:
 
     async def _start(self):
         self._closing = asyncio.Event()
-        app = web.Application(client_max_size=4 * codes.LARGEST_UPLOAD)
+        app = web.Application(client_max_size=4 * codes.LARGEST_UPLOAD, middlewares=[self._proxy])
         chat = "/v2/{scene:users|groups}/{openid}"
         app.router.add_post("/app/getAppAccessToken", self._give_token)
         app.router.add_get("/websocket", self.sockets.serve)
@@ -122,6 +124,10 @@ class Server:
         self._closing.set()
         self.sockets.end(None)
         await self._runner.cleanup()
+
+    @web.middleware
+    async def _proxy(self, request, handler):
+        return await handler(request) if self.gets_through(request.path) else web.Response(status=502, text="<html>")
 
     async def _body_of(self, request):
         try:

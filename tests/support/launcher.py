@@ -44,6 +44,12 @@ def is_checking():
     return any(one._rounds_open or (one.watch.checkup._task and not one.watch.checkup._task.done()) for one in chats)
 
 
+def is_sending():
+    """Held mail may go as soon as its reader writes, whatever its row still says."""
+    queues = [one.queue for one in runtime().links.values()]
+    return any(chat.in_flight or queue._sendable(key) for queue in queues for key, chat in queue._chats.items())
+
+
 def seed_games(seed, opened=0):
     serials = count(opened + 1)
     runtime().host.new_seed = lambda: f"{seed}-{next(serials)}"

@@ -74,6 +74,11 @@ def zishi(folder, *arguments, **settings):
     return subprocess.run(command, cwd=folder, env=settings, capture_output=True, encoding="utf-8", timeout=PATIENCE)
 
 
+def _group_id(group):
+    """A number is a QQ group; any other group is qualified."""
+    return f"qq:{group}" if isinstance(group, int) else group
+
+
 class Bot:
     def __init__(self, folder, database_url=None, start="2027-01-04 10:00", **settings):
         folder.mkdir(exist_ok=True)
@@ -192,10 +197,8 @@ class Bot:
             yield Session(self.host.library, db, self.now)
 
     def game_in(self, group):
-        """A number is a QQ group; any other group is qualified."""
-        group_id = f"qq:{group}" if isinstance(group, int) else group
         with self.looking() as session:
-            return session.game(games.latest_in_group(session.db, group_id))
+            return session.game(games.latest_in_group(session.db, _group_id(group)))
 
     def members_of(self, game):
         with self.looking() as session:
@@ -203,9 +206,8 @@ class Bot:
 
     def settle(self, muted=None):
         """Waits until nothing is due and nothing more can be sent, but to a `muted` group."""
-        eventually(
-            lambda: not self.sql(UNFINISHED, now=self.now.timestamp(), muted=f"qq:{muted}"), "the bot to come to rest"
-        )
+        muted = _group_id(muted or "")
+        eventually(lambda: not self.sql(UNFINISHED, now=self.now.timestamp(), muted=muted), "the bot to come to rest")
 
     def next_timer(self):
         """When a game wakes or a message is tried again; None if never."""

@@ -57,6 +57,10 @@ class Table:
         self.qq.bot.settle()
         return self
 
+    def read_mail(self, game, member):
+        """The game, once this member has seen what they are asked. Here that is taken for granted."""
+        return game
+
     def play_round(self):
         """Each member types what a simulated player would. False if that changed nothing."""
         bot = self.qq.bot
@@ -65,6 +69,7 @@ class Table:
         for member in bot.members_of(game):
             if game.state.stage == "ended" or member.seat in (GROUP, *game.state.automated):
                 continue
+            game = self.read_mail(game, member)
             if commands := commands_for(bot.host.registry, game, member):
                 for command in commands:
                     user = self.qq.user_of(member.user_id)

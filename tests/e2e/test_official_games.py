@@ -1,0 +1,65 @@
+"""Whole games through the official bot, against a gateway that enforces its windows and quotas."""
+
+from tests.e2e.fault_checks import check
+from tests.e2e.fault_gateway import BREAKS, GatewayRun
+from tests.e2e.fault_injection import BARRIER_USER
+from tests.support.process import PATIENCE
+from tests.support.qq_table import totals
+from tests.support.said import says
+
+
+class OrdinaryRun(GatewayRun):
+    """Only what a sound gateway does: it repeats events and has sessions resumed. Nothing may be lost or doubled."""
+
+    at_a_command = {"repeated event": 0.3} | dict.fromkeys(BREAKS, 0.04)
+    at_a_timer = {}
+    call_timeout = heartbeat_interval = PATIENCE
+
+    def fate(self, message):
+        return "ok"
+
+    def gets_through(self, path):
+        return True
+
+    def has_caused(self, refusal):
+        return False
+
+
+def play(run, seats):
+    run.play(seats)
+    counts = check(run)
+    for table in run.tables:
+        game = table.game
+        assert game.ruleset.result(game.state).by_the_rules
+        assert says("\n".join(run.qq.heard(table.group)), "core.reveal", seed=game.state.seed)
+        assert table.questions_shown
+    assert counts["flagged"] == counts["private letters that came twice"] == 0
+    rolls = [event for event in run.qq.said if event["d"]["author"]["id"] == run.qq.openid(BARRIER_USER)]
+    assert len(totals(*run.qq.heard(BARRIER_USER))) == len(rolls)
+    assert run.faults["repeated event"] and run.qq.sockets.log.count("resume") == sum(map(run.faults.get, BREAKS))
+    return counts
+
+
+def test_both_games_end_with_pushes_allowed(tmp_path):
+    with OrdinaryRun.started(tmp_path, None, 1) as run:
+        counts = play(run, seats=5)
+    assert counts["pushes"]
+
+
+def test_both_games_end_with_every_push_refused(tmp_path):
+    with OrdinaryRun.started(tmp_path, None, 2) as run:
+        run.qq.rules.pushes_allowed = False
+        counts = play(run, seats=4)
+    assert counts["greetings sent to collect mail"] and not counts["pushes"]
+
+
+def test_both_games_end_with_pushes_withdrawn_midway(tmp_path, database_url):
+    class Withdrawn(OrdinaryRun):
+        def wait(self, moment):
+            self.qq.rules.pushes_allowed = self.tables[0].game.state.day < 2
+            super().wait(moment)
+
+    with Withdrawn.started(tmp_path, database_url, 3) as run:
+        counts = play(run, seats=3)
+        assert not run.qq.rules.pushes_allowed
+    assert counts["pushes"] and counts["greetings sent to collect mail"]

@@ -1,0 +1,82 @@
+"""A group that plays through the official bot, where a question may be waiting unseen."""
+
+from unicodedata import normalize
+
+from bot.messages import render
+from tests.support.gateway_rules import MINUTE
+from tests.support.process import Bot
+from tests.support.qq_table import Table
+
+# It asks, so it changes nothing; and unlike `.待办` it does not have the question repeated.
+GREETING = "在吗"
+MOST_TRIES = 5
+
+
+def folded(text):
+    """The bot keeps a sign from becoming markup by sending its full-width form."""
+    return normalize("NFKC", text)
+
+
+class UnhurriedBot(Bot):
+    """Its clock never jumps over a send, which would close a reply's window under it."""
+
+    def settle(self, muted=None):
+        super().settle(muted)
+        self.wait_until("not is_sending()")
+
+    def pass_time(self, moment, muted=None):
+        self.settle(muted)
+        super().pass_time(moment, muted)
+
+
+class GatewayTable(Table):
+    """Nobody answers a question before it is in their chat. Only those whom no push can reach go and ask."""
+
+    def __init__(self, *arguments, **keywords):
+        super().__init__(*arguments, **keywords)
+        # How many messages had arrived at the last look at the game, and for each open question before it was asked.
+        self._looked_at, self._asked_after = 0, {}
+        self.questions_shown = self.greetings = 0
+
+    def can_be_pushed(self, chat):
+        rules = self.qq.rules
+        if chat == self.group:
+            return rules.pushes_allowed and chat not in rules.groups_refusing
+        return rules.pushes_allowed and chat in rules.friends - rules.users_refusing
+
+    def greet(self, chat):
+        self.greetings += 1
+        self.type_and_wait(*((self.gm, GREETING, chat) if chat == self.group else (chat, GREETING)))
+
+    def read_mail(self, game, member):
+        bot, user = self.qq.bot, self.qq.user_of(member.user_id)
+        for tries in range(MOST_TRIES):
+            game, unseen = self._unseen(member, user)
+            if not unseen:
+                return game
+            chat = self.group if unseen[0].public else user
+            if not tries:
+                bot.settle()
+            elif self.can_be_pushed(chat):
+                bot.pass_time(bot.now.timestamp() + MINUTE + 1)
+            else:
+                self.greet(chat)
+                bot.settle()
+        raise AssertionError(f"{user} is never shown {unseen}")
+
+    def _unseen(self, member, user):
+        arrived, game = len(self.qq.arrived), self.game
+        known, self._asked_after = self._asked_after, {}
+        for prompt in game.state.prompts:
+            self._asked_after[prompt.key] = known.get(prompt.key, self._looked_at)
+        self._looked_at = arrived
+        unseen = []
+        for prompt in game.state.prompts_for(member.seat):
+            if prompt.announced and (since := self._asked_after[prompt.key]) is not None:
+                words = folded(render(prompt.question, game.name, member.lane))
+                if any(words in folded(text) for text in self.qq.heard(self.group if prompt.public else user, since)):
+                    self._asked_after[prompt.key] = None
+                    self.questions_shown += 1
+                else:
+                    unseen.append(prompt)
+        return game, unseen
