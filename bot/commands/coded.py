@@ -11,15 +11,15 @@ from rules.core.text.typed import fold
 _CLAIM = "认领"
 # The other commands that a code may follow. Whoever sends one is in no game yet, and could not use the first.
 _TAKERS = ("gm 迁移", "配对")
-_LIKE_A_CODE = re.compile("zs|[0-9a-z]{4}")
+_LIKE_A_CODE = re.compile("zs|[0-9][a-z]|[a-z][0-9]|[a-z]{4}")
 
 
 def _takes_code(typed: Typed[Command]) -> bool:
     return bool(typed.rows and typed.rows[0].name in _TAKERS and _LIKE_A_CODE.search(fold(typed.argument)))
 
 
-def _is_command(typed: Typed[Command]) -> bool:
-    return bool(typed.prefixed and typed.rows)
+def _is_bare_code(typed: Typed[Command]) -> bool:
+    return not (typed.prefixed and typed.rows) and bool(codes.within(typed.text))
 
 
 def as_claims(
@@ -28,9 +28,9 @@ def as_claims(
     def claim(argument: str) -> Typed[Command]:
         return table.look_up(f"{_CLAIM} {argument}")
 
-    commands = [claim(typed.argument) if _takes_code(typed) else typed for typed in commands]
-    if not (found := codes.within(text)):
-        return commands
-    if not private:
+    if not private and (found := codes.within(text)):
         return [claim(" ".join(found))]
-    return [typed for typed in commands if _is_command(typed)] or [claim(text)]
+    return [
+        claim(typed.argument) if _takes_code(typed) else claim(typed.text) if _is_bare_code(typed) else typed
+        for typed in commands
+    ]

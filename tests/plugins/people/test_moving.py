@@ -156,6 +156,7 @@ def full_width(text):
     [
         lambda code: full_width(code.lower()),
         lambda code: f"給 甲（林秋）：。認領 「{code}」",
+        lambda code: f"{code}\n.待办",
         lambda code: f".认领{code[3:].replace('-', '')}",
         lambda code: f"我的码是\n{code.replace('-', ' ').replace('0', 'o').replace('1', 'l')}。",
     ],
