@@ -86,7 +86,7 @@ def facts(host: Host, accounts: Sequence[Account], page: int) -> dict[str, Any]:
                 rulesets[row.ruleset].title if row.ruleset in rulesets else row.ruleset,
                 row.live_group is not None,
                 *_public_status(host, library, db, row),
-                None if row.account == links.ACCOUNT else identity.bare(row.group_id),
+                None if row.account == links.ACCOUNT else identity.shown(row.group_id),
                 by_id.get(row.account),
                 row.failed,
                 row.held,
