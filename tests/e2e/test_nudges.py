@@ -138,13 +138,16 @@ def test_two_processes_send_a_nudge_once_and_one_serves_the_others_games(tmp_pat
     ):
         table = table_in_a_duel(qq, mail, nudged=2)
         with Bot(tmp_path / "b", url, ZISHI_SMTP_URL=mail.url) as second:
-            # Each sweep lingers before its commit, so that without turns both would claim.
-            linger = "from bot.store import nudges; nudges.sends = lambda *a, **k: time.sleep(0.3) or []"
-            for bot in (first, hurry(second)):
-                bot.inject(linger)
-                sweep_nudges(bot)
-            for bot in (first, second):
-                bot.set_clock("2027-01-04 11:05")
+            # The second stops between finding a nudge ripe and claiming it, while the first sweeps.
+            hurry(second).inject(
+                "from bot.store import nudges; found, freed = threading.Event(), threading.Event(); "
+                "nudges.sends = lambda *_, **__: found.set() or freed.wait() and []"
+            )
+            second.set_clock("2027-01-04 11:05")
+            second.wait_until("found.is_set()")
+            first.set_clock("2027-01-04 11:05")
+            sweep_nudges(first)
+            second.inject("freed.set()")
             eventually(lambda: len(mail.arrived) >= 4)
             for bot in (first, second):
                 sweep_nudges(bot)
