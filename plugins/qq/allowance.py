@@ -3,6 +3,7 @@
 It is kept in memory. After a restart the platform's refusals teach it again, and nothing is lost by them.
 """
 
+import random
 import time
 from collections import deque
 from dataclasses import dataclass, field
@@ -35,7 +36,9 @@ class _Opening:
     sender: str
     at: float
     left: int
-    last_seq: int = 0
+    # Not from 1: after a restart its event may come again, and a number that the last process used would pass for
+    # the arrival of a reply of this one's.
+    last_seq: int = field(default_factory=lambda: random.randrange(60_000))
 
 
 class Ticket(NamedTuple):

@@ -85,7 +85,7 @@ class Sender:
             if answer in _WAY_REFUSED:
                 allowance.note_refusal(ticket, too_fast=answer is Answer.TOO_FAST)
             elif answer is Answer.REPEATED and ticket.opening:
-                # An event has come again after a restart, and an earlier reply had this number.
+                # By chance, an earlier process gave a reply this number.
                 continue
             else:
                 if answer is Answer.SENT:

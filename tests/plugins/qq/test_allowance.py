@@ -27,7 +27,7 @@ def test_a_message_allows_so_many_replies_for_so_long_however_often_it_comes(clo
     ration = Allowance()
     ration.note_switch(chat, on=False)
     ration.note_message(chat, "a", "", clock.now)
-    assert [ticket.seq for ticket in taken(ration, chat)] == list(range(1, replies + 1))
+    assert len({ticket.seq for ticket in taken(ration, chat)}) == replies
     ration.note_message(chat, "a", "", clock.now)
     assert ration.wait(chat).for_reader
     ration.note_message(chat, "b", "", clock.now)

@@ -29,8 +29,7 @@ def test_a_reply_is_used_while_there_is_one_and_then_a_push(qq):
     for number in range(4):
         qq.say(table.gm, f".gm 私信 林秋 第{number}封")
         qq.expect(lin, f"第{number}封")
-    ways = [(one.answers, one.seq) for one in qq.arrived[since:] if one.chat == lin]
-    assert ways == [(event["d"]["id"], seq) for seq in (1, 2, 3, 4)] + [(None, 1)]
+    assert [one.answers for one in qq.arrived[since:] if one.chat == lin] == [event["d"]["id"]] * 4 + [None]
     assert not qq.refused
 
 
@@ -129,10 +128,13 @@ def test_an_event_that_comes_again_after_a_restart_costs_no_later_reply(qq):
     qq.drop()
     qq.bot.start()
     qq.wait_ready().repeat(event)
+    # The first try is lost on the way, so a refusal of the second must not pass for its arrival.
+    lost = iter([True])
+    qq.gets_through = lambda path: not (qq.openid(lin) in path and next(lost, False))
     qq.say(table.gm, ".gm 私信 林秋 重启之后")
     qq.expect(lin, "重启之后")
     assert totals(*qq.heard(lin, since)) == [5]
-    assert codes.DUPLICATE in {one.code for one in qq.refused}
+    assert not next(lost, False)
 
 
 def test_a_muted_group_and_one_that_has_removed_the_bot_keep_their_mail(qq):
