@@ -16,7 +16,7 @@ from bot.host import Host
 from bot.server.job_queue import Job
 from bot.server.logs import describe
 from bot.server.worker import Worker
-from bot.store import members
+from bot.store import aliases
 from bot.store.database import is_unavailable
 from bot.store.outbox import Outgoing
 
@@ -80,7 +80,7 @@ class Jobs:
             if hears():
                 if since := self.worker.queue.waiting_since():
                     # A deadline must not overtake an order that is behind its sender's slow command.
-                    seated = [one.user_id for one in members.of_game(session.db, game_id)]
+                    seated = aliases.senders_to(session.db, game_id)
                     session.now = min([session.now, *(since[one] for one in seated if one in since)])
                 session.ring_alarms(session.game(game_id))
 

@@ -11,6 +11,7 @@ from loguru import logger
 
 from bot import identity
 from bot.chat import Attachment, Fetched, Incoming, NotFetched
+from bot.commands import senders
 from bot.commands.attachments import needs_an_answer
 from bot.commands.automatic import has_command_word
 from bot.commands.result import Reply, Result
@@ -197,7 +198,8 @@ class Runtime:
 
         def answer(piece: Callable[[Session], Result], session: Session) -> bool:
             result = piece(session)
-            self.host.send_replies(session, message, in_private(session, message, result) if gagged else result)
+            sent = in_private(session, senders.recognised(session, message), result) if gagged else result
+            self.host.send_replies(session, message, sent)
             session.rest = result.rest and partial(answer, result.rest)
             return result.ignored and not (message.private or result.rest)
 

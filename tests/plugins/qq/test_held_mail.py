@@ -2,6 +2,7 @@
 
 from tests.support import gateway_rules as codes
 from tests.support.chat import shanghai
+from tests.support.official import codes_in
 from tests.support.process import eventually
 from tests.support.qq_table import Table, recorded, totals
 from tests.support.said import Like, said, says
@@ -150,3 +151,17 @@ def test_a_muted_group_and_one_that_has_removed_the_bot_keep_their_mail(qq):
     table.type(table.gm, ".gm 公告 来电")
     qq.invite(table.gm, table.group)
     qq.expect(table.group, "来电")
+
+
+def test_a_paired_member_of_a_muted_group_is_answered_in_private(qq):
+    qq.same_openids = False
+    qq.ask(1001, ".开团 圣杯 冬木", 1000)
+    (code,) = codes_in(qq.ask(1001, ".配对"))
+    qq.ask(1001, f".配对 {code}", 1000)
+    qq.ask(1001, ".配对 确认", expecting=Like("people.paired"))
+    qq.rules.muted.add(1000)
+    qq.say(1001, ".进度", 1000)
+    qq.expect(1001, Like("delivery.muted"))
+    since = len(qq.arrived)
+    qq.say(1001, ".r 1d1+6", 1000)
+    assert totals(qq.expect(1001, Like("dice.result"), since)) == [7]
