@@ -3,8 +3,9 @@
 from tests.e2e.fault_checks import check
 from tests.e2e.fault_gateway import BREAKS, GatewayRun
 from tests.e2e.fault_injection import BARRIER_USER
+from tests.support.gateway_rules import TOO_FAST
 from tests.support.process import PATIENCE
-from tests.support.qq_table import totals
+from tests.support.qq_table import Table, totals
 from tests.support.said import says
 
 
@@ -63,3 +64,22 @@ def test_both_games_end_with_pushes_withdrawn_midway(tmp_path, database_url):
         counts = play(run, seats=3)
         assert not run.qq.rules.pushes_allowed
     assert counts["pushes"] and counts["greetings sent to collect mail"]
+
+
+def test_a_midnight_with_more_reports_than_a_minute_allows_keeps_to_the_quota(tmp_path):
+    with OrdinaryRun.started(tmp_path, None, 4) as run:
+        bot, qq = run.bot, run.qq
+        tables = [Table(qq, group, seats=7).start_grail() for group in (1000, 2000, 3000, 4000)]
+        bot.pass_time("2027-01-04 23:00")
+        readers = {chat for table in tables for chat in (table.group, *table.players)}
+        since = len(qq.arrived)
+
+        def reached():
+            return {message.chat for message in qq.arrived[since:]}
+
+        bot.pass_time("2027-01-05 00:00")
+        assert len(qq.arrived) - since == 30 and not readers <= reached()
+        for minute in (2, 4):
+            bot.pass_time(f"2027-01-05 00:0{minute}")
+        assert readers <= reached()
+        assert [one for one in qq.refused if one.code == TOO_FAST] == []
