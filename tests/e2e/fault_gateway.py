@@ -68,8 +68,7 @@ class GatewayRun(FaultRun):
                 return
             for table in self.tables:
                 for chat in (table.group, table.gm, *table.players):
-                    address = self.qq.group_id(chat) if chat == table.group else self.qq.user_id(chat)
-                    if address in waiting and not table.can_be_pushed(chat):
+                    if table.address_of(chat) in waiting and not table.can_be_pushed(chat):
                         table.greet(chat)
         raise AssertionError(self.bot.sql("SELECT recipient, text FROM outbox WHERE status = 'pending'"))
 

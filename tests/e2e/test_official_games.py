@@ -43,6 +43,7 @@ def play(run, seats):
 
 def test_both_games_end_with_pushes_allowed(tmp_path):
     with OrdinaryRun.started(tmp_path, None, 1) as run:
+        run.qq.open_groups.update([1000, 2000])
         counts = play(run, seats=5)
     assert counts["pushes"]
 
@@ -50,6 +51,8 @@ def test_both_games_end_with_pushes_allowed(tmp_path):
 def test_both_games_end_with_every_push_refused(tmp_path):
     with OrdinaryRun.started(tmp_path, None, 2) as run:
         run.qq.rules.pushes_allowed = False
+        # Only the fields that Tencent's pages name.
+        run.qq.code_keys, run.qq.group_keys = ("err_code",), ("group_openid",)
         counts = play(run, seats=4)
     assert counts["greetings sent to collect mail"] and not counts["pushes"]
 

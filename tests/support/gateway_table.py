@@ -10,6 +10,7 @@ from tests.support.qq_table import Table
 # It asks, so it changes nothing; and unlike `.待办` it does not have the question repeated.
 GREETING = "在吗"
 MOST_TRIES = 5
+OWED = "SELECT status, attempts, next_try, held, prompts FROM outbox WHERE recipient = :recipient"
 
 
 def folded(text):
@@ -48,6 +49,9 @@ class GatewayTable(Table):
         self.greetings += 1
         self.type_and_wait(*((self.gm, GREETING, chat) if chat == self.group else (chat, GREETING)))
 
+    def address_of(self, chat):
+        return self.qq.group_id(chat) if chat == self.group else self.qq.user_id(chat)
+
     def read_mail(self, game, member):
         bot, user = self.qq.bot, self.qq.user_of(member.user_id)
         for tries in range(MOST_TRIES):
@@ -55,14 +59,26 @@ class GatewayTable(Table):
             if not unseen:
                 return game
             chat = self.group if unseen[0].public else user
-            if not tries:
-                bot.settle()
-            elif self.can_be_pushed(chat):
-                bot.pass_time(bot.now.timestamp() + MINUTE + 1)
-            else:
+            owed = bot.sql(OWED, recipient=self.address_of(chat))
+            if tries and any(row.status == "failed" and unseen[0].key in row.prompts for row in owed):
+                # Its GM has been told, and passes the word on.
+                self.type_and_wait(user, ".待办")
+            elif tries and not self.can_be_pushed(chat):
                 self.greet(chat)
-                bot.settle()
-        raise AssertionError(f"{user} is never shown {unseen}")
+            elif tries:
+                bot.pass_time(bot.now.timestamp() + MINUTE + 1)
+            self._wait_for_retries(chat)
+        raise AssertionError(f"{user} is never shown {unseen[0].key}: {owed}, {self.qq.heard(chat)[-5:]}")
+
+    def _wait_for_retries(self, chat):
+        bot = self.qq.bot
+        for _ in range(MOST_TRIES):
+            bot.settle()
+            owed = bot.sql(OWED, recipient=self.address_of(chat))
+            retries = [row.next_try for row in owed if row.status == "pending" and row.attempts and not row.held]
+            if not retries:
+                return
+            bot.pass_time(max(bot.now.timestamp(), min(retries)))
 
     def _unseen(self, member, user):
         arrived, game = len(self.qq.arrived), self.game
