@@ -45,7 +45,7 @@ class GatewayRun(FaultRun):
                 yield cls(qq.bot, qq.wait_ready(), *arguments)
 
     def __init__(self, *arguments):
-        self.repeated = set()
+        self.repeated, self.restarts = set(), []
         super().__init__(*arguments)
         self.qq.gets_through = self.gets_through
 
@@ -73,14 +73,16 @@ class GatewayRun(FaultRun):
         raise AssertionError(self.bot.sql("SELECT recipient, text FROM outbox WHERE status = 'pending'"))
 
     def has_caused(self, refusal):
-        """A bot that was killed has forgotten how it answered an event that now comes again."""
+        """A bot that was killed has forgotten its last minute's pushes, and how it answered an event that repeats."""
+        if refusal.code == codes.TOO_FAST:
+            return any(0 <= refusal.message.at - moment < codes.MINUTE for moment in self.restarts)
         spent = refusal.code in (codes.WINDOW_CLOSED, codes.REPLIES_SPENT)
         return refusal.code in CAUSED or (spent and refusal.message.answers in self.repeated)
 
     def check_wire(self):
         """The bot has run over no window, count or quota, and has sent nothing malformed."""
         avoidable = [one for one in self.qq.refused if one.code not in UNFORESEEN and not self.has_caused(one)]
-        assert not avoidable, avoidable
+        assert not avoidable, [(one.code, one.message and one.message.at, one.path) for one in avoidable]
         how = Counter(message.how for message in self.qq.arrived if message.chat != BARRIER_USER)
         return {
             "acknowledged orders that came by a resume": len(self.late_marks),
@@ -88,6 +90,7 @@ class GatewayRun(FaultRun):
             "replies": how["reply"],
             "pushes": how["push"],
             "pushes refused": sum(one.code in UNFORESEEN for one in self.qq.refused),
+            "too fast, just after a restart": sum(one.code == codes.TOO_FAST for one in self.qq.refused),
             "greetings sent to collect mail": sum(table.greetings for table in self.tables),
         }
 
@@ -110,6 +113,7 @@ class GatewayRun(FaultRun):
 
     def restart(self):
         self.bot.kill()
+        self.restarts.append(self.now)
         self.qq.drop()
         self.bot.start()
         self.prepare()
