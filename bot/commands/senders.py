@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import timedelta
 
 from bot import identity
 from bot.chat import Incoming
@@ -10,6 +11,7 @@ from bot.delivery.writer import reply_address
 from bot.games import seats
 from bot.games.session import Session
 from bot.store import aliases, members, speakers
+from bot.store.sightings import not_lately
 from bot.store.speakers import Speaker
 from rules.core.text.notices import say
 
@@ -59,4 +61,12 @@ def with_directions(session: Session, message: Incoming, result: Result) -> Resu
     if lost and all(one.stage == "ended" for one in members.of_user(session.db, message.user_id)):
         unpaired = not speakers.lately(session.db, user_id=message.user_id)
         result.replies.append(Reply(reply_address(message), say("people.directions", unpaired=unpaired)))
+    elif message.alias and result.recorded and _needs_pairing(session, message.user_id):
+        result.replies.append(Reply(reply_address(message), say("people.pair_here")))
     return result
+
+
+def _needs_pairing(session: Session, user_id: str) -> bool:
+    """Where ids are known to differ, they do for each group, so a pairing in another is no help."""
+    unknown = aliases.owner_of(session.db, user_id) is None and aliases.any_differ(session.db)
+    return unknown and not_lately(session.db, f"unpaired:{user_id}", session.now, timedelta(days=1))

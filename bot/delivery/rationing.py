@@ -30,8 +30,8 @@ class Ration(Protocol):
     def wait(self, chat: Chat) -> Wait | None:
         """None if a message may go now."""
 
-    def is_last(self, chat: Chat) -> bool:
-        """Whether the next message may be the last until its reader writes."""
+    def takes_pushes(self, chat: Chat) -> bool | None:
+        """None if that is not known. Without them, the next few messages may be the last until its reader writes."""
 
 
 class Picture(NamedTuple):
@@ -52,6 +52,12 @@ class Bundle(Outgoing):
     begun: bool = False
     refusals: int = 0
     left_out: list[str | Picture] = field(default_factory=list)
+    # Words were left out just before the next piece, which is to say so.
+    gap: bool = False
+
+    @property
+    def has_words_left(self) -> bool:
+        return any(isinstance(piece, str) for piece in self.pieces)
 
 
 def _fitting(waiting: Iterable[Outgoing]) -> list[Outgoing]:
@@ -73,28 +79,34 @@ class Rationing:
 
     def __init__(self, ration: Ration) -> None:
         self.ration = ration
-        self._unfinished: dict[Chat, Bundle] = {}
+        self._unfinished: dict[Chat, list[Bundle]] = {}
         # For each chat: its wait, and the ids of the messages that have been stored as in it.
         self._noted: dict[Chat, tuple[Wait, set[int | None]]] = {}
 
     def bundle(self, chat: Chat, waiting: Sequence[Outgoing]) -> Bundle:
         """Of these, oldest first. One that was left half sent goes on where it stopped."""
-        bundle, present = self._unfinished.get(chat), set(map(id, waiting))
-        if not (bundle and bundle.begun and present.issuperset(map(id, bundle.parts))):
-            parts = _fitting(waiting)
-            if len(parts) < len(waiting) and self.ration.is_last(chat):
-                # Whoever has just given an order must not be left without its receipt.
-                chosen = set(map(id, _fitting(sorted(waiting, key=lambda one: one.kind != "reply"))))
-                parts = [one for one in waiting if id(one) in chosen]
+        present = set(map(id, waiting))
+        bundles = self._unfinished[chat] = [
+            one for one in self._unfinished.get(chat, ()) if one.begun and present.issuperset(map(id, one.parts))
+        ]
+        under_way = {id(part) for one in bundles for part in one.parts}
+        fresh = [one for one in waiting if id(one) not in under_way]
+        # Whoever has just given an order must not be left without its receipt, whatever else waits.
+        receipts = [] if self.ration.takes_pushes(chat) else [one for one in fresh if one.kind == "reply"]
+        if receipts or not bundles:
+            chosen = set(
+                map(id, _fitting(receipts if bundles else {id(one): one for one in [*receipts, *fresh]}.values()))
+            )
+            parts = [one for one in fresh if id(one) in chosen]
             asker = next((asker_of(one) for one in reversed(parts) if one.kind in ANSWERS), "")
-            bundle = Bundle(None, parts[0].account, *chat, parts[0].kind, "", turn=asker, parts=parts)
-            self._unfinished[chat] = bundle
+            bundles.append(Bundle(None, parts[0].account, *chat, parts[0].kind, "", turn=asker, parts=parts))
+        bundle = bundles[-1]
         bundle.more = len(bundle.parts) < len(waiting)
         return bundle
 
-    def newly_waiting(self, chat: Chat, messages: Iterable[Outgoing]) -> Iterator[Outgoing]:
+    def newly_waiting(self, chat: Chat, messages: Iterable[Outgoing], *, muted: bool) -> Iterator[Outgoing]:
         """Copies of those whose rows do not yet say how they wait."""
-        if (wait := self.ration.wait(chat)) is None:
+        if (wait := Wait(0, for_reader=False) if muted else self.ration.wait(chat)) is None:
             self._noted.pop(chat, None)
             return
         if chat not in self._noted or self._noted[chat][0] != wait:

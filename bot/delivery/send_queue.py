@@ -216,8 +216,9 @@ class SendQueue:
             chat.remove(answers := [message for message in chat.messages if message.kind in ANSWERS])
             for message in answers:
                 self._report(message, "failed")
-        for message in self._rationing.newly_waiting(key, chat.messages) if self._rationing else ():
-            self._report(message, "pending")
+        if self._rationing:
+            for message in self._rationing.newly_waiting(key, chat.messages, muted=self._is_muted(key)):
+                self._report(message, "pending")
         sendable = self._sendable(key)
         answering = {message.kind in ANSWERS for message in sendable}
         for ready, has_one in ((self._answering, True in answering), (self._pushing, False in answering)):

@@ -1,6 +1,7 @@
 """What is still worth saying of a message that has waited."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from bot.delivery.perishable import Perishable, deadline_of, occasion
 from bot.games.session import Session
@@ -32,10 +33,22 @@ def _standing(session: Session, game: Game) -> set[str]:
 
 def what_holds(session: Session, message: Outgoing) -> str | None:
     """Its text without questions since closed and reminders since outdated. None if it said nothing else."""
+    if message.held and message.id is not None:
+        # Its reader may have lost their seat, or a rewind may have changed it, since the queue last looked.
+        if (text := outbox.pending_text(session.db, message.id)) is None:
+            return None
+        message = replace(message, text=text)
     if not message.perishable or message.game_id is None:
         return message.text
     standing = _standing(session, session.game(message.game_id))
     return Perishable.load(message.perishable).left_of(message.text, standing.__contains__)
+
+
+def closed_in(session: Session, game: Game, message: Outgoing) -> list[str]:
+    """The lines of its questions and reminders that no longer hold."""
+    standing = _standing(session, game)
+    pieces = Perishable.load(message.perishable).pieces if message.perishable else ()
+    return [line.strip() for key, words in pieces if key not in standing for line in words.splitlines()]
 
 
 def prune(session: Session, game: Game, messages: Iterable[Outgoing]) -> int:

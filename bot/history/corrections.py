@@ -27,6 +27,8 @@ class Corrections:
         self._by_reader: dict[tuple[str, int], list[Told]] = {}
         # Those whose report has been sent anew.
         self._reissued: set[str] = set()
+        # By reader: the lines that were last withdrawn.
+        self.withdrawn: dict[str, list[str]] = {}
         # By a line as it was read: the same in the wording of today, so that a rewording corrects nothing.
         self._reworded: dict[str, str] = {}
         for one in told:
@@ -111,11 +113,11 @@ class Corrections:
                 withdrawn.setdefault(one.notice.to, []).append(line)
         done = {id(one) for one in closing if not one.unsaid}
         self._by_reader = {key: [one for one in held if id(one) not in done] for key, held in self._by_reader.items()}
-        self._reissued = set()
-        return [_correction(to, state.day, withdrawn[to]) for to in sorted(withdrawn)]
+        self._reissued, self.withdrawn = set(), withdrawn
+        return [correction(to, state.day, withdrawn[to]) for to in sorted(withdrawn)]
 
 
-def _correction(to: str, day: int, withdrawn: Sequence[str]) -> Notice:
+def correction(to: str, day: int, withdrawn: Sequence[str]) -> Notice:
     text = say(
         "gm.correction", lines=withdrawn[:MOST_WITHDRAWN_LINES], more=max(0, len(withdrawn) - MOST_WITHDRAWN_LINES)
     )

@@ -31,6 +31,11 @@ class Telling:
     def told(self) -> list[Told]:
         return self._corrections.told
 
+    @property
+    def void(self) -> dict[str, list[str]]:
+        """By reader: the lines that no longer hold. It also names those who have a question held."""
+        return {one.seat: [] for one in self._old.prompts if one.held_for is not None} | self._corrections.withdrawn
+
     def _push(self, to: str, text: Text) -> None:
         self.pushes.append(Notice(to=to, text=text, day=self._game.state.day))
 
@@ -113,7 +118,8 @@ class Telling:
         """Returns their readers."""
         state = self._game.state
         still_open = {prompt.key for prompt in state.prompts}
-        closed = [prompt for prompt in self._old.prompts if prompt.announced and prompt.key not in still_open]
+        shown = (prompt for prompt in self._old.prompts if prompt.announced and prompt.held_for is None)
+        closed = [prompt for prompt in shown if prompt.key not in still_open]
         for prompt in closed:
             if prompt.seat not in state.automated:
                 changed = any(other.purpose == prompt.purpose for other in state.prompts)

@@ -41,7 +41,8 @@ class Dispatch:
         return await self.watch.send(fresh, drawn)
 
     async def _what_holds(self, message: Outgoing) -> Outgoing | None:
-        if not (message.perishable and self.chat and abs(time.time() - message.created_at) > stale.FRESH_FOR):
+        aged = message.perishable and self.chat and abs(time.time() - message.created_at) > stale.FRESH_FOR
+        if not (aged or message.held):
             return message
         try:
             text = await self.jobs.run(lambda session: stale.what_holds(session, message))
@@ -61,8 +62,10 @@ class Dispatch:
         if not parts:
             return
         bundle.pieces = ["\n\n".join(shown(part.text) for part in parts)]
-        bundle.choices = [button for part in parts for button in buttons.still_in(part.text, part.buttons)]
-        bundle.pieces += [Picture(one, optional=False) for one in await pictures.stored_for(self.jobs, parts[-1])]
+        # `.待办` may repeat a question that is in the same bundle.
+        bundle.choices = list(dict.fromkeys(one for part in parts for one in buttons.still_in(part.text, part.buttons)))
+        for part in parts:
+            bundle.pieces += [Picture(one, optional=False) for one in await pictures.stored_for(self.jobs, part)]
         # Of several days' reports, only the last is worth a message for its picture.
         for part in reversed(parts):
             if drawn := await self._drawn_for(part):
@@ -74,11 +77,11 @@ class Dispatch:
             await self._fill(bundle)
             if not bundle.pieces:
                 return SendResult.STALE
-            for part in bundle.parts:
-                self.handed_over.note(part, datetime.now(UTC))
+        for part in bundle.parts if bundle.has_words_left else ():
+            self.handed_over.note(part, datetime.now(UTC))
         result = await self.watch.send(bundle, [])
         for part in bundle.parts:
-            if result is SendResult.DEFERRED and not bundle.begun:
+            if result is SendResult.DEFERRED and bundle.has_words_left:
                 self.handed_over.forget(part)
             elif result is SendResult.SENT and bundle.left_out:
                 self._report_left_out(part, bundle.left_out)

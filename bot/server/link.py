@@ -57,9 +57,9 @@ class Link:
     ) -> None:
         self._jobs = jobs
         self.account = account
-        self.transport = transport
+        self.transport, self.ration = transport, ration
         self.chat = not isinstance(transport, Unattended)
-        self._results = Results(jobs, lambda ids: self.queue.known.difference_update(ids))
+        self._results = Results(jobs, lambda ids: self.queue.known.difference_update(ids), rationed=bool(ration))
         self.queue: SendQueue = SendQueue(
             lambda message: self._dispatch.send(message), send_interval if self.chat else 0, self._results.note, ration
         )

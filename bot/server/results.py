@@ -22,9 +22,12 @@ _Result = tuple[Outgoing, str]
 
 
 class Results:
-    def __init__(self, jobs: Jobs, stored: Callable[[Iterable[int | None]], None]) -> None:
-        """`stored` is given the ids of the messages that are no longer pending."""
-        self._jobs, self._stored = jobs, stored
+    def __init__(self, jobs: Jobs, stored: Callable[[Iterable[int | None]], None], *, rationed: bool) -> None:
+        """`stored` is given the ids of the messages that are no longer pending.
+
+        Where mail is `rationed`, a game also hears of what has not arrived, and waits for it.
+        """
+        self._jobs, self._stored, self._rationed = jobs, stored, rationed
         self._results: list[_Result] = []
 
     def note(self, message: Outgoing, status: str) -> None:
@@ -45,19 +48,18 @@ class Results:
         self._stored(message.id for message, status in results if status != "pending")
         news: dict[tuple[int, str], list[str]] = {}
         for message, status in results:
-            verb = "delivered" if status == "sent" else "undelivered" if status == "pending" and message.held else ""
-            if verb and message.game_id is not None and (keys := _keys_of(message)):
+            verb = "delivered" if status == "sent" else "undelivered" if self._rationed and status != "stale" else ""
+            if verb and message.game_id is not None and (keys := self._keys_of(message)):
                 news.setdefault((message.game_id, verb), []).append(keys)
         # If a crash comes first, these timers start by themselves a little later.
         for (game_id, verb), listed in sorted(news.items(), key=lambda item: item[0][1] == "delivered"):
             self._jobs.submit_for_game(partial(note_delivery, game_id=game_id, keys="\n".join(listed), verb=verb))
 
-
-def _keys_of(message: Outgoing) -> str:
-    """What its game may be timing."""
-    if message.held and message.last and not message.private:
-        return f"{message.prompts}\n{post_key(datetime.fromtimestamp(message.created_at, UTC))}".strip()
-    return message.prompts
+    def _keys_of(self, message: Outgoing) -> str:
+        """What its game may be timing."""
+        if self._rationed and message.last and not message.private:
+            return f"{message.prompts}\n{post_key(datetime.fromtimestamp(message.created_at, UTC))}".strip()
+        return message.prompts
 
 
 def _store(results: list[_Result], session: Session) -> None:

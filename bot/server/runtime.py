@@ -190,6 +190,8 @@ class Runtime:
             return
 
         gagged = message.group_id and self.silences.of(message.account, message.group_id)
+        link = self.links.get(message.account)
+        unsure = message.group_id and link and link.ration and not link.ration.takes_pushes((True, message.user_id))
 
         def work(session: Session) -> bool:
             if pass_on and sharing.is_private_chatter(session, message, commands):
@@ -198,6 +200,11 @@ class Runtime:
 
         def answer(piece: Callable[[Session], Result], session: Session) -> bool:
             result = piece(session)
+            if unsure and result.replies and all(reply.to.private for reply in result.replies):
+                # The private answer may be held, and then nothing would show that the command was heard.
+                result.replies.append(
+                    Reply(reply_address(message), say("official.see_private", accepted=result.accepted))
+                )
             sent = in_private(session, senders.recognised(session, message), result) if gagged else result
             self.host.send_replies(session, message, sent)
             session.rest = result.rest and partial(answer, result.rest)

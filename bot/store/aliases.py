@@ -33,3 +33,7 @@ def senders_to(db: Connection, game_id: int) -> list[str]:
     """Every id under which a message can come from one of a game's members."""
     seated = select(members.c.user_id).filter_by(game_id=game_id)
     return list(db.scalars(seated.union(select(aliases.c.alias).where(aliases.c.user_id.in_(seated)))))
+
+
+def any_differ(db: Connection) -> bool:
+    return db.scalar(select(aliases.c.alias).where(aliases.c.alias != aliases.c.user_id).limit(1)) is not None

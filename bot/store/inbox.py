@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from bot.store.schema import mail
 from bot.store.statements import Prepared
@@ -32,6 +32,15 @@ def add(db: Connection, game_id: int, audience: str, kind: str, day: int, text: 
     row |= {"created_at": now.timestamp(), "text": text}
     mail_id = _ADD.rows(db, **row)[0][0]
     return InboxEntry(mail_id, game_id, audience, serial, kind, day, now.timestamp(), text)
+
+
+def text_of(db: Connection, mail_id: int) -> str:
+    return str(db.scalar(select(mail.c.text).filter_by(id=mail_id)))
+
+
+def reword(db: Connection, mail_id: int, text: str) -> None:
+    """Only for mail that was never delivered."""
+    db.execute(update(mail).filter_by(id=mail_id).values(text=text))
 
 
 def latest(

@@ -113,6 +113,11 @@ def undelivered(db: Connection, game_id: int) -> list[tuple[str, Outgoing]]:
     return [(status, Outgoing(*rest)) for status, *rest in rows]
 
 
+def pending_text(db: Connection, message_id: int) -> str | None:
+    text: str | None = db.scalar(select(outbox.c.text).filter_by(id=message_id, status="pending"))
+    return text
+
+
 def reword(db: Connection, message_id: int, text: str) -> None:
     db.execute(update(outbox).where(outbox.c.id == message_id).values(text=text))
 

@@ -11,6 +11,7 @@ from bot.commands.call import Call
 from bot.commands.read_back import CONFIRM_REWIND
 from bot.commands.result import Offer
 from bot.games import lanes
+from bot.games.recall import recall
 from bot.history.plans import Plan
 from bot.messages import render
 from bot.store import confirmations
@@ -69,7 +70,7 @@ def carry_out(call: Call, wish_for: Callable[[Connection, Game], Wish]) -> None:
     confirmations.drop(call.db, game.id, user_id)
     foreseen.rewind.store(call.db, game)
     lanes.assign(call.db, game)
-    for notice in foreseen.pushes:
+    for notice in recall(call.session, game, foreseen.pushes, foreseen.void):
         call.session.outbox.push(game, notice)
     call.reply(foreseen.report)
 

@@ -1,6 +1,6 @@
 """Working a rewind out whole: what the GM is shown before it, what is stored, and what they are told after it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -28,6 +28,7 @@ class Foreseen:
     could_surprise: bool
     rewind: Storable
     pushes: Sequence[Notice]
+    void: Mapping[str, Sequence[str]]
     report: Text
 
 
@@ -40,6 +41,7 @@ def foresee(db: Connection, game: Game, now: datetime, plan: Plan, openly: Text,
         _could_surprise(rewinding),
         rewind,
         rewinding.telling.pushes,
+        rewinding.telling.void,
         _report(rewinding, [*revived, *journal]),
     )
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from bot.commands.call import Call
 from bot.delivery.buttons import PRESSED
-from bot.store import members
+from bot.store import members, outbox
 from rules.core import prompts
 from rules.core.model.state import Prompt
 from rules.core.ruleset import AnyTurn, Turn
@@ -14,6 +14,12 @@ from rules.core.text.notices import Refusal, Unsure
 _CLOCK_SET_BACK = timedelta(minutes=1)
 
 
+def _is_still_to_go(call: Call, prompt: Prompt) -> bool:
+    """Once its message has failed for good, its reader can only have it from `.待办`."""
+    owed = outbox.undelivered(call.db, call.game.id)
+    return any(status == "pending" and prompt.key in message.prompts.splitlines() for status, message in owed)
+
+
 def _readable_since(call: Call, prompt: Prompt) -> datetime:
     handed_over = call.host.handed_over.when(call.game.id, prompt.key)
     went_out = handed_over or (prompt.send_at if prompt.delivered else None)
@@ -21,7 +27,7 @@ def _readable_since(call: Call, prompt: Prompt) -> datetime:
         return call.now - call.message.delay
     if handed_over and handed_over >= prompt.send_at:
         return handed_over
-    if prompt.held_for is not None:
+    if prompt.held_for is not None and _is_still_to_go(call, prompt):
         return prompt.due
     return prompt.send_at if prompt.delivered else prompt.send_at + prompts.DELIVERY_GRACE
 

@@ -41,6 +41,8 @@ def markdown(text: str) -> str:
 
 
 def _label(words: str) -> str:
+    """A long one does without its number and its spaces."""
+    words = words if len(words) <= LONGEST_LABEL else "".join(words.split()[1:])
     return words if len(words) <= LONGEST_LABEL else words[: LONGEST_LABEL - 1] + "…"
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import Any
 
 from loguru import logger
@@ -18,8 +19,8 @@ from rules.core.text.notices import say
 
 # In seconds: before a reply of unknown fate is sent again. The platform drops it if the first one arrived.
 REPEAT_AFTER = (0.5, 2.0)
-# Refused words are found by halving, which takes up to 8 refusals a line. Past this, a refused half is left out whole.
-MOST_REFUSALS = 12
+# Refused words are found by halving. Past so many refusals, a paragraph that is refused is left out whole.
+MOST_REFUSALS = 20
 _WAY_REFUSED = (Answer.REPLIES_SPENT, Answer.NOT_WANTED, Answer.TOO_FAST)
 
 
@@ -35,7 +36,7 @@ class Sender:
             piece = bundle.pieces[0]
             answer = await (self._send_text(bundle, piece) if isinstance(piece, str) else self._show(bundle, piece))
             if answer is Answer.SENT:
-                bundle.begun = True
+                bundle.begun, bundle.gap = True, False
                 del bundle.pieces[0]
             elif answer is None or not _mend(bundle, answer):
                 return answer
@@ -45,11 +46,12 @@ class Sender:
         chat, buttons = chat_of(bundle), [button for button in bundle.choices if button.words in text]
         # No message opens with a user's words.
         opening = render(say("official.continued")) if bundle.begun else ""
+        gap = render(say("official.words_gap")) if bundle.gap else ""
         late = any(part.held for part in bundle.parts) and abs(time.time() - self._explained.get(chat, 0)) > DAY
         why = render(say("official.was_held", private=bundle.private)) if late else ""
 
         def fields(closing: str) -> dict[str, Any]:
-            lines = opening, markup.with_names(text, self._names), why, closing
+            lines = opening, gap, markup.with_names(text, self._names), why, closing
             return markup.text_fields("\n".join(filter(None, lines)), buttons, private=bundle.private)
 
         answer = await self._post(bundle, fields)
@@ -115,6 +117,20 @@ class Sender:
         return ""
 
 
+def _smaller(bundle: Bundle, piece: str) -> list[str]:
+    """Receipts apart and first, since the search may use up the replies. Then by paragraphs, and then by lines."""
+    receipts = [one.text for one in bundle.parts if one.kind == "reply" and one.text in piece]
+    if bundle.refusals == 1 and 0 < len(receipts) < len(bundle.parts):
+        others = reduce(lambda words, receipt: words.replace(receipt, "", 1), receipts, piece)
+        halves = ["\n\n".join(receipts), others]
+    else:
+        separator = "\n\n" if "\n\n" in piece or bundle.refusals >= MOST_REFUSALS else "\n"
+        if len(units := piece.split(separator)) == 1:
+            return []
+        halves = [separator.join(units[: len(units) // 2]), separator.join(units[len(units) // 2 :])]
+    return [half.strip() for half in halves if half.strip()]
+
+
 def _mend(bundle: Bundle, answer: Answer) -> bool:
     """Changes a refused piece so that the rest can go. False if that would not help."""
     piece, *later = bundle.pieces
@@ -127,19 +143,19 @@ def _mend(bundle: Bundle, answer: Answer) -> bool:
     if answer not in (Answer.LINK_REFUSED, Answer.WORDS_REFUSED):
         return False
     bundle.refusals += 1
-    lines, gap = piece.split("\n"), render(say("official.words_gap"))
     if answer is Answer.LINK_REFUSED and (links := markup.LINK.findall(piece)):
         logger.warning("QQ 官方机器人的一条消息里有链接被拦下了。要发个人链接，请在开放平台把域名加进消息 URL 白名单")
         bundle.left_out += links
         bundle.pieces[0] = markup.LINK.sub(render(say("official.link_gap")), piece)
-    elif piece == gap:
-        return False
-    elif len(lines) > 1 and bundle.refusals < MOST_REFUSALS:
-        halves = lines[: len(lines) // 2], lines[len(lines) // 2 :]
-        bundle.pieces[:1] = [words for half in halves if (words := "\n".join(half).strip())]
-    else:
+    elif smaller := _smaller(bundle, piece):
+        bundle.pieces[:1] = smaller
+    elif piece:
         logger.warning("QQ 官方机器人的一条消息里有内容被拦下了，其余照发")
-        bundle.left_out += filter(None, lines)
-        texts = [one for one in later if isinstance(one, str)] if bundle.refusals < MOST_REFUSALS else []
-        bundle.pieces = ["\n".join([gap, *texts]), *later[len(texts) :]]
+        bundle.left_out += filter(None, piece.split("\n"))
+        bundle.gap = True
+        # What follows may well go in one again. If nothing does, the note goes alone.
+        texts = [one for one in later if isinstance(one, str)][: None if bundle.refusals < MOST_REFUSALS else 1]
+        bundle.pieces = ["\n\n".join(texts), *later[len(texts) :]]
+    else:
+        return False
     return True

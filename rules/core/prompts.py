@@ -123,7 +123,7 @@ def play_default(turn: AnyTurn, prompt: Prompt) -> None:
         turn.settled[prompt.key] = None
     if prompt.held_for is not None:
         turn.state.attendance_of(prompt.seat).unreached = True
-        turn.tell(prompt.seat, say("time.never_arrived"))
+        turn.tell(prompt.seat, say("time.never_arrived", default=prompt.default.label))
     turn.decisions.append((prompt.seat, True))
     settle(turn, prompt, prompt.default.value)
     turn.ruleset.defaulted(turn, prompt)
@@ -158,8 +158,6 @@ def repeat(turn: AnyTurn, seat: str) -> list[Text]:
         if seat == turn.actor and not prompt.public and prompt.send_at > turn.now:
             send_now(turn, prompt)
             prompt.announced = prompt.delivered = True
-        elif seat == turn.actor and prompt.held_for is not None:
-            _hand_over(turn, prompt)
     return [describe(turn, prompt) for prompt in asked]
 
 
@@ -168,6 +166,8 @@ def _shown_due(turn: AnyTurn, prompt: Prompt) -> datetime:
     due: datetime = prompt.due
     if not prompt.announced:
         due = min(due, _runs_out(turn, prompt, prompt.send_at, _limit_of(turn, prompt)))
+    elif prompt.held_for is not None:
+        due = min(due, _due_if_handed_over(turn, prompt))
     cut_off = turn.ruleset.cut_off(turn.state)
     return min(due, cut_off) if cut_off else due
 
@@ -224,12 +224,20 @@ def undelivered(turn: AnyTurn, keys: str) -> None:
             prompt.due += prompt.held_for
 
 
+def _due_if_handed_over(turn: AnyTurn, prompt: Prompt) -> datetime:
+    """A held question has its whole time from its delivery."""
+    return max(
+        prompt.due - (prompt.held_for or timedelta()), _runs_out(turn, prompt, turn.now, _limit_of(turn, prompt))
+    )
+
+
 def _hand_over(turn: AnyTurn, prompt: Prompt) -> bool:
-    """A held question has its whole time from now. True if the time that it shows would mislead."""
-    limit, shown = _limit_of(turn, prompt), prompt.due - (prompt.held_for or timedelta())
-    prompt.delivered, prompt.held_for = True, None
-    prompt.due = max(shown, _runs_out(turn, prompt, turn.now, limit))
-    return shown < min(_shown_due(turn, prompt), turn.now + LEAST_CHANCE)
+    """True if the time in its words would mislead. The GM may have moved it since they were written."""
+    limit = None if prompt.patient else turn.state.house.reply_limit
+    written = min(prompt.due - (prompt.held_for or timedelta()), _runs_out(turn, prompt, prompt.send_at, limit))
+    prompt.due, prompt.delivered, prompt.held_for = _due_if_handed_over(turn, prompt), True, None
+    late = turn.now > prompt.send_at + DELIVERY_GRACE
+    return late and written < min(_shown_due(turn, prompt), turn.now + LEAST_CHANCE)
 
 
 @verb("delivered")

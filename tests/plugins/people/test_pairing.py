@@ -131,3 +131,10 @@ def test_nobody_pairs_where_the_ids_are_the_same():
     chat = Chat()
     assert says(chat.ask("甲", ".配对"), "people.no_pairing_here")
     assert not says(chat.ask("甲", ".角色"), "people.directions")
+
+
+def test_once_ids_are_known_to_differ_whoever_signs_up_unpaired_is_told_to_pair(bot):
+    assert not says(bot.group("乙", ".报名")[GROUP], "people.pair_here")
+    pair(bot, "甲")
+    assert says(bot.group("丙", ".报名")[GROUP], "people.pair_here")
+    assert not says(bot.group("甲", ".退出")[GROUP], "people.pair_here")

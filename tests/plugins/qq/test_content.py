@@ -18,7 +18,8 @@ def test_a_button_answers_its_own_question_and_no_later_one(qq):
     first, theirs = question_to(qq, lin), question_to(qq, shen)
     choices = table.game.state.prompts[0].choices
     assert [button.data.split()[:2] for button in first.buttons] == [[".选", str(one.number)] for one in choices]
-    assert all(button.enter and button.label.rstrip("…") in first.content for button in first.buttons)
+    words = "".join(first.content.split())
+    assert all(button.enter and "".join(button.label.rstrip("…").split()) in words for button in first.buttons)
     qq.press(lin, first, 0)
     qq.expect(lin, Like("core.chosen"))
     qq.press(shen, theirs, 0)

@@ -1,7 +1,10 @@
 """Replies, pushes, and what waits for its reader."""
 
+import pytest
+
 from tests.support import gateway_rules as codes
 from tests.support.chat import shanghai
+from tests.support.files import picture
 from tests.support.official import codes_in
 from tests.support.process import eventually
 from tests.support.qq_table import Table, recorded, totals
@@ -56,7 +59,7 @@ def test_a_held_question_outlasts_its_time_and_a_restart_and_no_blind_number_ans
     assert says(qq.ask(lin, "1"), "core.chosen")
 
 
-def test_a_backlog_goes_in_order_and_the_last_reply_has_the_receipt_and_says_that_there_is_more(qq):
+def test_a_backlog_goes_in_order_and_with_the_receipt_and_the_last_reply_says_that_there_is_more(qq):
     table = unpushable(qq)
     lin = table.players[0]
     # 17,000 characters, where four replies hold 12,000.
@@ -68,7 +71,7 @@ def test_a_backlog_goes_in_order_and_the_last_reply_has_the_receipt_and_says_tha
     qq.expect(lin, Like("official.last_reply", more=True), since)
     qq.bot.settle()
     first = qq.heard(lin, since)
-    assert len(first) == 4 and recorded(first[-1]) and lin in held(qq)
+    assert len(first) == 4 and recorded("".join(first)) and lin in held(qq)
     qq.say(lin, "好")
     qq.expect(lin, "〔23〕")
     got = "".join(qq.heard(lin, since))
@@ -91,18 +94,22 @@ def test_held_mail_goes_once_pushes_are_allowed_whether_or_not_that_is_announced
     qq.expect(silent, "乙信")
 
 
-def test_a_riddle_that_the_group_has_not_seen_does_not_run_out(qq):
+@pytest.mark.parametrize("muted", [False, True])
+def test_a_riddle_that_the_group_has_not_seen_does_not_run_out(qq, muted):
     table, bot = Table(qq, seats=3).open("命运", "书页"), qq.bot
     for player, name in zip(table.players, ("林秋", "苏晚", "陆沉"), strict=True):
         table.type(player, f".建卡 {name}")
     table.type(table.gm, ".gm 房规 谜题时限 2小时\n.gm 开始")
     bot.settle()
-    qq.rules.pushes_allowed = False
+    qq.rules.pushes_allowed, qq.rules.muted = muted, {table.group} if muted else set()
     bot.pass_time("2027-01-04 11:00")
     table.type(table.gm, ".gm 出题 小说")
     eventually(lambda: table.game.state.unposted)
-    bot.pass_time("2027-01-04 18:00")
+    bot.set_clock("2027-01-04 17:45")
+    bot.sweep()
     assert (table.game.state.riddle, table.game.state.posed.failure) == (1, None)
+    qq.rules.muted.clear()
+    bot.set_clock("2027-01-04 18:00")
     qq.say(table.players[0], "", table.group)
     qq.expect(table.group, table.game.state.current.question)
     qq.expect(table.group, Like("vof.edit.deadline", deadline="2027-01-04 20:00"))
@@ -165,3 +172,72 @@ def test_a_paired_member_of_a_muted_group_is_answered_in_private(qq):
     since = len(qq.arrived)
     qq.say(1001, ".r 1d1+6", 1000)
     assert totals(qq.expect(1001, Like("dice.result"), since)) == [7]
+
+
+def test_what_is_undone_before_it_is_delivered_is_never_learnt(qq):
+    table = unpushable(qq, 回应时限="2小时")
+    shen, units = table.players[1], table.game.state.units.values()
+    side = next(one.side for one in units if one.name == "林秋")
+    servant = next(one.name for one in units if one.side == side and one.name != "林秋")
+    table.type(table.gm, ".gm 私信 沈夜 照常送到")
+    for command in (".gm 情报 沈夜 林秋 全部", f".gm 情报 沈夜 {servant} 全部", ".gm 开战 林秋 沈夜"):
+        table.type(table.gm, command)
+        qq.bot.settle()
+        eventually(lambda: all(one.held_for for one in table.game.state.prompts))
+        table.type(table.gm, ".gm 撤销 确认")
+    since = len(qq.arrived)
+    table.type(shen, ".收件箱 3\n.收件箱 4\n.收件箱 5")
+    qq.expect(shen, Like("official.recalled"), since)
+    qq.bot.settle()
+    got = "\n".join(qq.heard(shen, since))
+    assert "照常送到" in got and "林秋" not in got and servant not in got
+    assert not says(got, "core.prompt") and not says(got, "gm.correction")
+
+
+def test_held_mail_is_kept_from_somebody_who_has_just_lost_their_seat(qq):
+    table = unpushable(qq)
+    lin = table.players[0]
+    table.type(table.gm, ".gm 私信 林秋 旧信")
+    eventually(lambda: lin in held(qq))
+    # No sweep tells the queue.
+    qq.bot.inject("runtime().tick = lambda: None")
+    (code,) = codes_in(qq.ask(table.gm, ".gm 换人 林秋 邀请码", expecting="ZS-"))
+    qq.ask(1009, code, expecting=Like("gm.welcome"))
+    since = len(qq.arrived)
+    qq.ask(lin, ".r 1d1", expecting=Like("dice.result"))
+    assert "旧信" not in "".join(qq.heard(lin, since))
+
+
+def test_pictures_and_refused_words_keep_no_receipt_back_and_a_question_behind_them_stays_held(qq):
+    table = unpushable(qq, 回应时限="2小时")
+    lin = table.players[0]
+    qq.rules.forbidden_words = {"违禁"}
+    table.type(table.gm, ".gm 私信 林秋 " + "\n".join(f"违禁{number}" for number in range(18)))
+    for colour in ("red", "blue"):
+        qq.say(table.gm, f".gm 私信 林秋 {colour}", attachments=[qq.attachment("a.png", picture(colour), "image/png")])
+    table.type(table.gm, ".gm 开战 林秋 沈夜")
+    eventually(lambda: [bool(one.held_for) for one in table.game.state.prompts] == [True, True])
+    since = len(qq.arrived)
+    qq.say(lin, ".行动 码头 侦察")
+    qq.expect(lin, Like("official.last_reply", more=True), since)
+    assert recorded("\n".join(qq.heard(lin, since))) and all(one.held_for for one in table.game.state.prompts)
+    assert totals(qq.ask(lin, ".r 1d1+2", expecting=Like("dice.result"))) == [3]
+
+
+def test_a_question_whose_sending_fails_does_not_lapse_and_can_be_answered_from_the_list(qq):
+    table, bot = Table(qq).start_grail(回应时限="30分钟"), qq.bot
+    lin = table.players[0]
+    qq.fate = lambda message: codes.TRY_LATER if message.chat == lin else "ok"
+    qq.say(table.gm, ".gm 开战 林秋 沈夜")
+    eventually(lambda: any(one.held_for for one in table.game.state.prompts))
+    while not bot.sql("SELECT 1 FROM outbox WHERE status = 'failed'"):
+        bot.pass_time(bot.next_timer() + 1)
+    bot.pass_time("2027-01-04 12:00")
+    qq.fate = lambda message: "ok"
+    qq.ask(lin, ".待办", expecting=Like("core.prompt"))
+    assert says(qq.ask(lin, "1"), "core.chosen")
+
+
+def test_an_order_typed_in_the_group_is_answered_there_if_the_private_warning_may_not_arrive(qq):
+    table = unpushable(qq)
+    assert says(qq.ask(table.players[0], "行动 码头 侦察", table.group), "official.see_private", accepted=False)

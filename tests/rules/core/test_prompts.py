@@ -142,12 +142,12 @@ def test_a_prompt_that_is_held_for_a_moment_keeps_the_time_that_it_shows():
     assert quiz.due == "2027-01-04 12:10"
 
 
-def test_asking_for_open_questions_delivers_a_held_one():
+def test_a_held_prompt_that_is_repeated_shows_the_time_that_its_delivery_gives_and_stays_held():
     quiz = held_quiz()
     quiz.wait(hours=5)
     turn = Turn(quiz.rules, quiz.state, None, quiz.now, "甲")
     assert [text.facts["due"] for text in prompts.repeat(turn, "甲")] == ["2027-01-04 17:00"]
-    assert quiz.state.prompts[0].held_for is None
+    assert quiz.due == "2027-01-05 12:10"
 
 
 def test_a_reader_who_never_writes_is_waited_for_once_until_they_do():
