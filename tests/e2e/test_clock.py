@@ -67,7 +67,7 @@ def test_a_question_can_be_answered_after_the_clock_is_set_back(bot, qq):
 
 def test_messages_do_not_seem_held_up_for_ever_after_the_clock_is_set_forward(bot, qq):
     table = Table(qq).start_grail(回应时限="自动")
-    bot.inject("import plugins.onebot.connection as connection; connection._LONGEST_JAM = 0")
+    bot.inject("from bot.server import lag; lag._LONGEST_JAM = 0")
     bot.set_clock(bot.now.timestamp() + 1800)
 
     def by_qqs_clock():

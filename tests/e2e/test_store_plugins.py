@@ -81,9 +81,11 @@ def notes(qq):
 
 def overheard(qq, client=None):
     """All that the listener has seen, once whatever was sent so far has had its turn."""
-    marker = next(_numbers)
-    (client or qq).say(str(marker) if client else marker, f"marker-{marker}")
-    eventually(lambda: f"marker-{marker}" in notes(qq), "the listener")
+    # The first marker may be let past a sender whose messages are slow.
+    for marker in (next(_numbers), next(_numbers)):
+        (client or qq).say(str(marker) if client else marker, f"marker-{marker}")
+        eventually(lambda marker=marker: f"marker-{marker}" in notes(qq), "the listener")
+        qq.bot.wait_until("not runtime().jobs.worker.queue.has_commands")
     return notes(qq)
 
 
