@@ -1,7 +1,9 @@
 """A group that plays through the official bot, where a question may be waiting unseen."""
 
+import math
 from unicodedata import normalize
 
+from bot.delivery.send_queue import BACKOFF
 from bot.messages import render
 from tests.support.gateway_rules import MINUTE
 from tests.support.process import Bot
@@ -10,7 +12,7 @@ from tests.support.qq_table import Table
 # It asks, so it changes nothing; and unlike `.待办` it does not have the question repeated.
 GREETING = "在吗"
 MOST_TRIES = 5
-OWED = "SELECT status, attempts, next_try, held, prompts FROM outbox WHERE recipient = :recipient"
+OWED = "SELECT status, attempts, next_try, prompts FROM outbox WHERE recipient = :recipient"
 
 
 def folded(text):
@@ -75,10 +77,12 @@ class GatewayTable(Table):
         for _ in range(MOST_TRIES):
             bot.settle()
             owed = bot.sql(OWED, recipient=self.address_of(chat))
-            retries = [row.next_try for row in owed if row.status == "pending" and row.attempts and not row.held]
-            if not retries:
+            now = bot.now.timestamp()
+            retry = min((row.next_try for row in owed if row.status == "pending" and row.attempts), default=math.inf)
+            # A later one is no retry: the message has since been held.
+            if retry > now + max(BACKOFF):
                 return
-            bot.pass_time(max(bot.now.timestamp(), min(retries)))
+            bot.pass_time(max(now, retry))
 
     def _unseen(self, member, user):
         arrived, game = len(self.qq.arrived), self.game
