@@ -158,7 +158,8 @@ class Link:
             self.queue.keep_only(found.pending)
             for message in found.new:
                 # The clock may have been set back since it was stored. Any wait but a retry's is the ration's to say.
-                message.next_try = min(message.next_try, time.time() + max(BACKOFF)) if message.attempts else 0
+                retrying = message.attempts and not message.held
+                message.next_try = min(message.next_try, time.time() + max(BACKOFF)) if retrying else 0
             self.queue.add(found.new)
             self._wake(found.due)
             self.watch.checkup.consider(timer_waits=found.unvouched and self.watch.hears)

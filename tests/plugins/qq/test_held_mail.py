@@ -241,3 +241,19 @@ def test_a_question_whose_sending_fails_does_not_lapse_and_can_be_answered_from_
 def test_an_order_typed_in_the_group_is_answered_there_if_the_private_warning_may_not_arrive(qq):
     table = unpushable(qq)
     assert says(qq.ask(table.players[0], "行动 码头 侦察", table.group), "official.see_private", accepted=False)
+
+
+def test_mail_that_failed_once_and_was_then_held_is_handed_over_after_a_reconnection(qq):
+    table, bot = Table(qq).start_grail(), qq.bot
+    lin = table.players[0]
+    bot.pass_time("2027-01-04 12:00")
+    qq.fate = lambda message: codes.TRY_LATER if message.chat == lin else "ok"
+    table.type(table.gm, ".gm 私信 林秋 今夜有雨")
+    bot.settle()
+    qq.fate, qq.rules.pushes_allowed = lambda message: "ok", False
+    bot.pass_time("2027-01-04 12:01")
+    assert bot.sql("SELECT id FROM outbox WHERE held AND attempts > 0")
+    qq.invalidate_session()
+    qq.wait_ready().flush()
+    bot.sweep()
+    qq.ask(lin, "在吗", expecting="今夜有雨")
