@@ -1,5 +1,6 @@
 """The simulator refuses what Tencent's pages say that the gateway refuses. The numbers here are the pages' own."""
 
+import socket
 from base64 import b64encode
 
 import httpx
@@ -195,3 +196,12 @@ def test_a_call_that_does_not_get_through_uses_nothing_up(qq, api):
     assert api.post(1, "messages", {"content": "你好", "msg_id": said["d"]["id"]}).status_code == 502
     qq.gets_through = lambda path: True
     assert (api.send(1, said), qq.heard(1)) == (0, ["你好"])
+
+
+def test_a_caller_who_dies_in_mid_request_has_made_no_call(qq, api):
+    token = api.token().json()["access_token"]
+    head = f"POST /v2/users/{qq.openid(1)}/messages HTTP/1.1\r\nHost: qq\r\nAuthorization: QQBot {token}\r\n"
+    with socket.create_connection(("127.0.0.1", api.http.base_url.port)) as caller:
+        caller.sendall(f"{head}Content-Length: 99\r\nExpect: 100-continue\r\n\r\n".encode())
+        assert caller.recv(99).startswith(b"HTTP/1.1 100")
+    assert (api.send(1), qq.refused) == (0, [])

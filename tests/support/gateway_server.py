@@ -132,8 +132,11 @@ class Server:
     async def _body_of(self, request):
         try:
             body = await request.json()
-        except (ValueError, ConnectionError):
+        except ValueError:
             body = None
+        except ConnectionError:
+            # The caller has died, and has made no call.
+            raise web.HTTPBadRequest from None
         self.calls.append((request.method, request.path, body))
         return body if isinstance(body, dict) else None
 
