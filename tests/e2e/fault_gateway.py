@@ -59,16 +59,15 @@ class GatewayRun(FaultRun):
         self.bot.inject(f"runtime().links[{ACCOUNT!r}].transport._api._client.timeout = {self.call_timeout}")
 
     def finish(self):
-        """Those whom no push reaches come for their mail."""
+        """Those whose mail is held come for it."""
         self.qq.fate, self.qq.gets_through = lambda message: "ok", lambda path: True
         for _ in range(MOST_TRIES):
             self.bot.pass_time(self.now + HOUR)
-            waiting = {one for (one,) in self.bot.sql("SELECT recipient FROM outbox WHERE status = 'pending'")}
-            if not waiting:
+            if not self.bot.sql("SELECT id FROM outbox WHERE status = 'pending'"):
                 return
             for table in self.tables:
                 for chat in (table.group, table.gm, *table.players):
-                    if table.address_of(chat) in waiting and not table.can_be_pushed(chat):
+                    if table.has_held_mail(chat):
                         table.greet(chat)
         raise AssertionError(self.bot.sql("SELECT recipient, text FROM outbox WHERE status = 'pending'"))
 

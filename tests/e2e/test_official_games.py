@@ -45,7 +45,7 @@ def test_both_games_end_with_pushes_allowed(tmp_path):
     with OrdinaryRun.started(tmp_path, None, 1) as run:
         run.qq.open_groups.update([1000, 2000])
         counts = play(run, seats=5)
-    assert counts["pushes"]
+    assert counts["pushes"] and not counts["greetings sent to collect mail"]
 
 
 def test_both_games_end_with_every_push_refused(tmp_path):

@@ -12,7 +12,7 @@ from tests.support.qq_table import Table
 # It asks, so it changes nothing; and unlike `.待办` it does not have the question repeated.
 GREETING = "在吗"
 MOST_TRIES = 5
-OWED = "SELECT status, attempts, next_try, prompts FROM outbox WHERE recipient = :recipient"
+OWED = "SELECT status, attempts, next_try, held, prompts FROM outbox WHERE recipient = :recipient"
 
 
 def folded(text):
@@ -33,7 +33,7 @@ class UnhurriedBot(Bot):
 
 
 class GatewayTable(Table):
-    """Nobody answers a question before it is in their chat. Only those whom no push can reach go and ask."""
+    """Nobody answers a question before it is in their chat. Only those whose mail is held go and ask."""
 
     def __init__(self, *arguments, **keywords):
         super().__init__(*arguments, **keywords)
@@ -41,11 +41,9 @@ class GatewayTable(Table):
         self._looked_at, self._asked_after = 0, {}
         self.questions_shown = self.greetings = 0
 
-    def can_be_pushed(self, chat):
-        rules = self.qq.rules
-        if chat == self.group:
-            return rules.pushes_allowed and chat not in rules.groups_refusing
-        return rules.pushes_allowed and chat in rules.friends - rules.users_refusing
+    def has_held_mail(self, chat):
+        """Also where pushes are allowed again and nothing has told the bot."""
+        return any(row.held for row in self.qq.bot.sql(OWED, recipient=self.address_of(chat)))
 
     def greet(self, chat):
         self.greetings += 1
@@ -65,7 +63,7 @@ class GatewayTable(Table):
             if tries and any(row.status == "failed" and unseen[0].key in row.prompts for row in owed):
                 # Its GM has been told, and passes the word on.
                 self.type_and_wait(user, ".待办")
-            elif tries and not self.can_be_pushed(chat):
+            elif tries and self.has_held_mail(chat):
                 self.greet(chat)
             elif tries:
                 bot.pass_time(bot.now.timestamp() + MINUTE + 1)
