@@ -20,6 +20,9 @@ class SendResult(Enum):
 
 
 class Transport(Protocol):
+    # It sends by another way than its messages come.
+    sends_apart: bool
+
     async def send(self, message: Outgoing, pictures: Sequence[bytes]) -> SendResult: ...
 
     async def fetch(self, wanted: Attachment, most: int) -> Fetched:
@@ -34,6 +37,8 @@ class Transport(Protocol):
 
 class Unattended:
     """For an account whose readers fetch their own mail, so that a message is delivered once it is stored."""
+
+    sends_apart = False
 
     async def send(self, message: Outgoing, pictures: Sequence[bytes]) -> SendResult:
         return SendResult.SENT

@@ -26,7 +26,9 @@ SEVERAL_READERS = 3
 
 
 class Liveness:
-    def __init__(self, now: float) -> None:
+    def __init__(self, now: float, *, sends_apart: bool = False) -> None:
+        # Its sends do not go by the socket on which messages come, and so show nothing of that.
+        self._sends_apart = sends_apart
         self._connected_at = now
         # Somebody wrote, or a send was confirmed.
         self.proved_at = now
@@ -133,7 +135,7 @@ class Liveness:
     @property
     def awaits_answer(self) -> bool:
         """A send is under way whose result will say more than any question could."""
-        return not self._under_way <= self._blocked
+        return not (self._sends_apart or self._under_way <= self._blocked)
 
     def hears(self, now: float) -> bool:
         if self.dead:
@@ -156,6 +158,8 @@ class Liveness:
             return -math.inf
         if self.dead:
             sign = self._wrote_at if self._wrote_at >= self._dead_since + LATE else -math.inf
+        elif self._sends_apart:
+            sign = max(self._wrote_at, self.checked_at if self.doubted_at is None else -math.inf)
         elif self.doubted_at is not None or self.awaits_answer:
             sign = self.proved_at
         else:

@@ -26,7 +26,7 @@ class Watch:
     def __init__(self, account: str, transport: Transport, queue: SendQueue, changed: Callable[[], None]) -> None:
         """`changed` is called when `hears` has, and after a check-up. What it queues is ahead of any command."""
         self._account, self._transport, self._queue, self._changed = account, transport, queue, changed
-        self.life = Liveness(time.time())
+        self.life = Liveness(time.time(), sends_apart=transport.sends_apart)
         self.checkup = Checkup(account, transport, self.life, lambda: self._review(checked=True))
         if isinstance(transport, Unattended):
             self.life.note_confirmed(time.time())

@@ -94,6 +94,8 @@ class Calls:
 class Account:
     """One bot account on an open socket. Ids are bare on the socket's side of it, and qualified on the host's."""
 
+    sends_apart = False
+
     def __init__(self, runtime: Runtime, account: str, calls: Calls, sockets: Mapping[str, WebSocket]) -> None:
         self.runtime = runtime
         self.id = account

@@ -41,6 +41,8 @@ _SWITCHES = {"C2C_MSG_RECEIVE": True, "GROUP_MSG_RECEIVE": True, "C2C_MSG_REJECT
 
 
 class Account:
+    sends_apart = True
+
     def __init__(self, runtime: Runtime, account: str, credentials: Credentials) -> None:
         self._runtime, self._id = runtime, account
         tls = downloads.tls_context()
@@ -142,6 +144,7 @@ class Account:
         await self._gateway.online.wait()
         if not isinstance(message, Bundle):
             # It cannot write a note to itself, and this shows as well whether calls get through.
+            await self._gateway.ping()
             return _RESULTS.get(await self._api.ask_about_self(), SendResult.FAILED)
         return await self._runtime.silences.attempt(message, self._send(message))
 

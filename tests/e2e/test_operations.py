@@ -134,6 +134,8 @@ def check_no_false_receipt(bot, qq, lose, regain):
     bot.wait_until("any(link.chat and not link.storing for link in runtime().links.values())")
     regain()
     eventually(lambda: bot.http.get("/health").status_code == 200)
+    # The round that notes the outage may be the next one.
+    bot.wait_until("all(link.hears and link.storing for link in runtime().links.values())")
     shown = qq.ask(player, ".行动", expecting="存下的")
     assert "丢掉的" not in shown
     # The hour counts as an outage: half an hour is left before the quiet hours, and the rest follows them.

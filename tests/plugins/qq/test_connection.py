@@ -1,9 +1,11 @@
 """The socket: order, resumes, and a platform that will not have the bot."""
 
+import threading
+
 import pytest
 
 from tests.support.gateway import ACCOUNT, Gateway
-from tests.support.process import eventually, zishi
+from tests.support.process import PATIENCE, eventually, zishi
 from tests.support.qq_table import Table, closes_per_day, recorded, totals
 from tests.support.said import Like, says
 
@@ -79,3 +81,19 @@ def test_a_wrong_secret_is_named_without_being_shown_and_new_settings_need_no_re
 def test_the_doctor_finds_an_app_id_without_its_secret(tmp_path):
     examined = zishi(tmp_path, "doctor", ZISHI_QQ_APP_ID="102000001")
     assert examined.returncode == 1 and says(examined.stdout, "official.incomplete", missing="ZISHI_QQ_SECRET")
+
+
+def test_a_send_that_gets_through_lets_no_deadline_pass_while_the_socket_is_dead(qq):
+    table, bot = Table(qq).start_grail(), qq.bot
+    bot.inject("from plugins.qq import gateway; gateway.PATIENCE = 3")
+    bot.pass_time("2027-01-04 23:59")
+    released = threading.Event()
+    qq.fate = lambda message: released.wait(PATIENCE) and "ok"
+    calls = len(qq.calls)
+    qq.say(1, ".r 1d1")
+    eventually(lambda: any(qq.openid(1) in path for _, path, _ in qq.calls[calls:]))
+    qq.hang()
+    qq.say(table.players[0], ".行动 码头 侦察")
+    bot.set_clock(MIDNIGHT)
+    released.set()
+    qq.expect(table.players[0], Like("grail.receipt", heading="recorded", day=1))
