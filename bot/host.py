@@ -25,8 +25,7 @@ from bot.games.presence import attend
 from bot.games.session import Session
 from bot.store import games, links, schema
 from bot.store.statements import Prepared
-from rules.core.model.state import Input
-from rules.core.text.notices import CLOCK, say
+from rules.core.text.notices import say
 
 LONGEST_MESSAGE = 5000
 
@@ -126,7 +125,7 @@ def _attended(message: Incoming, piece: Callable[[Session], Result], session: Se
 
 def note_delivery(session: Session, game_id: int, keys: str, verb: str = "delivered") -> None:
     """The message that carried these prompts has arrived, or with "undelivered" waits for its reader."""
-    session.apply(session.game(game_id), Input(verb=verb, actor=CLOCK, text=keys, at=session.now))
+    session.note_delivery(session.game(game_id), keys.split("\n"), verb)
 
 
 def first_sighting(session: Session, event_key: str | None) -> bool:

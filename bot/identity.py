@@ -17,11 +17,11 @@ SANDBOX = "sandbox"
 UNCLAIMED = "unclaimed"
 
 OPENID = "[0-9A-F]{32}"
+OPENID_MENTION = re.compile(rf"@({OPENID})\b", re.ASCII)
 # What people are shown in place of an openid.
 TAG = "[A-Z][0-9]{6}"
 _TAG_LETTERS = "ABCDEFGHJKMNPRSTUVWXYZ"
 
-OPENID_MENTION = re.compile(r"@([0-9A-F]{32})\b", re.ASCII)
 # OneBot 12's rule for a platform's name. It tells "telegram:1002" from a bare id such as "@ann:example.org".
 _QUALIFIED = re.compile(r"([a-z][a-z0-9._-]*):(.+)", re.IGNORECASE)
 

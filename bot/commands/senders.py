@@ -15,7 +15,6 @@ from bot.store.sightings import not_lately
 from bot.store.speakers import Speaker
 from rules.core.text.notices import say
 
-_MENTION = re.compile(f"@({identity.OPENID})")
 # What somebody gets whom no game knows.
 _STRANGERS_ANSWERS = {"host.no_game", "host.unknown_command", "reading.chatter", "reading.no_answer", "gm.which_offer"}
 
@@ -44,7 +43,7 @@ def with_tags(session: Session, message: Incoming) -> Incoming:
     def tag(mention: re.Match[str]) -> str:
         return f"@{identity.shown(_person(session, identity.beside(message.account, mention[1])))}"
 
-    return replace(message, text=_MENTION.sub(tag, message.text))
+    return replace(message, text=identity.OPENID_MENTION.sub(tag, message.text))
 
 
 def remember(session: Session, message: Incoming) -> None:

@@ -94,9 +94,8 @@ class Rationing:
         # Whoever has just given an order must not be left without its receipt, whatever else waits.
         receipts = [] if self.ration.takes_pushes(chat) else [one for one in fresh if one.kind == "reply"]
         if receipts or not bundles:
-            chosen = set(
-                map(id, _fitting(receipts if bundles else {id(one): one for one in [*receipts, *fresh]}.values()))
-            )
+            in_turn = sorted(fresh, key=lambda one: one.kind != "reply") if receipts else fresh
+            chosen = set(map(id, _fitting(receipts if bundles else in_turn)))
             parts = [one for one in fresh if id(one) in chosen]
             asker = next((asker_of(one) for one in reversed(parts) if one.kind in ANSWERS), "")
             bundles.append(Bundle(None, parts[0].account, *chat, parts[0].kind, "", turn=asker, parts=parts))

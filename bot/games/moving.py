@@ -74,7 +74,7 @@ def change_platform(session: Session, game: Game, account: str, gm: Member, user
         session.apply(game, Input(verb="pause", actor=CLOCK, text=since.isoformat(), at=session.now))
         _take_pause(db, game)
         db.execute(insert(schema.move_pauses), {"game_id": game.id, "since": since.timestamp()})
-    session.note_undelivered(game, unasked)
+    session.note_delivery(game, unasked, "undelivered")
     return hand_place(session, game, gm, user_id)
 
 

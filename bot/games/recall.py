@@ -27,18 +27,15 @@ def _without(text: str, void: list[str]) -> str:
 def _recall(session: Session, game: Game, seat: str, void: Sequence[str]) -> list[str]:
     """The lines that its holder may have read."""
     db, left = session.db, list(void)
-
-    def held() -> list[outbox.Outgoing]:
-        holders = [one.user_id for one in members.of_game(db, game.id) if one.seat == seat]
-        return [one for user_id in holders for one in outbox.owed_to(db, game.id, user_id) if one.held]
-
-    for message in reversed(held()):
+    holders = [one.user_id for one in members.of_game(db, game.id) if one.seat == seat]
+    held = [one for user_id in holders for one in outbox.owed_to(db, game.id, user_id) if one.held]
+    for message in reversed(held):
         before = list(left)
         if (text := _without(message.text, left)) != message.text and message.id and message.mail_id:
             outbox.reword(db, message.id, text)
             inbox.reword(db, message.mail_id, _without(inbox.text_of(db, message.mail_id), before))
     # A question that the rewind has closed goes from the inbox as well.
-    for message in held():
+    for message in held:
         if message.mail_id and (closed := stale.closed_in(session, game, message)):
             inbox.reword(db, message.mail_id, _without(inbox.text_of(db, message.mail_id), closed))
     return left

@@ -138,11 +138,12 @@ class Session:
         readers = [(one.seat, one.user_id) for one in members.of_game(self.db, game.id) if one.seat != GROUP]
         reached = {seat for seat, reader in [*readers, (GROUP, game.group_id)] if not identity.is_unclaimed(reader)}
         waiting = {GROUP, *(seat for seat, _ in readers)} - reached
-        self.note_undelivered(game, [key for notice in notices if notice.to in waiting for key in notice.prompts])
+        keys = [key for notice in notices if notice.to in waiting for key in notice.prompts]
+        self.note_delivery(game, keys, "undelivered")
 
-    def note_undelivered(self, game: Game, keys: Sequence[str]) -> None:
+    def note_delivery(self, game: Game, keys: Sequence[str], verb: str) -> None:
         if keys:
-            self.apply(game, Input(verb="undelivered", actor=CLOCK, text="\n".join(keys), at=self.now))
+            self.apply(game, Input(verb=verb, actor=CLOCK, text="\n".join(keys), at=self.now))
 
     def ring_alarms(self, game: Game) -> None:
         """Fires every timer that is due. Doing so twice changes nothing."""

@@ -11,8 +11,6 @@ from bot.server.runtime import Runtime
 from bot.settings import Settings
 from plugins.qq.credentials import Credentials, incomplete
 
-LOOK_EVERY = 1.0
-
 
 async def _serve(runtime: Runtime, settings: Settings) -> None:
     account = identity.qualify(identity.QQ_BOT, settings.qq_app_id or "?")
@@ -34,11 +32,14 @@ async def _follow_settings(runtime: Runtime) -> None:
     def named() -> object:
         return runtime.settings.qq_app_id, runtime.settings.qq_secret, runtime.settings.qq_api
 
+    adopted = asyncio.Event()
+    runtime.on_new_settings.append(lambda _: adopted.set())
     while True:
         served, serving = named(), asyncio.create_task(_serve(runtime, runtime.settings))
         try:
             while named() == served:
-                await asyncio.sleep(LOOK_EVERY)
+                await adopted.wait()
+                adopted.clear()
         finally:
             serving.cancel()
             await asyncio.wait([serving])

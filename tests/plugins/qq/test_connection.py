@@ -74,7 +74,7 @@ def test_a_wrong_secret_is_named_without_being_shown_and_new_settings_need_no_re
         assert "wrong-5e1" not in bot.log
         assert {bot.http.post(path, json={}).status_code for path in ("/qq/", "/qq/webhook")} == {404}
         mended = {"qq_secret": qq.settings["ZISHI_QQ_SECRET"]}
-        bot.inject(f"runtime().settings = runtime().settings.model_copy(update={mended})")
+        bot.inject(f"runtime().adopt(runtime().settings.model_copy(update={mended}))")
         assert totals(qq.wait_ready().ask(1, ".r 1d1")) == [1]
 
 
