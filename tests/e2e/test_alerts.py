@@ -64,7 +64,7 @@ def test_an_official_bot_that_cannot_log_in_is_told_and_one_that_is_taken_out_of
         eventually(lambda: bot.states() == ["disconnected"])
         after(hurry(bot), 130)
         assert says(host.expect(1)["message"], "nudges.alert.account", account=gateway.ACCOUNT, over=False)
-        bot.inject("runtime().settings = runtime().settings.model_copy(update={'qq_app_id': None, 'qq_secret': None})")
+        bot.inject("runtime().adopt(runtime().settings.model_copy(update={'qq_app_id': None, 'qq_secret': None}))")
         eventually(lambda: bot.states() == [])
         after(bot, 130)
         host.expect(1)
