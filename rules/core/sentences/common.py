@@ -28,6 +28,7 @@ EVERYONE = Phrasebook(
         Rule(".在线 {hours}", f"hours|daytime+ {_ONLINE} {_USUALLY}", guessed=True),
         Rule(".链接", "链接|网页|网址|网页版 see|发|来? 一份|新的?"),
         Rule(".提醒 关", "关闭提醒|关掉提醒|取消提醒|停止提醒|停用提醒", alone=True),
+        Rule(".提醒 关", "别提醒|别再提醒|不要提醒|不要再提醒|不用提醒|不用再提醒 me? 了?", alone=True),
     ],
     looks=[
         Rule(".r {dice}", "dice 掷|骰|投|扔|丢|摇|ROLL|R|掷骰|骰子 骰|骰子|色子|see?"),
@@ -56,6 +57,7 @@ EVERYONE = Phrasebook(
         Rule(".日报 {day}", "日报|新闻|公开报告 day? ask|see? 昨天?"),
         Rule(".收件箱", "收件箱|消息|邮件|报告|来信|私信|信箱 ask|see 新|有|上一条|刚才|昨天|漏|之前?"),
         Rule(".提醒", "开启提醒|打开提醒|设置提醒|开通提醒"),
+        Rule(".提醒", "提醒我|通知我 邮箱|邮件|微信 有事|用|发?"),
         Rule(".房规", "房规 ask|see? 本团|这个团|有?"),
         Rule(".帮助", "指令|命令|帮助|菜单|说明书|指令表|HELP ask|see? 有|所有|全部|列表|一览|能用|可以|能|用?"),
     ],

@@ -169,8 +169,9 @@ def test_a_sentence_that_opens_with_the_word_keeps_its_meaning():
         assert ".gm 催" in chat.ask(GM, sentence)
 
 
-def test_nudges_are_shown_and_turned_off_in_plain_words(post):
+@pytest.mark.parametrize(("show", "stop"), [("我想开启提醒", "关闭提醒"), ("有事用邮箱提醒我", "别再提醒我了")])
+def test_nudges_are_shown_and_turned_off_in_plain_words(post, show, stop):
     post.turn_on("甲")
-    assert says(post.chat.ask("甲", "我想开启提醒"), "nudges.status")
-    assert ".提醒 关" in post.chat.ask("甲", "关闭提醒")
+    assert says(post.chat.ask("甲", show), "nudges.status")
+    assert ".提醒 关" in post.chat.ask("甲", stop)
     assert says(post.chat.ask("甲", "是"), "nudges.off")
