@@ -8,15 +8,13 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from bot.delivery.buttons import Button
+from bot.delivery.transport import Chat
 from bot.delivery.turns import asker_of
 from bot.store.outbox import ANSWERS, Outgoing
 from rules.core.text.pictures import tokens_in
 
 # In characters. Four of them hold two pages of a listing, and a much longer message can crash a phone's QQ.
 LONGEST_BUNDLE = 3000
-
-# Whether it is private, and the user or the group.
-Chat = tuple[bool, str]
 
 
 class Wait(NamedTuple):

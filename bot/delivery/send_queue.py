@@ -17,7 +17,7 @@ from loguru import logger
 from bot import identity
 from bot.delivery.pace import Pace
 from bot.delivery.rationing import Ration, Rationing
-from bot.delivery.transport import SendResult
+from bot.delivery.transport import Chat, SendResult
 from bot.delivery.turns import Turns, asker_of, chat_of, with_answer
 from bot.store.outbox import ANSWERS, Outgoing
 
@@ -30,11 +30,9 @@ MOST_GUESTS_WAITING = 30
 # Other people's plugins share one asker's turn.
 _GUESTS = "plugins"
 
-_Key = tuple[bool, str]
-
 
 @dataclass
-class _Chat:
+class _Backlog:
     messages: list[Outgoing] = field(default_factory=list)
     in_flight: Sequence[Outgoing] = ()
 
@@ -71,29 +69,29 @@ class SendQueue:
         self._turns = Turns()
         # Stored messages that are here, or whose result is not yet stored.
         self.known: set[int] = set()
-        self._chats: dict[_Key, _Chat] = {}
+        self._chats: dict[Chat, _Backlog] = {}
         # The idle chats with an answer to send, those with a push, and those to look at again at the next tick.
-        self._answering: OrderedDict[_Key, None] = OrderedDict()
-        self._pushing: OrderedDict[_Key, None] = OrderedDict()
-        self._resting: set[_Key] = set()
+        self._answering: OrderedDict[Chat, None] = OrderedDict()
+        self._pushing: OrderedDict[Chat, None] = OrderedDict()
+        self._resting: set[Chat] = set()
         self._guests: deque[asyncio.Future[bool]] = deque()
-        self._muted_until: dict[_Key, float] = {}
+        self._muted_until: dict[Chat, float] = {}
         self._hold: _Hold | None = None
         # Pushes started since the last tick. One that is stuck for longer holds no place.
-        self._fresh: set[_Key] = set()
+        self._fresh: set[Chat] = set()
         self._sends: set[asyncio.Task[None]] = set()
         self._timer: asyncio.TimerHandle | None = None
         self._closed = False
 
     def add(self, messages: Iterable[Outgoing]) -> None:
-        touched: dict[_Key, None] = {}
+        touched: dict[Chat, None] = {}
         for message in messages:
             if message.id in self.known:
                 continue
             if message.id is not None:
                 self.known.add(message.id)
             key = chat_of(message)
-            self._chats.setdefault(key, _Chat()).messages.append(message)
+            self._chats.setdefault(key, _Backlog()).messages.append(message)
             touched[key] = None
         self._refile(touched)
 
@@ -185,7 +183,7 @@ class SendQueue:
 
     # What could be sent
 
-    def _is_muted(self, key: _Key) -> bool:
+    def _is_muted(self, key: Chat) -> bool:
         return self._muted_until.get(key, 0) > time.time()
 
     def _choose_probe(self, hold: _Hold) -> None:
@@ -193,7 +191,7 @@ class SendQueue:
             chat = self._chats[key] = self._chats.pop(key)
             hold.probe, hold.probed_at = chat.messages[0], time.monotonic()
 
-    def _sendable(self, key: _Key) -> list[Outgoing]:
+    def _sendable(self, key: Chat) -> list[Outgoing]:
         """Oldest first. Only answers pass a message that keeps failing."""
         messages, now = self._chats[key].messages, time.time()
         if not messages or self._is_muted(key) or (self._rationing and self._rationing.ration.wait(key)):
@@ -207,7 +205,7 @@ class SendQueue:
                 sendable.append(message)
         return sendable
 
-    def _file(self, key: _Key) -> None:
+    def _file(self, key: Chat) -> None:
         chat = self._chats.get(key)
         if chat is None or chat.in_flight:
             return
@@ -235,7 +233,7 @@ class SendQueue:
         elif len(sendable) < len(chat.messages):
             self._resting.add(key)
 
-    def _refile(self, keys: Iterable[_Key]) -> None:
+    def _refile(self, keys: Iterable[Chat]) -> None:
         for key in list(keys):
             self._file(key)
         self._pump()
@@ -308,7 +306,7 @@ class SendQueue:
 
     # What came of it
 
-    async def _deliver(self, key: _Key, messages: Sequence[Outgoing], *, pushed: bool) -> None:
+    async def _deliver(self, key: Chat, messages: Sequence[Outgoing], *, pushed: bool) -> None:
         first, *others = messages
         if self._rationing:
             # Only now, when all that one transaction wrote has been added.

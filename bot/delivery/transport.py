@@ -7,6 +7,9 @@ from typing import Protocol
 from bot.chat import Attachment, Fetched, NotFetched
 from bot.store.outbox import Outgoing
 
+# Whether it is private, and the user or the group.
+Chat = tuple[bool, str]
+
 
 class SendResult(Enum):
     SENT = "sent"

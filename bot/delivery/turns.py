@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count, takewhile
 
 from bot.delivery.parts import PART_LENGTH
+from bot.delivery.transport import Chat
 from bot.store.outbox import ANSWERS, Outgoing
 
 MOST_TAKEN_ALONG = 3
@@ -14,7 +15,7 @@ _URGENCY = {"prompt": 0, "reminder": 1}
 _BULK = 2
 
 
-def chat_of(message: Outgoing) -> tuple[bool, str]:
+def chat_of(message: Outgoing) -> Chat:
     return message.private, message.recipient
 
 
@@ -105,7 +106,7 @@ class Turns:
         self._serve(("asked in", chat_of(answer)))
         return answer
 
-    def forget_reader(self, chat: tuple[bool, str]) -> None:
+    def forget_reader(self, chat: Chat) -> None:
         """Or a reader's place in the next round of reports would hint at who else had been written to."""
         self._served.pop(("reader", chat), None)
 

@@ -6,10 +6,9 @@ Times are the wall clock's, like the deadlines that they are compared with.
 import math
 from typing import Literal
 
-from bot.delivery.transport import SendResult
+from bot.delivery.transport import Chat, SendResult
 
 State = Literal["connecting", "connected", "logged out", "not sending"]
-Reader = tuple[bool, str]
 
 # All in seconds. NapCat can emit a message this long after the kick that followed it.
 LATE = 30.0
@@ -48,9 +47,9 @@ class Liveness:
         # Since when something is amiss that only a confirmed send can settle.
         self.doubted_at: float | None = None
         # Who has not been reached since the last confirmed send; and who had not when another was.
-        self._failing: dict[Reader, SendResult] = {}
-        self._blocked: set[Reader] = set()
-        self._under_way: set[Reader] = set()
+        self._failing: dict[Chat, SendResult] = {}
+        self._blocked: set[Chat] = set()
+        self._under_way: set[Chat] = set()
 
     # What is seen
 
@@ -80,10 +79,10 @@ class Liveness:
             self.denies_kick, self._failing = False, {}
         self._told_at = now
 
-    def note_sending(self, reader: Reader) -> None:
+    def note_sending(self, reader: Chat) -> None:
         self._under_way.add(reader)
 
-    def note_result(self, now: float, reader: Reader, result: SendResult) -> None:
+    def note_result(self, now: float, reader: Chat, result: SendResult) -> None:
         self._under_way.discard(reader)
         if result is SendResult.SENT:
             self.note_confirmed(now)

@@ -1,4 +1,5 @@
 from bot.commands.call import Call
+from bot.delivery.transport import Chat
 from bot.games import stale
 from bot.games.undelivered import reader_of
 from bot.store import outbox
@@ -17,7 +18,7 @@ def _send_again(call: Call, failed: list[Outgoing]) -> None:
 
 
 def _by_reader(call: Call, messages: list[Outgoing]) -> list[Fact]:
-    chats: dict[tuple[bool, str], list[Outgoing]] = {}
+    chats: dict[Chat, list[Outgoing]] = {}
     for message in messages:
         chats.setdefault((message.private, message.recipient), []).append(message)
     return [

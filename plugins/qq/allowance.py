@@ -9,7 +9,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.delivery.rationing import Chat, Wait
+from bot.delivery.rationing import Wait
+from bot.delivery.transport import Chat
 
 
 class _Window(NamedTuple):

@@ -17,7 +17,7 @@ from nonebot.drivers import URL, Request, Response
 from pydantic import ValidationError
 
 from bot import identity
-from bot.delivery.rationing import Chat
+from bot.delivery.transport import Chat
 from plugins.qq.credentials import Credentials
 
 CALL_TIMEOUT = 15.0

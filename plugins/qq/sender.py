@@ -9,7 +9,8 @@ from typing import Any
 from loguru import logger
 from nonebot.adapters.qq.models import Media
 
-from bot.delivery.rationing import Bundle, Chat, Picture
+from bot.delivery.rationing import Bundle, Picture
+from bot.delivery.transport import Chat
 from bot.delivery.turns import chat_of
 from bot.messages import render
 from plugins.qq import markup
