@@ -8,6 +8,7 @@ from loguru import logger
 from bot import identity
 from bot.delivery.send_queue import SendQueue
 from bot.delivery.transport import SendResult, Transport, Unattended
+from bot.delivery.turns import chat_of
 from bot.server.checkup import RETRY_EVERY, Checkup
 from bot.server.liveness import Liveness, State
 from bot.store.outbox import Outgoing
@@ -53,7 +54,7 @@ class Watch:
         self._review()
 
     async def send(self, message: Outgoing, pictures: Sequence[bytes]) -> SendResult:
-        reader, result = (message.private, message.recipient), SendResult.UNKNOWN
+        reader, result = chat_of(message), SendResult.UNKNOWN
         self.life.note_sending(reader)
         try:
             result = await self._transport.send(message, pictures)

@@ -1,5 +1,6 @@
 from bot.commands.call import Call
 from bot.delivery.transport import Chat
+from bot.delivery.turns import chat_of
 from bot.games import stale
 from bot.games.undelivered import reader_of
 from bot.store import outbox
@@ -20,7 +21,7 @@ def _send_again(call: Call, failed: list[Outgoing]) -> None:
 def _by_reader(call: Call, messages: list[Outgoing]) -> list[Fact]:
     chats: dict[Chat, list[Outgoing]] = {}
     for message in messages:
-        chats.setdefault((message.private, message.recipient), []).append(message)
+        chats.setdefault(chat_of(message), []).append(message)
     return [
         [reader_of(call.session, call.game.id, own[0]), len(own), any(one.kind == "report" for one in own)]
         for own in chats.values()
