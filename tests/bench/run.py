@@ -22,7 +22,8 @@ from tests.bench import fairness, heavy, history
 from tests.bench.client import NO_GAME, connected
 from tests.bench.history import row
 from tests.support.many_wars import EVE, MIDNIGHT, copy_wars, quiet_war, war_on_the_eve
-from tests.support.process import Bot, environment, eventually, free_port
+from tests.support.ports import free_port
+from tests.support.process import Bot, environment, eventually
 
 ROUNDS = 5
 ORDERS = 500

@@ -14,7 +14,8 @@ import httpx
 
 from tests.support.napcat import NapCat
 from tests.support.openings import opening
-from tests.support.process import PATIENCE, environment, eventually, free_port
+from tests.support.ports import free_port
+from tests.support.process import PATIENCE, environment, eventually
 from tests.support.site import accounts_on, copyable, downloads_on, words
 from tests.support.terminal import Terminal
 

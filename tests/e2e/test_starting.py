@@ -11,7 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.napcat import NapCat
-from tests.support.process import TOKEN, Bot, environment, eventually, free_port, python, zishi
+from tests.support.ports import free_port
+from tests.support.process import TOKEN, Bot, environment, eventually, python, zishi
 from tests.support.said import said, says
 from tests.support.terminal import Terminal
 

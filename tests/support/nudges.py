@@ -16,7 +16,8 @@ from plugins.nudges import letters
 from plugins.nudges.services import SERVICES
 from plugins.nudges.sweep import Sweeper
 from tests.support.chat import SHANGHAI
-from tests.support.process import eventually, free_port
+from tests.support.ports import free_port
+from tests.support.process import eventually
 from tests.support.said import said, says
 
 NTFY = os.environ.get("ZISHI_TEST_NTFY")

@@ -1,7 +1,6 @@
 """The real `zishi` process, on a machine in UTC whose clock the test sets."""
 
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -17,6 +16,7 @@ from bot.host import Host
 from bot.settings import KEYS
 from bot.store import games, members
 from tests.support.chat import shanghai
+from tests.support.ports import free_port
 from tests.support.said import SPOOL, says
 
 ROOT = Path(__file__).parents[2]
@@ -49,11 +49,6 @@ def eventually(condition, what="", patience=PATIENCE):
 def holds(message, wanted):
     """What is waited for is a `Like`, or plain data such as a user's own words."""
     return wanted in message if isinstance(wanted, str) else says(message, wanted.key, **wanted.facts)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def environment(**settings):
