@@ -1,6 +1,8 @@
 """Taking what a rewind has made void out of mail that is still held, so that its reader never learns it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from bot.games import stale
 from bot.games.session import Session
@@ -8,6 +10,7 @@ from bot.history.corrections import correction
 from bot.messages import render
 from bot.store import inbox, members, outbox
 from bot.store.games import Game
+from bot.store.outbox import Outgoing
 from rules.core.text.notices import GM, GROUP, Notice, say
 
 
@@ -24,30 +27,55 @@ def _without(text: str, void: list[str]) -> str:
     return "\n".join(kept)
 
 
-def _recall(session: Session, game: Game, seat: str, void: Sequence[str]) -> list[str]:
-    """The lines that its holder may have read."""
-    db, left = session.db, list(void)
+def _unread(session: Session, game: Game, seat: str) -> list[list[Outgoing]]:
+    """Each held message with its copies. A report that a spectator has been sent is out, though the group's is held."""
+    db = session.db
     holders = [one.user_id for one in members.of_game(db, game.id) if one.seat == seat]
-    held = [one for user_id in holders for one in outbox.owed_to(db, game.id, user_id) if one.held]
-    for message in reversed(held):
+    private = [one for user_id in holders for one in outbox.owed_to(db, game.id, user_id) if one.held]
+    if seat != GROUP:
+        return [[one] for one in private]
+    unread = []
+    for message in outbox.owed_to(db, game.id, game.group_id, private=False):
+        copies = [one for one in private if one.mail_id == message.mail_id]
+        shared = message.mail_id and inbox.kind_of(db, message.mail_id) == "report"
+        if message.held and not (shared and set(holders) - {one.recipient for one in copies}):
+            unread.append([message, *copies])
+    return unread
+
+
+def _recall(session: Session, game: Game, seat: str, void: Sequence[str]) -> list[str]:
+    """The lines that its readers may have read."""
+    db, left, unread = session.db, list(void), _unread(session, game, seat)
+    for message, *copies in reversed(unread):
         before = list(left)
         if (text := _without(message.text, left)) != message.text and message.id and message.mail_id:
+            taken = list((Counter(before) - Counter(left)).elements())
             outbox.reword(db, message.id, text)
-            inbox.reword(db, message.mail_id, _without(inbox.text_of(db, message.mail_id), before))
+            inbox.reword(db, message.mail_id, _without(inbox.text_of(db, message.mail_id), list(taken)))
+            for copy in copies:
+                if copy.id and (stored := outbox.pending_text(db, copy.id)):
+                    outbox.reword(db, copy.id, _without(stored, list(taken)))
     # A question that the rewind has closed goes from the inbox as well.
-    for message in held:
+    for message, *_ in unread:
         if message.mail_id and (closed := stale.closed_in(session, game, message)):
             inbox.reword(db, message.mail_id, _without(inbox.text_of(db, message.mail_id), closed))
     return left
 
 
-def recall(session: Session, game: Game, pushes: Sequence[Notice], void: Mapping[str, Sequence[str]]) -> list[Notice]:
-    """The rewind's notices, whose corrections then quote only what was delivered."""
-    left = {seat: _recall(session, game, seat, lines) for seat, lines in void.items() if seat not in (GM, GROUP)}
+class Recalled(NamedTuple):
+    # The rewind's notices, whose corrections now quote only what was delivered.
+    pushes: list[Notice]
+    # The readers who turn out to have seen nothing of it.
+    spared: set[str]
+
+
+def recall(session: Session, game: Game, pushes: Sequence[Notice], void: Mapping[str, Sequence[str]]) -> Recalled:
+    left = {seat: _recall(session, game, seat, lines) for seat, lines in void.items() if seat != GM}
     sent = []
     for notice in pushes:
         if notice.text.key != "gm.correction" or left.get(notice.to) in (None, void[notice.to]):
             sent.append(notice)
         elif left[notice.to]:
             sent.append(correction(notice.to, notice.day, left[notice.to]))
-    return sent
+    corrected = {one.to for one in sent if one.text.key in ("gm.correction", "gm.question_withdrawn")}
+    return Recalled(sent, {seat for seat in left if void[seat]} - corrected)

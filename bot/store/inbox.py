@@ -38,6 +38,10 @@ def text_of(db: Connection, mail_id: int) -> str:
     return str(db.scalar(select(mail.c.text).filter_by(id=mail_id)))
 
 
+def kind_of(db: Connection, mail_id: int) -> str:
+    return str(db.scalar(select(mail.c.kind).filter_by(id=mail_id)))
+
+
 def reword(db: Connection, mail_id: int, text: str) -> None:
     """Only for mail that was never delivered."""
     db.execute(update(mail).filter_by(id=mail_id).values(text=text))

@@ -70,9 +70,10 @@ def carry_out(call: Call, wish_for: Callable[[Connection, Game], Wish]) -> None:
     confirmations.drop(call.db, game.id, user_id)
     foreseen.rewind.store(call.db, game)
     lanes.assign(call.db, game)
-    for notice in recall(call.session, game, foreseen.pushes, foreseen.void):
+    recalled = recall(call.session, game, foreseen.pushes, foreseen.void)
+    for notice in recalled.pushes:
         call.session.outbox.push(game, notice)
-    call.reply(foreseen.report)
+    call.reply(foreseen.report(recalled.spared))
 
 
 def _is_outdated(asked: Confirmation | None, asking: Confirmation) -> bool:

@@ -1,8 +1,9 @@
 """Working a rewind out whole: what the GM is shown before it, what is stored, and what they are told after it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -29,7 +30,8 @@ class Foreseen:
     rewind: Storable
     pushes: Sequence[Notice]
     void: Mapping[str, Sequence[str]]
-    report: Text
+    # Given the readers whose void mail was taken back unread.
+    report: Callable[[Collection[str]], Text]
 
 
 def foresee(db: Connection, game: Game, now: datetime, plan: Plan, openly: Text, dropped: Sequence[Text]) -> Foreseen:
@@ -97,22 +99,29 @@ def _preview(rewinding: Rewinding, dropped: Sequence[Text], revived: Sequence[Li
     )
 
 
-def _report(rewinding: Rewinding, journal: Sequence[Line]) -> Text:
+def _report(rewinding: Rewinding, journal: Sequence[Line]) -> Callable[[Collection[str]], Text]:
     game, plan, telling = rewinding.game, rewinding.plan, rewinding.telling
     if plan.kind == "rollback":
-        return say("gm.rollback_done", day=plan.day)
-    return say(
+        done = say("gm.rollback_done", day=plan.day)
+        return lambda spared: done
+    report = partial(
+        say,
         "gm.rewind_done",
         note=plan.note,
         changes=_changes(rewinding, journal if plan.retire else []),
         day=game.state.day,
         unfinished=rewinding.unfinished,
         waiting=_readers(rewinding, (prompt.seat for prompt in game.state.prompts)),
-        misinformed=_readers(rewinding, telling.misinformed),
         informed=_readers(rewinding, telling.informed),
         deprived=_readers(rewinding, telling.deprived),
         competing=rewinding.in_the_open,
         undoable=plan.kind != "undo" and game.state.stage != "ended",
+    )
+    # Named now, so that what waits to be stored does not hold the whole replay.
+    names = [(to, name) for to in telling.misinformed for name in _readers(rewinding, [to])]
+    return lambda spared: report(
+        misinformed=[name for to, name in names if to not in spared],
+        spared=[name for to, name in names if to in spared],
     )
 
 

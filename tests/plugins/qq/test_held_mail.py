@@ -8,6 +8,7 @@ from tests.support.files import picture
 from tests.support.official import codes_in
 from tests.support.process import eventually
 from tests.support.qq_table import Table, recorded, totals
+from tests.support.random_history import the_group
 from tests.support.said import Like, said, says
 
 
@@ -192,6 +193,40 @@ def test_what_is_undone_before_it_is_delivered_is_never_learnt(qq):
     got = "\n".join(qq.heard(shen, since))
     assert "照常送到" in got and "林秋" not in got and servant not in got
     assert not says(got, "core.prompt") and not says(got, "gm.correction")
+
+
+def test_the_gm_is_told_whose_mail_was_taken_back_unread(qq):
+    table = unpushable(qq)
+    table.type(table.gm, ".gm 情报 沈夜 林秋 全部")
+    eventually(lambda: table.players[1] in held(qq))
+    reply = qq.ask(table.gm, ".gm 撤销 确认", expecting=Like("gm.rewind_done"))
+    assert says(reply, "gm.rewind_done", misinformed=[], spared=["沈夜"])
+
+
+@pytest.mark.parametrize("spectator", [None, "held", "reached"])
+def test_an_undone_report_is_kept_from_the_group_unless_a_spectator_has_it(qq, spectator):
+    table = Table(qq).start_grail(审核="开")
+    if spectator:
+        table.type(1009, ".旁观", table.group)
+        qq.ask(1009, ".r 1d1")
+    qq.switch_pushes(False, table.gm, table.group)
+    qq.bot.pass_time("2027-01-04 12:00")
+    if spectator == "held":
+        qq.switch_pushes(False, 1009)
+    for command in (".gm 截止", ".gm 追加 群 钟敲了十三下", ".gm 发布"):
+        table.type(table.gm, command)
+        qq.bot.settle()
+    reply = qq.ask(table.gm, ".gm 撤销 确认", expecting=Like("gm.rewind_done"))
+    qq.bot.settle()
+    qq.ask(table.players[0], ".r 1d1", table.group, expecting=Like("dice.result"))
+    qq.ask(1009, ".r 1d1", expecting=Like("dice.result"))
+    qq.bot.settle()
+    out = spectator == "reached"
+    assert says(reply, "gm.rewind_done", spared=[] if out else [the_group()])
+    for reader in (table.group, 1009) if spectator else (table.group,):
+        got = "\n".join(qq.heard(reader))
+        assert ("十三下" in got, bool(says(got, "gm.correction"))) == (out, out)
+        assert bool(says(got, "official.recalled")) != out
 
 
 def test_held_mail_is_kept_from_somebody_who_has_just_lost_their_seat(qq):
