@@ -43,7 +43,7 @@ def group():
 def test_a_wrong_token_is_turned_away(qq):
     for token in ("wrong", ""):
         with pytest.raises(InvalidStatus, match="403"):
-            NapCat(qq.bot, 10001, token).connect()
+            NapCat(qq.bot, 10001, token).connect_once()
 
 
 @pytest.mark.parametrize("path", ["v11/", "v11/http", "v11/http/", "v12/", "v12/http", "v12/http/"])

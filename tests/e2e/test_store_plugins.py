@@ -210,7 +210,7 @@ def test_the_log_holds_no_text_and_no_token(qq, user):
 def test_stray_settings_open_nothing(qq):
     for token in ("stray", ""):
         with pytest.raises(InvalidStatus, match="403"):
-            NapCat(qq.bot, 10001, token).connect()
+            NapCat(qq.bot, 10001, token).connect_once()
     assert qq.bot.http.get("/openapi.json").status_code == 404
 
 

@@ -7,11 +7,11 @@ from base64 import b64decode
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.chat_client import ChatClient
-from tests.support.process import TOKEN
+from tests.support.process import TOKEN, eventually
 from tests.support.unsteady import stumble
 
 ACCOUNT = 10000
@@ -108,6 +108,15 @@ class NapCat(ChatClient):
         self.disconnect()
 
     def connect(self):
+        """The bot refuses an account until it has seen its last socket close, and NapCat then tries again."""
+
+        def admitted():
+            with suppress(InvalidStatus):
+                return self.connect_once()
+
+        return eventually(admitted, "the bot to accept the account")
+
+    def connect_once(self):
         headers = {
             "X-Self-ID": str(self.account),
             "X-Client-Role": "Universal",
