@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from bot.delivery.turns import chat_of
 from bot.games import stale
 from bot.games.session import Session
 from bot.history.corrections import correction
@@ -28,19 +29,24 @@ def _without(text: str, void: list[str]) -> str:
 
 
 def _unread(session: Session, game: Game, seat: str) -> list[list[Outgoing]]:
-    """Each held message with its copies. A report that a spectator has been sent is out, though the group's is held."""
-    db = session.db
-    holders = [one.user_id for one in members.of_game(db, game.id) if one.seat == seat]
-    private = [one for user_id in holders for one in outbox.owed_to(db, game.id, user_id) if one.held]
+    """Each held message with its copies. A report is out once a spectator has had more of it than the group."""
+    db, group = session.db, (False, game.group_id)
+    holders = {(True, one.user_id) for one in members.of_game(db, game.id) if one.seat == seat}
+    held = [one for _, one in outbox.undelivered(db, game.id) if one.held]
+    private = [one for one in held if chat_of(one) in holders]
     if seat != GROUP:
         return [[one] for one in private]
-    unread = []
-    for message in outbox.owed_to(db, game.id, game.group_id, private=False):
-        copies = [one for one in private if one.mail_id == message.mail_id]
-        shared = message.mail_id and inbox.kind_of(db, message.mail_id) == "report"
-        if message.held and not (shared and set(holders) - {one.recipient for one in copies}):
-            unread.append([message, *copies])
-    return unread
+    parts = Counter((one.mail_id, chat_of(one)) for one in held)
+
+    def is_out(mail_id: int) -> bool:
+        ahead = any(parts[mail_id, spectator] < parts[mail_id, group] for spectator in holders)
+        return ahead and inbox.kind_of(db, mail_id) == "report"
+
+    return [
+        [message, *(one for one in private if one.mail_id == message.mail_id)]
+        for message in held
+        if chat_of(message) == group and message.mail_id and not is_out(message.mail_id)
+    ]
 
 
 def _recall(session: Session, game: Game, seat: str, void: Sequence[str]) -> list[str]:

@@ -229,6 +229,31 @@ def test_an_undone_report_is_kept_from_the_group_unless_a_spectator_has_it(qq, s
         assert bool(says(got, "official.recalled")) != out
 
 
+def test_a_spectator_who_has_the_first_part_of_an_undone_report_is_corrected(qq):
+    table = Table(qq).start_grail(审核="开")
+    table.type(1009, ".旁观", table.group)
+    qq.ask(1009, ".r 1d1")
+    qq.rules.pushes_allowed = False
+    qq.bot.pass_time("2027-01-04 12:00")
+    long = "\n".join(f"第{number}声" + "当" * 90 for number in range(10))
+    for command in (".gm 截止", f".gm 追加 群 钟敲了十三下\n{long}", ".gm 发布"):
+        table.type(table.gm, command)
+        qq.bot.settle()
+    # As if their pushes had run out between two parts.
+    (first, text), _ = qq.bot.sql(
+        "SELECT id, text FROM outbox WHERE held AND private AND kind = 'report' AND recipient LIKE :who ORDER BY id",
+        who=f"%{qq.openid(1009)}",
+    )
+    assert "十三下" in text
+    qq.bot.sql("UPDATE outbox SET status = 'sent', held = false WHERE id = :id", id=first)
+    table.type(table.gm, ".gm 撤销 确认")
+    qq.say(1009, ".r 1d1")
+    qq.flush()
+    qq.bot.settle()
+    (correction,) = said("\n".join(qq.heard(1009)), "gm.correction")
+    assert "钟敲了十三下" in correction["lines"]
+
+
 def test_held_mail_is_kept_from_somebody_who_has_just_lost_their_seat(qq):
     table = unpushable(qq)
     lin = table.players[0]
