@@ -59,12 +59,16 @@ def _could_surprise(rewinding: Rewinding) -> bool:
     return rewinding.telling.touches_published
 
 
-def _readers(rewinding: Rewinding, audiences: Iterable[str]) -> list[str]:
+def _named(rewinding: Rewinding, audiences: Iterable[str]) -> dict[str, str]:
     """Who has a private message corrected would tell an opponent who has secret orders."""
     ruleset = rewinding.game.ruleset
     names = characters.seat_names(ruleset, rewinding.old) | characters.seat_names(ruleset, rewinding.game.state)
     names |= {GROUP: render(say("gm.the_group")), GM: render(say("gm.yourself"))}
-    return [names[to] for to in dict.fromkeys(audiences) if to in names and (to == GROUP or not rewinding.competing)]
+    return {to: names[to] for to in audiences if to in names and (to == GROUP or not rewinding.competing)}
+
+
+def _readers(rewinding: Rewinding, audiences: Iterable[str]) -> list[str]:
+    return list(_named(rewinding, audiences).values())
 
 
 def _preview(rewinding: Rewinding, dropped: Sequence[Text], revived: Sequence[Line]) -> Text:
@@ -118,7 +122,7 @@ def _report(rewinding: Rewinding, journal: Sequence[Line]) -> Callable[[Collecti
         undoable=plan.kind != "undo" and game.state.stage != "ended",
     )
     # Named now, so that what waits to be stored does not hold the whole replay.
-    names = [(to, name) for to in telling.misinformed for name in _readers(rewinding, [to])]
+    names = _named(rewinding, telling.misinformed).items()
     return lambda spared: report(
         misinformed=[name for to, name in names if to not in spared],
         spared=[name for to, name in names if to in spared],
