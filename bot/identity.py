@@ -8,11 +8,15 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from bot.media import Medium
+
 QQ = "qq"
 # QQ's official bots, which know people and groups by openids of their own, and never by number.
 QQ_BOT = "qqbot"
 WEB = "web"
 SANDBOX = "sandbox"
+# The account of a sandbox whose games are worded as browser-only ones.
+SANDBOX_PAGES = f"{SANDBOX}:pages"
 # Stand-ins for the people and the group of a game that has changed its platform. Nothing is sent to them.
 UNCLAIMED = "unclaimed"
 
@@ -46,6 +50,11 @@ def bare(identity: str) -> str:
 
 def is_unclaimed(identity: str) -> bool:
     return platform_of(identity) == UNCLAIMED
+
+
+def medium_of(account: str) -> Medium:
+    """Where the messages of a bot account's games are read."""
+    return "page" if platform_of(account) == WEB or account == SANDBOX_PAGES else "chat"
 
 
 def share_ids(account: str, other: str) -> bool:

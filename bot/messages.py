@@ -2,15 +2,17 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined, Template, meta, pass_context
+from jinja2 import Environment, StrictUndefined, Template, TemplateError, meta, pass_context
 from jinja2.runtime import Context
 
 from bot import quoting
+from bot.media import Medium, for_medium, is_tagged
 from rules.core.long_work import give_way
 from rules.core.text.notices import Fact, Text
 
@@ -75,8 +77,8 @@ def facts_shown_by(key: str) -> set[str]:
 
 
 @cache
-def _template(key: str) -> Template:
-    template = environment.from_string(sources()[key])
+def _template(key: str, medium: Medium = "chat") -> Template:
+    template = environment.from_string(for_medium(sources()[key], medium))
     # Each rendering copies them, which is slow for the ChainMap that they start as.
     template.globals = dict(template.globals)
     return template
@@ -94,23 +96,36 @@ def _manner(key: str, name: str) -> str:
     return next((manner for entry, manner in unquoted().items() if fnmatchcase(f"{key}.{name}", entry)), "")
 
 
-def _value(fact: Fact, manner: str, game: str, lane: int) -> object:
+def _value(fact: Fact, manner: str, game: str, lane: int, medium: Medium) -> object:
     if isinstance(fact, str):
         return quoting.MANNERS[manner](fact) if manner else quoting.quoted(fact)
     if isinstance(fact, Text):
-        words = render(fact, game, lane)
+        words = render(fact, game, lane, medium)
         return quoting.quoted(words) if manner == "requoted" else words
-    return [_value(item, manner, game, lane) for item in fact] if isinstance(fact, list | tuple) else fact
+    return [_value(item, manner, game, lane, medium) for item in fact] if isinstance(fact, list | tuple) else fact
 
 
-def render(text: Text, game: str = "", lane: int = 0) -> str:
-    if text.words is not None:
+def render(text: Text, game: str = "", lane: int = 0, medium: Medium = "chat") -> str:
+    if text.words is not None and (medium == "chat" or not _has_words_for_a_page(text, game)):
         return text.words
+    return _filled_in(text, game, lane, medium)
+
+
+def _has_words_for_a_page(stored: Text, game: str) -> bool:
+    """A chat game stores the chat's words. Only while today's template gives those very words is it that message."""
+    if any(is_tagged(sources().get(one.key, "")) for one in texts_among([stored])):
+        with suppress(LookupError, TypeError, ValueError, TemplateError):
+            return _filled_in(stored, game, 0, "chat") == stored.words
+    return False
+
+
+def _filled_in(text: Text, game: str, lane: int, medium: Medium) -> str:
     give_way()
-    key, template = text.key, _template(text.key)
+    key, template = text.key, _template(text.key, medium)
     facts = {**template.globals, "game": quoting.quoted(game), "reader_lane": lane}
     for name, fact in text.facts.items():
-        facts[name] = fact if fact is None or isinstance(fact, int) else _value(fact, _manner(key, name), game, lane)
+        plain = fact is None or isinstance(fact, int)
+        facts[name] = fact if plain else _value(fact, _manner(key, name), game, lane, medium)
     # Template.render would copy them twice more.
     printed = "".join(template.root_render_func(template.new_context(facts, shared=True)))
     return quoting.finished(printed, has_lines="\n" in sources()[key]).strip()

@@ -64,7 +64,7 @@ def gather(db: Connection, game: Game) -> Chronicle:
     chapters: dict[str, Chapter] = {}
 
     def words(text: Text) -> str:
-        return shown(render(text, game.name))
+        return shown(render(text, game.name, medium=game.medium))
 
     def day(number: int) -> Day:
         return days.setdefault(number, Day(number=number))

@@ -38,7 +38,7 @@ class Reply:
 
     @property
     def message(self) -> Worded:
-        return self.stored or headed(self.text, self.game, self.lane)
+        return self.stored or headed(self.text, self.game, self.lane, self.to.medium)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bot.delivery.buttons import Button, buttons_of
+from bot.media import Medium
 from bot.messages import facts_shown_by, questions_among, render
 from bot.quoting import BAR, inline
 from rules.core.text.notices import Text, say
@@ -29,15 +30,16 @@ class Worded:
     buttons: Sequence[Button] = ()
 
 
-def worded(text: Text, game: str = "", lane: int = 0) -> Worded:
+def worded(text: Text, game: str = "", lane: int = 0, medium: Medium = "chat") -> Worded:
     questions = list(questions_among([text]))
     buttons = [button for question in questions for button in buttons_of(question, game, lane)]
-    return Worded(render(text, game, lane), [render(question, game, lane) for question in questions], buttons)
+    words, *asked = (render(one, game, lane, medium) for one in (text, *questions))
+    return Worded(words, asked, buttons)
 
 
-def headed(text: Text, game: str, lane: int = 0) -> Worded:
+def headed(text: Text, game: str, lane: int = 0, medium: Medium = "chat") -> Worded:
     """Its reader may be in several games."""
-    plain = worded(text, game, lane)
+    plain = worded(text, game, lane, medium)
     if not game or "game" in facts_shown_by(text.key):
         return plain
     gap = "\n" * plain.words.startswith(BAR)

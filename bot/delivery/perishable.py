@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from bot.media import Medium
 from bot.messages import render
 from bot.store.games import Game
 from rules.core.text.notices import GROUP, Notice, Text, say
@@ -32,7 +33,7 @@ class Perishable:
     alone: bool
 
     @classmethod
-    def among(cls, notices: Sequence[Notice], reminded_of: str, game: str, lane: int) -> "Perishable":
+    def among(cls, notices: Sequence[Notice], reminded_of: str, game: str, lane: int, medium: Medium) -> "Perishable":
         texts: list[tuple[str, object]] = []
         alone = True
         for notice in notices:
@@ -43,7 +44,7 @@ class Perishable:
                 alone &= len(lines) == len(notice.prompts)
             else:
                 alone = False
-        return cls([(key, render(text, game, lane)) for key, text in texts if isinstance(text, Text)], alone)
+        return cls([(key, render(text, game, lane, medium)) for key, text in texts if isinstance(text, Text)], alone)
 
     def stored_for(self, part: str) -> str:
         """With each piece's words as far as they are in this part of the message."""

@@ -7,10 +7,12 @@ from typing import Any, Protocol
 
 from sqlalchemy import Connection
 
+from bot import identity
 from bot.chat import Incoming
 from bot.delivery import buttons
 from bot.delivery.parts import Worded, headed, joined, split_parts, worded
 from bot.delivery.perishable import Perishable, occasion
+from bot.media import Medium
 from bot.messages import render
 from bot.store import inbox, members, outbox
 from bot.store.games import Game
@@ -23,6 +25,8 @@ class Address:
     account: str
     private: bool
     recipient: str
+    # Of the message that is answered there.
+    medium: Medium = "chat"
 
 
 class Addressable(Protocol):
@@ -36,7 +40,13 @@ class Addressable(Protocol):
 
 def reply_address(message: Incoming, *, privately: bool = False) -> Address:
     private = privately or message.private
-    return Address(message.account, private, message.user_id if private else str(message.group_id))
+    return Address(message.account, private, message.user_id if private else str(message.group_id), _medium(message))
+
+
+def _medium(message: Incoming) -> Medium:
+    if message.game_id is not None:
+        return "box"
+    return identity.medium_of(message.account)
 
 
 @dataclass
@@ -91,9 +101,11 @@ class OutboxWriter:
             spectators = addresses if "report" in kinds else []
             addresses = [(Address(game.account, False, game.group_id), 0), *spectators]
 
+        name, medium = game.name, identity.medium_of(game.account)
+
         def compose(lane: int) -> Worded:
             first, *later = (notice.text for notice in notices)
-            return joined([headed(first, game.name, lane), *(worded(text, game.name, lane) for text in later)])
+            return joined([headed(first, name, lane, medium), *(worded(text, name, lane, medium) for text in later)])
 
         filed = next((notice for notice in notices if notice.kind == "report"), notices[0])
         own_lane = addresses[0][1] if addresses else 0
@@ -107,7 +119,7 @@ class OutboxWriter:
                 message = replace(message, words=render(say("host.serial", text=message.words, serial=entry.serial)))
             parts = self._rows(to, kind, message, turn, game_id=game.id, mail_id=entry.id)
             parts[-1]["prompts"] = "\n".join(key for notice in notices for key in notice.prompts)
-            perishable = Perishable.among(notices, reminded_of, game.name, lane)
+            perishable = Perishable.among(notices, reminded_of, name, lane, medium)
             for part in parts:
                 part["perishable"] = perishable.stored_for(part["text"])
             rows += parts
@@ -119,6 +131,7 @@ class OutboxWriter:
         common = {"kind": kind, "game_id": game_id, "mail_id": mail_id, "created_at": self.now.timestamp()}
         plain = {"turn": turn, "prompts": "", "perishable": "", "picture": None, "last": False}
         parts = [{"text": part, "buttons": buttons.stored_for(part, message.buttons)} for part in split_parts(message)]
-        rows = [vars(to) | common | plain | part for part in parts]
+        chat = {"account": to.account, "private": to.private, "recipient": to.recipient}
+        rows = [chat | common | plain | part for part in parts]
         rows[-1]["last"] = True
         return rows

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
+from bot import identity
 from bot.delivery.parts import headed
 from bot.delivery.writer import Address
 from bot.games.session import Session
@@ -18,9 +19,10 @@ def tell_gm(session: Session, game_id: int, text: Text, *, but: str | None = Non
     """It works without the game's state, which may be what is broken."""
     table = schema.games
     account, name = session.db.execute(select(table.c.account, table.c.name).where(table.c.id == game_id)).one()
+    message = headed(text, name, medium=identity.medium_of(account))
     for member in members.of_game(session.db, game_id):
         if member.seat == GM and member.user_id != but:
-            session.outbox.send(Address(account, True, member.user_id), headed(text, name), "notice")
+            session.outbox.send(Address(account, True, member.user_id), message, "notice")
 
 
 def pause_after_fault(session: Session, game_id: int, user_id: str | None) -> None:

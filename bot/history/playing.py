@@ -46,7 +46,7 @@ def may_be_long(game: Game, given: Input) -> bool:
 
 def play(given: Input, override: bool, db: Connection, game: Game) -> Played:
     """Changes `game`, and only reads the tables. Raises Refusal."""
-    wording, step = Wording(game.name), steps.take(game, given, override=override)
+    wording, step = Wording(game.name, game.medium), steps.take(game, given, override=override)
     if game.catching_up:
         caught_up = catching_up.after(db, game, step, wording)
         return Played(step, game.document, caught_up is not None, caught_up)

@@ -66,7 +66,7 @@ class Rewinding:
         self.old, self._old_document = game.state, game.document
         self.competing = game.ruleset.gm_competes(game.state)
         self.old_journal: list[Line] = []
-        self._wording = Wording(game.name)
+        self._wording = Wording(game.name, game.medium)
         self._wording.learn(texts_in(self.old))
         self._backlog = Backlog(game, self._wording)
         self._was_waiting = leftovers.kept_until(self.db, game.id)

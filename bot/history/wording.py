@@ -9,6 +9,7 @@ from typing import Any, get_args
 from jinja2 import TemplateError
 from pydantic import BaseModel
 
+from bot.media import Medium
 from bot.messages import render
 from bot.quoting import BAR
 from rules.core.text.notices import Fact, Text
@@ -17,6 +18,7 @@ from rules.core.text.notices import Fact, Text
 @dataclass
 class Wording:
     game: str
+    medium: Medium
     # By gist: how a thing was worded before. A replay that says it again says it in those words.
     earlier: dict[str, str] = field(default_factory=dict)
 
@@ -27,7 +29,7 @@ class Wording:
         """Each stored line of a text, with what its template would say now, where the two can be paired."""
         for stored, words in _worded_among([text]):
             with suppress(LookupError, TypeError, ValueError, TemplateError):
-                today = render(stored.model_copy(update={"words": None}), self.game)
+                today = render(stored.model_copy(update={"words": None}), self.game, medium=self.medium)
                 pairs = list(zip(lines_of(words), lines_of(today), strict=True))
                 yield from ((old, new) for old, new in pairs if old != new)
 
@@ -37,7 +39,7 @@ class Wording:
             return text
         copy = text.model_copy(update={"facts": {name: self._of_fact(fact) for name, fact in text.facts.items()}})
         words = self.earlier.get(text.gist) if self.earlier else None
-        vars(copy)["words"] = render(copy, self.game) if words is None else words
+        vars(copy)["words"] = render(copy, self.game, medium=self.medium) if words is None else words
         return copy
 
     def _of_fact(self, fact: Fact) -> Fact:

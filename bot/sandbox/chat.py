@@ -45,8 +45,16 @@ class Line:
 
 class Sandbox:
     def __init__(
-        self, now: datetime, seed: str, engine: Engine | None = None, registry: Registry | None = None
+        self,
+        now: datetime,
+        seed: str,
+        engine: Engine | None = None,
+        registry: Registry | None = None,
+        *,
+        browser_only: bool = False,
     ) -> None:
+        """With `browser_only`, every message is worded as for a game that has no chat, replies included."""
+        self.account = identity.SANDBOX_PAGES if browser_only else ACCOUNT
         serials = count(1)
         self.host = Host(
             engine or open_database(MEMORY),
@@ -64,7 +72,9 @@ class Sandbox:
         self.transcript.append(Line(self.now, group is None, group or user, user, text))
         user_id, group_id = qualified(user), None if group is None else qualified(group)
         self.last_result = self.host.receive(
-            Incoming(ACCOUNT, user_id, group_id, text, self.now, nickname=user, mentioned=mentioned, group_admin=admin)
+            Incoming(
+                self.account, user_id, group_id, text, self.now, nickname=user, mentioned=mentioned, group_admin=admin
+            )
         )
         return self.deliver() + self.run_until(self.now)
 
@@ -90,7 +100,7 @@ class Sandbox:
         lines = []
         while (wake := self.next_wake()) and wake <= moment:
             self.now = max(self.now, wake)
-            self.host.sweep(self.now, [ACCOUNT])
+            self.host.sweep(self.now, [self.account])
             lines += self.deliver()
         self.now = max(self.now, moment)
         return lines

@@ -10,6 +10,8 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
+from bot import identity
+from bot.media import Medium
 from bot.store.schema import games, packs
 from bot.store.statements import Prepared
 from rules.core import presence
@@ -60,6 +62,10 @@ class Game:
     @property
     def stage(self) -> str:
         return self.state.stage if self.is_read else self.stored_stage
+
+    @property
+    def medium(self) -> Medium:
+        return identity.medium_of(self.account)
 
     def copy(self) -> "Game":
         """With a state of its own."""

@@ -63,7 +63,7 @@ def _named(rewinding: Rewinding, audiences: Iterable[str]) -> dict[str, str]:
     """Who has a private message corrected would tell an opponent who has secret orders."""
     ruleset = rewinding.game.ruleset
     names = characters.seat_names(ruleset, rewinding.old) | characters.seat_names(ruleset, rewinding.game.state)
-    names |= {GROUP: render(say("gm.the_group")), GM: render(say("gm.yourself"))}
+    names |= {GROUP: render(say("gm.the_group"), medium=rewinding.game.medium), GM: render(say("gm.yourself"))}
     return {to: names[to] for to in audiences if to in names and (to == GROUP or not rewinding.competing)}
 
 

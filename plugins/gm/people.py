@@ -24,7 +24,10 @@ def at_table(call: Call) -> list[Member]:
 
 def write_to(call: Call, user_id: str, text: Text) -> None:
     """To an account rather than to a seat."""
-    call.session.outbox.send(Address(call.game.account, True, user_id), headed(text, call.game.name), "notice")
+    game = call.game
+    call.session.outbox.send(
+        Address(game.account, True, user_id), headed(text, game.name, medium=game.medium), "notice"
+    )
 
 
 def tell(call: Call, audience: str, text: Text) -> None:

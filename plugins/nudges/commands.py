@@ -69,8 +69,7 @@ def _ask_for_code(call: Call, service: Service, typed: str) -> None:
     nudges.set_code(call.db, Code(user_id, service.id, target, call.message.account, code, now))
     quotas.spend(call.db, user_id, service, target, None, now)
     nudger.wake()
-    on_page = call.message.game_id is not None
-    call.reply(say("nudges.code_coming", target=named(service.id, target), minutes=CODE_MINUTES, page=on_page))
+    call.reply(say("nudges.code_coming", target=named(service.id, target), minutes=CODE_MINUTES))
 
 
 def _prove(call: Call, typed: str) -> None:

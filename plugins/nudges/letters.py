@@ -34,7 +34,8 @@ class Letter:
 def for_code(code: Code) -> Letter:
     """It may reach a stranger, so it holds nothing that a user wrote."""
     title, body = say("nudges.code.title"), say("nudges.code.body", code=code.code, minutes=CODE_MINUTES)
-    return Letter(code.user_id, code.service, code.target, code.account, render(title), render(body), code)
+    words = render(body, medium=identity.medium_of(code.account))
+    return Letter(code.user_id, code.service, code.target, code.account, render(title), words, code)
 
 
 def for_nudge(target: Target, games: Sequence[tuple[Seat, str]], occasions: Sequence[Occasion]) -> Letter:
@@ -42,10 +43,8 @@ def for_nudge(target: Target, games: Sequence[tuple[Seat, str]], occasions: Sequ
     first = games[0][0]
     rows: list[Fact] = [[seat.game_name, due] for seat, due in games]
     title = say("nudges.nudge.title", name=first.game_name, more=len(games) > 1)
-    body = say("nudges.nudge.body", games=rows, page=identity.platform_of(first.account) == identity.WEB)
-    return Letter(
-        target.user_id, target.service, target.target, first.account, render(title), render(body), None, occasions
-    )
+    body = render(say("nudges.nudge.body", games=rows), medium=identity.medium_of(first.account))
+    return Letter(target.user_id, target.service, target.target, first.account, render(title), body, None, occasions)
 
 
 def note_result(session: Session, letter: Letter, sent: bool) -> None:
@@ -76,4 +75,5 @@ def _try_again(session: Session, letter: Letter) -> None:
 
 def _tell(session: Session, letter: Letter, text: Text) -> None:
     """Outside any game, so that no GM sees it among failed mail. A page shows the same from what is stored."""
-    session.outbox.send(Address(letter.account, True, letter.user_id), worded(text), "notice")
+    message = worded(text, medium=identity.medium_of(letter.account))
+    session.outbox.send(Address(letter.account, True, letter.user_id), message, "notice")

@@ -2,10 +2,13 @@
 
 import ast
 import re
+from itertools import product
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from bot.media import Medium
 from bot.messages import _template, sources
 
 ROOT = Path(__file__).parents[2]
@@ -48,8 +51,8 @@ def test_every_message_is_said_somewhere(nodes):
 
 
 def test_every_message_is_a_valid_template():
-    for key in sources():
+    for key, medium in product(sources(), get_args(Medium)):
         try:
-            _template(key)
+            _template(key, medium)
         except Exception as error:
             pytest.fail(f"{key}: {error}")

@@ -91,7 +91,7 @@ def test_a_browser_only_player_is_nudged_at_once_through_a_real_ntfy(tmp_path):
         gm.type(DUEL)
         [nudge] = published(2)
         assert says(nudge["title"], "nudges.nudge.title", name="冬木")
-        assert says(nudge["message"], "nudges.nudge.body", page=True)
+        assert says(nudge["message"], "nudges.nudge.body")
         assert not any(secret in json.dumps(nudge, ensure_ascii=False) for secret in ("林秋", "沈夜", player.token))
         assert topic not in site.log + "".join(gm.get(tab=tab).text for tab in ("desk", "journal", "setup", "mail"))
 

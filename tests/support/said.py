@@ -49,8 +49,8 @@ def listen(*, spooling=False):
     render = messages.render
     spool = os.open(os.environ[SPOOL], os.O_WRONLY | os.O_APPEND) if spooling else None
 
-    def noting(text, game="", lane=0):
-        words = render(text, game, lane)
+    def noting(text, game="", lane=0, medium="chat"):
+        words = render(text, game, lane, medium)
         if _note(text, words) and spool:
             os.write(spool, text.model_copy(update={"words": words}).model_dump_json().encode() + b"\n")
         return words
