@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
+from rules.core.text.filled import Filled
 from rules.core.text.pictures import HIDDEN, TOKEN_DIGITS
 
 # PostgreSQL refuses NUL, and nothing can encode the half of an emoji that a cut nickname ends in.
@@ -59,6 +60,13 @@ class TooLarge(NotFetched):
     pass
 
 
+class Submitted(NamedTuple):
+    """A form from a page. It is one command, whatever its fields hold."""
+
+    command: str
+    argument: Filled
+
+
 @dataclass(frozen=True)
 class Incoming:
     # The bot account that heard it. It, the user and the group are qualified by their platform.
@@ -84,6 +92,8 @@ class Incoming:
     attachments: Sequence[Attachment] = ()
     # The host's own note: the id that a group knows the sender by, where that can differ from `user_id`.
     alias: str = ""
+    # With this, `text` is only for the record.
+    form: Submitted | None = None
 
     def __post_init__(self) -> None:
         _make_storable(self, "text", "nickname")

@@ -51,6 +51,8 @@ class Host(HostOptions):
 
     def read(self, message: Incoming) -> Sequence[Typed[Command]]:
         """The commands in a message; none for chatter. It touches no database."""
+        if form := message.form:
+            return [Typed(self.registry.table.look_up(form.command).rows, form.argument, message.text[1:], spaced=True)]
         if message.private and automatic.is_marked(message):
             return []
         table, text = self.registry.table, message.text[:LONGEST_MESSAGE]
@@ -126,6 +128,10 @@ def _attended(message: Incoming, piece: Callable[[Session], Result], session: Se
 def note_delivery(session: Session, game_id: int, keys: str, verb: str = "delivered") -> None:
     """The message that carried these prompts has arrived, or with "undelivered" waits for its reader."""
     session.note_delivery(session.game(game_id), keys.split("\n"), verb)
+
+
+def was_seen(session: Session, event_key: str) -> bool:
+    return session.db.scalar(select(schema.seen_events.c.at).filter_by(key=event_key)) is not None
 
 
 def first_sighting(session: Session, event_key: str | None) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -25,9 +25,10 @@ from bot.packs.shelf import Shelf
 from bot.store import confirmations, games, outbox, pictures
 from bot.store.games import Game
 from bot.store.members import Member
+from rules.core.forms import Form
 from rules.core.model.pack import Pack
 from rules.core.model.state import Input
-from rules.core.ruleset import AnyRuleset
+from rules.core.ruleset import AnyRuleset, AnyTurn
 from rules.core.sentences.grammar import Grammar
 from rules.core.syntax import Syntax, Who
 from rules.core.text.lookalikes import shown_nickname
@@ -56,6 +57,11 @@ class Command(Syntax):
     when_off: bool = False
     # A file that a GM sends stands for this command, in a game of theirs that has not started.
     files: bool = False
+    # As a verb's `form` and `about`, and beside them: its controls, where they need more than the rules know.
+    form: Callable[[Viewer], Iterable[Form]] | None = field(default=None, compare=False)
+    about: Mapping[str, Callable[[Viewer, str], Iterable[Form]]] = field(default_factory=dict, compare=False)
+    # Why no page has a control for it.
+    chat_only: str = ""
 
     @classmethod
     def of(cls, verb: Verb[Any], ruleset: str | None = None, run: Callable[[Call], None] | None = None) -> Command:
@@ -109,6 +115,18 @@ class HostOptions:
     illustrators: dict[str, Callable[[Call], bytes | None]] = field(default_factory=dict)
     fetcher: fetching.Fetcher | None = None
     nudger: Nudger | None = None
+
+
+@dataclass
+class Viewer:
+    """A member who is looking at a page."""
+
+    host: HostOptions
+    session: Session
+    game: Game
+    member: Member
+    # As they may know it.
+    turn: AnyTurn
 
 
 class NotOurs(Exception):
@@ -182,7 +200,7 @@ class Call:
         """Hands the command to the rules and passes on their replies."""
         given, self._applied = self.input(verb, text, actor=actor), True
         draw, fetched = self.host.illustrators.get(verb), []
-        if self.command.pictures:
+        if self.command.pictures and not self.message.form:
             given.text = fetching.with_latest_pictures(self.session, self.message, given.text)
             fetched = fetching.new_pictures(self.host.fetcher, self.session, self.message, self.game, given)
         for reply in self.session.apply(self.game, given, override=self.command.override):
@@ -204,7 +222,9 @@ class Call:
         if self.command.override:
             confirmations.drop(self.db, self.game.id, self.message.user_id)
         # A letter's later line, split off as an order, may bring a picture along.
-        words, strayed = taken_out(self.argument) if MARK in self.argument else (self.argument, "")
+        words, strayed = (
+            taken_out(self.argument) if MARK in self.argument and not self.message.form else (self.argument, "")
+        )
         if strayed and not self.command.pictures:
             self.argument = words.strip()
         replies, first, recorded = self.result.replies, len(self.result.replies), self.session.recorded

@@ -87,7 +87,7 @@ class Destinations:
             takes_prose(command) or "<角色>" in command.usage or "对象" in command.usage
         )
         mentioned = set(_MENTION.findall(argument))
-        if not mentioned or self.message.mentioned or names_people:
+        if not mentioned or self.message.mentioned or self.message.form or names_people:
             return False
         seated = members.of_game(self.session.db, game.id) if game else []
         return not mentioned <= {spell(one.user_id) for one in seated for spell in (identity.bare, identity.shown)}

@@ -39,10 +39,8 @@ def route(host: HostOptions, session: Session, message: Incoming, commands: Sequ
     if answered := read_back.answer(session, message, standing, host.registry.table):
         router.follow(answered)
     else:
-        router.waiting.extend(
-            _Waiting(typed, settled=not message.private or bool(PRESSED.fullmatch(typed.argument)))
-            for typed in commands
-        )
+        literal = not message.private or message.form is not None
+        router.waiting.extend(_Waiting(typed, literal or bool(PRESSED.fullmatch(typed.argument))) for typed in commands)
     return router.run()
 
 

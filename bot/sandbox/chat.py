@@ -10,7 +10,7 @@ from itertools import count
 from sqlalchemy import Engine, delete
 
 from bot import identity
-from bot.chat import Incoming
+from bot.chat import Incoming, Submitted
 from bot.commands.call import Registry
 from bot.commands.registry import load_registry
 from bot.commands.result import Result
@@ -66,14 +66,29 @@ class Sandbox:
         self.last_result = Result()
 
     def say(
-        self, user: str, text: str, group: str | None = None, *, mentioned: bool = False, admin: bool = False
+        self,
+        user: str,
+        text: str,
+        group: str | None = None,
+        *,
+        mentioned: bool = False,
+        admin: bool = False,
+        form: Submitted | None = None,
     ) -> list[Line]:
         """Types a message and returns all that the bot sends because of it."""
         self.transcript.append(Line(self.now, group is None, group or user, user, text))
         user_id, group_id = qualified(user), None if group is None else qualified(group)
         self.last_result = self.host.receive(
             Incoming(
-                self.account, user_id, group_id, text, self.now, nickname=user, mentioned=mentioned, group_admin=admin
+                self.account,
+                user_id,
+                group_id,
+                text,
+                self.now,
+                nickname=user,
+                mentioned=mentioned,
+                group_admin=admin,
+                form=form,
             )
         )
         return self.deliver() + self.run_until(self.now)

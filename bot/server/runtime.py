@@ -233,8 +233,11 @@ class Runtime:
         if user_ids and all(self._sharing_limit.judge(one, True) == "allow" for one in user_ids):
             self.jobs.submit(work, lambda job: pass_on() if job.result else None, behind=min(user_ids))
 
-    async def ask(self, message: Incoming) -> Result:
-        """Like `hear`, but the replies are returned, once committed, instead of being sent."""
+    async def ask(self, message: Incoming, guard: Callable[[Callable[[Session], Result], Session], Result]) -> Result:
+        """Like `hear`, but the replies are returned, once committed, instead of being sent.
+
+        `guard` is given the carrying out, in its transaction, and may answer in its place.
+        """
         if not (commands := self.host.read(message)):
             return Result()
         to = reply_address(message)
@@ -252,7 +255,8 @@ class Runtime:
             if not job.rest:
                 done.set()
 
-        self._submit(message, partial(work, lambda session: self.host.carry_out(session, message, commands)), finished)
+        guarded = partial(guard, lambda session: self.host.carry_out(session, message, commands))
+        self._submit(message, partial(work, guarded), finished)
         await done.wait()
         return whole
 

@@ -26,8 +26,12 @@ _LAST_SERIAL = Prepared(select(func.max(mail.c.serial)).where(_BOX))
 _ADD = Prepared(insert(mail).returning(mail.c.id), *mail.c.keys()[1:])
 
 
+def last_serial(db: Connection, game_id: int, audience: str) -> int:
+    return int(_LAST_SERIAL.rows(db, game=game_id, reader=audience)[0][0] or 0)
+
+
 def add(db: Connection, game_id: int, audience: str, kind: str, day: int, text: str, now: datetime) -> InboxEntry:
-    serial = (_LAST_SERIAL.rows(db, game=game_id, reader=audience)[0][0] or 0) + 1
+    serial = last_serial(db, game_id, audience) + 1
     row = {"game_id": game_id, "audience": audience, "serial": serial, "kind": kind, "day": day}
     row |= {"created_at": now.timestamp(), "text": text}
     mail_id = _ADD.rows(db, **row)[0][0]

@@ -19,18 +19,15 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.types import Message
 
-from bot.commands.call import Command
-from bot.commands.table import CommandTable
 from bot.messages import render
 from rules.core.text.notices import Text, say
 from rules.core.text.pictures import shown, tokens_in
 from rules.core.ui.screen import is_ring
 
 LARGEST_FORM = 100_000
-MOST_FIELDS = 60
+MOST_FIELDS = 200
 MOST_FILES = 100
 _NUMBER = re.compile("[0-9]{1,6}")
-_WORD_JOINER = "\u2060"
 
 HEADERS = {
     "Cache-Control": "no-store",
@@ -64,6 +61,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals["static"] = _static_address
+_templates.globals["style_sheets"] = lambda: sorted(name for name in _static_files() if name.endswith(".css"))
 _templates.globals["is_ring"] = is_ring
 _templates.globals["pictures_in"] = tokens_in
 _templates.globals["runs"] = lambda options: [(key, list(run)) for key, run in groupby(options, attrgetter("group"))]
@@ -167,16 +165,3 @@ async def posted(request: Request, largest: int = LARGEST_FORM) -> AsyncIterator
 def text_of(form: FormData, name: str) -> str:
     value = form.get(name)
     return value.replace("\r\n", "\n").strip() if isinstance(value, str) else ""
-
-
-def typed_by(form: FormData, table: CommandTable[Command]) -> str:
-    """The command box as it is, or a form's command followed by its words."""
-    if "command" not in form:
-        return text_of(form, "text")
-    words = [text_of(form, "command")]
-    for index in range(MOST_FIELDS):
-        if word := text_of(form, f"word{index}"):
-            words += [text_of(form, f"prefix{index}"), word]
-    first, *later = " ".join(filter(None, words)).splitlines() or [""]
-    # A line of someone's prose that happens to begin with a full stop must not become a second command.
-    return "\n".join([first, *(_WORD_JOINER * bool(table.read(line, private=False)) + line for line in later)])

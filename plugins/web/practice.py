@@ -14,12 +14,13 @@ from bot.sandbox.chat import Line, Sandbox, qualified
 from bot.server.giving_way import aside
 from bot.store import members
 from bot.store.games import Game
-from plugins.web import links, moves, pages, tabs
+from plugins.web import links, moves, pages
 from plugins.web.pages import Feedback
 from plugins.web.reader import Reader, reading
-from plugins.web.tabs import Facts
+from plugins.web.tabs import board, layout
+from plugins.web.tabs.tab import Facts
 from rules.core.ruleset import AnyRuleset, Turn
-from rules.core.text.notices import say
+from rules.core.text.notices import Refusal, say
 
 T = TypeVar("T")
 
@@ -84,13 +85,17 @@ class Practice:
                 return
 
     def _type(self, user_id: str, form: FormData) -> Feedback:
-        text = pages.typed_by(form, self._sandbox.host.registry.table)
-        if self._read(user_id, lambda reader: moves.is_stale(reader, form)):
-            return pages.refused(say("web.stale"), text)
-        message = self._read(user_id, lambda reader: moves.message_for(reader, text, self._sandbox.now))
+        post = moves.Post(form)
+        try:
+            message = self._read(user_id, lambda reader: post.message(reader, self._sandbox.now))
+        except Refusal as refusal:
+            return pages.refused(refusal.text)
+        if message is None:
+            return moves.done_already()
         race = self._race(self._table.game)
         in_group = form.get("as") == "group"
-        lines = self._sandbox.say(user_id, message.text, self._table.group if in_group or not message.private else None)
+        group = self._table.group if in_group or not message.private else None
+        lines = self._sandbox.say(user_id, message.text, group, form=message.form)
         result = self._sandbox.last_result
         if result.recorded and user_id == self._me:
             self._conceded = race
@@ -99,7 +104,7 @@ class Practice:
         if not (replies or in_group):
             replies = [line.text for line in lines if line.chat == self._table.group and not line.speaker]
         who = pages.text_of(form, "as")
-        return moves.feedback_of(text, replies, result, who) if replies or not in_group else Feedback()
+        return moves.feedback_of(post.typed, replies, result, who) if replies or not in_group else Feedback()
 
     def act(self, form: FormData, view: str) -> Feedback | None:
         table, wanted = self._table, form.get("do")
@@ -125,13 +130,15 @@ class Practice:
         table, view = self._table, query.get("view", "")
         common = {"view": view, "pictures": False, "fresh": False}
         if view in ("player", "gm"):
-            tab, number = query.get("tab", ""), pages.number_in(query.get("n"))
             user_id = table.gm if view == "gm" else self._me
-            return "seat", common | self._read(user_id, lambda reader: tabs.gather(reader, tab, number, practice=True))
+            return "seat", common | self._read(user_id, lambda reader: layout.gather(reader, query, practice=True))
 
         def column(user_id: str) -> Facts:
             return self._read(
-                user_id, lambda one: tabs.heading(one) | tabs.act(one) | {"chat": self._chat(user_id, one)}
+                user_id,
+                lambda one: (
+                    layout.gather(one, {}, practice=True) | board.gather(one) | {"chat": self._chat(user_id, one)}
+                ),
             )
 
         mine = column(self._me)

@@ -8,21 +8,19 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from bot import identity
 from bot.chat import Incoming
-from bot.commands.call import Command
-from bot.commands.destination import may_use
+from bot.commands.call import Viewer
 from bot.commands.router import route
 from bot.games.session import Session
 from bot.host import Host
-from bot.messages import render, shown_number
+from bot.messages import render
 from bot.packs.loading import starter_pack
 from bot.store import confirmations, inbox, members, pictures
 from bot.store.games import Game
 from bot.store.members import Member
+from plugins.web.controls import Controls, ShownForm
 from rules.core import characters, prompts, ruleset
-from rules.core.dice import derive
-from rules.core.forms import Form
+from rules.core.forms import Section
 from rules.core.model.state import Prompt
 from rules.core.ruleset import Turn
 from rules.core.syntax import Where
@@ -40,23 +38,10 @@ class NoSuchSeat(Exception):
 
 
 @dataclass(frozen=True)
-class ShownForm:
-    form: Form
-    verb: str
-    command: str
-    note: str
-    # Keeps what is typed into it apart from other forms and other days.
-    key: str
-    day: int
-    # The mark of the prompt that it answers, if any.
-    prompt: str
-
-
-@dataclass(frozen=True)
 class Question:
-    mark: str
+    purpose: str
     text: str
-    choices: Sequence[tuple[int, str]]
+    choices: Sequence[ShownForm]
     due: str
     default: str
     forms: Sequence[ShownForm]
@@ -132,60 +117,37 @@ class Reader:
             self.game.restore(self._document)
         return "\n\n".join(self.words(reply.text) for reply in result.replies)
 
-    def _verb_rows(self) -> dict[str, Command]:
-        """By verb: the commands that this member may use now."""
-        over = self.game.state.stage == "ended"
-        rows = self.host.registry.commands_of(self.game.ruleset.id)
-        usable = [row for row in rows if row.verb and may_use(row, self.member) and (row.after_end or not over)]
-        return {row.verb: row for row in usable}
-
     def look_up(self, verb: str) -> str:
-        row = self._verb_rows().get(verb)
+        row = next((row for row in self.controls.rows if row.verb == verb), None)
         return self.look(f".{row.name}") if row and row.where is not Where.GROUP else ""
 
     def status(self) -> Status:
         return status_of(self.screen, self._whole_turn)
 
-    def mark_of(self, prompt: Prompt) -> str:
-        """Tells one question from the next, whose numbers are the same. Its key would tell who is in the scene."""
-        return str(derive(self.game.state.seed, f"page/{prompt.key}", 2**48))
-
-    def _shown(self, form: Form, row: Command, prompt: Prompt | None) -> ShownForm:
-        mark, day = self.mark_of(prompt) if prompt else "", self.game.state.day
-        key = f"{identity.bare(self.member.user_id)}/{day}/{mark}/{form.title}"
-        return ShownForm(form, row.verb, row.name, self.words(form.note), key, day, mark)
-
     @cached_property
-    def _offered(self) -> list[tuple[Form, Command]]:
-        game, seat = self.game, self.member.seat
-        # A rewind may have taken a member's character away.
-        if game.state.stage == "ended" or seat not in (GM, *game.ruleset.players(game.state)):
-            return []
-        rows = self._verb_rows().items()
-        offered = [(form, row) for verb, row in rows for form in game.ruleset.verbs[verb].forms(self.turn)]
-        return sorted(offered, key=lambda pair: pair[0].place)
+    def controls(self) -> Controls:
+        return Controls(Viewer(self.host, self.session, self.game, self.member, self.turn))
 
-    def forms(self, prompt: Prompt | None = None) -> list[ShownForm]:
-        """Those that answer this prompt, or else those that answer none."""
-        purpose = prompt.purpose if prompt else ""
-        return [self._shown(form, row, prompt) for form, row in self._offered if form.answers == purpose]
+    def forms(self, *sections: Section) -> list[ShownForm]:
+        """Those that answer no prompt."""
+        return [one for one in self.controls.general if one.form.section in sections and not one.form.answers]
 
     def open_prompts(self) -> list[Prompt]:
         return self.game.state.prompts_for(self.member.seat)
 
     def questions(self) -> list[Question]:
-        """One without choices is answered by a command, which `.待办` explains."""
+        """One with no choices and no form of its own is answered by some other control."""
         return [
             Question(
-                self.mark_of(prompt),
+                prompt.purpose,
                 self.words(prompt.question),
-                [(shown_number(one.number, self.member.lane), self.words(one.label)) for one in prompt.choices],
+                self.controls.choices(prompt),
                 self.words(prompts.describe(self.turn, prompt).facts["due"]),
                 self.words(prompt.default.label),
-                self.forms(prompt),
+                [one for one in self.controls.general if one.form.answers == prompt.purpose],
             )
             for prompt in self.open_prompts()
-            if prompt.choices
+            if prompt.choices or any(one.form.answers == prompt.purpose for one in self.controls.general)
         ]
 
     def picture(self, token: str) -> pictures.Picture | None:

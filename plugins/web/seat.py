@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import TypeVar
 
 from fastapi import Request, Response
@@ -19,14 +20,16 @@ from bot.packs.files import MOST_BYTES
 from bot.packs.reading import read_files
 from bot.server.giving_way import aside
 from bot.server.runtime import Runtime
-from bot.store import games, inbox
+from bot.store import games, inbox, members
 from bot.store.games import Game
 from plugins.nudges.status import status_of
-from plugins.web import links, moves, pages, tabs
+from plugins.web import links, moves, pages
 from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
 from plugins.web.reader import NoSuchSeat, Reader, reading
-from rules.core.text.notices import GROUP, as_said, say
+from plugins.web.tabs import layout
+from plugins.web.tabs.tab import Facts
+from rules.core.text.notices import GROUP, Refusal, as_said, say
 
 T = TypeVar("T")
 
@@ -59,13 +62,29 @@ class Seat:
         query = self._request.query_params
         if wanted := query.get("get"):
             return await self._fetch(wanted, pages.number_in(query.get("n")))
+        if "pulse" in query:
+            return Response(await self._pulse(), headers=pages.HEADERS)
         return await self._show(None)
+
+    async def _pulse(self) -> str:
+        """It changes with the member's mail and the group's, and reads no game."""
+
+        def work(session: Session) -> str | None:
+            db, link = session.db, links.find(session.db, self._token)
+            seats = (
+                [one.seat for one in members.of_game(db, link.game_id) if one.user_id == link.user_id] if link else []
+            )
+            return (
+                str([inbox.last_serial(db, link.game_id, one) for one in (*seats, GROUP)]) if link and seats else None
+            )
+
+        if (pulse := await self._runtime.jobs.run(work)) is None:
+            raise NoSuchSeat
+        return pulse
 
     async def _show(self, feedback: Feedback | None) -> Response:
         query = self._request.query_params
-        facts = await self._read(
-            lambda reader: tabs.gather(reader, query.get("tab", ""), pages.number_in(query.get("n"))) | _nudges(reader)
-        )
+        facts = await self._read(lambda reader: layout.gather(reader, query) | _nudges(reader))
         public_url = self._runtime.settings.public_url
         facts |= {
             "base": links.address(public_url or str(self._request.base_url).rstrip("/"), ""),
@@ -95,7 +114,7 @@ class Seat:
         async with pages.posted(
             self._request, MOST_BYTES + pages.LARGEST_FORM * 2 if uploading else pages.LARGEST_FORM
         ) as form:
-            feedback = await (self._upload(form) if uploading else self._type(form))
+            feedback = await (self._upload(form) if uploading else self._carry_out(moves.Post(form)))
         try:
             return await self._show(feedback)
         except NoSuchSeat:
@@ -104,26 +123,24 @@ class Seat:
                 return pages.redirect(f"{self._renewed}?new")
             return pages.notice(200, say("core.lines", lines=[as_said(one) for one in feedback.replies]))
 
-    async def _type(self, form: FormData) -> Feedback:
-        text = pages.typed_by(form, self._runtime.host.registry.table)
-        if await self._read(lambda reader: moves.is_stale(reader, form)):
-            return pages.refused(say("web.stale"), text)
-        return await self._say(text)
-
-    async def _say(self, text: str) -> Feedback:
+    async def _carry_out(self, post: moves.Post) -> Feedback:
         now = datetime.now(UTC)
-        message, heard = await self._read(
-            lambda reader: (moves.message_for(reader, text, now), reader.inbox(1, public=True))
-        )
+        try:
+            message, heard = await self._read(lambda reader: (post.message(reader, now), reader.inbox(1, public=True)))
+        except Refusal as refusal:
+            return pages.refused(refusal.text)
+        if message is None:
+            return moves.done_already()
         # Its time is that of joining the queue, as a chat message's is.
         queued = datetime.now(UTC)
-        result = await self._runtime.ask(replace(message, received_at=queued, delay=queued - now))
+        message = replace(message, received_at=queued, delay=queued - now)
+        result = await self._runtime.ask(message, partial(post.guard, self._runtime.host, message))
         self._renewed = next((reply.link for reply in reversed(result.replies) if reply.link), "")
         replies = result.words
         if not replies:
             news = await self._read(lambda reader: reader.inbox(1, public=True))
             replies = [entry.text for entry in news if entry not in heard]
-        return moves.feedback_of(text, replies, result)
+        return moves.feedback_of(post.typed, replies, result)
 
     async def _upload(self, form: FormData) -> Feedback:
         ruleset, base, user_id, in_lobby = await self._read(
@@ -139,7 +156,8 @@ class Seat:
             return pages.refused(say("web.upload.refused", faults=error.text))
         if in_lobby:
             digest = await self._runtime.jobs.run(lambda session: games.keep_pack(session.db, read.pack))
-            feedback = replace(await self._say(f".gm 导入 {digest}"), typed="", accepted=True)
+            importing = moves.Post(FormData(text=f".gm 导入 {digest}"))
+            feedback = replace(await self._carry_out(importing), typed="", accepted=True)
         else:
             feedback = pages.refused(say("web.upload.only_checked", name=read.pack.name))
         remarks = [render(say("core.lines", lines=read.remarks))] if read.remarks else []
@@ -177,12 +195,12 @@ class Seat:
         return Response(picture, media_type="image/png", headers=pages.HEADERS)
 
 
-def _nudges(reader: Reader) -> tabs.Facts:
+def _nudges(reader: Reader) -> Facts:
     """A spectator is never waited for."""
     session, member = reader.session, reader.member
     if member.seat == GROUP:
         return {}
-    return {"nudges": status_of(reader.host, session.db, member.user_id, session.now), "words": reader.words}
+    return {"nudges": status_of(reader.host, session.db, member.user_id, session.now)}
 
 
 def _chronicle(reader: Reader, html: bool) -> Response | None:

@@ -61,7 +61,9 @@ class Site:
             if request.method == "GET" and re.fullmatch(links.TOKEN, own):
                 return pages.redirect(own)
             raise NoSuchSeat
-        if self._limit.judge(f"{link.game_id}/{link.user_id}", link.place is None) != "allow":
+        # An open page's pulse must not use up its reader's taps.
+        asker = f"{link.game_id}/{link.user_id}/{'pulse' in request.query_params and request.method == 'GET'}"
+        if self._limit.judge(asker, link.place is None) != "allow":
             raise Rejected(429, say("web.too_fast", most=self._limit.per_minute))
         if link.place is not None:
             return await invitations.answer(runtime, request, link)

@@ -8,7 +8,7 @@ A game's verbs are found in the modules of its package, so nothing else lists th
 """
 
 import pkgutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
@@ -118,6 +118,8 @@ class Verb(Generic[T]):
     form: Sequence[Field] | Callable[[T], Iterable[Form]] | None
     # For a dated verb that can be meant for days to come: the last of them, given its meaning.
     reaches: Callable[[Any], int] | None = None
+    # By kind of subject, such as "person": the forms on the page of one, given its key, which may be anything.
+    about: Mapping[str, Callable[[T, str], Iterable[Form]]] = field(default_factory=dict)
     # A game's own version of a shared verb keeps this, which tells it from a clash of names.
     lineage: object = field(default_factory=object)
 
@@ -141,7 +143,7 @@ class Verb(Generic[T]):
     def forms(self, turn: T) -> Iterable[Form]:
         if self.syntax is None or self.form is None:
             return ()
-        return self.form(turn) if callable(self.form) else [plain_form(self.syntax, self.form)]
+        return self.form(turn) if callable(self.form) else [plain_form(self.syntax, self.form, looks=self.only_looks)]
 
 
 def verb(
@@ -152,10 +154,11 @@ def verb(
     guarded: bool = False,
     form: Sequence[Field] | Callable[[Any], Iterable[Form]] | None = (),
     reaches: Callable[[Any], int] | None = None,
+    about: Mapping[str, Callable[[Any, str], Iterable[Form]]] | None = None,
 ) -> Callable[[Callable[[T, str], object]], Verb[T]]:
     if rewind not in get_args(RewindPolicy):
         raise DeclarationError(f"{name}: no rewind policy is called {rewind!r}")
-    return lambda handler: Verb(name, handler, syntax, rewind, guarded, form, reaches)
+    return lambda handler: Verb(name, handler, syntax, rewind, guarded, form, reaches, about or {})
 
 
 def instead_of(shared: Verb[Any]) -> Callable[[Callable[[T, str], object]], Verb[T]]:

@@ -49,6 +49,8 @@ class Visitor:
             form.get_by_role("radio", name=chip).check()
 
     def type(self, command):
+        if not self.page.get_by_label("指令框").is_visible():
+            self.page.get_by_text("输入指令").click()
         self.page.get_by_label("指令框").fill(command)
         self.press("发送")
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from bot.commands.destination import may_use
 from bot.commands.router import route
 from bot.sandbox.chat import qualified
-from plugins.web import tabs
 from plugins.web.reader import reading
+from plugins.web.tabs import layout
 from rules.core.syntax import Where
 from tests.support.chat import GROUP
 
@@ -37,8 +37,8 @@ def _answer(reader, text, *, aloud):
 
 def _page(reader):
     """The facts behind each tab, which are also those of the map's picture."""
-    shown = {tab.id: tab.gather(reader, None) for tab in tabs.tabs_for(reader, practice=True)}
-    return tabs.heading(reader) | shown
+    tabs = layout.tabs_for(reader, practice=True)
+    return layout.heading(reader) | {tab.id: layout.contents(reader, tabs, tab, {}) for tab in tabs}
 
 
 class Witness:

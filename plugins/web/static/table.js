@@ -1,55 +1,17 @@
-// Pages are whole on the server. This swaps them in without a reload, and keeps what was being typed.
+// Pages are whole on the server. This swaps them in without a reload, around whatever is being typed.
 (function () {
   "use strict";
+  const PULSE_MILLISECONDS = 3000;
   const POLL_MILLISECONDS = 20000;
   const WATCH_MILLISECONDS = 2000;
-  const one = (selector, root) => (root || document).querySelector(selector);
-  const all = (selector, root) => Array.from((root || document).querySelectorAll(selector));
-  const memoryKey = "typed:" + location.pathname;
-  const unfolded = new Set();
-  // The names of boxes whose text is kept only while the page is open.
-  const secret = new Set();
-  let typed = {};
+  const PATIENCE_MILLISECONDS = 30000;
+  // A second tap so soon is the same tap, though another button may be under the finger by then.
+  const DOUBLE_TAP_MILLISECONDS = 400;
+  const CUT_OFF = "没有收到回执，可能是网络断了。你写的内容还在，再点一次就好，不会做两遍。";
+  const unfolded = new Map();
   let busy = false;
   let newest = 0;
-
-  // WeChat often reloads a page when one comes back from a chat. Storage may also be switched off.
-  try { typed = JSON.parse(sessionStorage.getItem(memoryKey)) || {}; } catch (error) { typed = {}; }
-  function remember(key, values) {
-    typed[key] = values;
-    const kept = JSON.stringify(typed, (name, value) => secret.has(name) ? undefined : value);
-    try { sessionStorage.setItem(memoryKey, kept); } catch (error) { /* It lasts until a reload. */ }
-  }
-
-  const editable = (form) => all("input:not([type=hidden]):not([type=file]), select, textarea", form);
-
-  function arrange(form) {
-    all("[data-only]", form).forEach((part) => {
-      const chosen = all("input:checked", form).map((input) => input.value);
-      part.hidden = !JSON.parse(part.dataset.only).some((value) => chosen.includes(value));
-    });
-    editable(form).forEach((control) => { control.disabled = Boolean(control.closest("[hidden]")); });
-    const played = all(".slot select", form).map((slot) => slot.value.split(":").pop());
-    all("[data-card]", form).forEach((card) => card.classList.toggle("played", played.includes(card.dataset.card)));
-    all("textarea", form).forEach((area) => {
-      // While a long text is measured the page must not shrink, or it scrolls the button away from under a finger.
-      form.style.minHeight = form.offsetHeight + "px";
-      area.style.height = "";
-      if (area.scrollHeight > area.clientHeight) area.style.height = area.scrollHeight + 2 + "px";
-      form.style.minHeight = "";
-      form.classList.toggle("unsaved", area.value !== area.defaultValue);
-    });
-  }
-
-  function edited(form) {
-    arrange(form);
-    const values = {};
-    editable(form).forEach((control) => {
-      if ("secret" in control.dataset) secret.add(control.name);
-      if (control.type !== "radio" || control.checked) values[control.name] = control.value;
-    });
-    if (form.dataset.key) remember(form.dataset.key, values);
-  }
+  let touchedAt = 0;
 
   function countDown() {
     all("[data-due]").forEach((label) => {
@@ -60,17 +22,12 @@
     });
   }
 
-  function wake() {
-    all("details[data-key]").forEach((fold) => { fold.open = unfolded.has(fold.dataset.key); });
-    all("form").forEach((form) => {
-      const values = typed[form.dataset.key] || {};
-      editable(form).filter((control) => control.name in values).forEach((control) => {
-        if (control.type === "radio") control.checked = control.value === values[control.name];
-        else control.value = values[control.name];
-      });
-      arrange(form);
-    });
+  function wake(spared) {
+    all("details[data-key]").filter((fold) => unfolded.has(fold.dataset.key))
+      .forEach((fold) => { fold.open = unfolded.get(fold.dataset.key); });
+    Forms.wake(spared);
     countDown();
+    if (one("[data-title]")) document.title = one("[data-title]").dataset.title;
   }
 
   function tell(text) {
@@ -79,49 +36,80 @@
     one("p", reply).textContent = text;
   }
 
+  function request(address, options) {
+    const stop = new AbortController();
+    setTimeout(() => stop.abort(), PATIENCE_MILLISECONDS);
+    return fetch(address, Object.assign({ signal: stop.signal }, options));
+  }
+
   const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 
   function swap(page, id) {
     document.getElementById(id).replaceWith(page.getElementById(id));
   }
 
+  const typing = () => document.activeElement.matches("textarea, select, input:not([type=radio]):not([type=checkbox])");
+
+  function pathTo(element) {
+    return element.id === "live" ? [element] : pathTo(element.parentNode).concat(element);
+  }
+
+  // Taking a field off the page would end its input method's word and close the keyboard, so all else is swapped.
+  function swapAround(page, form) {
+    const twin = all("form", page).find((other) => other.dataset.key && other.dataset.key === form.dataset.key);
+    const old = pathTo(form), fresh = twin ? pathTo(twin) : [];
+    const top = form.getBoundingClientRect().top;
+    if (old.length === fresh.length && old.every((element, depth) => element.tagName === fresh[depth].tagName)) {
+      old.slice(1).forEach((child, depth) => {
+        const siblings = Array.from(fresh[depth].childNodes), index = siblings.indexOf(fresh[depth + 1]);
+        Array.from(old[depth].childNodes).filter((node) => node !== child).forEach((node) => node.remove());
+        child.before(...siblings.slice(0, index));
+        child.after(...siblings.slice(index + 1));
+        Object.assign(old[depth].dataset, fresh[depth].dataset);
+      });
+    } else {
+      [".sky", ".tabs"].filter((part) => one(part, page)).forEach((part) => one(part).replaceWith(one(part, page)));
+    }
+    // The form is still the old one, so the whole page is due again.
+    one("#live").dataset.version = "";
+    wake(form);
+    scrollBy(0, form.getBoundingClientRect().top - top);
+  }
+
+  function show(page, sent) {
+    const form = typing() && document.activeElement.closest("#live form");
+    if (form && form !== sent) return swapAround(page, form);
+    swap(page, "live");
+    wake();
+  }
+
   async function send(form, button) {
-    const data = new FormData(form);
+    const data = new FormData(form), ticket = Forms.ticket(form);
     if (button && button.name) data.append(button.name, button.value);
-    const response = await fetch(form.getAttribute("action") || location.href, {
+    data.append("once", ticket.once);
+    const response = await request(form.getAttribute("action") || location.href, {
       method: "POST",
       body: form.enctype === "multipart/form-data" ? data : new URLSearchParams(data),
     });
-    if (response.redirected) return location.assign(response.url);
-    const page = await parse(response);
-    if (!response.ok) return tell(all("#notice span", page).map((line) => line.textContent).join("\n") || failure());
-    const isBox = form.classList.contains("box");
-    const hadFocus = isBox && form.contains(document.activeElement);
-    if (isBox || one("#reply[data-accepted]", page)) {
-      remember(form.dataset.key, undefined);
-      if (!form.classList.contains("beside")) unfolded.delete(form.dataset.key);
+    if (response.redirected) {
+      ticket.answered(true);
+      return location.replace(response.url);
     }
-    const questions = all(".question").length;
-    swap(page, "live");
+    const page = await parse(response);
+    if (!response.ok) return tell(all("#notice span", page).map((line) => line.textContent).join("\n") || CUT_OFF);
+    const isBox = form.classList.contains("box"), accepted = Boolean(one("#reply[data-accepted]", page));
+    const hadFocus = isBox && form.contains(document.activeElement);
+    ticket.answered(accepted || isBox);
+    if (accepted && !form.classList.contains("beside")) unfolded.delete(form.dataset.key);
+    const asked = form.closest(".question");
+    show(page, form);
     swap(page, "reply");
-    wake();
     if (hadFocus && matchMedia("(hover: hover)").matches) boxFor(form.dataset.key).focus({ preventScroll: true });
-    if (questions && one("#reply[data-accepted]") || button && button.name === "do") showQuestion();
-  }
-
-  function failure() {
-    return "没有收到回执。请检查网络，刷新后核对是否已经记录；你写的内容还在。";
-  }
-
-  function showQuestion() {
-    const question = all(".question").find((card) => card.offsetParent);
-    if (question && question.getBoundingClientRect().top < 100 && one(".seat")) scrollTo(0, 0);
-    else if (question) question.scrollIntoView({ block: "nearest" });
-    else scrollTo(0, 0);
+    if (asked && accepted || button && button.name === "do") scrollTo(0, 0);
   }
 
   function boxFor(key) {
-    const boxes = all(".box").filter((box) => box.offsetParent);
+    const boxes = all(".box");
     return one("textarea", boxes.find((box) => box.dataset.key === (key || "box/player")) || boxes[0]);
   }
 
@@ -129,49 +117,70 @@
     if (busy) return;
     const files = all("[type=file]", form).reduce((found, input) => found.concat(Array.from(input.files)), []);
     if (files.reduce((size, file) => size + file.size, 0) > form.dataset.largest) return tell("文件太大了，没有上传。");
-    if ("needsSaved" in form.dataset && one("[data-draft].unsaved")) {
-      one("[data-draft].unsaved").scrollIntoView({ block: "center" });
-      return tell("还有改了没保存的正文，请先保存。");
+    const unsaved = form.closest("[data-needs-saved]") && one(".draft .unsaved");
+    if (unsaved) {
+      unsaved.scrollIntoView({ block: "center" });
+      return tell("还有改了没保存的正文。请先保存，或者放弃修改。");
     }
     const question = button && button.dataset.confirm || form.dataset.confirm;
     if (question && !confirm(question)) return;
     busy = true;
     newest += 1;
     document.body.classList.add("busy");
-    try { await send(form, button); } catch (error) { tell(failure()); }
+    const settled = new Promise((done) => setTimeout(done, DOUBLE_TAP_MILLISECONDS));
+    try { await send(form, button); } catch (error) { tell(CUT_OFF); }
+    await settled;
     busy = false;
     document.body.classList.remove("busy");
   }
 
-  async function go(link) {
+  async function go(address, arrived) {
     const turn = ++newest;
-    link.classList.add("loading");
     try {
-      const page = await parse(await fetch(link.href));
+      const page = await parse(await request(address));
       if (turn !== newest) return;
       swap(page, "live");
       swap(page, "reply");
-      history.replaceState(null, "", link.href);
       wake();
-      if (!("stay" in link.dataset)) scrollTo(0, Math.min(scrollY, one(".sky").offsetHeight));
-    } catch (error) { location.assign(link.href); }
+      arrived();
+    } catch (error) { tell("没能打开，可能是网络断了。请稍后再点。"); }
   }
 
-  const typing = () => document.activeElement.matches("textarea, select, input:not([type=radio])");
+  async function follow(link) {
+    link.classList.add("loading");
+    await go(link.href, () => {
+      const stays = "stay" in link.dataset || link.href === location.href;
+      history[stays ? "replaceState" : "pushState"](null, "", link.href);
+      const target = link.hash && document.getElementById(link.hash.slice(1));
+      if (target) target.scrollIntoView();
+      else if (!("stay" in link.dataset)) scrollTo(0, Math.min(scrollY, one(".sky").offsetHeight));
+    });
+    link.classList.remove("loading");
+  }
 
+  let polledAt = Date.now();
   async function poll() {
-    countDown();
-    if (!one("[data-poll]") || document.hidden || busy || typing()) return;
-    const turn = newest;
-    const address = new URL(location.href);
+    const turn = newest, address = new URL(location.href);
     address.searchParams.set("seen", one("#live").dataset.version);
+    const response = await request(address);
+    const page = response.status === 200 || response.status === 404 ? await parse(response) : null;
+    // A button must not move between a finger's coming down and going up. The next pulse tries again.
+    if (turn !== newest || Date.now() - touchedAt < 1000) return false;
+    polledAt = Date.now();
+    if (page) show(page);
+    return response.ok;
+  }
+
+  // The pulse is cheap, and changes with new mail. It goes on in a hidden page, whose title is then all that shows.
+  let beat = null;
+  async function pulse() {
+    countDown();
+    if (!one("[data-poll]") || busy) return;
     try {
-      const response = await fetch(address);
-      if (response.status !== 200 && response.status !== 404) return;
-      const page = await parse(response);
-      if (turn !== newest || typing()) return;
-      swap(page, "live");
-      wake();
+      const response = await request(location.pathname + "?pulse");
+      const fresh = response.status === 404 ? "gone" : await response.text();
+      const due = !document.hidden && Date.now() - polledAt > POLL_MILLISECONDS;
+      if (response.status !== 429 && (fresh !== beat || due) && await poll()) beat = fresh;
     } catch (error) { /* The next round tries again. */ }
   }
 
@@ -210,42 +219,33 @@
     else tell("没能自动复制，请长按选中下面的文字：\n" + button.dataset.copy);
   }
 
-  function play(card) {
-    const slots = all(".slot select", card.form);
-    const taken = !card.classList.contains("plain") && slots.find((slot) => slot.value === card.dataset.card);
-    const free = slots.find((slot) => !slot.value);
-    if (taken) taken.value = "";
-    else if (free) free.value = card.dataset.card;
-    edited(card.form);
-  }
-
   let pressed = null;
   document.addEventListener("click", (event) => {
     const target = event.target.closest("button, a");
     pressed = target;
-    if (!event.target.closest("#reply") && !one("#reply .address")) one("#reply").textContent = "";
+    if (!busy && !event.target.closest("#reply") && !one("#reply .address")) one("#reply").textContent = "";
+    const summary = event.target.closest("summary");
+    if (summary) unfolded.set(summary.parentNode.dataset.key, !summary.parentNode.open);
     if (!target) return;
     if ("dismiss" in target.dataset) one("#reply").textContent = "";
     else if ("copy" in target.dataset) copy(target);
-    else if ("card" in target.dataset) play(target);
     else if ("fill" in target.dataset) {
       const box = boxFor();
       box.value = target.dataset.fill;
-      edited(box.form);
+      Forms.edited(box.form);
+      Forms.wake();
       box.focus();
     } else if (target.matches("a[href^='?']:not([download])") && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
-      go(target);
+      follow(target);
     }
   });
   document.addEventListener("submit", (event) => {
     event.preventDefault();
     submit(event.target, pressed && pressed.form === event.target ? pressed : null);
   });
-  document.addEventListener("input", (event) => edited(event.target.form));
   document.addEventListener("change", (event) => {
     if ("automatic" in event.target.form.dataset) submit(event.target.form);
-    else edited(event.target.form);
   });
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") one("#reply").textContent = "";
@@ -257,16 +257,13 @@
     }
   });
   document.addEventListener("toggle", (event) => {
-    const fold = event.target;
-    if (!fold.open) return unfolded.delete(fold.dataset.key);
-    unfolded.add(fold.dataset.key);
-    all("form", fold).forEach(arrange);
-    all("img[data-src]", fold).forEach((image) => { image.src = image.dataset.src; });
+    if (event.target.open) all("img[data-src]", event.target).forEach((image) => { image.src = image.dataset.src; });
   }, true);
-  document.addEventListener("visibilitychange", poll);
+  document.addEventListener("visibilitychange", pulse);
   document.addEventListener("visibilitychange", attend);
-  document.addEventListener("pointerdown", attend);
-  setInterval(poll, POLL_MILLISECONDS);
+  document.addEventListener("pointerdown", () => { touchedAt = Date.now(); attend(); });
+  addEventListener("popstate", () => go(location.href, () => {}));
+  (function again() { setTimeout(() => pulse().then(again), PULSE_MILLISECONDS); })();
   setTimeout(watch, WATCH_MILLISECONDS);
   attend();
   wake();

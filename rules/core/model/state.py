@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, SkipValidation
 
 from rules.core.dice import Forced
 from rules.core.model.house import HouseRules
@@ -59,8 +59,8 @@ class Input(BaseModel):
     verb: str
     # A seat, GM, CLOCK, or GROUP for anyone who may see only what is public.
     actor: str
-    # As typed, for the chronicle.
-    text: str = ""
+    # As typed, for the chronicle. Validation would make a plain string of a form's `Filled`.
+    text: SkipValidation[str] = ""
     # What its verb read the text as, in JSON. Once this is set, the text is not read again.
     meaning: str | None = None
     at: datetime

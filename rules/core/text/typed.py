@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from opencc import OpenCC
 
+from rules.core.text.filled import Filled
 from rules.core.text.notices import Refusal
 
 T = TypeVar("T")
@@ -86,7 +87,7 @@ class Cursor:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.folded = fold(text)
+        self.folded = fold(text[: text.prose_at] if isinstance(text, Filled) else text)
         self.position = 0
 
     def _after_separators(self, position: int) -> int:
@@ -105,7 +106,7 @@ class Cursor:
             if not self.folded.startswith(character, position):
                 return None
             position += 1
-        return position
+        return None if isinstance(self.text, Filled) and position > self.text.end_of_field(start) else position
 
     def take(self, options: Mapping[str, T]) -> T | None:
         name = self.take_word(options)
@@ -144,7 +145,16 @@ class Cursor:
     def word(self) -> str:
         """Takes everything up to the next separator, as typed."""
         found = self.match(f"[^{SEPARATORS}]+")
-        return self.text[found.start() : found.end()] if found else ""
+        if found:
+            return self.text[found.start() : found.end()]
+        # A form's prose is all one word.
+        if prose := self._prose:
+            self.position = len(self.text)
+        return prose
+
+    @property
+    def _prose(self) -> str:
+        return self.text[max(self.position, len(self.folded)) :]
 
     def peek(self) -> str:
         """The next word, shortened for an error message, without taking it."""
@@ -154,12 +164,13 @@ class Cursor:
         return excerpt(word)
 
     def rest(self) -> str:
-        return self.text[self._after_separators(self.position) :].strip()
+        start = self._after_separators(self.position)
+        return self.text.after(start) if isinstance(self.text, Filled) else self.text[start:].strip()
 
     @property
     def done(self) -> bool:
         """Nothing is left but closing punctuation."""
-        return not self.folded[self.position :].strip(SEPARATORS + CLOSING)
+        return not (self.folded[self.position :].strip(SEPARATORS + CLOSING) or self._prose)
 
 
 def whole(text: str, options: Mapping[str, T]) -> T | None:

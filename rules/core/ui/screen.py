@@ -36,6 +36,52 @@ class Figure:
     gauges: Sequence[Gauge] = ()
     badge: str = ""
     mood: Literal["plain", "done", "awaited", "gone"] = "plain"
+    # Where a tap on it leads: the key of a "person".
+    person: str = ""
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    lines: Sequence[Text | str]
+    # A long one is kept short, and rests at its last line.
+    manner: Literal["plain", "lead", "long", "folded"] = "plain"
+
+
+@dataclass(frozen=True)
+class Camp:
+    name: str
+    figures: Sequence[Figure]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A battle or a riddle, with all that its viewer needs beside its forms, which are those of the section "scene"."""
+
+    title: str
+    camps: Sequence[Camp] = ()
+    above: Sequence[Panel] = ()
+    below: Sequence[Panel] = ()
+    # The purposes of the prompts that are asked within it.
+    asks: Sequence[str] = ()
+    # What the viewer has chosen, and that it now waits for others.
+    chosen: Text | None = None
+    waiting: Text | None = None
+
+
+@dataclass(frozen=True)
+class Ending:
+    headline: Text
+    panels: Sequence[Panel] = ()
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A subject's own page, above its forms."""
+
+    title: str
+    figures: Sequence[Figure] = ()
+    panels: Sequence[Panel] = ()
 
 
 @dataclass(frozen=True)
@@ -103,6 +149,8 @@ class Screen(Generic[S, P]):
     sheet_verbs: Sequence[str] = ("sheet",)
     # Whether the GM reviews reports, with the verbs "rewrite" and "publish".
     has_drafts = False
+    # Whether players come to know one another in play, and so have a tab of the people whom they have met.
+    has_strangers = False
     # The verb that takes a whole pack as its text. Without one, an uploaded pack replaces the game's.
     pack_verb = ""
 
@@ -117,6 +165,17 @@ class Screen(Generic[S, P]):
     def story(self, turn: Turn[S, P]) -> Sequence[Text]:
         """What led up to the viewer's open prompts."""
         return ()
+
+    def scenes(self, turn: Turn[S, P]) -> Sequence[Scene]:
+        return ()
+
+    def ending(self, turn: Turn[S, P]) -> Ending | None:
+        """Of a game that was played and is over."""
+        return None
+
+    def profile(self, turn: Turn[S, P], kind: str, key: str) -> Profile | None:
+        """None for a subject that the viewer does not know of."""
+        return None
 
     def race(self, turn: Turn[S, P]) -> str:
         """Names what quicker players could settle before the viewer has read it. In practice, they wait."""

@@ -17,6 +17,7 @@ class GrailScreen(Screen[GrailState, GrailPack]):
     blurb = "七名御主藏在同一座城里。每天秘密行动一次，查出对手的真名，活到最后。"
     sheet_verbs = ("sheet", "intel")
     has_drafts = True
+    has_strangers = True
 
     def workbook(self, starter: GrailPack) -> Workbook:
         return workbook(starter)

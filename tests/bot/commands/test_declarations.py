@@ -48,7 +48,7 @@ def with_verbs(monkeypatch):
 def forms_of(chat, user):
     game_id = chat.game_in(GROUP).id
     with chat.host.session(chat.now) as session, reading(chat.host, session, game_id, qualified(user)) as reader:
-        return {shown.command: shown.form for shown in reader.forms()}
+        return {shown.command: shown.form for shown in reader.controls.general}
 
 
 def test_help_the_reference_and_permissions_follow_from_the_declaration(with_verbs):
@@ -78,7 +78,7 @@ def test_a_plain_form_follows_from_the_declaration(with_verbs):
     quiet = verb("bribe", replace(TIPPING, names=("行贿",), example=".行贿 9"), form=None)(_tip)
     chat = heist.heist_lobby(with_verbs(verb("tip", TIPPING)(_tip), generous, quiet))
     forms = forms_of(chat, "甲")
-    assert forms["打赏"].fields == [Field("<数目>", "line", hint="2")]
+    assert forms["打赏"].fields == [Field("数目", "line")]
     assert forms["挥霍"].fields == amounts
     assert "行贿" not in forms
     assert "打赏" not in forms_of(chat, "主持")

@@ -13,8 +13,8 @@ def duel(site, name):
     return gm, first, second
 
 
-def mark_on(page):
-    return re.search(r'name="prompt" value="(\w+)"', page.get().text)[1]
+def first_choice(page):
+    return {"command": "选", "form": re.search(r'value="选"><input[^>]* value="(\w+)"', page.get().text)[1]}
 
 
 def state_of(site, name):
@@ -29,11 +29,11 @@ def misses(site, name):
 
 def test_a_button_left_over_from_the_last_question_does_not_answer_the_next(site):
     _, first, second = duel(site, "旧按钮")
-    button = {"command": ".选 1", "prompt": mark_on(first)}
+    button = first_choice(first)
     assert says(first.reply(first.post(**button)), "core.chosen")
     second.type(".选 1")
     assert says(first.reply(first.post(**button)), "web.stale")
-    assert says(first.reply(first.post(command=".选 1", prompt=mark_on(first))), "core.chosen")
+    assert says(first.reply(first.post(**first_choice(first))), "core.chosen")
 
 
 def test_opening_the_page_shows_that_its_reader_is_there_and_a_previewer_does_not(site, visit):

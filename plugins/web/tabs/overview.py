@@ -1,0 +1,11 @@
+"""Every character, for the GM."""
+
+from plugins.web.reader import Reader
+from plugins.web.tabs.tab import Facts, Tab
+
+
+def _overview(reader: Reader, _: int | None) -> Facts:
+    return {"grid": reader.screen.grid(reader.turn), "overview": reader.look_up("overview")}
+
+
+TAB = Tab("overview", "人物", _overview, ["people"], shows=["gm 总览"])
