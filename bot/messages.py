@@ -1,5 +1,6 @@
 """Turning a `Text` into words, from the templates in data/messages/."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -44,6 +45,8 @@ environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_bl
 environment.filters["lane"] = _lane_filter
 # One of several ways of saying a thing, by any number.
 environment.filters["pick"] = lambda options, number: options[number % len(options)]
+# A command as a page names it.
+environment.filters["unprefixed"] = lambda commands: re.sub(r"(?m)^\.(?:gm )?", "", commands)
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from bot.history.wording import Wording, lines_of
 from bot.messages import render
 from bot.store.games import Game
 from bot.store.leftovers import Told
-from rules.core.text.notices import GM, GROUP, Notice, Text, say
+from rules.core.text.notices import GM, GROUP, Notice, say
 
 MOST_WITHDRAWN_LINES = 15
 
@@ -51,15 +51,13 @@ class Corrections:
     def _today(self, line: str) -> str:
         return self._reworded.get(line, line)
 
-    def _words(self, text: Text) -> str:
-        return render(text, self._game.name, medium=self._game.medium)
-
     def _lines(self, notice: Notice) -> list[str]:
         text = self._wording.of(without_questions(notice, notice.prompts).text)
         self._reworded.update(self._wording.rewordings(text))
-        empty = self._game.ruleset.framing(notice.day)
-        framing = {line for one in empty for line in lines_of(self._words(one))}
-        return [line for line in lines_of(self._words(text)) if self._today(line) not in framing]
+        game = self._game
+        empty = game.ruleset.framing(notice.day)
+        framing = {line for one in empty for line in lines_of(render(one, game.name, medium=game.medium))}
+        return [line for line in lines_of(render(text)) if self._today(line) not in framing]
 
     def _strike_off(self, line: str, held: Sequence[Told]) -> Told | None:
         for one in reversed(held):

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bot.media import for_medium
 from bot.messages import sources
 from tests.support.chat import GROUP, Chat
 from tests.support.desk import case_number, gm
@@ -34,7 +35,7 @@ def test_every_refused_roll_shows_an_example_that_can_be_rolled():
     refusals = {key for key in sources() if key.startswith("dice.")} - {"dice.result", "dice.rolled_secretly"}
     assert refusals
     for key in sorted(refusals):
-        example = re.search(r"例：(\.r .*)", sources()[key])[1]
+        example = re.search(r"例：(\.r .*)", for_medium(sources()[key], "chat"))[1]
         assert says(chat.ask("甲", example), "dice.result"), key
 
 

@@ -36,7 +36,7 @@ HOUSE_RULES = (
     ),
     one_of("周末", "weekends_count", "周末算不算日子；调休的工作日总是算", _COUNTS),
     one_of("节假日", "holidays_count", "法定假期算不算日子", _COUNTS),
-    switch("提前结算", "early_close", "所有人都 .就绪 就提前截止"),
+    switch("提前结算", "early_close", "所有人都表示「就绪」就提前截止"),
     switch("确认累计", "cumulative", "确认几率的加成是否一直保留"),
     one_of(
         "侦察后续",
