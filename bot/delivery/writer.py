@@ -17,6 +17,7 @@ from bot.messages import render
 from bot.store import inbox, members, outbox
 from bot.store.games import Game
 from bot.store.outbox import Outgoing
+from rules.core.text.assent import read_assent
 from rules.core.text.notices import GM, GROUP, Notice, say
 
 
@@ -44,9 +45,10 @@ def reply_address(message: Incoming, *, privately: bool = False) -> Address:
 
 
 def _medium(message: Incoming) -> Medium:
-    if message.game_id is not None:
-        return "box"
-    return identity.medium_of(message.account)
+    if message.game_id is None:
+        return identity.medium_of(message.account)
+    # A read-back's buttons send 是 and 不 as if they were typed.
+    return "page" if message.form or read_assent(message.text) else "box"
 
 
 @dataclass

@@ -92,7 +92,7 @@ class Feedback:
 
 
 def refused(text: Text, typed: str = "") -> Feedback:
-    return Feedback([render(text)], typed)
+    return Feedback([render(text, medium="page")], typed)
 
 
 def page(
@@ -112,7 +112,7 @@ def page(
 
 
 def notice(status: int, text: Text) -> Response:
-    response = page("notice", {"text": render(text)})
+    response = page("notice", {"text": render(text, medium="page")})
     response.status_code = status
     return response
 

@@ -99,7 +99,11 @@ class Reader:
         return f".{asked.command} {asked.argument}".strip()
 
     def words(self, text: Fact) -> str:
-        return render(text, self.game.name, self.member.lane) if isinstance(text, Text) else str(text or "")
+        return render(text, self.game.name, self.member.lane, "page") if isinstance(text, Text) else str(text or "")
+
+    def as_sent(self, text: Text | None) -> str:
+        """As the game's own mail would word it, which is what a GM reviews and rewrites."""
+        return render(text, self.game.name, medium=self.game.medium) if text else ""
 
     def stamp(self, moment: datetime) -> str:
         return self.game.state.house.clock.stamp(moment)

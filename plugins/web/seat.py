@@ -160,7 +160,7 @@ class Seat:
             feedback = replace(await self._carry_out(importing), typed="", accepted=True)
         else:
             feedback = pages.refused(say("web.upload.only_checked", name=read.pack.name))
-        remarks = [render(say("core.lines", lines=read.remarks))] if read.remarks else []
+        remarks = [render(say("core.lines", lines=read.remarks), medium="page")] if read.remarks else []
         return replace(feedback, replies=[*feedback.replies, *remarks])
 
     async def _fetch(self, wanted: str, serial: int | None) -> Response:

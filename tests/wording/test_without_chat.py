@@ -2,19 +2,23 @@
 
 import json
 import re
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import pytest
 from sqlalchemy import select
 
 from bot import messages
+from bot.chat import Submitted
 from bot.history.wording import Wording
 from bot.media import for_medium
 from bot.messages import render, sources
 from bot.sandbox.autoplay import NICKNAMES, Autoplay
 from bot.store import schema
+from rules.core.text.filled import Filled
 from rules.core.text.notices import say
 from tests.support.chat import Chat
+from tests.support.screen import Seated
 
 # One of the city's rumours is about a group chat.
 INSTRUCTION = re.compile(r"私聊|(?<!那个)群里|回复「|回复[^，。\n]{0,4}编号|@我|添加我|加我好友|zishi ")
@@ -183,3 +187,35 @@ def test_the_opening_that_is_copied_for_wechat_points_to_each_players_page():
     table.start()
     [opening] = [text for text in set(stored_in(chat)) if text.startswith("圣杯战争开始")]
     assert "请各自打开自己的页面交行动" in opening
+
+
+@pytest.fixture
+def duel():
+    """In a game that has a chat."""
+    chat = Chat()
+    table = Autoplay(chat, chat.host.registry.rulesets["grail"])
+    table.open("冬木", NICKNAMES[:2])
+    table.start()
+    chat.say(table.gm, ".gm 开战 林秋 苏白")
+    return chat, Seated(chat, NICKNAMES[0], table.group)
+
+
+def test_a_chat_games_page_draws_its_question_without_the_chats_hints(duel):
+    chat, page = duel
+    assert ".出招" in chat.ask(page.user, ".待办")
+    with page.reader() as reader:
+        [prompt] = reader.open_prompts()
+        drawn = [reader.words(prompt.question), reader.look(".待办")]
+        assert ".出招" in reader.as_sent(prompt.question)
+    assert all("请出招" in one and not (COMMAND.search(one) or INSTRUCTION.search(one)) for one in drawn)
+
+
+def test_only_a_command_that_was_typed_on_a_page_is_shown_an_example(duel):
+    chat, page = duel
+    with page.reader() as reader:
+        typed = reader.message(".情报 99号", chat.now)
+    answers = []
+    for message in (typed, replace(typed, form=Submitted("情报", Filled.of(["99号"])))):
+        with chat.host.session(chat.now) as session:
+            answers += chat.host.carry_out(session, message, chat.host.read(message)).words
+    assert [("你没有见过「99号」" in one, "例：.情报" in one) for one in answers] == [(True, True), (True, False)]

@@ -6,12 +6,12 @@ from rules.core.ui.screen import Draft
 
 
 def _draft(reader: Reader, draft: Draft) -> Facts:
-    whole, body = reader.words(draft.whole), reader.words(draft.body)
+    whole, body = reader.as_sent(draft.whole), reader.as_sent(draft.body)
     # The heading can repeat a short body, so the search is from the end.
     before, found, after = whole.rpartition(body) if body else ("", "", "")
     return {
         "to": draft.to,
-        "sent": [reader.words(line) for line in draft.sent],
+        "sent": [reader.as_sent(line) for line in draft.sent],
         "before": before.strip() if found else whole,
         "body": body if draft.body else None,
         "after": after.strip() if found else "",
