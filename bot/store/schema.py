@@ -489,6 +489,19 @@ nudge_sends = Table(
 )
 
 # Personal links, and the invitations that become them.
+# How far a member has got in an inbox, on the pages.
+bookmarks = Table(
+    "bookmarks",
+    metadata,
+    Column("game_id", Integer, primary_key=True),
+    Column("user_id", String, primary_key=True),
+    Column("audience", String, primary_key=True),
+    # The last serial that has been on their screen, and the last before this visit.
+    Column("seen", Integer, nullable=False),
+    Column("earlier", Integer, nullable=False),
+    Column("at", Double, nullable=False),
+)
+
 web_links = Table(
     "web_links",
     metadata,

@@ -4,9 +4,10 @@ from itertools import count
 
 from nonebot.plugin import PluginMetadata
 
-from bot.commands.call import Call, Command, NotOurs
+from bot.commands.call import Call, Command, NotOurs, Viewer
 from plugins.dice import notation, request
 from rules.core.dice import derive
+from rules.core.forms import Field, Form
 from rules.core.syntax import Where, Who
 from rules.core.text.notices import Fact, Text, say
 
@@ -60,14 +61,20 @@ def roll_secretly(call: Call) -> None:
         call.reply(say("dice.rolled_secretly", roller=_roller(call)))
 
 
+def _form(viewer: Viewer) -> list[Form]:
+    dice = Field("骰子", "line", value="d100", note="如 3d6、d20+2、4d6k3。结果只有你看得到，不影响游戏。")
+    return [Form("掷骰", [dice], "掷", "folded", section="help", lasting=True)]
+
+
 COMMANDS = [
     Command(("r", "roll", "掷骰"), Where.ANYWHERE, Who.ANYONE, "[次数#][算式] [理由]",
             "掷骰，默认 d100。可用 + - * /（向下取整）和括号；4d6k3（kh）取高，2d20q1（kl）取低，"
             "4d6dl1 去低，4d6dh1 去高；d20优势、d20劣势；b2 奖励骰，p2 惩罚骰；f 或 4df 命运骰；3#d6 连掷。"
             "理由也可以写在算式前面，但不能夹带别的骰式或加减。"
             "在群里要先 @ 我，或打开房规「群骰」",
-            ".r 4d6k3+2 撬锁", "骰子", run=roll_openly, followed_by=_NOTATION_OR_REASON, listing=True),
+            ".r 4d6k3+2 撬锁", "骰子", run=roll_openly, followed_by=_NOTATION_OR_REASON, listing=True, form=_form),
     Command(("rh", "暗骰"), Where.ANYWHERE, Who.ANYONE, "[次数#][算式] [理由]",
             "暗骰：结果私聊发给你，群里只知道你掷了", ".rh d20 聆听", "骰子",
-            run=roll_secretly, followed_by=_NOTATION_OR_REASON, listing=True),
+            run=roll_secretly, followed_by=_NOTATION_OR_REASON, listing=True,
+            chat_only="every roll on a page is secret"),
 ]  # fmt: skip

@@ -1,8 +1,9 @@
 """`.链接` and `.gm 邀请`."""
 
-from bot.commands.call import Call
+from bot.commands.call import Call, Viewer
 from plugins.web import links
 from rules.core import characters
+from rules.core.forms import Form, button
 from rules.core.text.notices import GM, GROUP, Refusal, say
 from rules.core.text.typed import Cursor, excerpt, whole
 
@@ -28,6 +29,14 @@ def give_link(call: Call) -> None:
         call.reply(say("web.link", address=links.address(base, token)), link=token)
     else:
         raise Refusal("web.no_public_url")
+
+
+def link_forms(viewer: Viewer) -> list[Form]:
+    renewing = button("换一个链接", confirm="现在的链接会立刻失效。继续？", section="help", place=95)
+    closing = button(
+        "关闭我的链接", "关闭", confirm="关闭之后，要私聊机器人才能再得到链接。继续？", section="help", place=96
+    )
+    return [renewing] if viewer.game.account == links.ACCOUNT else [renewing, closing]
 
 
 def _withdraw(call: Call, number: int | None) -> None:

@@ -20,8 +20,9 @@ from bot.packs.files import MOST_BYTES
 from bot.packs.reading import read_files
 from bot.server.giving_way import aside
 from bot.server.runtime import Runtime
-from bot.store import games, inbox, members
+from bot.store import bookmarks, games, inbox, members
 from bot.store.games import Game
+from bot.store.members import Member
 from plugins.nudges.status import status_of
 from plugins.web import links, moves, pages
 from plugins.web.pages import Feedback, Rejected
@@ -66,17 +67,17 @@ class Seat:
             return Response(await self._pulse(), headers=pages.HEADERS)
         return await self._show(None)
 
+    def _member(self, db: Connection) -> Member | None:
+        link = links.find(db, self._token)
+        seated = members.of_game(db, link.game_id) if link and link.place is None else []
+        return next((one for one in seated if link and one.user_id == link.user_id), None)
+
     async def _pulse(self) -> str:
         """It changes with the member's mail and the group's, and reads no game."""
 
         def work(session: Session) -> str | None:
-            db, link = session.db, links.find(session.db, self._token)
-            seats = (
-                [one.seat for one in members.of_game(db, link.game_id) if one.user_id == link.user_id] if link else []
-            )
-            return (
-                str([inbox.last_serial(db, link.game_id, one) for one in (*seats, GROUP)]) if link and seats else None
-            )
+            member = self._member(session.db)
+            return member and str([inbox.last_serial(session.db, member.game_id, one) for one in (member.seat, GROUP)])
 
         if (pulse := await self._runtime.jobs.run(work)) is None:
             raise NoSuchSeat
@@ -98,11 +99,14 @@ class Seat:
 
     async def _attend(self) -> None:
         """Reading a page counts as reading the chat does. A link previewer only fetches, so a GET does not."""
+        query = self._request.query_params
 
         def work(session: Session) -> None:
-            link = links.find(session.db, self._token)
-            if link and link.place is None:
-                attend(session, link.user_id, link.game_id)
+            if member := self._member(session.db):
+                attend(session, member.user_id, member.game_id)
+                for name, audience in (("own", member.seat), ("public", GROUP)):
+                    if (serial := pages.number_in(query.get(name))) is not None:
+                        bookmarks.advance(session.db, member, audience, serial, session.now, put_away="away" in query)
 
         await self._runtime.jobs.run(work)
 

@@ -8,6 +8,7 @@
   // A second tap so soon is the same tap, though another button may be under the finger by then.
   const DOUBLE_TAP_MILLISECONDS = 400;
   const CUT_OFF = "没有收到回执，可能是网络断了。你写的内容还在，再点一次就好，不会做两遍。";
+  const UNREACHED = "没能打开，可能是网络断了。请稍后再点。";
   const unfolded = new Map();
   let busy = false;
   let newest = 0;
@@ -143,7 +144,8 @@
       swap(page, "reply");
       wake();
       arrived();
-    } catch (error) { tell("没能打开，可能是网络断了。请稍后再点。"); }
+      attend(true);
+    } catch (error) { tell(UNREACHED); }
   }
 
   async function follow(link) {
@@ -197,11 +199,20 @@
   }
 
   // Only a person's own doing shows that they are there, so a page left open on a desk does not.
+  // It also shows that they have seen the mail on this tab, unless they were only going on with their writing.
   let attendedAt = 0;
-  function attend() {
-    if (!one("[data-poll]") || document.hidden || Date.now() - attendedAt < POLL_MILLISECONDS) return;
+  let acknowledged = "";
+  async function attend(reading, more) {
+    if (!one("[data-poll]") || document.hidden) return;
+    const shown = reading ? one("[data-poll]").dataset.shown : "", unseen = shown && shown !== acknowledged;
+    if (!(unseen || more) && Date.now() - attendedAt < POLL_MILLISECONDS) return;
     attendedAt = Date.now();
-    fetch(location.pathname + "?here", { method: "POST" }).catch(() => {});
+    try {
+      if (!(await request(location.pathname + "?here" + shown + (more || ""), { method: "POST" })).ok) return;
+      acknowledged = shown || acknowledged;
+      if (unseen) beat = null;
+      if (more) await go(location.href, () => {});
+    } catch (error) { if (more) tell(UNREACHED); }
   }
 
   // The clipboard API is missing over plain HTTP and in some of WeChat's browsers; this way works in all.
@@ -228,6 +239,7 @@
     if (summary) unfolded.set(summary.parentNode.dataset.key, !summary.parentNode.open);
     if (!target) return;
     if ("dismiss" in target.dataset) one("#reply").textContent = "";
+    else if ("putAway" in target.dataset) attend(true, "&away");
     else if ("copy" in target.dataset) copy(target);
     else if ("fill" in target.dataset) {
       const box = boxFor();
@@ -260,11 +272,14 @@
     if (event.target.open) all("img[data-src]", event.target).forEach((image) => { image.src = image.dataset.src; });
   }, true);
   document.addEventListener("visibilitychange", pulse);
-  document.addEventListener("visibilitychange", attend);
-  document.addEventListener("pointerdown", () => { touchedAt = Date.now(); attend(); });
+  document.addEventListener("visibilitychange", () => attend(true));
+  document.addEventListener("pointerdown", (event) => {
+    touchedAt = Date.now();
+    attend(!event.target.closest("form"));
+  });
   addEventListener("popstate", () => go(location.href, () => {}));
   (function again() { setTimeout(() => pulse().then(again), PULSE_MILLISECONDS); })();
   setTimeout(watch, WATCH_MILLISECONDS);
-  attend();
+  attend(true);
   wake();
 })();

@@ -6,7 +6,7 @@ from typing import get_args
 from plugins.web import links
 from plugins.web.pages import number_in
 from plugins.web.reader import Reader
-from plugins.web.tabs import board, desk, drafts, help, journal, mail, now, overview, people, plans, setup, sheet
+from plugins.web.tabs import board, desk, drafts, help, journal, mail, news, now, overview, people, plans, setup, sheet
 from plugins.web.tabs.tab import Facts, Tab
 from rules.core.forms import Section
 
@@ -27,6 +27,7 @@ def tabs_for(reader: Reader, *, practice: bool) -> list[Tab]:
 
 def heading(reader: Reader) -> Facts:
     game, status = reader.game, reader.status()
+    boxes, waits = news.boxes(reader), news.waits(reader)
     return {
         "game": game.name,
         "rules": game.ruleset.title,
@@ -38,6 +39,9 @@ def heading(reader: Reader) -> Facts:
         "role": "GM" if reader.is_gm else "玩家" if reader.member.plays else "旁观",
         "confirming": reader.unconfirmed_rewind(),
         "waiting": len(reader.open_prompts()),
+        "boxes": boxes,
+        "unread": sum(box.unread for box in boxes),
+        "waits": waits,
         "browser_only": game.account == links.ACCOUNT,
     }
 

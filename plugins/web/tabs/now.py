@@ -14,8 +14,7 @@ def gather(reader: Reader, _: int | None = None) -> Facts:
         "todo": reader.look_up("todo"),
         "story": [reader.words(line) for line in screen.story(turn)],
         "questions": reader.questions(),
-        "latest": reader.inbox(1),
-        "latest_public": reader.inbox(1, public=True),
+        "last_report": reader.inbox(1, kind="report"),
     }
 
 

@@ -145,6 +145,8 @@ class Screen(Generic[S, P]):
     blurb = ""
     # What it calls one of its days.
     day_name = "天"
+    # What it says to a seat that `Ruleset.owing` lists.
+    owed = "轮到你了"
     # The verbs whose answers make up a player's sheet, in order.
     sheet_verbs: Sequence[str] = ("sheet",)
     # Whether the GM reviews reports, with the verbs "rewrite" and "publish".

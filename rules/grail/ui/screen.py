@@ -16,6 +16,7 @@ from rules.grail.ui.workbook import workbook
 class GrailScreen(Screen[GrailState, GrailPack]):
     blurb = "七名御主藏在同一座城里。每天秘密行动一次，查出对手的真名，活到最后。"
     sheet_verbs = ("sheet", "intel")
+    owed = "今天的行动还没交"
     has_drafts = True
     has_strangers = True
 

@@ -20,6 +20,7 @@ def _henchmen(side: Side) -> list[Gauge]:
 class FateScreen(Screen[FateState, Scenario]):
     blurb = "你们当中有一人被命运选中。解谜换线索，在时间耗尽前找出是谁。"
     day_name = "幕"
+    owed = "这道题你还没有作答"
     pack_verb = "load_scenario"
 
     def workbook(self, starter: Scenario) -> Workbook:

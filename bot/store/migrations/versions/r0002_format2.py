@@ -1,6 +1,16 @@
 """Format 2."""
 
-from bot.store.migrations.format1 import attachments, company, history, identities, lanes, mail, nudges, people
+from bot.store.migrations.format1 import (
+    attachments,
+    bookmarks,
+    company,
+    history,
+    identities,
+    lanes,
+    mail,
+    nudges,
+    people,
+)
 
 revision = "0002"
 down_revision = "0001"
@@ -15,3 +25,4 @@ def upgrade() -> None:
     attachments.upgrade()
     people.upgrade()
     nudges.upgrade()
+    bookmarks.upgrade()
