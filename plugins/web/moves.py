@@ -15,7 +15,7 @@ from bot.games.session import Session
 from bot.host import Host, first_sighting, was_seen
 from bot.messages import render
 from plugins.web.pages import Feedback, text_of
-from plugins.web.reader import Reader, reading
+from plugins.web.reader import NoSuchSeat, Reader, reading
 from rules.core.forms import Field
 from rules.core.syntax import Where
 from rules.core.text.notices import Refusal, say
@@ -91,6 +91,8 @@ class Post:
                 fresh = self.message(reader, message.received_at)
         except Refusal as refusal:
             return Result([Reply(reply_address(message), refusal.text)])
+        except NoSuchSeat:
+            return Result([Reply(reply_address(message), say("web.no_such_page"))])
         if fresh is None:
             return Result([Reply(reply_address(message), say("web.done_already"))], accepted=True)
         result = carry_out(session)
