@@ -56,7 +56,9 @@ def _rules(ruleset: AnyRuleset) -> list[Term]:
     topics = [
         Term(
             [topic.name, *topic.aliases],
-            partial(say, "lobby.rule", name=topic.name, book=topic.book, ours=topic.ours),
+            partial(
+                say, "lobby.rule", name=topic.name, book=topic.book, ours=topic.ours, on_a_page=topic.ours_on_a_page
+            ),
             weight=-1 if topic.general else 0,
         )
         for topic in rulebook(ruleset).topics

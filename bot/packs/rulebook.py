@@ -3,7 +3,11 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
+from pydantic import model_validator
+
+from bot.media import for_medium
 from rules.core.model.pack import Content
 from rules.core.ruleset import AnyRuleset
 
@@ -17,6 +21,14 @@ class Topic(Content):
     book: str = ""
     # Our rulings and additions.
     ours: str = ""
+    # The same with no commands, from its tags.
+    ours_on_a_page: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _split_by_reader(cls, written: dict[str, Any]) -> dict[str, Any]:
+        ours = written.get("ours", "")
+        return written | {"ours": for_medium(ours, "chat"), "ours_on_a_page": for_medium(ours, "page")}
 
 
 class Rulebook(Content):

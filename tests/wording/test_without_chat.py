@@ -10,9 +10,11 @@ from sqlalchemy import select
 
 from bot import messages
 from bot.chat import Submitted
+from bot.commands.registry import load_registry
 from bot.history.wording import Wording
 from bot.media import for_medium
 from bot.messages import render, sources
+from bot.packs.rulebook import rulebook
 from bot.sandbox.autoplay import NICKNAMES, Autoplay
 from bot.store import schema
 from rules.core.text.filled import Filled
@@ -24,7 +26,7 @@ from tests.support.screen import Seated
 INSTRUCTION = re.compile(r"私聊|(?<!那个)群里|回复「|回复[^，。\n]{0,4}编号|@我|添加我|加我好友|zishi ")
 COMMAND = re.compile(r"(?<![A-Za-z0-9_)\]])\.(?:[\u4e00-\u9fff]|gm\b|r |bot\b|\{\{)")
 # Facts by these names hold whole commands.
-COMMAND_FACT = re.compile(r"\{\{ (?:example|reading|commands)\b(?! \| unprefixed)")
+COMMAND_FACT = re.compile(r"\{\{ (?:example|reading|commands)\b(?! \| unprefixed)|例：\{\{")
 
 EXEMPT = {
     "for whoever runs the bot": "setup.* start.* doctor.* backup.* chronicle.* console.* web.banner web.doctor.* "
@@ -65,6 +67,15 @@ def test_every_tag_is_closed_and_holds_no_other():
     stray = re.compile("</?(?:chat|page|example)>")
     assert [key for key, source in sources().items() if stray.search(for_medium(source, "box"))] == []
     assert [key for key, source in sources().items() if stray.search(for_medium(source, "chat"))] == []
+
+
+@pytest.mark.parametrize("kind", ["grail", "vof"])
+def test_no_entry_of_the_rules_sends_a_page_to_the_chat(kind):
+    chat = Chat(browser_only=True)
+    topics = rulebook(load_registry().rulesets[kind]).topics
+    Autoplay(chat, load_registry().rulesets[kind]).open("冬木", [])
+    entries = {topic.name: chat.ask("GM", f".规则 {topic.name}") for topic in topics}
+    assert [name for name, entry in entries.items() if f"〔{name}〕" not in entry or faults_in(entry)] == []
 
 
 @pytest.fixture
