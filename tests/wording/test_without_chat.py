@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select
@@ -17,6 +18,9 @@ from bot.messages import render, sources
 from bot.packs.rulebook import rulebook
 from bot.sandbox.autoplay import NICKNAMES, Autoplay
 from bot.store import schema
+from bot.store.nudges import Code
+from plugins.nudges import letters
+from plugins.web import links
 from rules.core.text.filled import Filled
 from rules.core.text.notices import say
 from tests.support.chat import Chat
@@ -230,3 +234,12 @@ def test_only_a_command_that_was_typed_on_a_page_is_shown_an_example(duel):
         with chat.host.session(chat.now) as session:
             answers += chat.host.carry_out(session, message, chat.host.read(message)).words
     assert [("你没有见过「99号」" in one, "例：.情报" in one) for one in answers] == [(True, True), (True, False)]
+
+
+@pytest.mark.parametrize(("account", "has_chat"), [(links.ACCOUNT, False), ("qq:10000", True)])
+def test_a_nudge_points_to_where_its_game_is_played(account, has_chat):
+    code = Code("qq:1", "ntfy", "topic", account, "123456", 0)
+    seat = SimpleNamespace(account=account, game_name="冬木")
+    for letter in (letters.for_code(code), letters.for_nudge(code, [(seat, "今晚")], [])):
+        assert bool(COMMAND.search(letter.body)) == bool(INSTRUCTION.search(letter.body)) == has_chat
+        assert has_chat or "页面" in letter.body
