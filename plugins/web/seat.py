@@ -76,8 +76,9 @@ class Seat:
         """It changes with the member's mail and the group's, and reads no game."""
 
         def work(session: Session) -> str | None:
-            member = self._member(session.db)
-            return member and str([inbox.last_serial(session.db, member.game_id, one) for one in (member.seat, GROUP)])
+            if (member := self._member(session.db)) is None:
+                return None
+            return str([inbox.last_serial(session.db, member.game_id, one) for one in (member.seat, GROUP)])
 
         if (pulse := await self._runtime.jobs.run(work)) is None:
             raise NoSuchSeat

@@ -4,6 +4,10 @@ from tests.support.site import words_in
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+WECHAT = PHONE | {
+    "user_agent": "Mozilla/5.0 (Linux; Android 13; wv) AppleWebKit/537.36 (KHTML, like Gecko) Version/4.0"
+    " Chrome/111.0.0.0 Mobile Safari/537.36 MicroMessenger/8.0.49 WeChat/arm64 Weixin NetType/WIFI Language/zh_CN"
+}
 DESKTOP = {"viewport": {"width": 1360, "height": 900}}
 
 
@@ -18,6 +22,8 @@ class Visitor:
     def __init__(self, browser, screen, base):
         self.base, self.complaints = base, []
         context = browser.new_context(**screen, permissions=["clipboard-read", "clipboard-write"])
+        if screen is WECHAT:
+            context.add_init_script("delete Navigator.prototype.clipboard")
         self.page = page = context.new_page()
         page.on("dialog", lambda dialog: dialog.accept())
         page.on("pageerror", self.complain)
@@ -43,6 +49,12 @@ class Visitor:
 
     def form(self, title):
         return self.page.get_by_role("form", name=title)
+
+    def unfold(self, title):
+        """The form behind a fold."""
+        if not self.form(title).is_visible():
+            self.page.locator("summary", has_text=title).first.click()
+        return self.form(title)
 
     def choose(self, form, *chips):
         for chip in chips:

@@ -113,35 +113,6 @@ def test_the_gm_rules_edits_a_report_in_place_and_publishes(site, visit):
     assert "第2天" in gm.text
 
 
-def test_what_is_being_typed_outlives_a_reload_and_a_refusal(site, visit):
-    desk, lin, _ = site.start_game()
-    player = visit(lin.address, PHONE)
-    player.choose(player.form("今天的行动"), "部署", "码头")
-    description = player.form("今天的行动").get_by_label("描述")
-    description.fill("结" * 1001)
-    player.page.reload()
-    player.press("提交行动")
-    assert says(player.reply, "core.too_long", length=1001, most=1000)
-    expect(description).to_have_value("结" * 1001)
-
-    description.fill("布下结界")
-    desk.type(".gm 截止\n.gm 截止\n.gm 发布")
-    player.press("提交行动")
-    assert says(player.reply, "web.stale") and "布下结界" in player.reply
-    assert "布下结界" not in desk.read("overview")
-
-
-def test_an_announcement_that_went_out_leaves_its_form_empty(site, visit):
-    desk, lin, _ = site.start_game()
-    gm = visit(desk.address, PHONE)
-    gm.page.get_by_text("发公告").click()
-    gm.form("发公告").get_by_label("内容").fill("今晚有雨。")
-    gm.press("提交", gm.form("发公告"))
-    assert "今晚有雨。" in lin.read("group")
-    gm.page.get_by_text("发公告").click()
-    expect(gm.form("发公告").get_by_label("内容")).to_have_value("")
-
-
 def test_an_undo_of_something_published_is_shown_and_then_confirmed_with_a_button(site, visit):
     desk, player, _ = site.start_game()
     desk.type(".gm 改 林秋 令咒 1\n.gm 截止\n.gm 发布")

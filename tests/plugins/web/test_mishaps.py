@@ -1,0 +1,140 @@
+"""What goes wrong on a phone. No text is lost, and nothing is done twice."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, WECHAT
+from tests.support.said import says
+
+# A page asks for news every three seconds; the rest is for a busy machine.
+SOON = {"timeout": 18_000}
+
+
+@pytest.fixture(params=[PHONE, WECHAT], ids=["browser", "wechat"])
+def phone(request, visit):
+    return lambda page: visit(page.address, request.param)
+
+
+def announcement(gm, words):
+    form = gm.unfold("发公告")
+    form.get_by_label("内容").fill(words)
+    return form
+
+
+def order(player, words):
+    form = player.page.locator("form:has([name=command][value=行动])").first
+    player.choose(form, "部署", "码头")
+    form.get_by_label("描述").fill(words)
+    return form
+
+
+def send(visitor, form):
+    form.locator(".send > button").first.click()
+    visitor.page.wait_for_selector("body:not(.busy)")
+
+
+def test_a_second_tap_does_nothing(site, phone):
+    desk = site.open()
+    gm = phone(desk)
+    gm.tab("设置")
+    gm.page.get_by_role("button", name="邀请旁观").dblclick()
+    gm.page.wait_for_selector("body:not(.busy)")
+    assert len(desk.invitations()) == 1
+
+
+@pytest.mark.parametrize("arrived", [False, True], ids=["request lost", "answer lost"])
+def test_a_cut_network_keeps_the_text_and_sending_again_does_it_once(site, phone, arrived):
+    desk, lin, _ = site.start_game()
+    gm = phone(desk)
+    form = announcement(gm, "今晚有雨。")
+
+    def cut(route):
+        if arrived and "once=" in (route.request.post_data or ""):
+            route.fetch()
+        route.abort()
+
+    gm.page.route("**/*", cut)
+    send(gm, form)
+    assert "网络" in gm.reply
+    gm.page.unroute_all(behavior="wait")
+    assert lin.read("group").count("今晚有雨。") == arrived
+
+    gm.page.reload()
+    expect(form.get_by_label("内容")).to_have_value("今晚有雨。")
+    send(gm, form)
+    assert says(gm.reply, "web.done_already" if arrived else "gm.proclaim_sent")
+    assert lin.read("group").count("今晚有雨。") == 1
+    expect(gm.unfold("发公告").get_by_label("内容")).to_have_value("")
+
+    send(gm, announcement(gm, "今晚有雨。"))
+    assert lin.read("group").count("今晚有雨。") == 2
+
+
+def test_text_outlives_a_reload_another_tab_back_and_a_refusal(site, phone):
+    _, lin, _ = site.start_game()
+    player = phone(lin)
+    form = order(player, "结" * 1001)
+    player.page.reload()
+    player.tab("地图")
+    player.tab("信箱")
+    for title in ("地图", "现在"):
+        player.page.go_back()
+        expect(player.page.locator(".tabs a[aria-current]")).to_contain_text(title)
+    send(player, form)
+    assert says(player.reply, "core.too_long", length=1001, most=1000)
+    expect(form.get_by_label("描述")).to_have_value("结" * 1001)
+
+    player.press("放弃修改", form)
+    player.page.reload()
+    expect(form.get_by_label("描述")).to_have_value("")
+
+
+def test_a_reload_after_sending_sends_nothing(site, phone):
+    desk, lin, _ = site.start_game()
+    gm = phone(desk)
+    send(gm, announcement(gm, "今晚有雨。"))
+    gm.page.reload()
+    gm.tab("群")
+    gm.page.go_back()
+    gm.page.go_forward()
+    expect(gm.page.locator(".tabs a[aria-current]")).to_contain_text("群")
+    assert lin.read("group").count("今晚有雨。") == 1
+
+
+def test_a_day_that_turns_under_the_cursor_shows_at_once_and_orders_nothing_for_the_next(site, phone):
+    desk, lin, _ = site.start_game()
+    player = phone(lin)
+    form = order(player, "布下")
+    description = form.get_by_label("描述")
+    field = description.element_handle()
+
+    desk.type(".gm 截止\n.gm 截止\n.gm 发布")
+    expect(player.page.locator(".sky")).to_contain_text("第2天", **SOON)
+    # Its own report, the group's, and the new day's order.
+    expect(player.page).to_have_title(re.compile(r"\(3\) 冬木"))
+    expect(player.page.locator(".tabs .count")).to_have_text("3")
+    assert field.evaluate("(field) => field === document.activeElement")
+    player.page.keyboard.insert_text("结界")
+
+    send(player, form)
+    assert says(player.reply, "web.stale") and "布下结界" not in desk.read("journal") + desk.read("overview")
+    expect(description).to_have_value("布下结界")
+    send(player, form)
+    assert says(player.reply, "grail.receipt", day=2) and "布下结界" in player.reply
+
+
+def test_text_whose_form_has_gone_is_kept_and_can_be_copied(site, phone):
+    desk, lin, _ = site.start_game()
+    player = phone(lin)
+    form = order(player, "布下结界")
+    player.page.route("**/*pulse", lambda route: route.abort())
+    desk.type(".gm 结束 确认")
+    send(player, form)
+    assert says(player.reply, "web.stale")
+
+    player.press("复制", player.page.locator(".stray"))
+    player.page.get_by_text("输入指令").click()
+    player.page.get_by_label("指令框").press("Control+V")
+    expect(player.page.get_by_label("指令框")).to_have_value("布下结界")
