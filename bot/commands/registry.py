@@ -4,7 +4,8 @@
 - `RULESET`: a game, whose verbs become commands by their own declarations;
 - `SCREEN`: what that game draws on a page;
 - `GRAMMAR`: the plain sentences of that game;
-- `HANDLERS`: by verb, a handler on the host that does what the rules cannot, such as reading a file.
+- `HANDLERS`: by verb, a handler on the host that does what the rules cannot, such as reading a file;
+- `ABOUT`: by verb, its `Command.about`, for forms that the rules cannot fill in.
 """
 
 from collections.abc import Sequence
@@ -33,13 +34,13 @@ def plugin_parts(part: str) -> list[ModuleType]:
 def _rows_of(plugin: ModuleType, common: Sequence[Command]) -> list[Command]:
     rows: list[Command] = list(getattr(plugin, "COMMANDS", ()))
     if ruleset := getattr(plugin, "RULESET", None):
-        handlers = getattr(plugin, "HANDLERS", {})
+        handlers, about = getattr(plugin, "HANDLERS", {}), getattr(plugin, "ABOUT", {})
         for verb in ruleset.verbs.values():
             if verb.syntax is None or Command.of(verb) in (replace(row, run=None) for row in common):
                 continue
             if any(row.verb == verb.name for row in common):
                 raise DeclarationError(f"{verb.syntax.name!r} is typed alike in all games, so its syntax is fixed")
-            rows.append(Command.of(verb, ruleset.id, handlers.get(verb)))
+            rows.append(replace(Command.of(verb, ruleset.id, handlers.get(verb)), about=about.get(verb, {})))
     return sorted(rows, key=lambda row: row.place)
 
 

@@ -1,16 +1,45 @@
 """Naming the people and characters at the table, and writing to them."""
 
-from bot.commands.call import Call
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from bot.commands.call import Call, Viewer
 from bot.delivery.parts import headed
 from bot.delivery.writer import Address
 from bot.store import members
 from bot.store.members import Member
 from rules.core import characters
+from rules.core.forms import Field, Form, Option
+from rules.core.text.filled import field_of
 from rules.core.text.notices import Notice, Refusal, Text
 from rules.core.text.typed import CANCEL, Cursor, excerpt
 
+# The label of the field that holds a seat's id. No name is read, so namesakes cannot be mistaken.
+SEAT = "角色"
+
+
+def choice_of_seat(viewer: Viewer, person: str | None, among: Collection[str] | None = None) -> Field | None:
+    """Fixed on the page of a `person`. None if there is nobody to choose."""
+    names = characters.seat_names(viewer.game.ruleset, viewer.game.state)
+    offered = [Option(seat, name) for seat, name in names.items() if among is None or seat in among]
+    if person is None:
+        return Field(SEAT, "chips", offered) if offered else None
+    return Field(SEAT, "fixed", value=person) if any(one.value == person for one in offered) else None
+
+
+def seat_form(title: str, fields: Sequence[Field], button: str = "提交", **manner: Any) -> Form:
+    """Its seat is left out of its words, and found by `take_seat`."""
+
+    def spell(values: Mapping[str, str]) -> list[str]:
+        spoken = (one for one in fields if one.label != SEAT and one.kind != "text")
+        return [one.value if one.kind == "fixed" else values[one.label] for one in spoken]
+
+    return Form(title, fields, button, section="setup", spell=spell, **{"shape": "folded", "lasting": True} | manner)
+
 
 def take_seat(call: Call, cursor: Cursor) -> str:
+    if seat := field_of(call.argument, SEAT):
+        return seat
     return characters.take_character(call.game.ruleset, call.game.state, cursor, call.command.example)
 
 

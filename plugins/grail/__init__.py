@@ -3,9 +3,9 @@
 from nonebot.plugin import PluginMetadata
 
 from bot.commands.call import Command
-from plugins.grail import amending, replying, sheets
+from plugins.grail import amending, replying, rewriting, sheets
 from rules.core.syntax import Where, Who
-from rules.grail.gm import amendments, rulings
+from rules.grail.gm import amendments, drafts, rulings
 from rules.grail.ruleset import GrailWar
 from rules.grail.sentences.grammar import grammar
 from rules.grail.setup import creation
@@ -17,6 +17,7 @@ RULESET = GrailWar()
 SCREEN = GrailScreen()
 GRAMMAR = grammar
 HANDLERS = {amendments.reorder: amending.reorder, rulings.rule: amending.rule, creation.create: sheets.create}
+ABOUT = {drafts.rewrite: {"reports": rewriting.forms}}
 COMMANDS = [
     Command(("st",), Where.PRIVATE, Who.PLAYER, "力量N敏捷N…", "同 .分配", ".st 力量3敏捷5", "建卡", place=35,
             verb=creation.assign.name, ruleset=RULESET.id, followed_by="(?![a-z])", borrowed=True),

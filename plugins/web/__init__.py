@@ -15,5 +15,7 @@ COMMANDS = [
     Command(("链接", "连接", "网页"), Where.PRIVATE, Who.TABLE, "[关闭]", "得到只属于你的网页；再发一次，旧的随即失效",
             ".链接", "查询", run=commands.give_link, after_end=True, form=commands.link_forms),
     Command(("gm 邀请",), Where.PRIVATE, Who.GM, "玩家 [人数]|旁观|协管|接手 <角色>|取消 [编号]",
-            "网页团里，生成一次性的入座邀请", ".gm 邀请 玩家 7", "座位", run=commands.invite),
+            "网页团里，生成一次性的入座邀请", ".gm 邀请 玩家 7", "座位", run=commands.invite,
+            form=commands.invitation_forms,
+            about={"person": commands.take_over_forms, "invitation": commands.withdrawal_forms}),
 ]  # fmt: skip

@@ -1,9 +1,13 @@
 """`.链接` and `.gm 邀请`."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
 from bot.commands.call import Call, Viewer
+from plugins.gm.people import choice_of_seat, seat_form, take_seat
 from plugins.web import links
-from rules.core import characters
-from rules.core.forms import Form, button
+from rules.core.forms import Form, button, fixed
 from rules.core.text.notices import GM, GROUP, Refusal, say
 from rules.core.text.typed import Cursor, excerpt, whole
 
@@ -53,7 +57,7 @@ def invite(call: Call) -> None:
         raise Refusal("web.not_a_web_game")
     withdrawing = cursor.take(_CLOSING)
     if not withdrawing and cursor.take_word(["接手"]):
-        place: str | None = characters.take_character(game.ruleset, game.state, cursor, ".gm 邀请 接手 林秋")
+        place: str | None = take_seat(call, cursor)
     else:
         place = None if withdrawing else cursor.take(_PLACES)
     number = cursor.number()
@@ -70,3 +74,33 @@ def invite(call: Call) -> None:
     for _ in range(count):
         links.invite(call.db, call.member, place)
     call.reply(say("web.invited", count=count))
+
+
+def _inviting(title: str, *words: str, primary: bool = False, confirm: str = "") -> Form:
+    fields = [fixed(word) for word in words]
+    tone: Literal["", "primary"] = "primary" if primary else ""
+    return Form(title, fields, shape="button", section="setup", lasting=True, tone=tone, confirm=confirm)
+
+
+def invitation_forms(viewer: Viewer) -> Iterator[Form]:
+    game = viewer.game
+    if game.account != links.ACCOUNT:
+        return
+    if game.state.stage == "lobby":
+        yield _inviting("邀请玩家", "玩家", primary=True)
+    yield _inviting("邀请旁观", "旁观")
+    yield _inviting("邀请协管", "协管", confirm="协管和你权限相同，能看到所有秘密。生成邀请？")
+    yield from take_over_forms(viewer)
+
+
+def take_over_forms(viewer: Viewer, person: str | None = None) -> Iterator[Form]:
+    if viewer.game.account == links.ACCOUNT and (whose := choice_of_seat(viewer, person)):
+        note = say("controls.take_over")
+        yield seat_form("换人，或有人丢了链接", [fixed("接手"), whose], "邀请接手", note=note, place=20)
+
+
+def withdrawal_forms(viewer: Viewer, number: str) -> Iterator[Form]:
+    for one in links.invitations(viewer.session.db, viewer.game.id):
+        if str(one.id) == number:
+            # A database may give a withdrawn invitation's number to the next.
+            yield replace(_inviting("作废", "取消", number), acts_on=one.digest)

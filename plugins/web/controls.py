@@ -88,6 +88,10 @@ class Controls:
     def general(self) -> list[ShownForm]:
         return self._offered_by(self.rows, "")
 
+    def of(self, *commands: str) -> list[ShownForm]:
+        """For a tab that repeats the controls of another."""
+        return [one for one in self.general if one.command in commands]
+
     def about(self, subject: str) -> list[ShownForm]:
         return self._offered_by(self.rows, subject)
 

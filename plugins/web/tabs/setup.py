@@ -16,7 +16,11 @@ def _setup(reader: Reader, _: int | None) -> Facts:
     names = characters.seat_names(game.ruleset, game.state)
     return {
         "invitations": [
-            (one.id, _PLACES.get(str(one.place)) or f"接手 {names.get(str(one.place), '')}", one.invitation)
+            (
+                _PLACES.get(str(one.place)) or f"接手 {names.get(str(one.place), '')}",
+                one.invitation,
+                reader.controls.about(f"invitation/{one.id}"),
+            )
             for one in links.invitations(db, game.id)
         ],
         "people": [

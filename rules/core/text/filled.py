@@ -31,3 +31,8 @@ class Filled(str):
 
     def end_of_field(self, position: int) -> int:
         return next((end for end in self.ends if end > position), len(self))
+
+
+def field_of(text: str, label: str) -> str:
+    """Empty for a typed command."""
+    return text.values.get(label, "") if isinstance(text, Filled) else ""

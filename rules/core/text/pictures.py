@@ -40,3 +40,21 @@ def last_taken_out(text: str) -> tuple[str, str]:
     """The same, for the pictures that come after all the words."""
     words = _LAST.sub("", text)
     return words.rstrip(), text[len(words) :]
+
+
+def _by_number(text: str) -> dict[str, str]:
+    return {f"{MARK[:-1]}{number}]": one for number, one in enumerate(dict.fromkeys(REFERENCE.findall(text)), 1)}
+
+
+def numbered(text: str) -> str:
+    """For a text box, which cannot hold the tokens: `[图片1]` and so on."""
+    for mark, one in _by_number(text).items():
+        text = text.replace(one, mark)
+    return text
+
+
+def put_back(edited: str, original: str) -> str:
+    """`edited` began as `numbered(original)`."""
+    for mark, one in _by_number(original).items():
+        edited = edited.replace(mark, one)
+    return edited

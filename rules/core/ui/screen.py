@@ -131,11 +131,14 @@ class Grid:
 class Draft:
     """A report that has not gone out. `body` is the part of `whole` that the verb "rewrite" replaces."""
 
+    audience: str
     to: str
     whole: Text
     body: Text | None
     sent: Sequence[Text] = ()
-    edited: bool = False
+    rewritten: bool = False
+    # How many paragraphs.
+    added: int = 0
 
 
 class Screen(Generic[S, P]):

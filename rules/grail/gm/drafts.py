@@ -1,15 +1,18 @@
 """The reports before they go out: previewing, rewriting and publishing."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
 from rules.core import prompts
+from rules.core.forms import Field, Form
 from rules.core.lifecycle import require_running
 from rules.core.model.state import Input
 from rules.core.ruleset import Turn
 from rules.core.syntax import for_gm
+from rules.core.text import pictures
+from rules.core.text.filled import Filled, field_of
 from rules.core.text.names import called, take_named
 from rules.core.text.notices import GM, GROUP, Fact, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
@@ -23,6 +26,8 @@ from rules.grail.model.state import GrailState, GrailTurn
 
 LONGEST_DRAFT = 4000
 MOST_ADDITIONS = 10
+# The labels of a form's fixed fields: whose report it is, and the words that it showed.
+AUDIENCE, ORIGINAL = "读者", "原文"
 
 
 def _take_audience(turn: GrailTurn, cursor: Cursor, example: str) -> str:
@@ -36,6 +41,17 @@ def _take_audience(turn: GrailTurn, cursor: Cursor, example: str) -> str:
 
 def _audience_name(turn: GrailTurn, audience: str) -> str:
     return "群" if audience == GROUP else turn.state.named(audience).name
+
+
+def report_form(turn: GrailTurn, audience: str, title: str, fields: Sequence[Field], **manner: Any) -> Form:
+    name = _audience_name(turn, audience)
+    return Form(
+        title,
+        [Field(AUDIENCE, "fixed", value=audience), *fields],
+        section="drafts",
+        spell=lambda values: [name, values.get("还原", "")],
+        **manner,
+    )
 
 
 def rehearse(turn: GrailTurn) -> dict[str, Text]:
@@ -99,6 +115,8 @@ _PASSAGE = TypeAdapter(Passage)
 
 
 def _read_passage(turn: GrailTurn, text: str, example: str) -> Passage:
+    if isinstance(text, Filled):
+        return Passage(field_of(text, AUDIENCE), limited(text[text.prose_at :], LONGEST_DRAFT))
     cursor = Cursor(text)
     audience = _take_audience(turn, cursor, example)
     if not cursor.rest():
@@ -114,7 +132,14 @@ def _drafted(turn: GrailTurn, passage: Passage, how: str) -> None:
 
 def _read_rewriting(turn: GrailTurn, text: str) -> Passage:
     passage = _read_passage(turn, text, ".gm 改稿 林秋 今夜的码头只有潮声。")
-    return passage._replace(restoring=passage.words in ("无", "还原"))
+    if not isinstance(text, Filled):
+        return passage._replace(restoring=passage.words in ("无", "还原"))
+    original = field_of(text, ORIGINAL)
+    words = pictures.put_back(passage.words, original)
+    if words and words == original.rstrip():
+        # Saved, it would no longer follow the day.
+        raise Refusal("controls.unchanged")
+    return Passage(passage.audience, words, restoring=not words)
 
 
 @verb(
@@ -155,6 +180,13 @@ def _read_addition(turn: GrailTurn, text: str) -> Passage:
     return _read_passage(turn, text, ".gm 追加 群 教堂的钟今夜敲了十三下。")
 
 
+def _addition_forms(turn: GrailTurn, _: str) -> Iterator[Form]:
+    prose = Field("加在正文后面", "text", note="正文的其余部分照常随结算变化。")
+    for audience in (GROUP, *turn.state.sides) if turn.state.stage == "running" else ():
+        title = f"给 {_audience_name(turn, audience)} 追加一段"
+        yield report_form(turn, audience, title, [prose], button="追加", shape="folded")
+
+
 @verb(
     "append",
     for_gm(
@@ -167,6 +199,7 @@ def _read_addition(turn: GrailTurn, text: str) -> Passage:
         override=True,
     ),
     form=None,
+    about={"reports": _addition_forms},
 )
 @reads(_read_addition, needs=require_running)
 def append(turn: GrailTurn, passage: Passage) -> None:
@@ -177,7 +210,22 @@ def append(turn: GrailTurn, passage: Passage) -> None:
     _drafted(turn, passage, "added")
 
 
-@verb("publish", for_gm("发布", help="发出当天的报告；还没裁定的照建议处理", topic="主持", place=260), form=None)
+def _publish_button(turn: GrailTurn) -> Iterator[Form]:
+    state = turn.state
+    if state.stage != "running" or state.period in ("orders", "wish") or state.paused_at:
+        return
+    undecided = [prompt.key for prompt in cases.ruling_prompts(state)]
+    if undecided or (state.period == "review" and not state.battles):
+        warning = f"还有 {len(undecided)} 项没裁定，会照建议处理。" if undecided else ""
+        title, confirm = f"发布第{state.day}天", f"{warning}发出第{state.day}天的全部报告？"
+        yield Form(title, shape="button", confirm=confirm, section="drafts", acts_on=str(undecided), tone="primary")
+
+
+@verb(
+    "publish",
+    for_gm("发布", help="发出当天的报告；还没裁定的照建议处理", topic="主持", place=260),
+    form=_publish_button,
+)
 def publish(turn: GrailTurn, text: str) -> None:
     """Rulings still open take their proposals, so one command ends a day that waits only for the GM."""
     require_running(turn)

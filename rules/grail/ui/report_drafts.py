@@ -7,6 +7,7 @@ from rules.core.text.notices import GROUP, Text, say
 from rules.core.ui.screen import Draft
 from rules.grail.day import schedule
 from rules.grail.gm.drafts import rehearse
+from rules.grail.model import scenes
 from rules.grail.model.state import GrailTurn
 
 
@@ -22,8 +23,8 @@ def reports(turn: GrailTurn) -> list[Draft]:
     readers: list[tuple[str, str, list[Text]]] = [(GROUP, "群", [])]
     readers += [(side.seat, names[side.seat], side.report[: side.told]) for side in schedule.players(state)]
     return [
-        Draft(name, whole, _body(whole), sent, bool(edit and (edit.added or edit.rewritten is not None)))
+        Draft(audience, name, whole, _body(whole), sent, edit.rewritten is not None, len(edit.added))
         for audience, name, sent in readers
         if (whole := rehearsed.get(audience))
-        for edit in [state.drafts.get(audience)]
+        for edit in [state.drafts.get(audience, scenes.Draft())]
     ]
