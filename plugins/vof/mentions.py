@@ -8,6 +8,9 @@ from bot.store import members
 
 
 def vote(call: Call) -> None:
+    if call.message.form:
+        call.apply("guess")
+        return
     names = call.game.ruleset.players(call.game.state)
     seated = [one for one in members.of_game(call.db, call.game.id) if one.seat in names]
     played_by = {identity.shown(one.user_id): names[one.seat] for one in seated}

@@ -139,13 +139,19 @@ class Reader:
     def open_prompts(self) -> list[Prompt]:
         return self.game.state.prompts_for(self.member.seat)
 
+    def _uncovered(self, prompt: Prompt) -> list[ShownForm]:
+        own = [one.form for one in self.controls.general if one.form.answers == prompt.purpose]
+        covered = {value for form in own for value in form.covers}
+        choices = zip(prompt.choices, self.controls.choices(prompt), strict=True)
+        return [shown for choice, shown in choices if choice.value not in covered]
+
     def questions(self) -> list[Question]:
         """One with no choices and no form of its own is answered by some other control."""
         return [
             Question(
                 prompt.purpose,
                 self.words(prompt.question),
-                self.controls.choices(prompt),
+                self._uncovered(prompt),
                 self.words(prompts.describe(self.turn, prompt).facts["due"]),
                 self.words(prompt.default.label),
                 [one for one in self.controls.general if one.form.answers == prompt.purpose],

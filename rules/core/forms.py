@@ -88,6 +88,8 @@ class Form:
     name: str = ""
     # A button that is the next thing to do, or one that destroys something.
     tone: Literal["", "primary", "danger"] = ""
+    # The values of the choices that it stands in for, in the prompt that it `answers`.
+    covers: Sequence[str] = ()
     # For fields that do not simply follow one another: the words before the prose, from the values by label.
     spell: Callable[[Mapping[str, str]], Sequence[str]] | None = dataclasses.field(default=None, repr=False)
 

@@ -3,7 +3,7 @@
 A `Screen` only looks. Its turn's actor is the viewer, and it returns nothing that the viewer's commands would not tell.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal
@@ -46,6 +46,8 @@ class Panel:
     lines: Sequence[Text | str]
     # A long one is kept short, and rests at its last line.
     manner: Literal["plain", "lead", "long", "folded"] = "plain"
+    # In a scene, for each line: the `name` of the forms that stand beside it.
+    beside: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -172,6 +174,10 @@ class Screen(Generic[S, P]):
         return ()
 
     def scenes(self, turn: Turn[S, P]) -> Sequence[Scene]:
+        return ()
+
+    def recount(self, turn: Turn[S, P], journal: Iterable[Text]) -> Sequence[Panel]:
+        """For the first scene, or the ending. `journal` is the GM's for today, and must be sifted for the viewer."""
         return ()
 
     def ending(self, turn: Turn[S, P]) -> Ending | None:

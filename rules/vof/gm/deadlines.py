@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from rules.core import prompts
+from rules.core.forms import Field, Form, options
 from rules.core.gm.timing import extend as shared_extend
 from rules.core.gm.timing import nudge as shared_nudge
 from rules.core.gm.timing import set_deadline as shared_set_deadline
@@ -96,6 +97,31 @@ def start_from_post(turn: FateTurn, written_at: datetime) -> None:
         flow.publish(turn, _set(turn, flow.deadline_from(turn, turn.now)))
 
 
+def _is_waiting(turn: FateTurn) -> bool:
+    return turn.state.stage == "running" and not turn.state.paused_at
+
+
+def _deadline_forms(turn: FateTurn) -> list[Form]:
+    state = turn.state
+    if not _is_waiting(turn):
+        return []
+    step = f"{state.phase}/{state.battle.round}/{state.battle.asking}/{flow.is_closed(state)}"
+    confirm = "不再等了：还没答、没投、没出招的都按超时处理。现在截止？"
+    forms = [Form("现在截止", shape="button", confirm=confirm, place=70, section="scene", acts_on=step)]
+    if state.deadline:
+        field = Field("截止时间", "moment", value=f"{state.deadline.astimezone(turn.clock.zone):%Y-%m-%dT%H:%M}")
+        saved = turn.clock.stamp(state.deadline)
+        forms.append(
+            Form("改截止时间", [field], "保存", "folded", place=71, section="scene", acts_on=step, saved=saved)
+        )
+    return forms
+
+
+def _extension_form(turn: FateTurn) -> list[Form]:
+    spans = Field("再等多久", "chips", options("30分钟", "1小时", "2小时", "6小时", "12小时", "24小时"))
+    return [Form("延期", [spans], "延期", "folded", place=70, section="scene")] * _is_waiting(turn)
+
+
 nudge = replace(shared_nudge, syntax=for_gm("催", help="私聊提醒正在等的人", topic="主持", place=380, broadcast=True))
 
 
@@ -110,7 +136,7 @@ set_deadline = replace(
         place=390,
         override=True,
     ),
-    form=None,
+    form=_deadline_forms,
 )
 
 
@@ -125,5 +151,5 @@ extend = replace(
         place=400,
         override=True,
     ),
-    form=None,
+    form=_extension_form,
 )

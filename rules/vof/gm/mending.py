@@ -1,6 +1,6 @@
 """What the ST can do for a riddle that is too hard, or broken."""
 
-from rules.core.forms import Form, button, note_form
+from rules.core.forms import Field, Form
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import limited
@@ -17,6 +17,14 @@ LONGEST_HINT = 300
 _EXAMPLE = ".gm 提示 它每天早上都和你见面"
 
 
+def _hint_form(turn: FateTurn) -> list[Form]:
+    left = MOST_HINTS - len(turn.state.posed.hints)
+    field = Field("提示", "text", note=f"所有人都看得到。这道题还能给 {left} 条。")
+    return [Form("给提示", [field], "发出提示", "folded", place=20, section="scene")] * (
+        flow.takes_replies(turn.state) and left > 0
+    )
+
+
 @verb(
     "hint",
     for_gm(
@@ -29,7 +37,7 @@ _EXAMPLE = ".gm 提示 它每天早上都和你见面"
         place=303,
     ),
     rewind="dated",
-    form=lambda turn: [note_form("给提示", "所有人都看得到")] * flow.takes_replies(turn.state),
+    form=_hint_form,
 )
 def give_hint(turn: FateTurn, text: str) -> None:
     posed = require_open(turn)
@@ -50,7 +58,10 @@ def _may_void(state: FateState) -> bool:
 
 
 def _void_button(turn: FateTurn) -> list[Form]:
-    return [button("作废这道题", confirm="作废这道题？谁都不扣 DT。")] * _may_void(turn.state)
+    form = Form(
+        "作废这道题", shape="button", confirm="作废这道题？谁都不扣 DT。", place=80, section="scene", tone="danger"
+    )
+    return [form] * _may_void(turn.state)
 
 
 @verb(

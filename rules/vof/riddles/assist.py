@@ -1,7 +1,7 @@
 """Assist: answering once in another's place."""
 
 from rules.core import prompts
-from rules.core.forms import Form, button
+from rules.core.forms import Form
 from rules.core.model.state import Choice
 from rules.core.syntax import Where, for_player
 from rules.core.text.notices import Refusal, say
@@ -12,7 +12,16 @@ from rules.vof.riddles.in_play import assist_fault, may_assist, require_open
 
 
 def _assist_button(turn: FateTurn) -> list[Form]:
-    return [button("协助")] if flow.takes_replies(turn.state) and may_assist(turn.state, turn.actor) else []
+    state = turn.state
+    if not (flow.takes_replies(state) and turn.actor in state.sheets and may_assist(state, turn.actor)):
+        return []
+    confirm = "协助全场只有一次，只能答一回，答错两人都扣 DT。提出协助？"
+    return [Form("协助", shape="button", confirm=confirm, section="scene", tone="primary")]
+
+
+def _consent_button(turn: FateTurn, title: str, value: str) -> list[Form]:
+    asked = any(prompt.purpose == "assist" for prompt in turn.state.prompts_for(turn.actor))
+    return [Form(title, shape="button", answers="assist", covers=[value])] * asked
 
 
 @verb(
@@ -54,7 +63,7 @@ def _consent(turn: FateTurn, value: str) -> None:
     "agree",
     for_player("同意", where=Where.GROUP, help="接受别人的协助", topic="解谜", place=120, followed_by=r"(协助)?(?!\w)"),
     rewind="dated",
-    form=None,
+    form=lambda turn: _consent_button(turn, "同意", "yes"),
 )
 def agree(turn: FateTurn, text: str) -> None:
     _consent(turn, "yes")
@@ -72,7 +81,7 @@ def agree(turn: FateTurn, text: str) -> None:
         followed_by=r"(协助)?(?!\w)",
     ),
     rewind="dated",
-    form=None,
+    form=lambda turn: _consent_button(turn, "不同意", "no"),
 )
 def decline(turn: FateTurn, text: str) -> None:
     _consent(turn, "no")

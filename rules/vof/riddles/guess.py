@@ -3,15 +3,17 @@
 from collections import Counter
 
 from rules.core import prompts
-from rules.core.forms import Field, Form, options
+from rules.core.forms import Field, Form, Option, fixed
 from rules.core.model.state import Choice, Prompt
 from rules.core.syntax import Where, for_gm, for_player
+from rules.core.text.filled import Filled
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import SWITCH, whole
 from rules.core.verbs import reads, verb
 from rules.vof.model import flow, marks
 from rules.vof.model.naming import Words, only_pc, sheet_at
-from rules.vof.model.state import FateState, FateTurn
+from rules.vof.model.state import FateState, FateTurn, Sheet
+from rules.vof.model.tables import CAMP_NAMES, KIND_NAMES
 
 SKIP = ""
 _SKIP_WORDS = dict.fromkeys(("跳过", "不猜", "弃权"), True)
@@ -65,6 +67,8 @@ def _require_voter(turn: FateTurn) -> None:
 
 def _read_suspect(turn: FateTurn, text: str) -> str:
     state, cursor = turn.state, Words(text)
+    if isinstance(text, Filled):
+        return next((sheet.seat for sheet in state.pcs if sheet.name == text), SKIP)
     if whole(text, _SKIP_WORDS):
         return SKIP
     if not Words(text).take_word([*(sheet.name for sheet in state.pcs), *state.nicknames.values()]):
@@ -72,9 +76,23 @@ def _read_suspect(turn: FateTurn, text: str) -> str:
     return only_pc(state, cursor, f".猜 {state.pcs[0].name} 或 .猜 跳过", speaker=turn.actor).seat
 
 
+def _suspect(sheet: Sheet) -> Option:
+    """With all that a generated clue may speak of."""
+    henchmen = " ".join(f"{one.name}({KIND_NAMES[one.kind]})" for one in sheet.henchmen)
+    note = f"{CAMP_NAMES[sheet.camp]} · 顺序 {sheet.order} · 开场 DT {sheet.starting_dt} · {henchmen}"
+    return Option(sheet.name, sheet.name, note)
+
+
 def _ballot(turn: FateTurn) -> list[Form]:
-    names = [sheet.name for sheet in turn.state.pcs if sheet.seat not in turn.state.wrong_guesses]
-    return [Form("猜目标", [Field("你投给", "chips", options(*names, "跳过"))], "投票")] * turn.state.in_phase("guess")
+    state, cast = turn.state, turn.state.votes.get(turn.actor)
+    if not state.in_phase("guess"):
+        return []
+    suspects = [_suspect(sheet) for sheet in state.pcs if sheet.seat not in state.wrong_guesses]
+    saved = "" if cast is None else state.sheets[cast].name if cast else "跳过"
+    ballot = Field("你投给", "chips", [*suspects, Option("跳过", "跳过", "这次不猜")], saved)
+    stakes = say("vof.page.stakes", needed=majority(state), penalty=state.house.wrong_guess_penalty, edge=edge(state))
+    label, shown = ("改票", f"已投：{saved}") if saved else ("投票", "")
+    return [Form("猜目标", [ballot], label, note=stakes, section="scene", saved=shown)]
 
 
 @verb(
@@ -171,10 +189,21 @@ def _read_penalty(turn: FateTurn, text: str) -> bool:
     return deducts
 
 
+def _penalty_buttons(turn: FateTurn) -> list[Form]:
+    prompt = flow.open_prompt(turn.state, f"penalty/{turn.state.riddle}")
+    if prompt is None:
+        return []
+    answers = [(f"每人扣 {turn.state.house.wrong_guess_penalty} DT", "是", "yes"), ("不扣", "否", "no")]
+    return [
+        Form(title, [fixed(word)], shape="button", answers=prompt.purpose, covers=[value])
+        for title, word, value in answers
+    ]
+
+
 @verb(
     "penalty",
     for_gm("扣时", usage="是|否", help="PC 猜错后，是否扣全员 DT", example=".gm 扣时 否", topic="解谜", place=310),
-    form=None,
+    form=_penalty_buttons,
 )
 @reads(_read_penalty, needs=_penalty_prompt)
 def decide_penalty(turn: FateTurn, deducts: bool) -> None:

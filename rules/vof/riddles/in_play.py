@@ -35,6 +35,10 @@ def answerers(state: FateState) -> list[str]:
     return [*posed.named, posed.assister] if posed.assister else posed.named
 
 
+def has_voice(state: FateState, seat: str) -> bool:
+    return state.posed.mode != "绘本" or seat in answerers(state)
+
+
 def replies_left(state: FateState, sheet: Sheet) -> int:
     if state.house.replies_cost_dt:
         return sheet.dt

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rules.core import prompts
+from rules.core.forms import Field, Form, Option
 from rules.core.model.state import Choice
 from rules.core.syntax import for_gm
 from rules.core.text.notices import GM, Refusal, say
@@ -62,6 +63,30 @@ def _read_pose(turn: FateTurn, text: str) -> Pose:
     return Pose(mode, aim)
 
 
+def _pose_options(state: FateState) -> dict[str, Option]:
+    """By the value of the choice."""
+    found = {}
+    for choice in _poses(state):
+        mode, _, aim = choice.value.partition(" ")
+        named = [sheet.name for sheet in state.pcs if aim in (sheet.seat, sheet.camp)]
+        whom = CAMP_NAMES[CAMP_WORDS[aim]] if mode == "诗篇" else "".join(named)
+        note = "、".join(named) if mode == "诗篇" else ""
+        found[choice.value] = Option(f"{mode} {whom}".strip(), whom or "所有人", note, group=mode)
+    return found
+
+
+def _pose_form(turn: FateTurn) -> list[Form]:
+    state, prompt = turn.state, flow.open_prompt(turn.state, f"pose/{turn.state.riddle}")
+    offered = _pose_options(state)
+    chosen = offered.get(prompt.default.value if prompt else state.next_pose or "")
+    saved = chosen.value if chosen else ""
+    fields = [Field("由谁作答", "chips", list(offered.values()), saved, note="答不出就扣这些人的 DT。")]
+    if prompt:
+        return [Form("出题", fields, "发出这道题", answers=prompt.purpose, covers=list(offered))]
+    ahead = state.stage == "running" and state.phase != "battle" and state.riddle < len(state.script.riddles)
+    return [Form("预定下一题的模式", fields, "预定", "folded", section="scene", saved=saved)] * ahead
+
+
 @verb(
     "pose",
     for_gm(
@@ -73,7 +98,7 @@ def _read_pose(turn: FateTurn, text: str) -> Pose:
         place=290,
     ),
     rewind="dated",
-    form=None,
+    form=_pose_form,
 )
 @reads(_read_pose, needs=flow.require_riddles_left)
 def choose_pose(turn: FateTurn, wanted: Pose) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules.core.forms import Field, Form, button, note_form
+from rules.core.forms import Field, Form
 from rules.core.syntax import Where, for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import limited
@@ -12,7 +12,15 @@ from rules.vof.model.answers import LONGEST_ANSWER, only_marks, plain
 from rules.vof.model.state import Attempt, FateTurn, Grade
 from rules.vof.riddles import verdicts
 from rules.vof.riddles.grading import grade
-from rules.vof.riddles.in_play import answerers, assist_fault, counter, replies_left, require_open, still_trying
+from rules.vof.riddles.in_play import (
+    answerers,
+    assist_fault,
+    counter,
+    has_voice,
+    replies_left,
+    require_open,
+    still_trying,
+)
 
 LONGEST_NOTE = 200
 
@@ -28,7 +36,7 @@ class Verdict(NamedTuple):
 
 def _require_voice(turn: FateTurn) -> None:
     state, posed = turn.state, turn.state.posed
-    if posed.mode == "绘本" and turn.actor not in answerers(state):
+    if not has_voice(state, turn.actor):
         may_assist = not assist_fault(state, state.sheets[turn.actor])
         raise Refusal("vof.riddle.not_named", name=state.names(posed.named)[0], may_assist=may_assist)
 
@@ -61,7 +69,15 @@ def _judge(turn: FateTurn, text: str) -> Verdict:
 
 
 def _answer_form(turn: FateTurn) -> list[Form]:
-    return [Form("回答谜题", [Field("答案，所有人都看得到", "line")], "回答")] * flow.takes_replies(turn.state)
+    state = turn.state
+    if not (flow.takes_replies(state) and has_voice(state, turn.actor)):
+        return []
+    left = replies_left(state, state.sheets[turn.actor])
+    cost = f"每答一次花 1 DT，你还有 {left}" if state.house.replies_cost_dt else f"你还能答 {left} 次"
+    if turn.actor == state.posed.assister:
+        cost = "你只能答这一次"
+    field = Field("答案", "line", note=f"所有人都看得到。{cost}。")
+    return [Form("回答谜题", [field], "回答", section="scene")] * bool(left)
 
 
 @verb(
@@ -104,6 +120,14 @@ def answer(turn: FateTurn, verdict: Verdict) -> None:
         verdicts.ask_about(turn, posed.attempts[-1])
 
 
+def _idea_form(turn: FateTurn) -> list[Form]:
+    state = turn.state
+    note = "所有人都看得到，不算回应。每人只留最新的一条。"
+    field = Field("想法", "text", value=state.posed.notes.get(turn.actor, ""), note=note)
+    form = Form("和大家商量", [field], "记在题目下面", "folded", section="scene")
+    return [form] * (flow.takes_replies(state) and has_voice(state, turn.actor))
+
+
 @verb(
     "discuss",
     for_player(
@@ -117,7 +141,7 @@ def answer(turn: FateTurn, verdict: Verdict) -> None:
         place=100,
     ),
     rewind="dated",
-    form=lambda turn: [note_form("记下想法", "所有人都看得到，不算回应")] * flow.takes_replies(turn.state),
+    form=_idea_form,
 )
 def discuss(turn: FateTurn, text: str) -> None:
     """Free chat scrolls away. This stays with the riddle, for whoever looks in later."""
@@ -131,8 +155,9 @@ def discuss(turn: FateTurn, text: str) -> None:
 
 
 def _give_up_button(turn: FateTurn) -> list[Form]:
-    answering = flow.takes_replies(turn.state) and turn.actor in answerers(turn.state)
-    return [button("放弃", confirm="放弃这道题？")] * answering
+    trying = flow.takes_replies(turn.state) and turn.actor in still_trying(turn.state)
+    confirm = "该作答的人都放弃，这道题就失败并扣 DT。放弃？"
+    return [Form("放弃这道题", shape="button", confirm=confirm, section="scene")] * trying
 
 
 @verb(

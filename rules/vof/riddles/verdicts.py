@@ -3,11 +3,13 @@
 The table hears the same of a reply in doubt as of a wrong one. Otherwise the wait would tell them that it was close.
 """
 
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
 from rules.core import prompts
-from rules.core.forms import Field, Form, Option, options
+from rules.core.forms import Field, Form, Option, Section, fixed
 from rules.core.model.state import Choice, Prompt
 from rules.core.syntax import for_gm
 from rules.core.text.notices import GM, Fact, Refusal, Text, say
@@ -154,9 +156,12 @@ def reviewed(turn: FateTurn) -> bool:
     return False
 
 
+def _may_rule(state: FateState) -> bool:
+    return (state.in_phase("riddle") or state.in_phase("guess")) and state.posed.failure != "void"
+
+
 def _require_riddle(turn: FateTurn) -> None:
-    state = turn.state
-    if not (state.in_phase("riddle") or state.in_phase("guess")) or state.posed.failure == "void":
+    if not _may_rule(turn.state):
         raise Refusal("vof.verdict.no_riddle")
 
 
@@ -188,30 +193,59 @@ def take_back_outcome(turn: FateTurn) -> None:
     flow.stop_clock(state)
 
 
+def _objection(state: FateState, attempt: Attempt, *, right: bool) -> Refusal | None:
+    solver = state.posed.solver
+    if attempt.grade == "exact" and not right:
+        return Refusal("vof.verdict.registered", number=attempt.number)
+    if attempt.right == right and (right or attempt.seen):
+        return Refusal("vof.verdict.already", number=attempt.number, right=right)
+    if right and solver and (solver in answerers(state) or attempt.seat not in answerers(state)):
+        return Refusal("vof.verdict.solved_already")
+    return None
+
+
 def _overrule(turn: FateTurn, meant: Reply, *, right: bool) -> None:
     state, posed = turn.state, turn.state.posed
     alike = [one for one in posed.attempts if (one.seat, one.text) == (meant.seat, meant.text)]
     if not alike or meant.riddle != state.riddle:
         raise _no_such_reply(state)
     attempt = next((one for one in alike if one.number == meant.number), alike[0])
-    if attempt.grade == "exact" and not right:
-        raise Refusal("vof.verdict.registered", number=attempt.number)
-    if attempt.right == right and (right or attempt.seen):
-        raise Refusal("vof.verdict.already", number=attempt.number, right=right)
-    if right and posed.solver and (posed.solver in answerers(state) or attempt.seat not in answerers(state)):
-        raise Refusal("vof.verdict.solved_already")
+    if objection := _objection(state, attempt, right=right):
+        raise objection
     turn.reply(say("vof.verdict.receipt", number=attempt.number, right=right))
     if state.phase == "guess" and bool(attempt.right) != right:
         take_back_outcome(turn)
     _rule(turn, attempt, right=right)
 
 
-def _form(turn: FateTurn, title: str, *, right: bool) -> list[Form]:
+def in_question(state: FateState, attempt: Attempt) -> bool:
+    """One of the ST's open questions is about it."""
+    listed = flow.open_prompt(state, REVIEW) is not None and attempt.number in state.posed.listed
+    return listed or _is_asked(state, attempt)
+
+
+def case_name(attempt: Attempt) -> str:
+    return f"reply/{attempt.number}"
+
+
+def _buttons(turn: FateTurn, title: str, *, right: bool) -> Iterator[Form]:
     state = turn.state
-    open_to = [one for one in state.posed.attempts if one.right != right and one.grade != "exact"]
-    replies = [Option(str(one.number), f"{state.sheets[one.seat].name}：{excerpt(one.text)}") for one in open_to]
-    in_time = state.in_phase("riddle") or state.in_phase("guess")
-    return [Form(title, [Field("哪条回答", "chips", replies)], title, "folded")] if replies and in_time else []
+    confirm = "改判后这道题重新结算，已投的票作废。继续？" if state.phase == "guess" else ""
+    for attempt in state.posed.attempts if _may_rule(state) else ():
+        asked = _is_asked(state, attempt)
+        overrules = attempt.right != right and not in_question(state, attempt)
+        if (asked or overrules) and not _objection(state, attempt, right=right):
+            yield Form(
+                f"{title} #{attempt.number}",
+                [fixed(str(attempt.number))],
+                shape="button",
+                confirm=confirm,
+                answers=_purpose(attempt) if asked else "",
+                covers=["yes" if right else "no"],
+                section="scene",
+                name=case_name(attempt),
+                acts_on=f"{state.phase}/{attempt.seat}/{attempt.text}",
+            )
 
 
 @verb(
@@ -225,7 +259,7 @@ def _form(turn: FateTurn, title: str, *, right: bool) -> list[Form]:
         place=300,
         override=True,
     ),
-    form=lambda turn: _form(turn, "判对", right=True),
+    form=lambda turn: _buttons(turn, "判对", right=True),
 )
 @reads(_read_reply, needs=_require_riddle)
 def accept(turn: FateTurn, meant: Reply) -> None:
@@ -243,7 +277,7 @@ def accept(turn: FateTurn, meant: Reply) -> None:
         place=301,
         override=True,
     ),
-    form=lambda turn: _form(turn, "判错", right=False),
+    form=lambda turn: _buttons(turn, "判错", right=False),
 )
 @reads(_read_reply, needs=_require_riddle)
 def overturn(turn: FateTurn, meant: Reply) -> None:
@@ -257,6 +291,15 @@ def _read_manner(turn: FateTurn, text: str) -> bool | None:
     return by_hand
 
 
+def _manner_form(turn: FateTurn) -> list[Form]:
+    state = turn.state
+    manners = [Option("自动", "自动", "拿不准的才来问你"), Option("手动", "手动", "一字不差的除外，每条都问你")]
+    saved = manners[state.judges_by_hand].value
+    section: Section = "setup" if state.stage == "lobby" else "scene"
+    form = Form("判题方式", [Field("谁来判", "chips", manners, saved)], "保存", "folded", place=65, lasting=True)
+    return [replace(form, section=section, saved=saved)] * (state.phase != "battle")
+
+
 @verb(
     "judging",
     for_gm(
@@ -268,7 +311,7 @@ def _read_manner(turn: FateTurn, text: str) -> bool | None:
         place=302,
         override=True,
     ),
-    form=lambda turn: [Form("判题", [Field("谁来判", "chips", options("自动", "手动"))], shape="folded")],
+    form=_manner_form,
 )
 @reads(_read_manner, needs=flow.require_riddles_left)
 def set_manner(turn: FateTurn, by_hand: bool | None) -> None:

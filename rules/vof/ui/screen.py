@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
-from rules.core.ui.screen import Figure, Gauge, Screen, Status
+from rules.core.text.notices import GM, GROUP, say
+from rules.core.ui.screen import Ending, Figure, Gauge, Panel, Scene, Screen, Status
 from rules.core.ui.workbook import Workbook
+from rules.vof.model import flow
 from rules.vof.model.pack import Scenario
 from rules.vof.model.state import FateState, FateTurn, Side
 from rules.vof.model.tables import CAMP_NAMES, KIND_NAMES
 from rules.vof.riddles import in_play
+from rules.vof.setup import draft
+from rules.vof.ui import riddle_scene, views
 from rules.vof.ui.workbook import WORKBOOK
 
 _PHASES = {"pose": "等 ST 出题", "riddle": "解谜中", "guess": "猜目标", "penalty": "等 ST 决定", "battle": "里世界"}
@@ -30,6 +34,19 @@ class FateScreen(Screen[FateState, Scenario]):
         state = turn.state
         heading = f"第{state.battle.round}回合" if state.phase == "battle" else f"第{state.riddle}题"
         return Status(heading, _PHASES[state.phase], state.deadline)
+
+    def scenes(self, turn: FateTurn) -> Sequence[Scene]:
+        return [] if turn.state.phase == "battle" else [riddle_scene.scene(turn)]
+
+    def ending(self, turn: FateTurn) -> Ending:
+        state = turn.state
+        pcs_won = state.ending in flow.PC_ENDINGS
+        won = None if state.ending is None or turn.actor == GROUP else pcs_won == (turn.actor != GM)
+        panels = [
+            Panel("", [views.verdict(turn)], "lead"),
+            Panel("谜题和答案", draft.riddle_lines(state.script.riddles), "folded"),
+        ]
+        return Ending(say("vof.page.result", decided=state.ending is not None, pcs_won=pcs_won, won=won), panels)
 
     def race(self, turn: FateTurn) -> str:
         state = turn.state

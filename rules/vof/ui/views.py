@@ -203,5 +203,5 @@ ask_gm = replace(
     syntax=for_player(
         "问", usage="<内容>", help="私下问 ST 一个问题", example=".问 能力可以对同伴用吗？", topic="查询", place=60
     ),
-    form=lambda turn: [note_form("问 ST", place=99)],
+    form=lambda turn: [note_form("问 ST", "只有 ST 看得到", place=99)],
 )
