@@ -19,7 +19,7 @@ class Option:
     # As it would be typed.
     value: str
     label: str
-    note: str = ""
+    note: str | Text = ""
     group: str = ""
     # It is offered only while one of these values is chosen elsewhere in the form.
     only_with: Sequence[str] = ()
@@ -73,6 +73,8 @@ class Form:
     confirm: str = ""
     # The purpose of the prompt that it answers.
     answers: str = ""
+    # A tap puts one in a slot. One in a group can fill several, one with no value cannot be played, and a value
+    # that ends in a colon goes before the card that is tapped next.
     cards: Sequence[Option] = ()
     # Among the forms of its shape, from 0 to 100.
     place: int = 50

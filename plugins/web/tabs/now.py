@@ -31,4 +31,4 @@ def gather(reader: Reader, _: int | None = None) -> Facts:
     }
 
 
-TAB = Tab("act", "现在", gather, ["now", "scene"], shows=["待办", "线索"])
+TAB = Tab("act", "现在", gather, ["now", "scene"], shows=["待办", "线索", "战报"])

@@ -69,6 +69,8 @@ class Scene:
     # What the viewer has chosen, and that it now waits for others.
     chosen: Text | None = None
     waiting: Text | None = None
+    # Stands for the words of its prompts, where it shows their facts as they are now.
+    asking: str = ""
 
 
 @dataclass(frozen=True)

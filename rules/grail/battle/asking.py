@@ -30,6 +30,12 @@ def own_units(state: GrailState, team: Team) -> list[Unit]:
     return [unit for unit in units if not (unit.master == team.side and seals.is_called_away(team))]
 
 
+def declared(state: GrailState, battle: Battle, team: Team) -> Plan | None:
+    """For the 回合 that has yet to be played."""
+    answer = state.answers.get(purpose(battle, team.side))
+    return None if answer is None else Plan.model_validate_json(answer)
+
+
 def _spell_play(state: GrailState, seat: str, play: Play) -> str:
     if not play.target:
         return show_play(play)
@@ -50,6 +56,14 @@ def spell_out(state: GrailState, units: Sequence[Unit], plan: Plan) -> str:
 def standing_plan(turn: GrailTurn, battle: Battle, team: Team) -> Plan:
     plays = {unit.id: standing_plays(turn, battle, unit) for unit in own_units(turn.state, team)}
     return Plan(plays=plays, standing=list(plays))
+
+
+def describe_plan(turn: GrailTurn, battle: Battle, team: Team, plan: Plan, key: str, round_: int) -> Text:
+    """With standing orders for whomever it leaves out."""
+    state, usual = turn.state, standing_plan(turn, battle, team)
+    plays = spell_out(state, own_units(state, team), Plan(plays=usual.plays | plan.plays))
+    target = label(state, team.side, state.units[plan.target]) if plan.target else ""
+    return say(key, round=round_, plays=plays, target=target, tactic=plan.tactic)
 
 
 def _hand_line(turn: GrailTurn, battle: Battle, unit: Unit) -> Text:
@@ -106,12 +120,12 @@ def _choices(turn: GrailTurn, battle: Battle, team: Team, usual: Plan) -> list[C
     return choices if _has_anyone_to_call(state, team) else choices[:2]
 
 
-def _is_elsewhere_too(state: GrailState, team: Team) -> bool:
+def is_elsewhere_too(state: GrailState, team: Team) -> bool:
     """A side that is in two battles has to say which one it means."""
     return any(one.side == team.side and one is not team for other in state.battles for one in other.teams)
 
 
-def _could_recall(state: GrailState, team: Team) -> bool:
+def could_recall(state: GrailState, team: Team) -> bool:
     master, servant, units = state.units[team.side], state.servant_of(team.side), own_units(state, team)
     return bool(master in units and master.seals and servant and servant not in units)
 
@@ -123,7 +137,7 @@ def example_for(turn: GrailTurn, battle: Battle, team: Team) -> str:
     aim = f" 目标 {label(state, team.side, target) if known.tag else known.number}" if target and known else ""
     units = own_units(state, team)
     plays = spell_out(state, units, standing_plan(turn, battle, team))
-    who = f"{champion(units).name} " if _is_elsewhere_too(state, team) else ""
+    who = f"{champion(units).name} " if is_elsewhere_too(state, team) else ""
     return f".出招 {who}{plays}{aim}"
 
 
@@ -148,9 +162,9 @@ def ask(turn: GrailTurn, battle: Battle, team: Team) -> None:
         round=battle.round,
         state=narrator.state_of(turn, battle, team, in_full=opening),
         hands=[_hand_line(turn, battle, unit) for unit in units if battle.round == 1 or unit is champion(units)],
-        example=example_for(turn, battle, team) if novice or not single or _is_elsewhere_too(state, team) else "",
+        example=example_for(turn, battle, team) if novice or not single or is_elsewhere_too(state, team) else "",
         hints=_hints(turn, team) if novice else None,
-        recall=opening and _could_recall(state, team),
+        recall=opening and could_recall(state, team),
         single=single,
     )
     choices = _choices(turn, battle, team, standing_plan(turn, battle, team))

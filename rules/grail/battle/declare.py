@@ -10,7 +10,7 @@ from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor
 from rules.core.verbs import reads, verb
 from rules.grail.battle import field
-from rules.grail.battle.asking import example_for, own_units, purpose, spell_out, standing_plan
+from rules.grail.battle.asking import describe_plan, example_for, own_units, purpose
 from rules.grail.battle.hand import DEFEND, PHANTASM, RECOVERED, WAIT, Hand, own_play, show_play
 from rules.grail.battle.picker import pickers
 from rules.grail.battle.targets import must_aim
@@ -247,14 +247,7 @@ def declare(turn: GrailTurn, declaration: Declaration) -> None:
         prompts.answer(turn, prompt, plan.model_dump_json())
     else:
         state.answers[asked] = plan.model_dump_json()
-    units, usual = own_units(state, team), standing_plan(turn, battle, team)
-
-    def receipt(key: str, round_: int, one: Plan) -> Text:
-        plays = spell_out(state, units, Plan(plays=usual.plays | one.plays))
-        target = label(state, team.side, state.units[one.target]) if one.target else ""
-        return say(key, round=round_, plays=plays, target=target, tactic=one.tactic)
-
-    first = receipt("grail.declare.recorded", battle.round, plan)
-    rest = [receipt("grail.later_rounds.recorded", *pair) for pair in team.ahead.items()]
+    first = describe_plan(turn, battle, team, plan, "grail.declare.recorded", battle.round)
+    rest = [describe_plan(turn, battle, team, one, "grail.later_rounds.recorded", at) for at, one in team.ahead.items()]
     rest += [say("grail.later_rounds.dropped", rounds=dropped)] * bool(dropped)
     turn.reply(say("core.lines", lines=[first, *rest]) if rest else first)

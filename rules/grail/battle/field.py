@@ -24,6 +24,12 @@ def most_rounds(turn: GrailTurn) -> int:
     return min(numbers.early_rounds, numbers.most_rounds) if early else numbers.most_rounds
 
 
+def known_battles(state: GrailState, seat: str) -> list[tuple[Battle, Team]]:
+    """Those that a side knows it is in. An ambush's victim knows nothing until it has been played."""
+    teams = [(battle, team) for battle in state.battles for team in battle.teams if team.side == seat]
+    return [(battle, team) for battle, team in teams if battle.round or team.ambushing]
+
+
 def fighters(state: GrailState, battle: Battle) -> list[Unit]:
     return [unit for team in battle.teams for unit in state.living(team.units)]
 

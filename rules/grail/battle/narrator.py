@@ -17,7 +17,7 @@ from rules.grail.model.units import Side, Unit
 
 # Of each phrase in the templates.
 _VARIANTS = 6
-_STATE = "grail.told.state"
+STATE = "grail.told.state"
 # Messages that are worded as a clause of a sentence. Any other has a line of its own.
 _CLAUSES = {
     *(f"grail.battle.{key}" for key in ("braces", "plays", "wasted", "waits", "takes_hit", "guards")),
@@ -198,17 +198,17 @@ def state_of(turn: GrailTurn, battle: Battle, team: Team, *, in_full: bool = Fal
         if matters(unit)
     ]
     friends = [unit for unit in field.fighters(state, battle) if unit.side in team.friends]
-    return say(_STATE, own=own, enemies=looks(field.enemies(state, battle, team)), friends=looks(friends))
+    return say(STATE, own=own, enemies=looks(field.enemies(state, battle, team)), friends=looks(friends))
 
 
 def drop_state(side: Side) -> None:
     """The question that is about to follow has it."""
     for place in reversed(range(side.told, len(side.report))):
         key = side.report[place].key
-        if key == _STATE:
+        if key == STATE:
             del side.report[place]
         # A state from before this battle began is another's, and stays.
-        if key in (_STATE, "grail.battle.begins"):
+        if key in (STATE, "grail.battle.begins"):
             return
 
 

@@ -1,8 +1,9 @@
 """The four uses of a command seal. Each is instant, and takes no action."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from rules.core.forms import Field, Form, options
+from rules.core.forms import Field, Form, Option
 from rules.core.syntax import for_player
 from rules.core.text.notices import GM, Refusal, Unsure, say
 from rules.core.text.typed import Cursor, excerpt, limited
@@ -19,6 +20,12 @@ from rules.grail.model.units import Unit
 
 RECALL, BOOST, REFILL, COMPEL = USES = ("召回", "强化", "回魔", "强制")
 _WORDS = {use: use for use in USES} | {"召唤": RECALL, "补魔": REFILL, "命令": COMPEL}
+_DOES = {
+    RECALL: "把从者叫到你身边",
+    BOOST: "从者变强，持续一场战斗",
+    REFILL: "补满从者的魔力",
+    COMPEL: "逼从者做一件事，由 GM 裁定",
+}
 
 
 def _together(state: GrailState, master: Unit, servant: Unit) -> bool:
@@ -135,9 +142,16 @@ def _read_use(turn: GrailTurn, text: str) -> SealUse:
 
 
 def _form(turn: GrailTurn) -> list[Form]:
-    fields = [Field("用途", "chips", options(*USES)), Field("命令", "line", only_with=[COMPEL])]
-    confirm = "用掉一划令咒？立即生效，不能收回。"
-    return [Form("令咒", fields, "使用令咒", "folded", confirm=confirm, place=20)] * is_playing(turn)
+    """Only the uses that would do something now."""
+    state = turn.state
+    if not is_playing(turn) or not (servant := state.servant_of(turn.actor)) or not state.units[turn.actor].seals:
+        return []
+    master, battles = state.units[turn.actor], field.known_battles(state, turn.actor)
+    uses = [Option(use, use, _DOES[use]) for use in USES if not _objection(turn, master, servant, use, "…")]
+    fields = [Field("用途", "chips", uses), Field("命令", "text", hint="要从者做的事", only_with=[COMPEL])]
+    form = Form("令咒", fields, "使用令咒", "folded", confirm="用掉一划令咒？立即生效，不能收回。", place=20)
+    acts_on = f"{master.seals}/{servant.id}/{[battle.scene for battle, _ in battles]}"
+    return [replace(form, section="scene" if battles else "now", saved=f"还剩 {master.seals} 划", acts_on=acts_on)]
 
 
 @verb(

@@ -132,7 +132,7 @@ def _epilogue(turn: GrailTurn, side: Side) -> Text:
     )
 
 
-def _outcome(turn: GrailTurn) -> list[Text]:
+def outcome(turn: GrailTurn) -> list[Text]:
     state = turn.state
     if not state.winner:
         return [say("grail.reveal.draw", none_left=state.ended_by_rules)]
@@ -146,7 +146,7 @@ def _outcome(turn: GrailTurn) -> list[Text]:
     return [*lines, *filter(None, [_last_words(turn, state.winner)])]
 
 
-def _unmasked(turn: GrailTurn, side: Side) -> Text:
+def unmasked(turn: GrailTurn, side: Side) -> Text:
     state = turn.state
     return say(
         "grail.reveal.side",
@@ -160,9 +160,17 @@ def _unmasked(turn: GrailTurn, side: Side) -> Text:
     )
 
 
+def turning_points(state: GrailState) -> list[Text]:
+    points = sorted(state.course.turning_points, key=lambda point: point.day)
+    days: list[Fact] = [
+        [day, [one.text for one in points if one.day == day]] for day in dict.fromkeys(one.day for one in points)
+    ]
+    return [say("grail.reveal.turning_points", days=days)] * bool(days)
+
+
 def reveal(turn: GrailTurn) -> Sequence[Text]:
     """Every seat also gets a last word of its own."""
-    state, outcome = turn.state, _outcome(turn)
+    state, result = turn.state, outcome(turn)
     epilogues = {seat: _epilogue(turn, side) for seat, side in state.sides.items()}
     for side in schedule.in_sending_order(state, state.sides.values()):
         seat = side.seat
@@ -175,10 +183,6 @@ def reveal(turn: GrailTurn) -> Sequence[Text]:
             met=victory.goal_met(turn, side) if side.goal else None,
         )
         turn.tell(seat, closing)
-    turn.log(say(tale.ENDING, lines=[*outcome, *epilogues.values()]))
-    points = sorted(state.course.turning_points, key=lambda point: point.day)
-    days: list[Fact] = [
-        [day, [one.text for one in points if one.day == day]] for day in dict.fromkeys(one.day for one in points)
-    ]
-    story = [say("grail.reveal.turning_points", days=days)] * bool(days)
-    return [*outcome, *story, say("grail.reveal.cast", sides=[_unmasked(turn, side) for side in state.sides.values()])]
+    turn.log(say(tale.ENDING, lines=[*result, *epilogues.values()]))
+    cast = say("grail.reveal.cast", sides=[unmasked(turn, side) for side in state.sides.values()])
+    return [*result, *turning_points(state), cast]

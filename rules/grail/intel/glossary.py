@@ -5,9 +5,10 @@ from functools import partial
 
 from rules.core.text.notices import GM, Fact, Text, say
 from rules.core.text.terms import Term
-from rules.grail.content.abilities import BASIC_CARDS, Ability, Card, Status
+from rules.grail.content.abilities import BASIC_CARDS, Ability, Status
 from rules.grail.content.pack import GrailPack
 from rules.grail.content.places import Happening, Interaction, Outcome, Place
+from rules.grail.effects.cards import card_of
 from rules.grail.effects.modifiers import key_of
 from rules.grail.intel.trigger_words import describe_tags, describe_triggers
 from rules.grail.model.state import GrailTurn
@@ -78,7 +79,8 @@ def _learnt(turn: GrailTurn) -> dict[str, str]:
     return learnt
 
 
-def _card(ability: Ability, card: Card, *, own: bool) -> Text:
+def describe_card(ability: Ability, *, own: bool) -> Text:
+    card = card_of(ability)
     numbers = card.model_dump()
     numbers.update(ruling=card.ruling if own else "", ruled=bool(card.ruling))
     return say("glossary.grail.card", mana=ability.mana, consumable=ability.consumable, **numbers)
@@ -106,7 +108,7 @@ def _effect(turn: GrailTurn, key: str, ability: Ability, *, own: bool, secret: C
         "glossary.grail.effect",
         modifiers=modifiers,
         triggers=describe_triggers(ability, secret),
-        card=_card(ability, ability.card, own=own) if ability.card else None,
+        card=describe_card(ability, own=own) if ability.card else None,
         lasts=[printed.rounds, printed.days] if isinstance(printed, Status) and timed else None,
     )
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from rules.core.text.notices import GM, Text
-from rules.core.ui.screen import Draft, Figure, Grid, Screen, Spot, Status
+from rules.core.ui.screen import Draft, Ending, Figure, Grid, Panel, Scene, Screen, Spot, Status
 from rules.core.ui.workbook import Workbook
 from rules.grail.battle import accounts
 from rules.grail.content.pack import GrailPack
-from rules.grail.day import schedule
+from rules.grail.day import ending, schedule
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.ui import report_drafts, sights
+from rules.grail.ui import battles, report_drafts, sights
 from rules.grail.ui.workbook import workbook
 
 
@@ -41,6 +41,17 @@ class GrailScreen(Screen[GrailState, GrailPack]):
         # `.待办` too tells the untold part only to someone who is being asked.
         side = turn.state.sides.get(turn.actor)
         return side.report if side and turn.state.is_awaited(side.seat) else ()
+
+    def scenes(self, turn: GrailTurn) -> Sequence[Scene]:
+        return battles.scenes(turn)
+
+    def ending(self, turn: GrailTurn) -> Ending:
+        headline, *rest = ending.outcome(turn)
+        sides = sorted(
+            turn.state.sides.values(), key=lambda side: (side.seat != turn.state.winner, side.seat != turn.actor)
+        )
+        cast = Panel("谁是谁", [ending.unmasked(turn, side) for side in sides])
+        return Ending(headline, [Panel("", rest, "lead"), cast, Panel("", ending.turning_points(turn.state))])
 
     def appendices(self, turn: GrailTurn) -> Sequence[Text]:
         return list(filter(None, [accounts.describe(turn, in_full=True)]))

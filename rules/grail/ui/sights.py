@@ -48,19 +48,18 @@ def _life(turn: GrailTurn, unit: Unit, label: str) -> Gauge:
     return Gauge(label, unit.life if unit.alive else 0, modifiers.max_life(turn, unit))
 
 
+def own_figure(turn: GrailTurn, unit: Unit) -> Figure:
+    return Figure(
+        unit.name,
+        " ".join([unit.servant_class or unit.identity, *(one.name for one in unit.conditions)]),
+        [_life(turn, unit, "生命"), Gauge("魔力", unit.mana, modifiers.max_mana(turn, unit), "reserve")],
+        "已退场" if not unit.alive else f"令咒 {unit.seals}" if unit.kind == "master" else "",
+        "plain" if unit.alive else "gone",
+    )
+
+
 def own_figures(turn: GrailTurn) -> list[Figure]:
-    if turn.state.stage == "lobby":
-        return []
-    return [
-        Figure(
-            unit.name,
-            " ".join([unit.servant_class or unit.identity, *(one.name for one in unit.conditions)]),
-            [_life(turn, unit, "生命"), Gauge("魔力", unit.mana, modifiers.max_mana(turn, unit), "reserve")],
-            "已退场" if not unit.alive else f"令咒 {unit.seals}" if unit.kind == "master" else "",
-            "plain" if unit.alive else "gone",
-        )
-        for unit in _units_of(turn, turn.actor)
-    ]
+    return [] if turn.state.stage == "lobby" else [own_figure(turn, unit) for unit in _units_of(turn, turn.actor)]
 
 
 def _side_figure(turn: GrailTurn, side: Side) -> Figure:
