@@ -1,6 +1,7 @@
 """All that a member, or the group, has been told."""
 
 from plugins.web.reader import Reader
+from plugins.web.tabs import now
 from plugins.web.tabs.tab import Facts, Tab
 
 LETTERS_A_PAGE = 30
@@ -17,7 +18,9 @@ def _mail(reader: Reader, pages: int | None) -> Facts:
 
 
 def _group(reader: Reader, pages: int | None) -> Facts:
-    return _entries(reader, pages, public=True) | {"progress": reader.look_up("progress")}
+    # For a spectator this is the first screen.
+    ending = None if reader.member.plays or reader.is_gm else now.in_play(reader)["ending"]
+    return _entries(reader, pages, public=True) | {"progress": reader.look_up("progress"), "ending": ending}
 
 
 PRIVATE = Tab("mail", "信箱", _mail, shows=["收件箱"])

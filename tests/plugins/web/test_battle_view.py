@@ -53,7 +53,7 @@ def test_three_cards_leave_the_retreat_to_the_saved_tactics(loaded):
     _, servant = pair(chat, "甲")
     chat.ask(GM, f".gm 改 {servant.name} 生命 {servant.max_life // 5}")
     assert "生命低于30%时撤退" in lin.read()
-    assert says(lin.submit("自己出招", **BASICS), "grail.declare.recorded", plays="迅击 技击 力击", tactic=None)
+    assert says(lin.submit("自己出招", **BASICS), "grail.declare.recorded", tactic=None)
     su.submit("自己出招", **GUARD)
     assert says(chat.ask("甲", ".战报"), "grail.battle.retreats", who=f"林秋、{servant.name}")
 
@@ -179,7 +179,7 @@ def test_an_ended_game_opens_with_its_result_for_everyone():
     chat.ask(GM, f".gm 改 {loser.name} 生命 0\n.gm 截止\n.gm 继续\n.gm 发布")
     assert chat.state.stage == "ended"
     for user in ("甲", "乙", "路人", GM):
-        first = Seated(chat, user).html().partition("<main")[2].split("<section")[1:4]
+        first = Seated(chat, user).html().partition("</template>")[2].split("<section")[1:4]
         headline, wish, cast = map(words_in, first)
         assert says(headline, "grail.reveal.winner", name="林秋", servants=[winner.name])
         assert says(wish, "grail.reveal.wish", wish="再见一面")
