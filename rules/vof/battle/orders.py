@@ -3,12 +3,11 @@
 from typing import Literal, NamedTuple
 
 from rules.core import prompts
-from rules.core.forms import Field, Form, Option
 from rules.core.syntax import Where, for_gm, for_player
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import whole
 from rules.core.verbs import reads, verb
-from rules.vof.battle import asking, moves
+from rules.vof.battle import asking, move_forms, moves
 from rules.vof.battle.action_words import (
     NONE,
     example_attack,
@@ -86,18 +85,6 @@ def _read_use(turn: FateTurn, text: str) -> Action:
     return action
 
 
-def _attack_form(turn: FateTurn) -> list[Form]:
-    state, purpose = turn.state, asking.move_purpose(turn.state, turn.actor)
-    if not any(prompt.purpose == purpose for prompt in state.prompts_for(turn.actor)):
-        return []
-    arena, side = moves.view(state), state.side(turn.actor)
-    attacks = [
-        Option(f"{own.name} {enemy.name} {target.name}", f"{enemy.name}的{target.name}", group=own.name)
-        for own, enemy, target in arena.attacks(side, arena.ready(side))
-    ]
-    return [Form("自己选攻击", [Field("攻击", "chips", attacks)], "攻击", "folded", answers=purpose)] if attacks else []
-
-
 @verb(
     "attack",
     for_player(
@@ -110,7 +97,7 @@ def _attack_form(turn: FateTurn) -> list[Form]:
         place=160,
     ),
     rewind="dated",
-    form=_attack_form,
+    form=move_forms.attack_form,
 )
 @reads(_read_attack, needs=_require_turn)
 def attack(turn: FateTurn, action: Action) -> None:
@@ -127,7 +114,7 @@ st_attack = verb(
         topic="里世界",
         place=320,
     ),
-    form=_attack_form,
+    form=move_forms.attack_form,
 )(attack.handler)
 
 
@@ -143,7 +130,7 @@ st_attack = verb(
         place=170,
     ),
     rewind="dated",
-    form=None,
+    form=move_forms.ability_forms,
 )
 @reads(_read_use, needs=_require_turn)
 def use_ability(turn: FateTurn, action: Action) -> None:
@@ -160,7 +147,7 @@ st_ability = verb(
         topic="里世界",
         place=330,
     ),
-    form=None,
+    form=move_forms.ability_forms,
 )(use_ability.handler)
 
 
@@ -168,7 +155,7 @@ st_ability = verb(
     "stand_by",
     for_player("待机", where=Where.ANYWHERE, help="围攻时放弃这次行动", topic="里世界", place=180),
     rewind="dated",
-    form=None,
+    form=move_forms.stand_by_button,
 )
 def stand_by(turn: FateTurn, text: str) -> None:
     _require_turn(turn)
@@ -180,7 +167,7 @@ def stand_by(turn: FateTurn, text: str) -> None:
 st_stand_by = verb(
     "st_stand_by",
     for_gm("待机", help="放弃本回合剩下的行动", topic="里世界", place=340),
-    form=None,
+    form=move_forms.stand_by_button,
 )(stand_by.handler)
 
 
@@ -216,7 +203,7 @@ def _read_direction(turn: FateTurn, text: str) -> Direction | Literal["nobody", 
         topic="里世界",
         place=370,
     ),
-    form=None,
+    form=move_forms.direction_forms,
 )
 @reads(_read_direction, needs=_require_directing)
 def direct(turn: FateTurn, direction: Direction | Literal["nobody", "always"]) -> None:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Literal, get_args
 
-from rules.core.forms import Field, Form, options
+from rules.core.forms import Field, Form, Option, fixed
 from rules.core.syntax import for_gm, for_player
+from rules.core.text.filled import Filled
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import excerpt, limited, whole
 from rules.core.verbs import reads, verb
-from rules.vof.battle import moves, tactics
+from rules.vof.battle import move_forms, moves, tactics
 from rules.vof.battle.action_words import (
     NONE,
     abilities_by_name,
@@ -25,6 +27,7 @@ from rules.vof.model.state import Action, FateState, FateTurn, Side, Style, Tact
 
 LONGEST_QUEUE = 20
 _STYLES: Mapping[str, Style] = {style: style for style in get_args(Style)}
+_AIMS = {"强攻": "打预计伤害最高的", "集火": "打 HP 最低的", "压制": "打 HP 最高的", "留手": "打预计伤害最低的"}
 
 
 def describe_queue(state: FateState, side: Side) -> Text:
@@ -33,7 +36,7 @@ def describe_queue(state: FateState, side: Side) -> Text:
 
 def _take_actions(state: FateState, side: Side, text: str) -> Iterator[Action]:
     """Only an action of no fixed length, such as a free-text ability, needs the semicolon after it."""
-    for cursor in map(Words, re.split(r"[;；。\n]", text)):
+    for cursor in map(Words, [text] if isinstance(text, Filled) else re.split(r"[;；。\n]", text)):
         # The receipt numbers its lines, and is copied to make a new queue.
         cursor.match(r"[0-9]{1,2}\.")
         while not cursor.done:
@@ -64,6 +67,18 @@ def _read_queue(turn: FateTurn, text: str) -> list[Action] | Literal["clear"] | 
     return _queueable(state, side, _take_actions(state, side, limited(text))) or None
 
 
+def _queue_forms(turn: FateTurn) -> Iterator[Form]:
+    if (side := move_forms.fighter(turn)) is None:
+        return
+    adding = move_forms.queue_form(turn.state, side) if len(side.queue) < LONGEST_QUEUE else None
+    shown = describe_queue(turn.state, side)
+    if adding:
+        yield replace(adding, note=shown, place=20)
+    if side.queue:
+        clearing = Form("清空排队", [fixed("清空")], "清空", note=shown, place=21, section="plans")
+        yield replace(clearing, shape="button") if adding else clearing
+
+
 @verb(
     "queue",
     for_player(
@@ -76,7 +91,7 @@ def _read_queue(turn: FateTurn, text: str) -> list[Action] | Literal["clear"] | 
     ),
     rewind="dated",
     guarded=True,
-    form=None,
+    form=_queue_forms,
 )
 @reads(_read_queue, needs=require_fighting)
 def queue(turn: FateTurn, actions: list[Action] | Literal["clear"] | None) -> None:
@@ -99,7 +114,7 @@ st_queue = verb(
         place=350,
     ),
     rewind="dated",
-    form=None,
+    form=_queue_forms,
 )(queue.handler)
 
 
@@ -145,8 +160,29 @@ def _read_tactic(turn: FateTurn, text: str) -> Tactic | Literal["off"] | None:
 
 
 def _tactic_form(turn: FateTurn) -> list[Form]:
-    styles = Field("轮到你时自动行动", "chips", options(*_STYLES, "关"))
-    return [Form("战术", [styles], "保存战术", "folded", place=60)] if turn.state.stage == "running" else []
+    state = turn.state
+    side = state.st if turn.actor == GM else state.sheets.get(turn.actor)
+    if side is None or state.stage != "running":
+        return []
+    tactic, styles = side.tactic or Tactic(), list(_STYLES)
+    ways = [Option("关", "不用战术", "每回合问我"), *(Option(style, style, _AIMS[style]) for style in styles)]
+    names = {sheet.seat: sheet.name for sheet in state.pcs if sheet is not side or sheet.seat in tactic.spared}
+    people = [Option(seat, name) for seat, name in names.items()]
+    extras = [Option("不用能力", "不用能力", "留着自己用"), Option("超时", "先等我", "超时才照战术")]
+    ticked = ["不用能力"] * (not tactic.abilities) + ["超时"] * tactic.patient
+    fields = [
+        Field("打法", "chips", ways, side.tactic.style if side.tactic else "关"),
+        Field("另外", "checks", extras, required=False, only_with=styles, ticked=ticked),
+        Field("尽量不打", "checks", people, required=False, only_with=styles, ticked=tactic.spared),
+    ]
+
+    def spell(values: Mapping[str, str]) -> list[str]:
+        spared = [names[seat] for seat in values["尽量不打"].split()]
+        return [values["打法"], values["另外"], *["避开"] * bool(spared), *spared]
+
+    note, saved = say("vof.page.tactics", st=side.seat == GM), side.tactic.style if side.tactic else "没有留"
+    shape: Literal["open", "folded"] = "folded" if side.seat == GM else "open"
+    return [Form("战术", fields, "保存战术", shape, note, place=10, section="plans", saved=saved, spell=spell)]
 
 
 @verb(

@@ -104,8 +104,15 @@ class Telling:
             blow=[blows[-1].round, blows[-1].facts["name"], blows[-1].clause] if blows else None,
         )
 
+    @property
+    def _rounds(self) -> list[int]:
+        return sorted({one.round for one in self.deeds} | {at for at, key, _ in self.asides if key != "lifted"})
+
+    def round_by_round(self) -> list[Text]:
+        return [line for round in self._rounds for line in self._whole(round)]
+
     def lines(self) -> list[Text]:
-        rounds = sorted({one.round for one in self.deeds} | {at for at, key, _ in self.asides if key != "lifted"})
+        rounds = self._rounds
         lines = [line for round in rounds[:MOST_TOLD_WHOLE] for line in self._whole(round)]
         if rounds[MOST_TOLD_WHOLE:]:
             return [*self._whole(rounds[0]), self._summed_up(rounds[1], rounds[-1])]

@@ -1,6 +1,7 @@
 """What the ST types to look at a sheet or to change it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal
 
 from rules.core.gm.editing import edit as shared_edit
@@ -9,7 +10,7 @@ from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.ui.views import inspect as shared_inspect
 from rules.core.verbs import instead_of, looks, reads
-from rules.vof.gm import changes
+from rules.vof.gm import changes, edit_forms
 from rules.vof.gm.changes import EXAMPLE, Change, Edit, Field
 from rules.vof.model.naming import Words, no_such_pc, take_for_st, take_henchman
 from rules.vof.model.state import FateState, FateTurn, Sheet, Side
@@ -130,7 +131,7 @@ def _read_edit(turn: FateTurn, text: str) -> Edit:
     return Edit(side.seat, _take_change(turn, side, cursor), limited(cursor.rest(), 200))
 
 
-@instead_of(shared_edit)
+@instead_of(replace(shared_edit, about={"person": edit_forms.about}))
 @reads(_read_edit)
 def edit(turn: FateTurn, meant: Edit) -> None:
     changes.carry_out(turn, meant)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import TypeVar
 
+from rules.core.text.filled import Filled
 from rules.core.text.names import Named, called, take_named
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt
@@ -43,6 +44,11 @@ class Words(Cursor):
         return number
 
     def word(self) -> str:
+        """Of a form, a whole field."""
+        if isinstance(self.text, Filled) and self.folded[self.position :].strip():
+            start = self.position + self.text.startswith(" ", self.position)
+            self.position = self.text.end_of_field(start)
+            return self.text[start : self.position]
         quoted = self.match(f"[{_OPEN}]([^{_CLOSE}]+)[{_CLOSE}]")
         return self.text[quoted.start(1) : quoted.end(1)] if quoted else super().word()
 
@@ -70,6 +76,9 @@ def cast(state: FateState) -> list[Named[str]]:
 
 def take_for_st(state: FateState, cursor: Cursor, *, text_follows: bool = False) -> Side | None:
     sides = [called(GM, *ST_WORDS), *(one for one in cast(state) if one.meaning in state.sheets)]
+    if isinstance(cursor.text, Filled):
+        # A form names a character, even if that is another's nickname.
+        return cursor.take(sides_by_name(state))
     seat = take_named(cursor, sides, text_follows=text_follows)
     return None if seat is None else side_at(state, seat)
 

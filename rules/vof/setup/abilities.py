@@ -1,12 +1,14 @@
 """Proposing abilities, and the ST's approval of them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
-from rules.core.forms import Field, Form, Option, button, options
+from rules.core.forms import Field, Form, Option, fixed, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_gm, for_player
+from rules.core.text.filled import Filled
 from rules.core.text.lookalikes import honest
 from rules.core.text.notices import GM, Fact, Refusal, Text, say
 from rules.core.text.typed import MAX_NAME, SEPARATORS, Cursor, excerpt, limited, squash, whole
@@ -32,6 +34,7 @@ MOST_THRESHOLD = 300
 _PASSIVE = {"主动": False, "被动": True}
 # As the list of templates prints it: 专注（被动）.
 _BRACKETED_TIMING = re.compile("[(（]([主被][动動])[)）]")
+_OWN = "（自创）"
 _REQUEST = ".申请能力 1 重击"
 _APPROVAL = ".gm 批准 1 判定值 35"
 
@@ -87,8 +90,35 @@ def _take_whole_word(cursor: Cursor, options: Mapping[str, Template]) -> Templat
     return None
 
 
+def ability_fields(turn: FateTurn, *active_only: Field) -> list[Field]:
+    known = {one.name: one for one in templates(turn).values()}
+    active = [*(name for name, one in known.items() if not one.passive), "主动"]
+    return [
+        Field("能力", "chips", [*options(*known), Option(_OWN, "自创", "由 ST 结算")]),
+        *[Field("另起个名字", "line", hint="可以不写", required=False, only_with=list(known))] * bool(known),
+        Field("名字", "line", only_with=[_OWN]),
+        Field("时机", "chips", options(*_PASSIVE), "主动", only_with=[_OWN]),
+        *(replace(field, only_with=active) for field in active_only),
+        Field("效果", "text", only_with=[_OWN]),
+    ]
+
+
+def _filled_ability(turn: FateTurn, values: Mapping[str, str]) -> Ability:
+    template = None if values["能力"] == _OWN else templates(turn)[values["能力"]]
+    name = limited(values.get("另起个名字") or values["名字"] or values["能力"], MAX_NAME)
+    if not squash(name) or not (template or values["效果"]):
+        raise Refusal("vof.ability.needs_effect", typed="", catalogue=catalogue(turn))
+    honest(name, _REQUEST, vetted=turn.vetted or name == values["能力"])
+    if template:
+        return Ability(name=name, effect=template.effect, passive=template.passive, power=template.power)
+    text = limited(values["效果"], LONGEST_TEXT)
+    return Ability(name=name, effect="free", passive=values["时机"] == "被动", text=text)
+
+
 def read_ability(turn: FateTurn, typed: str) -> Ability:
     """`<template>`, `<name> <template>` or `<name> <free text>`, with 主动 or 被动 before or after the name."""
+    if isinstance(typed, Filled):
+        return _filled_ability(turn, typed.values)
     known, cursor = templates(turn), Words(_BRACKETED_TIMING.sub(r" \1 ", typed))
     passive = cursor.take(_PASSIVE)
     template = _take_whole_word(cursor, known)
@@ -143,10 +173,13 @@ def _wish_form(turn: FateTurn) -> list[Form]:
     sheet = turn.state.sheets.get(turn.actor)
     if turn.state.stage != "lobby" or sheet is None:
         return []
-    henchmen = [Option(str(place), one.name) for place, one in enumerate(sheet.henchmen, 1)]
-    offered = dict.fromkeys(one.name for one in templates(turn).values())
-    wish = [Field("使魔", "chips", henchmen), Field("能力", "chips", options(*offered))]
-    return [Form("申请能力", wish, "申请", "folded", catalogue(turn))]
+    roomy = [one.name for one in sheet.henchmen if len(one.abilities) < MOST_ABILITIES]
+    whose = Field("给哪名使魔", "chips", options(*roomy), note=f"每名至多 {MOST_ABILITIES} 项，要 ST 批准。")
+    held = [one.name + "（待批准）" * bool(one.request) for own in sheet.henchmen for one in own.abilities]
+    saved = "、".join(held) or "可以不申请"
+    return [Form("申请能力", [whose, *ability_fields(turn)], "申请", "folded", catalogue(turn), saved=saved)] * bool(
+        roomy
+    )
 
 
 @verb(
@@ -189,10 +222,16 @@ def _read_own_ability(turn: FateTurn, text: str) -> str:
     return _own_ability(turn, text, squash(text).strip("「」")).ability.name
 
 
+def _retraction_form(turn: FateTurn) -> list[Form]:
+    own = [one for one in _all_abilities(turn.state) if one.sheet.seat == turn.actor]
+    held = Field("哪一项", "chips", [Option(one.ability.name, one.ability.name, one.henchman.name) for one in own])
+    return [Form("撤销能力", [held], "去掉", "folded", place=55)] * (turn.state.stage == "lobby" and bool(own))
+
+
 @verb(
     "retract_ability",
     for_player("撤销能力", usage="<名>", help="开始前去掉一项能力", example=".撤销能力 重击", topic="角色", place=40),
-    form=None,
+    form=_retraction_form,
 )
 @reads(_read_own_ability, needs=_lobby_sheet)
 def retract(turn: FateTurn, name: str) -> None:
@@ -210,23 +249,24 @@ def pending(state: FateState) -> list[Request]:
     return sorted(waiting, key=lambda one: one.ability.request or 0)
 
 
+def _describe_request(request: Request) -> Text:
+    sheet, henchman, ability = request
+    bonus, usual = sheet.bonus(henchman), ability.threshold
+    thresholds = () if ability.passive else (usual, usual + henchman.hp // 2, usual + henchman.hp)
+    return say(
+        "vof.ability.request",
+        number=ability.request,
+        name=sheet.name,
+        henchman=henchman.name,
+        ability=describe_ability(ability),
+        dice=henchman.hp,
+        bonus=bonus,
+        odds=[[threshold, percent(henchman.hp, bonus, threshold)] for threshold in thresholds],
+    )
+
+
 def describe_requests(requests: list[Request]) -> Text:
-    lines = []
-    for sheet, henchman, ability in requests:
-        bonus, usual = sheet.bonus(henchman), ability.threshold
-        thresholds = () if ability.passive else (usual, usual + henchman.hp // 2, usual + henchman.hp)
-        lines.append(
-            say(
-                "vof.ability.request",
-                number=ability.request,
-                name=sheet.name,
-                henchman=henchman.name,
-                ability=describe_ability(ability),
-                dice=henchman.hp,
-                bonus=bonus,
-                odds=[[threshold, percent(henchman.hp, bonus, threshold)] for threshold in thresholds],
-            )
-        )
+    lines = [_describe_request(one) for one in requests]
     return say("vof.ability.requests", lines=lines, first=requests[0].ability.request if requests else None)
 
 
@@ -237,7 +277,7 @@ def _no_such_request(state: FateState) -> Refusal:
 def _take_requests(state: FateState, cursor: Cursor, *, reasoned: bool = False) -> list[Owned]:
     """By number, as 全部, or by character and ability, which also finds one already approved."""
     found, start = pending(state), cursor.position
-    if sheet := take_for_st(state, cursor):
+    if not isinstance(cursor.text, Filled) and (sheet := take_for_st(state, cursor)):
         cursor.take_word(["的"])
         named = cursor.take({one.ability.name: [one] for one in _all_abilities(state) if one.sheet is sheet})
         if not named and reasoned:
@@ -277,6 +317,23 @@ def _read_approval(turn: FateTurn, text: str) -> Approval | None:
     return Approval(chosen, threshold, power)
 
 
+def _requests_named(requests: list[Request]) -> str:
+    return str([(one.ability.request, one.sheet.seat, one.ability.name) for one in requests])
+
+
+def _approval_forms(turn: FateTurn) -> Iterator[Form]:
+    waiting = pending(turn.state)
+    for request in waiting:
+        ability = request.ability
+        threshold = Field("判定值", "number", value=str(ability.threshold), prefix="判定值", note="越高越难发动")
+        power = Field("强度", "number", value=str(ability.power), prefix="强度")
+        fields = [fixed(str(ability.request)), *[threshold] * (not ability.passive), *[power] * bool(ability.power)]
+        title, note = f"{request.sheet.name} 申请「{ability.name}」", _describe_request(request)
+        yield Form(title, fields, "批准", note=note, place=30, acts_on=_requests_named([request]))
+    if len(waiting) > 1:
+        yield Form("批准全部能力", [fixed("全部")], shape="button", place=40, acts_on=_requests_named(waiting))
+
+
 @verb(
     "approve",
     for_gm(
@@ -287,7 +344,7 @@ def _read_approval(turn: FateTurn, text: str) -> Approval | None:
         topic="备团",
         place=270,
     ),
-    form=lambda turn: [button("批准全部能力", "全部", place=40)] if pending(turn.state) else [],
+    form=_approval_forms,
 )
 @reads(_read_approval, needs=require_lobby)
 def approve(turn: FateTurn, approval: Approval | None) -> None:
@@ -315,6 +372,12 @@ def _read_rejection(turn: FateTurn, text: str) -> Rejection:
     return Rejection(_take_requests(turn.state, cursor, reasoned=True), limited(cursor.rest(), LONGEST_TEXT))
 
 
+def _rejection_form(turn: FateTurn) -> list[Form]:
+    waiting = [Option(str(one.ability.request), one.ability.name, one.sheet.name) for one in pending(turn.state)]
+    fields = [Field("哪一项", "chips", waiting), Field("理由", "text", hint="可以不写", required=False)]
+    return [Form("驳回申请", fields, "驳回", "folded", place=10)] * bool(waiting)
+
+
 @verb(
     "reject",
     for_gm(
@@ -325,7 +388,7 @@ def _read_rejection(turn: FateTurn, text: str) -> Rejection:
         topic="备团",
         place=280,
     ),
-    form=None,
+    form=_rejection_form,
 )
 @reads(_read_rejection, needs=require_lobby)
 def reject(turn: FateTurn, rejection: Rejection) -> None:

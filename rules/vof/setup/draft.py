@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules.core.text.notices import Text, say
 from rules.vof.model.house import FateHouse
 from rules.vof.model.pack import LEAST_DRAWN, MOST_RIDDLES, Riddle, Scenario, Story
-from rules.vof.model.state import FateTurn
+from rules.vof.model.state import FateState, FateTurn
 from rules.vof.setup.bank import draw, unmet
 
 # In a shorter melee the target is hardly ever killed, so PCs do best never to guess (docs/fate-balance.md).
@@ -57,6 +57,19 @@ def story_of(turn: FateTurn) -> Story:
 def drawn_riddles(turn: FateTurn, spares: int = 0) -> list[Riddle]:
     bank = riddle_bank(turn)
     return draw(turn, bank, drawn_count(turn) + spares) if bank else []
+
+
+def written_riddles(state: FateState) -> list[Riddle]:
+    return state.draft.riddles if state.stage == "lobby" else state.script.riddles
+
+
+def open_places(state: FateState, *, removing: bool = False) -> range:
+    """Once posed, a riddle stands: otherwise a registered answer could be withdrawn."""
+    count = len(written_riddles(state))
+    if state.stage == "lobby":
+        return range(1, count + 1)
+    last_to_pose = removing and state.riddle == count
+    return range(state.riddle + (state.phase != "pose" or last_to_pose), count + 1)
 
 
 def riddle_lines(riddles: list[Riddle]) -> list[Text]:

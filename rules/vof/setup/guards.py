@@ -1,18 +1,22 @@
 """The ST's henchmen: planned before the start, and rolled when the script is sealed."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import BaseModel
 
+from rules.core.forms import Field, Form, Option, button, options
 from rules.core.syntax import for_gm
+from rules.core.text.filled import Filled
 from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import fold
 from rules.core.verbs import reads, verb
 from rules.vof.battle import odds
 from rules.vof.model.naming import Words, describe_ability, require_done
+from rules.vof.model.pack import MOST_POWER
 from rules.vof.model.state import Ability, FateState, FateTurn, Henchman
-from rules.vof.model.tables import ARCANA, LEAST_HP, MOST_HP
+from rules.vof.model.tables import ARCANA, LEAST_HP, MOST_ABILITIES, MOST_HP
 from rules.vof.setup import abilities, sheets
 
 _EXAMPLE = ".gm 使魔 3 HP 14"
@@ -80,6 +84,10 @@ def describe_plan(turn: FateTurn) -> Text:
 
 
 def _read_ability(turn: FateTurn, text: str) -> Ability:
+    if isinstance(text, Filled):
+        if not re.fullmatch("[0-9]{0,3}", threshold := text.values["判定值"]):
+            raise Refusal("vof.ability.out_of_range", threshold=abilities.MOST_THRESHOLD, power=MOST_POWER)
+        return abilities.read_ability(turn, text).model_copy(update={"threshold": int(threshold or 0)})
     if found := _THRESHOLD.search(fold(text)):
         ability = abilities.read_ability(turn, text[: found.start()].rstrip(" ,，"))
         # Without the word 判定值, a number that ends a description is part of it.
@@ -141,6 +149,29 @@ def _set_strength(state: FateState, count: int | None, hp: int | None) -> None:
     state.draft.henchmen, state.draft.hp = count or state.draft.henchmen, hp or state.draft.hp
 
 
+def _plan_forms(turn: FateTurn) -> Iterator[Form]:
+    draft, planned = turn.state.draft, _planned(turn)
+    if turn.state.stage != "lobby" or not planned:
+        return
+    counts = [Option("", "和 PC 一样多")] * (not draft.henchmen)
+    counts += options(*map(str, range(1, len(turn.state.nicknames) + 1)))
+    strength = [
+        Field("几名", "menu", counts, str(len(planned)) if draft.henchmen else "", required=False),
+        Field("每名的 HP", "menu", options(*map(str, range(LEAST_HP, MOST_HP + 1))), str(planned[0].hp), "HP"),
+    ]
+    saved = f"{len(planned)} 名，HP {planned[0].hp}"
+    yield Form("你的使魔", strength, "保存并看胜率", "folded", place=40, section="setup", saved=saved)
+    roomy = [Option(str(one.arcanum), f"{one.arcanum} 号") for one in planned if len(one.abilities) < MOST_ABILITIES]
+    threshold = Field("判定值", "number", prefix="判定值", hint="不写就是 HP 的三倍", required=False)
+    gift = [Field("给哪名使魔", "chips", roomy, prefix="能力"), *abilities.ability_fields(turn, threshold)]
+    saved, note = "、".join(one.name for own in planned for one in own.abilities), abilities.catalogue(turn)
+    if roomy:
+        yield Form("给你的使魔加能力", gift, "加上", "folded", note, place=41, section="setup", saved=saved)
+    yield button("看围攻胜率", section="setup")
+    if draft.henchmen or draft.hp or draft.abilities:
+        yield button("重置使魔", "重置", confirm="数量、HP 和能力都回到默认。重置？", section="setup")
+
+
 @verb(
     "guards",
     for_gm(
@@ -151,7 +182,7 @@ def _set_strength(state: FateState, count: int | None, hp: int | None) -> None:
         topic="备团",
         place=260,
     ),
-    form=None,
+    form=_plan_forms,
 )
 @reads(_read_plan)
 def plan(turn: FateTurn, change: Plan | None) -> None:

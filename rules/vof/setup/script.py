@@ -1,12 +1,13 @@
 """Writing the script, and changing it in the open once it is sealed."""
 
 import re
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from rules.core.forms import Field, Form, button, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_gm
 from rules.core.text import pictures
+from rules.core.text.filled import Filled
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, excerpt, limited, squash, whole
 from rules.core.verbs import reads, verb
@@ -15,14 +16,16 @@ from rules.vof.model.answers import LONGEST_ANSWER, listlike, plain, wordings
 from rules.vof.model.naming import Words, only_pc, require_done, sheet_at
 from rules.vof.model.pack import LONGEST_CLOCK, MOST_RIDDLES, Riddle, Scenario
 from rules.vof.model.state import FateState, FateTurn
-from rules.vof.setup import seals
+from rules.vof.setup import script_forms, seals
 from rules.vof.setup.draft import (
     count_warning,
     describe,
     describe_in_full,
     drawn_count,
+    open_places,
     random_target,
     riddle_lines,
+    written_riddles,
 )
 
 _BUILT_IN = ("内置", "默认", "starter", "vof")
@@ -54,12 +57,6 @@ def _read_scenario(turn: FateTurn, text: str) -> Literal["own", "none", "in full
     return "own"
 
 
-def _scenario_forms(turn: FateTurn) -> list[Form]:
-    stories = Field("剧本", "chips", options(*turn.state.draft.offered or [turn.pack.name]))
-    choosing = [Form("选用自带的剧本", [stories], "选用", "folded")] * (turn.state.stage == "lobby")
-    return [*choosing, button("看剧本全文", "详细")]
-
-
 @verb(
     "scenario",
     for_gm(
@@ -70,7 +67,7 @@ def _scenario_forms(turn: FateTurn) -> list[Form]:
         topic="备团",
         place=210,
     ),
-    form=_scenario_forms,
+    form=script_forms.scenario,
 )
 @reads(_read_scenario)
 def choose_scenario(turn: FateTurn, choice: Literal["own", "none", "in full"] | None) -> None:
@@ -106,7 +103,7 @@ def _read_draw(turn: FateTurn, text: str) -> int | Literal["auto"]:
 @verb(
     "draw",
     for_gm("题数", usage="<数量>|自动", help="从剧本的题库里抽几道", example=".gm 题数 3", topic="备团", place=240),
-    form=None,
+    form=script_forms.draw,
 )
 @reads(_read_draw, needs=require_lobby)
 def set_draw(turn: FateTurn, count: int | Literal["auto"]) -> None:
@@ -120,7 +117,7 @@ def set_draw(turn: FateTurn, count: int | Literal["auto"]) -> None:
         "时钟", usage="<描述>", help="DT 在故事里的样子", example=".gm 时钟 一块倒着走的怀表", topic="备团", place=250
     ),
     rewind="timeless",
-    form=None,
+    form=script_forms.clock,
 )
 def set_clock(turn: FateTurn, text: str) -> None:
     if not text:
@@ -134,11 +131,6 @@ def _read_target(turn: FateTurn, text: str) -> str:
     return "" if whole(text, {"随机": True}) else only_pc(turn.state, Words(text), ".gm 目标 随机").seat
 
 
-def _target_form(turn: FateTurn) -> list[Form]:
-    targets = Field("目标", "chips", options("随机", *(sheet.name for sheet in turn.state.pcs)))
-    return [Form("指定目标", [targets], shape="folded")] if turn.state.stage == "lobby" else []
-
-
 # A change to the sealed script is announced with its hash, so no rewind takes it back. Nor is it an override: an
 # undo is announced as it was typed, which would give the script away.
 @verb(
@@ -147,7 +139,7 @@ def _target_form(turn: FateTurn) -> list[Form]:
         "目标", usage="<角色>|随机", help="指定目标；封存后再改会公告", example=".gm 目标 随机", topic="备团", place=220
     ),
     rewind="timeless",
-    form=_target_form,
+    form=script_forms.target,
 )
 @reads(_read_target)
 def set_target(turn: FateTurn, seat: str) -> None:
@@ -184,14 +176,24 @@ def read_riddle(text: str) -> Riddle:
     return Riddle(question=limited(question), answers=listed, clue="" if clue == "自动" else limited(clue))
 
 
+def _filled_riddle(values: Mapping[str, str], old: Riddle | None) -> Riddle:
+    """An answer that a file gave with a slash in it stays whole."""
+    lines = values["答案"].split("\n")
+    answers = [one for line in lines for one in ([line] if old and line in old.answers else wordings(line))]
+    listed = [limited(one, LONGEST_ANSWER) for one in answers if plain(one)]
+    if not listed:
+        raise Refusal("vof.script.bad_riddle")
+    riddle = Riddle(question=limited(values["题面"]), answers=listed, clue=limited(values["线索"]))
+    if old and (old.question, old.answers) == (riddle.question, riddle.answers):
+        return old.model_copy(update={"clue": riddle.clue})
+    return riddle
+
+
 def _riddles_to_write(turn: FateTurn, number: int | None, *, removing: bool) -> list[Riddle]:
     """The draft's or the sealed script's, if that change may be made to them."""
     state, sealed = turn.state, turn.state.stage != "lobby"
-    riddles = state.script.riddles if sealed else state.draft.riddles
-    # Once posed, a riddle stands: otherwise a registered answer could be withdrawn.
-    first_open = state.riddle + (state.phase != "pose") if sealed else 1
-    last_to_pose = sealed and removing and number == state.riddle == len(riddles)
-    if number is not None and (not first_open <= number <= len(riddles) or last_to_pose):
+    riddles = written_riddles(state)
+    if number is not None and number not in open_places(state, removing=removing):
         raise Refusal("vof.script.no_such_riddle", number=number, sealed=sealed)
     if number is None and len(riddles) >= MOST_RIDDLES:
         raise Refusal("vof.script.too_many", most=MOST_RIDDLES)
@@ -204,14 +206,19 @@ def _read_writing(turn: FateTurn, text: str) -> Writing | None:
     if cursor.done:
         return None
     flow.require_riddles_left(turn)
-    found = cursor.match(_CHANGE)
+    filled = text.values if isinstance(text, Filled) and "题面" in text.values else None
+    found = (Cursor(filled.get("", "")) if filled else cursor).match(_CHANGE)
     number = int(found[2]) if found else None
     meant = next((one.question for place, one in enumerate(turn.state.script.riddles, 1) if place == number), None)
     if found and found[1] == "删除":
         require_done(cursor, ".gm 谜题 删除 2")
         return Writing(number, None, meant)
     # Checked first, because mending the wording would not help.
-    _riddles_to_write(turn, number, removing=False)
+    riddles = _riddles_to_write(turn, number, removing=False)
+    if filled:
+        old = riddles[number - 1] if number else None
+        riddle = _filled_riddle(filled, old)
+        return None if riddle == old else Writing(number, riddle, meant)
     return Writing(number, read_riddle(cursor.rest() if found else text), meant)
 
 
@@ -222,15 +229,6 @@ def _place(state: FateState, writing: Writing) -> int | None:
     if not places:
         raise Refusal("vof.script.no_such_riddle", number=writing.number, sealed=True)
     return writing.number if writing.number in places else places[0]
-
-
-def _riddle_form(turn: FateTurn) -> list[Form]:
-    fields = [
-        Field("题面", "text"),
-        Field("答案，有几个就用 / 隔开", "line", prefix="|"),
-        Field("线索", "line", prefix="|", hint="不写就按目标的角色卡生成", required=False),
-    ]
-    return [Form("写一道谜题", fields, shape="folded")] if turn.state.stage == "lobby" else []
 
 
 @verb(
@@ -245,7 +243,7 @@ def _riddle_form(turn: FateTurn) -> list[Form]:
         place=230,
     ),
     rewind="timeless",
-    form=_riddle_form,
+    form=script_forms.riddles,
 )
 @reads(_read_writing)
 def write_riddle(turn: FateTurn, writing: Writing | None) -> None:

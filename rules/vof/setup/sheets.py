@@ -5,9 +5,10 @@ from collections.abc import Collection
 from itertools import count
 
 from rules.core.dice import faces
-from rules.core.forms import Field, Form
+from rules.core.forms import Field, Form, Option
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_player
+from rules.core.text.filled import Filled
 from rules.core.text.introductions import Introduction, read_introduction, remarks_on
 from rules.core.text.lookalikes import honest
 from rules.core.text.notices import GM, Refusal, Text, say
@@ -65,15 +66,18 @@ def require_unused_name(state: FateState, seat: str, name: str) -> None:
 
 
 def _read_own_name(turn: FateTurn, text: str) -> str | Introduction:
-    name, about = read_introduction(text)
+    name, about = (text, "") if isinstance(text, Filled) else read_introduction(text)
     name = read_name(turn, name)
     return Introduction(name, about) if about else name
 
 
 def _name_form(turn: FateTurn) -> list[Form]:
     sheet = turn.state.sheets.get(turn.actor)
-    name = [Field("角色名", "line", value=sheet.name if sheet else "", hint="林秋")]
-    form = Form("改名", name, shape="folded", place=70) if sheet else Form("建立角色", name, "建卡")
+    name = Field("角色名", "line", value=sheet.name if sheet else "", hint="林秋")
+    if sheet:
+        form = Form("改名", [name], "改名", "folded", place=70, saved=sheet.name)
+    else:
+        form = Form("建立角色", [name], "建卡", note=say("vof.page.first_step"))
     return [form] if turn.state.stage == "lobby" else []
 
 
@@ -194,9 +198,13 @@ def _read_kept(turn: FateTurn, text: str) -> list[int]:
 
 
 def _keep_form(turn: FateTurn) -> list[Form]:
-    kept = Field("留下哪几名，每少一名 DT 多 1", "line", hint="1 2")
-    form = Form("只保留部分使魔", [kept], shape="folded", place=60)
-    return [form] if turn.state.stage == "lobby" and turn.actor in turn.state.sheets else []
+    sheet = turn.state.sheets.get(turn.actor)
+    if turn.state.stage != "lobby" or sheet is None:
+        return []
+    rolled = [Option(ARCANA[one].name, ARCANA[one].name, KIND_NAMES[ARCANA[one].kind]) for one in sheet.arcana]
+    held, note = [one.name for one in sheet.henchmen], "每少带一名，DT 多 1；不带的使魔，能力一并取消。"
+    kept = Field("带哪几名", "checks", rolled, ticked=held, note=note)
+    return [Form("保留使魔", [kept], "保存", "folded", place=60, saved="、".join(held))]
 
 
 @verb(

@@ -2,13 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-from rules.core.forms import Field, Form, note_form, options
+from rules.core.forms import Field, Form
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
-from rules.core.text.typed import Cursor, limited, whole
+from rules.core.text.typed import Cursor, excerpt, limited, whole
 from rules.core.verbs import reads, verb
+from rules.vof.model.pack import TARGET_SLOT
 from rules.vof.model.state import FateTurn
+from rules.vof.setup.draft import story_of
 
 Part = Literal["intro", "pc_ending", "st_ending"]
 
@@ -48,12 +50,24 @@ def _read_ending(turn: FateTurn, text: str) -> Passage:
     return Passage(part, _words(cursor.rest(), _ENDING))
 
 
-def _ending_form(turn: FateTurn) -> list[Form]:
-    fields = [
-        Field("哪一方获胜时", "chips", options("PC", "ST")),
-        Field("结局", "text", hint="{目标} 会换成目标的名字"),
-    ]
-    return [Form("写结局", fields, shape="folded")] * (turn.state.stage != "ended")
+def _form(turn: FateTurn, title: str, part: Part, *words: str, note: str = "") -> Form:
+    own, usual = turn.state.own_words.get(part, ""), getattr(story_of(turn), part)
+    field = Field("内容", "text", value=own, required=False, note=f"{note}留空就用剧本自带的。")
+    return Form(
+        title,
+        [field],
+        "保存",
+        "folded",
+        place=30,
+        section="setup",
+        saved=excerpt(usual),
+        spell=lambda values: [*words, *["无"] * (not values["内容"])],
+    )
+
+
+def _ending_forms(turn: FateTurn) -> list[Form]:
+    note = f"{TARGET_SLOT} 会换成目标的名字。"
+    return [_form(turn, f"{side} 获胜的结局", _SIDES[side], side, note=note) for side in ("PC", "ST")]
 
 
 write_opening = verb(
@@ -68,7 +82,7 @@ write_opening = verb(
         place=245,
     ),
     rewind="timeless",
-    form=lambda turn: [note_form("写开场白")] * (turn.state.stage == "lobby"),
+    form=lambda turn: [_form(turn, "开场白", "intro")] * (turn.state.stage == "lobby"),
 )(reads(_read_opening, needs=require_lobby)(_write))
 
 write_ending = verb(
@@ -82,5 +96,5 @@ write_ending = verb(
         place=246,
     ),
     rewind="timeless",
-    form=_ending_form,
+    form=_ending_forms,
 )(reads(_read_ending)(_write))

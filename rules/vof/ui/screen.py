@@ -1,24 +1,20 @@
 """Variation of Fate on a screen. The ST is an opponent, so everyone sees the same table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from rules.core.text.notices import GM, GROUP, say
-from rules.core.ui.screen import Ending, Figure, Gauge, Panel, Scene, Screen, Status
+from rules.core.text.notices import GM, GROUP, Text, say
+from rules.core.ui.screen import Ending, Figure, Panel, Profile, Scene, Screen, Status
 from rules.core.ui.workbook import Workbook
+from rules.vof.gm import edit_forms
 from rules.vof.model import flow
 from rules.vof.model.pack import Scenario
-from rules.vof.model.state import FateState, FateTurn, Side
-from rules.vof.model.tables import CAMP_NAMES, KIND_NAMES
+from rules.vof.model.state import FateState, FateTurn, Sheet
 from rules.vof.riddles import in_play
-from rules.vof.setup import draft
-from rules.vof.ui import riddle_scene, views
+from rules.vof.setup import draft, sheets
+from rules.vof.ui import battle_scene, figures, riddle_scene, views
 from rules.vof.ui.workbook import WORKBOOK
 
 _PHASES = {"pose": "等 ST 出题", "riddle": "解谜中", "guess": "猜目标", "penalty": "等 ST 决定", "battle": "里世界"}
-
-
-def _henchmen(side: Side) -> list[Gauge]:
-    return [Gauge(f"{one.name} {KIND_NAMES[one.kind]}", one.hp, one.max_hp) for one in side.henchmen]
 
 
 class FateScreen(Screen[FateState, Scenario]):
@@ -36,7 +32,17 @@ class FateScreen(Screen[FateState, Scenario]):
         return Status(heading, _PHASES[state.phase], state.deadline)
 
     def scenes(self, turn: FateTurn) -> Sequence[Scene]:
-        return [] if turn.state.phase == "battle" else [riddle_scene.scene(turn)]
+        return [(battle_scene if turn.state.phase == "battle" else riddle_scene).scene(turn)]
+
+    def recount(self, turn: FateTurn, journal: Iterable[Text]) -> Sequence[Panel]:
+        return [battle_scene.story(turn.state, journal)] if turn.state.phase == "battle" else []
+
+    def profile(self, turn: FateTurn, kind: str, key: str) -> Profile | None:
+        side = edit_forms.subject(turn.state, key) if (turn.actor, kind) == (GM, "person") else None
+        if side is None:
+            return None
+        whole = [sheets.describe(side)] if isinstance(side, Sheet) else sheets.describe_henchmen(side)
+        return Profile(side.name, panels=[Panel("", whole)])
 
     def ending(self, turn: FateTurn) -> Ending:
         state = turn.state
@@ -55,13 +61,5 @@ class FateScreen(Screen[FateState, Scenario]):
 
     def figures(self, turn: FateTurn) -> Sequence[Figure]:
         state = turn.state
-        figures = [
-            Figure(
-                sheet.name,
-                f"{CAMP_NAMES[sheet.camp]}阵营",
-                [Gauge("DT", sheet.dt, max(sheet.dt, sheet.starting_dt), "reserve"), *_henchmen(sheet)],
-                f"顺序 {sheet.order}",
-            )
-            for sheet in state.pcs
-        ]
-        return [*figures, Figure("ST", gauges=_henchmen(state.st))] if state.in_siege else figures
+        with_st = state.in_siege or (turn.actor == GM and state.st.henchmen)
+        return [figures.of(turn, side) for side in [*state.pcs, *([state.st] if with_st else [])]]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules.core import prompts
-from rules.core.forms import note_form
+from rules.core.forms import Field, Form, Option, note_form
 from rules.core.gm.questions import ask_gm as shared_ask_gm
 from rules.core.syntax import Where, for_player, for_table
 from rules.core.text.notices import GM, GROUP, Refusal, Text, say
@@ -97,6 +97,13 @@ def standing(turn: FateTurn, text: str) -> None:
     )
 
 
+def _dice_form(turn: FateTurn) -> list[Form]:
+    battle = turn.state.battle
+    rounds = [Option(str(number), f"第{number}回合") for number in range(battle.round - battle.asking, 0, -1)]
+    form = Form("战报", [Field("哪一回合", "menu", rounds)], "看骰子", "folded", place=90, saved="每一击的骰子")
+    return [replace(form, section="scene")] * bool(rounds)
+
+
 @verb(
     "dice_log",
     for_table(
@@ -109,7 +116,7 @@ def standing(turn: FateTurn, text: str) -> None:
         place=205,
         after_end=True,
     ),
-    form=None,
+    form=_dice_form,
 )
 def dice_log(turn: FateTurn, text: str) -> None:
     """The plugin reads the journal once there is a battle."""
