@@ -47,7 +47,7 @@ def reorder(call: Call) -> None:
 def rule(call: Call) -> None:
     turn = _reading(call)
     verdict = rulings.read_verdict(turn, unconfirmed(call.argument))
-    case = None if verdict == "all" else next(one for one in turn.state.cases if one.number == verdict.case)
+    case = None if verdict == "all" else next((one for one in turn.state.cases if one.number == verdict.case), None)
     if verdict == "all" or case is None or verdict.ruling is None or case.taken in (None, verdict.ruling):
         call.apply("rule")
         return

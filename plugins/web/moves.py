@@ -78,7 +78,9 @@ class Post:
         command, subject, mark = (text_of(self.posted, name) for name in ("command", "subject", "form"))
         if (shown := reader.controls.find(command, subject, mark)) is None:
             status = reader.status()
-            closed = any(row.name == command and row.verb == "deadline" for row in reader.controls.rows)
+            # With a field, the form would have moved the deadline, and not ended the wait.
+            bare = not any(name.startswith("_") for name in self.posted)
+            closed = bare and any(row.name == command and row.verb == "deadline" for row in reader.controls.rows)
             raise Refusal("web.stale", closed=closed, now=f"{status.heading} {status.phase}".strip())
         argument = shown.form.argument([_value(self.posted, *named) for named in shown.named_fields])
         return message_for(reader, f".{command} {argument}".strip(), now, Submitted(command, argument))

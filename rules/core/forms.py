@@ -88,6 +88,8 @@ class Form:
     saved: str = ""
     # Keeps what is being typed while the title changes.
     name: str = ""
+    # Folded forms stand together under it, after those that have none.
+    heading: str = ""
     # A button that is the next thing to do, or one that destroys something.
     tone: Literal["", "primary", "danger"] = ""
     # The values of the choices that it stands in for, in the prompt that it `answers`.

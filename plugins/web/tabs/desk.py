@@ -6,7 +6,7 @@ from plugins.web.tabs.tab import Facts, Tab
 
 
 def _gather(reader: Reader, _: int | None) -> Facts:
-    return now.gather(reader) | board.gather(reader)
+    return now.gather(reader) | board.gather(reader) | {"desk": reader.screen.desk(reader.turn)}
 
 
-TAB = Tab("desk", "桌面", _gather, ["now", "scene", "board"], shows=["gm 待办", "地图"])
+TAB = Tab("desk", "桌面", _gather, ["now", "scene", "board"], shows=["待办", "gm 待办", "地图"])

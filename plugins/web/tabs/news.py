@@ -58,5 +58,6 @@ def waits(reader: Reader) -> list[Wait]:
         what = f"{len(asked)} 个问题等你决定" if len(asked) > 1 else "有一件事等你决定"
         found.append(Wait(what, due, reader.stamp(due)[5:], "asked"))
     if seat in game.ruleset.owing(state) and (deadline := game.ruleset.deadline(state)):
-        found.append(Wait(reader.screen.owed, deadline, reader.stamp(deadline)[5:], "owed"))
+        owed = reader.screen.owed_by_gm if reader.is_gm else reader.screen.owed
+        found.append(Wait(owed, deadline, reader.stamp(deadline)[5:], "owed"))
     return found

@@ -5,7 +5,8 @@ from plugins.web.tabs.tab import Facts, Tab
 
 
 def _overview(reader: Reader, _: int | None) -> Facts:
-    return {"grid": reader.screen.grid(reader.turn), "overview": reader.look_up("overview")}
+    screen, turn = reader.screen, reader.turn
+    return {"cast": screen.cast(turn), "grid": screen.grid(turn), "overview": reader.look_up("overview")}
 
 
-TAB = Tab("overview", "人物", _overview, ["people"], shows=["gm 总览"])
+TAB = Tab("overview", "人物", _overview, ["people"], shows=["gm 总览", "gm 查"])

@@ -31,6 +31,7 @@ def _setup(reader: Reader, _: int | None) -> Facts:
         "house": [(rule, rule.show(getattr(game.state.house, rule.field))) for rule in game.ruleset.house_rules],
         "house_remark": reader.words(game.ruleset.house_remark(game.state)),
         "delivery": reader.look(".gm 投递"),
+        "world": reader.screen.world(reader.turn),
         "largest": MOST_BYTES,
         "workbook": reader.workbook,
     }

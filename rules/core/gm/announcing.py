@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from rules.core.characters import name_of, seat_names, take_character
-from rules.core.forms import Field, Form, note_form, options
+from rules.core.forms import Field, Form, fixed, note_form, options
 from rules.core.ruleset import AnyTurn
 from rules.core.syntax import for_gm
+from rules.core.text.names import own_words
 from rules.core.text.notices import GROUP, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.verbs import reads, verb
@@ -52,6 +53,11 @@ def _whisper_form(turn: AnyTurn) -> list[Form]:
     return [note_form("写私信", "只有这个角色看得到", "", Field("写给", "menu", names), place=91)] if names else []
 
 
+def _whisper_to(turn: AnyTurn, seat: str) -> list[Form]:
+    words = [word for word, meaning in own_words(turn.ruleset.cast(turn.state)) if meaning == seat]
+    return [note_form("写私信", "只有这个角色看得到", "", fixed(word), place=20) for word in words]
+
+
 @verb(
     "whisper",
     for_gm(
@@ -65,6 +71,7 @@ def _whisper_form(turn: AnyTurn) -> list[Form]:
     ),
     rewind="timeless",
     form=_whisper_form,
+    about={"person": _whisper_to},
 )
 @reads(_read_whisper)
 def whisper(turn: AnyTurn, meant: Whisper) -> None:

@@ -14,7 +14,12 @@ from rules.core.verbs import verb
 
 
 def _pause_button(turn: AnyTurn) -> list[Form]:
-    return [button("暂停", place=90)] if turn.state.stage == "running" and not turn.state.paused_at else []
+    confirm = "停下所有计时？大家会收到通知；继续之前不会截止，也不会自动作答。"
+    return (
+        [button("暂停", confirm=confirm, place=90)]
+        if turn.state.stage == "running" and not turn.state.paused_at
+        else []
+    )
 
 
 @verb(
@@ -32,11 +37,16 @@ def pause(turn: AnyTurn, text: str) -> None:
     publish_to_all(turn, say("core.paused"))
 
 
+def _resume_button(turn: AnyTurn) -> list[Form]:
+    since = turn.state.paused_at
+    return [Form("继续", shape="button", place=10, acts_on=since.isoformat(), tone="primary")] if since else []
+
+
 @verb(
     "resume",
     for_gm("继续", help="恢复计时", topic="主持"),
     rewind="timeless",
-    form=lambda turn: [button("继续", place=90)] if turn.state.paused_at else [],
+    form=_resume_button,
 )
 def resume(turn: AnyTurn, text: str) -> None:
     since = turn.state.paused_at

@@ -52,6 +52,11 @@ def _told_apart(cast: Iterable[Named[T]]) -> list[Named[T]]:
     return apart
 
 
+def own_words(cast: Iterable[Named[T]]) -> list[tuple[str, T]]:
+    """For a form to spell: the word that means each one alone."""
+    return [(one.words[-1], one.meaning) for one in _told_apart(cast)]
+
+
 def _take_word(cursor: Cursor, words: Sequence[str]) -> str | None:
     start = cursor.position
     if cursor.match("「") and (word := cursor.take_word(words)) and cursor.match("」"):

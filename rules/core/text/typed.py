@@ -152,6 +152,13 @@ class Cursor:
             self.position = len(self.text)
         return prose
 
+    def name(self) -> str:
+        """Takes a word, or the whole of a form's next field."""
+        if not isinstance(self.text, Filled):
+            return self.word()
+        start, self.position = self.position, self.text.end_of_field(self.position)
+        return self.text[start : self.position].strip()
+
     @property
     def _prose(self) -> str:
         return self.text[max(self.position, len(self.folded)) :]

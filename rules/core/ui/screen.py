@@ -80,12 +80,40 @@ class Ending:
 
 
 @dataclass(frozen=True)
+class Link:
+    label: str
+    # As "ability/直感".
+    subject: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Index:
+    """The way to other subjects' pages."""
+
+    title: str
+    links: Sequence[Link]
+
+
+@dataclass(frozen=True)
+class Desk:
+    """How the game stands, around the GM's questions and forms."""
+
+    # What it is waiting for.
+    lines: Sequence[Text]
+    panels: Sequence[Panel] = ()
+    # The reports are ready to be read and published.
+    drafted: bool = False
+
+
+@dataclass(frozen=True)
 class Profile:
     """A subject's own page, above its forms."""
 
     title: str
     figures: Sequence[Figure] = ()
     panels: Sequence[Panel] = ()
+    indexes: Sequence[Index] = ()
 
 
 @dataclass(frozen=True)
@@ -154,6 +182,7 @@ class Screen(Generic[S, P]):
     day_name = "天"
     # What it says to a seat that `Ruleset.owing` lists.
     owed = "轮到你了"
+    owed_by_gm = "轮到你了"
     # The verbs whose answers make up a player's sheet, in order.
     sheet_verbs: Sequence[str] = ("sheet",)
     # Whether the GM reviews reports, with the verbs "rewrite" and "publish".
@@ -189,6 +218,18 @@ class Screen(Generic[S, P]):
     def profile(self, turn: Turn[S, P], kind: str, key: str) -> Profile | None:
         """None for a subject that the viewer does not know of."""
         return None
+
+    def desk(self, turn: Turn[S, P]) -> Desk | None:
+        """Without one, the GM is shown the answer of the verb "todo"."""
+        return None
+
+    def cast(self, turn: Turn[S, P]) -> Sequence[Camp]:
+        """Every character, for the GM."""
+        return [Camp("", self.figures(turn))]
+
+    def world(self, turn: Turn[S, P]) -> Sequence[Index]:
+        """What the GM can reshape, beside the house rules."""
+        return ()
 
     def race(self, turn: Turn[S, P]) -> str:
         """Names what quicker players could settle before the viewer has read it. In practice, they wait."""

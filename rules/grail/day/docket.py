@@ -1,5 +1,6 @@
 """The GM's list of custom actions follows the orders and plans as they change. A preset's waits for the close."""
 
+from rules.core.ruleset import Turn
 from rules.core.text.notices import GM, say
 from rules.grail.model import cases, kinds
 from rules.grail.model.plans import assignments
@@ -30,6 +31,15 @@ def keep_up(turn: GrailTurn, *, closing: bool = False) -> None:
             state.cases.remove(case)
             state.case_numbers.get(case.day, {}).pop(key, None)
             _drop_rulings(turn, case, fresh.get((case.day, case.party)))
+
+
+def kept_up(turn: GrailTurn) -> GrailTurn:
+    """For looking at. Orders may change during a pause, when nothing brings the list up to date."""
+    if not turn.state.paused_at:
+        return turn
+    apart = Turn(turn.ruleset, turn.state.model_copy(deep=True), turn.pack, turn.now, turn.actor)
+    keep_up(apart)
+    return apart
 
 
 def _drop_rulings(turn: GrailTurn, gone: Case, instead: Case | None) -> None:

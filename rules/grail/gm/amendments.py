@@ -1,12 +1,16 @@
 """Changes that belong before the close of orders: a late order, and who goes first within a phase."""
 
+from collections.abc import Iterator
+
 from pydantic import BaseModel
 
+from rules.core.forms import Form
 from rules.core.lifecycle import require_running
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, whole
 from rules.core.verbs import reads, verb
+from rules.grail.gm.controls import STAGING, is_undecided, optional, people, words_for
 from rules.grail.gm.names import take_unit
 from rules.grail.model.plans import describe_order
 from rules.grail.model.state import GrailTurn
@@ -58,6 +62,29 @@ def describe_precedence(turn: GrailTurn, units: list[str]) -> Text:
     return say("grail.desk.reordered", names=[turn.state.named(unit).name for unit in units])
 
 
+def _precedence_form(turn: GrailTurn) -> Iterator[Form]:
+    state, words = turn.state, words_for(turn.state)
+    if not is_undecided(state):
+        return
+    everyone = people(state, [one for one in state.units.values() if one.alive or one.id in state.precedence])
+    now = [words[one] for one in state.precedence]
+    yield Form(
+        "谁先行动",
+        [
+            optional(f"第{number}个", everyone, word, blank="照常")
+            for number, word in enumerate([*now, *[""] * max(2, 4 - len(now))], 1)
+        ],
+        "确定",
+        "folded",
+        say("grail.screen.precedence", closed=state.period != "orders"),
+        place=68,
+        acts_on=f"{state.period == 'orders'}/{now}",
+        saved="、".join(now),
+        heading=STAGING,
+        spell=lambda values: list(dict.fromkeys(filter(None, values.values()))) or ["无"],
+    )
+
+
 @verb(
     "reorder",
     for_gm(
@@ -69,7 +96,7 @@ def describe_precedence(turn: GrailTurn, units: list[str]) -> Text:
         place=380,
         override=True,
     ),
-    form=None,
+    form=_precedence_form,
 )
 @reads(read_precedence, needs=require_running)
 def reorder(turn: GrailTurn, units: list[str]) -> None:

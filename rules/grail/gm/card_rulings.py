@@ -6,6 +6,7 @@ from rules.core import prompts
 from rules.core.forms import Field, Form, Option, fixed, options
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import WHOLE, Cursor
+from rules.grail.gm.controls import Values, after, change, change_field, optional
 from rules.grail.gm.values import take_prose
 from rules.grail.model import card_cases
 from rules.grail.model.card_cases import CardRuling, Toll
@@ -85,15 +86,22 @@ def give(turn: GrailTurn, case: Case, ruling: CardRuling) -> Text:
     )
 
 
-def form(turn: GrailTurn, case: Case) -> Form:
-    def optional(label: str, prefix: str, values: list[str]) -> Field:
-        return Field(label, "menu", [Option("", "不变"), *options(*values)], prefix=prefix, required=False)
+_WHOM = {"目标": "目标", "使用者": "自己"}
 
+
+def _spell(values: Values) -> list[str]:
+    words = [values[""], values["成败"]]
+    for whom, word in _WHOM.items():
+        words += [change(values, f"{whom}的{number}", f"{word} {number}") for number in ("生命", "魔力")]
+        words.append(after(f"{word} 状态", values[f"{whom}得到状态"]))
+    return words
+
+
+def form(turn: GrailTurn, case: Case) -> Form:
     fields = [fixed(str(case.number)), Field("成败", "chips", [Option("", "生效"), *options("失败")], required=False)]
-    for label, word in (("目标", "目标"), ("使用者", "自己")):
-        fields += [
-            optional(f"{label}的生命", f"{word} 生命", ["-200", "-100", "-50", "-20", "+20", "+50", "+100", "+200"]),
-            optional(f"{label}得到状态", f"{word} 状态", [status.name for status in turn.pack.statuses]),
-        ]
+    for whom in _WHOM:
+        fields += [change_field(f"{whom}的{number}") for number in ("生命", "魔力")]
+    statuses = options(*(status.name for status in turn.pack.statuses))
+    fields += [optional(f"{whom}得到状态", statuses, blank="没有") for whom in _WHOM]
     fields.append(Field("描述", "text", prefix="结果", hint="在场各方都会看到", required=False))
-    return Form(f"裁定 #{case.number}", fields, "裁定", note=case.summary)
+    return Form(f"自己裁定 #{case.number}", fields, "裁定", "folded", answers=case.key, spell=_spell)

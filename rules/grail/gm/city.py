@@ -1,14 +1,18 @@
 """The GM's own city: `.gm 地图` and `.gm 相邻`."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from pydantic import BaseModel
 
-from rules.core.forms import Form, note_form
+from rules.core.forms import Field, Form, fixed, note_form, options
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt, squash
 from rules.core.verbs import reads, verb
-from rules.grail.content.board import BOOK_REGIONS, Region
+from rules.grail.content.board import BOOK, BOOK_REGIONS, Region
 from rules.grail.content.places import ANYWHERE
+from rules.grail.gm.controls import WORLD
 from rules.grail.gm.place_edits import PlaceEdit, put, read_note, written
 from rules.grail.gm.reshaping import before_the_start, settle
 from rules.grail.gm.values import NOTHING
@@ -61,8 +65,18 @@ def _read_map(turn: GrailTurn, text: str) -> NewMap | None:
     )
 
 
-def _map_form(turn: GrailTurn) -> list[Form]:
-    return [note_form("换成自己的城市", _A_MAP, place=20)] * (turn.state.stage == "lobby")
+def _map_forms(turn: GrailTurn) -> Iterator[Form]:
+    if turn.state.stage != "lobby":
+        return
+    regions = turn.pack.board.regions
+    form = note_form("换成自己的城市", _A_MAP, place=20, section="setup")
+    yield replace(form, acts_on=repr(regions), saved="、".join(regions), heading=WORLD)
+    if regions != BOOK.regions:
+        confirm = "换回自带的地图？现在的区域和地点会被换掉。"
+        fields, title = [fixed("自带")], "换回自带的地图"
+        yield replace(
+            form, title=title, fields=fields, button=title, confirm=confirm, acts_on=repr(regions), heading=WORLD
+        )
 
 
 @verb(
@@ -76,7 +90,7 @@ def _map_form(turn: GrailTurn) -> list[Form]:
         place=280,
         override=True,
     ),
-    form=_map_form,
+    form=_map_forms,
 )
 @reads(_read_map)
 def draw_map(turn: GrailTurn, new: NewMap | None) -> None:
@@ -104,6 +118,23 @@ def _read_roads(turn: GrailTurn, text: str) -> list[str]:
     return regions
 
 
+def _roads_form(turn: GrailTurn, region: str) -> Iterator[Form]:
+    board = turn.pack.board
+    if region in board.regions and len(board.regions) > 1:
+        others, near = options(*(one for one in board.regions if one != region)), board.neighbours[region]
+        yield Form(
+            "相邻的区域",
+            [
+                fixed(region),
+                Field("与哪些区相邻", "checks", others, required=False, ticked=near, note="干涉可以波及邻区。"),
+            ],
+            "保存",
+            acts_on=repr(near),
+            lasting=True,
+            spell=lambda values: [region, values["与哪些区相邻"] or NOTHING],
+        )
+
+
 @verb(
     "lay_roads",
     for_gm(
@@ -116,6 +147,7 @@ def _read_roads(turn: GrailTurn, text: str) -> list[str]:
         override=True,
     ),
     form=None,
+    about={"place": _roads_form},
 )
 @reads(_read_roads)
 def lay_roads(turn: GrailTurn, named: list[str]) -> None:

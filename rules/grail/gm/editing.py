@@ -1,65 +1,49 @@
 """`.gm 查` and `.gm 改`, for characters and for abilities."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
 
 from pydantic import BaseModel, ValidationError
 
 from rules.core.gm.editing import edit as shared_edit
 from rules.core.model.state import Reversal
 from rules.core.text.amounts import Amount
-from rules.core.text.names import Named, called, take_named
-from rules.core.text.notices import GM, Refusal, Text, say
+from rules.core.text.names import take_named
+from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.ui.views import inspect as shared_inspect
 from rules.core.verbs import instead_of, looks, reads, verb
 from rules.grail.content.abilities import MODIFIABLE, Ability, Card
 from rules.grail.content.pack import Servant
 from rules.grail.effects import life, modifiers
-from rules.grail.gm import own_servants, place_edits
-from rules.grail.gm.ability_names import ability_cast, other_versions
+from rules.grail.gm import own_servants, place_edits, sheet_forms, world_forms
+from rules.grail.gm.ability_names import other_versions
+from rules.grail.gm.controls import about_person
 from rules.grail.gm.fields import FIELDS, SheetField
-from rules.grail.gm.names import no_such_character, spot_cast, unit_cast
-from rules.grail.gm.values import LARGEST, NOTHING, BadValue, Value, take_amount, take_modifiers, take_text
-from rules.grail.intel import dossiers, sheets
-from rules.grail.model import ahead, plans
+from rules.grail.gm.names import no_such_character
+from rules.grail.gm.subjects import CARD_NUMBERS, SIDE_VIEWS, SpotName, Subject, subject_cast
+from rules.grail.gm.values import (
+    LARGEST,
+    NOTHING,
+    BadValue,
+    Value,
+    show_modifiers,
+    take_amount,
+    take_modifiers,
+    take_text,
+)
+from rules.grail.intel import sheets
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import tell_now
 from rules.grail.model.units import Unit
-from rules.grail.orders import tactics
 from rules.grail.setup.card_view import describe_card
 
-_CARD_NUMBERS = {"速度": "speed", "隐蔽": "stealth", "破坏": "destruction", "次数": "hits", "倍率": "share"}
-_CARD_NUMBERS |= {"威力": "power", "治疗": "heal", "减伤": "guard"}
 _MOST_NAMED = 10
 _AN_EDIT = ".gm 改 林秋 生命 -20 踩中陷阱"
-_ABILITY_FIELDS = ("说明", "魔力", "修正", *_CARD_NUMBERS)
-# Read with `.gm 查`, and changed by acting for the player or with `.gm 情报`.
-_SIDE_VIEWS: dict[str, Callable[[GrailTurn, str], Text]] = {
-    "行动": lambda turn, seat: say("core.lines", lines=plans.describe_plans(turn, seat) + ahead.describe(turn, seat)),
-    "预设": lambda turn, seat: say("core.lines", lines=plans.describe_presets(turn, seat)),
-    "战术": lambda turn, seat: tactics.describe(turn, seat, GM),
-    "情报": dossiers.describe_intel,
-}
+_ABILITY_FIELDS = ("说明", "魔力", "修正", *CARD_NUMBERS)
 
 
-def show_modifiers(ability: Ability) -> str:
-    return " ".join(f"{one.stat}{one.value:+}" + "".join(f"（{tag}）" for tag in one.when) for one in ability.modifiers)
-
-
-class _Spot(NamedTuple):
-    name: str
-
-
-def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Unit | Servant | _Spot | str:
-    """A character, a servant's card before the start, a spot, or an ability's key."""
-    abilities = ability_cast(turn, [*(name for field in FIELDS for name in field.names), *_SIDE_VIEWS])
-    subjects: list[Named[Unit | Servant | _Spot | str]] = [*unit_cast(turn.state, field_follows=True), *abilities]
-    subjects += [called(one, one.name) for one in turn.pack.servants if turn.state.stage == "lobby"]
-    # Not by its number: 1号 is how players speak of a character.
-    spots = [(one.meaning, [word for word in one.words if not word.isdigit()]) for one in spot_cast(turn.pack.board)]
-    subjects += [called(_Spot(spot), *words) for spot, words in spots]
-    subject = take_named(cursor, subjects)
+def _take_subject(turn: GrailTurn, cursor: Cursor, example: str) -> Subject:
+    subject = take_named(cursor, subject_cast(turn))
     if subject is None:
         cards = [one.name for one in turn.pack.servants if one.own and turn.state.stage == "lobby"]
         others = say("grail.world.other_subjects", cards=cards[:_MOST_NAMED])
@@ -77,7 +61,7 @@ def _no_such_field(subject: Unit | str, cursor: Cursor, example: str, *, reading
     if isinstance(subject, Unit):
         names = [
             *dict.fromkeys(field.names[0] for field in _fields_of(subject).values()),
-            *(_SIDE_VIEWS if reading else ()),
+            *(SIDE_VIEWS if reading else ()),
         ]
     name = subject.name if isinstance(subject, Unit) else subject
     return Refusal("grail.desk.no_such_field", name=name, typed=cursor.peek(), fields=names, example=example)
@@ -87,8 +71,8 @@ def _read(turn: GrailTurn, subject: Unit | str, name: str) -> str:
     if isinstance(subject, Unit):
         return str(_fields_of(subject)[name].show(turn, subject)) or NOTHING
     ability = modifiers.ability(turn, subject)
-    if name in _CARD_NUMBERS:
-        value = getattr(ability.card, _CARD_NUMBERS[name], "")
+    if name in CARD_NUMBERS:
+        value = getattr(ability.card, CARD_NUMBERS[name], "")
     else:
         value = {"说明": ability.text, "魔力": ability.mana, "修正": show_modifiers(ability)}[name]
     return str(value) or NOTHING
@@ -101,7 +85,7 @@ def inspect(turn: GrailTurn, text: str) -> None:
     subject = _take_subject(turn, cursor, example)
     if isinstance(subject, Servant):
         turn.reply(describe_card(turn.pack, subject))
-    elif isinstance(subject, _Spot):
+    elif isinstance(subject, SpotName):
         turn.ruleset.verbs["map"](turn, subject.name)
     elif cursor.done and isinstance(subject, str):
         ability = modifiers.ability(turn, subject)
@@ -114,12 +98,12 @@ def inspect(turn: GrailTurn, text: str) -> None:
         described = sheets.describe_side(turn, subject.side) if whole_side else sheets.describe_unit(turn, subject)
         turn.reply(say("grail.sheet", side=described))
     else:
-        name = cursor.take_word([*_fields_of(subject), *_SIDE_VIEWS] if isinstance(subject, Unit) else _ABILITY_FIELDS)
+        name = cursor.take_word([*_fields_of(subject), *SIDE_VIEWS] if isinstance(subject, Unit) else _ABILITY_FIELDS)
         if name is None or not cursor.done:
             raise _no_such_field(subject, cursor, example, reading=True)
         value = (
-            _SIDE_VIEWS[name](turn, subject.side)
-            if name in _SIDE_VIEWS and isinstance(subject, Unit)
+            SIDE_VIEWS[name](turn, subject.side)
+            if name in SIDE_VIEWS and isinstance(subject, Unit)
             else _read(turn, subject, name)
         )
         turn.reply(say("grail.field", name=name, value=value))
@@ -155,7 +139,7 @@ def _read_edit(turn: GrailTurn, text: str) -> Edit | place_edits.PlaceEdit | own
     subject = _take_subject(turn, cursor, _AN_EDIT)
     if isinstance(subject, Servant):
         return own_servants.read_card_edit(turn, subject, cursor)
-    if isinstance(subject, _Spot):
+    if isinstance(subject, SpotName):
         return place_edits.read_place_edit(turn, subject.name, cursor)
     name = cursor.take_word(_fields_of(subject) if isinstance(subject, Unit) else _ABILITY_FIELDS)
     if name is None:
@@ -178,11 +162,9 @@ def _edit_ability(turn: GrailTurn, key: str, name: str, value: Value) -> None:
     change: dict[str, object]
     if not isinstance(value, Amount):
         change = {"text" if name == "说明" else "modifiers": value}
-    elif name in _CARD_NUMBERS:
+    elif name in CARD_NUMBERS:
         card = ability.card or Card()
-        numbers = card.model_dump() | {
-            _CARD_NUMBERS[name]: value.applied(getattr(card, _CARD_NUMBERS[name]), 0, LARGEST)
-        }
+        numbers = card.model_dump() | {CARD_NUMBERS[name]: value.applied(getattr(card, CARD_NUMBERS[name]), 0, LARGEST)}
         numbers["hits"] = numbers["hits"] or int(name in ("倍率", "威力"))
         try:
             change = {"card": Card.model_validate(numbers)}
@@ -193,7 +175,14 @@ def _edit_ability(turn: GrailTurn, key: str, name: str, value: Value) -> None:
     turn.state.custom[key] = Ability(**{field: getattr(ability, field) for field in Ability.model_fields} | change)
 
 
-@instead_of(shared_edit)
+_FORMS = about_person(sheet_forms.of_unit) | {
+    "ability": sheet_forms.of_ability,
+    "servant": world_forms.of_card,
+    "place": world_forms.of_spot,
+}
+
+
+@instead_of(replace(shared_edit, about=_FORMS))
 @reads(_read_edit)
 def edit(turn: GrailTurn, meant: Edit | place_edits.PlaceEdit | own_servants.CardEdit) -> None:
     if isinstance(meant, place_edits.PlaceEdit):

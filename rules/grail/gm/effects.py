@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from rules.core.syntax import for_gm
 from rules.core.text.lookalikes import honest
 from rules.core.text.names import take_named
-from rules.core.text.notices import Refusal, say
+from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import MAX_NAME, WHOLE, Cursor, limited
 from rules.core.time.words import NUMERAL, amount
 from rules.core.verbs import reads, verb
@@ -13,9 +13,10 @@ from rules.grail.content.abilities import MODIFIABLE, Ability, Modifier, Status
 from rules.grail.day import reports
 from rules.grail.effects import modifiers
 from rules.grail.effects.modifiers import place_mark
-from rules.grail.gm.editing import show_modifiers
+from rules.grail.gm import effect_forms
+from rules.grail.gm.controls import about_person
 from rules.grail.gm.names import spots_and_units
-from rules.grail.gm.values import take_modifiers, take_prose
+from rules.grail.gm.values import show_modifiers, take_modifiers, take_prose
 from rules.grail.intel.sheets import mark_name
 from rules.grail.model.scenes import Mark
 from rules.grail.model.state import GrailTurn
@@ -25,25 +26,21 @@ from rules.grail.model.units import Unit
 MOST_EFFECTS = 100
 
 
-def _list_effects(turn: GrailTurn) -> None:
+def describe_mark(turn: GrailTurn, mark: Mark) -> Text:
     state = turn.state
-    lines = [
-        say(
-            "grail.desk.mark",
-            number=mark.number,
-            where=state.units[mark.unit].name if mark.unit else turn.pack.board.show(mark.spot),
-            kind=mark_name(turn.pack, mark),
-            owner=state.units[mark.side].name if mark.side else "",
-            name=mark.ability,
-            modifiers=show_modifiers(modifiers.ability(turn, mark.ability)),
-            life=mark.life,
-            first_day=mark.first_day if mark.first_day > state.day else None,
-            last_day=mark.last_day,
-            text=mark.text,
-        )
-        for mark in state.marks
-    ]
-    turn.reply(say("grail.desk.marks", marks=lines, **turn.pack.board.examples))
+    return say(
+        "grail.desk.mark",
+        number=mark.number,
+        where=state.units[mark.unit].name if mark.unit else turn.pack.board.show(mark.spot),
+        kind=mark_name(turn.pack, mark),
+        owner=state.units[mark.side].name if mark.side else "",
+        name=mark.ability,
+        modifiers=show_modifiers(modifiers.ability(turn, mark.ability)),
+        life=mark.life,
+        first_day=mark.first_day if mark.first_day > state.day else None,
+        last_day=mark.last_day,
+        text=mark.text,
+    )
 
 
 class Effect(BaseModel):
@@ -89,7 +86,7 @@ def _read_effect(turn: GrailTurn, text: str) -> Effect | Removal | None:
         number = cursor.number() or 0
         return Removal(number=number, name=next((one.ability for one in turn.state.marks if one.number == number), ""))
     target, typed = take_named(cursor, spots_and_units(turn), text_follows=True), cursor.peek()
-    name = limited(cursor.word(), MAX_NAME)
+    name = limited(cursor.name(), MAX_NAME)
     if target is None or not name or "+" in name or "-" in name:
         raise Refusal("grail.desk.bad_effect", typed=typed, **turn.pack.board.examples)
     honest(name, ".gm 效果 码头 浓雾 被发现-20", vetted=turn.vetted)
@@ -132,7 +129,8 @@ def _mark_for(turn: GrailTurn, effect: Effect) -> Mark:
         place=340,
         override=True,
     ),
-    form=None,
+    form=effect_forms.anywhere,
+    about=about_person(effect_forms.on_unit) | {"place": effect_forms.at_spot},
 )
 @reads(_read_effect)
 def place_effect(turn: GrailTurn, effect: Effect | Removal | None) -> None:
@@ -154,4 +152,5 @@ def place_effect(turn: GrailTurn, effect: Effect | Removal | None) -> None:
             if state.period == "orders":
                 tell_now(turn, target.side)
         turn.log(say("grail.desk.mark_placed", text=effect.typed))
-    _list_effects(turn)
+    marks = [describe_mark(turn, mark) for mark in state.marks]
+    turn.reply(say("grail.desk.marks", marks=marks, **turn.pack.board.examples))

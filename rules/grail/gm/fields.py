@@ -108,7 +108,7 @@ def _side_field(name: str, attribute: str, words: Mapping[str, bool | None]) -> 
 
 
 def _take_name(turn: GrailTurn, unit: Unit, cursor: Cursor) -> str:
-    typed, example = cursor.word(), ".gm 改 林秋 名字 林冬"
+    typed, example = cursor.name(), ".gm 改 林秋 名字 林冬"
     if unit.is_servant and typed:
         return honest(limited(typed, MAX_NAME), example, vetted=turn.vetted)
     return creation.valid_name(turn, typed, example)

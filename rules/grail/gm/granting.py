@@ -1,19 +1,23 @@
 """`.gm 情报`: giving a side knowledge of someone, or taking it away."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from rules.core.forms import Field, Form, Option, fixed
 from rules.core.lifecycle import require_running
 from rules.core.syntax import for_gm
 from rules.core.text.names import called, take_named
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor
 from rules.core.verbs import reads, verb
+from rules.grail.gm.controls import DEALINGS, about_person, people, pick, words_for
 from rules.grail.gm.names import no_such_character, take_unit, unit_cast
 from rules.grail.gm.values import NOTHING
 from rules.grail.intel import dossiers, knowledge
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import confide, label, tell_now
-from rules.grail.model.units import Acquaintance
+from rules.grail.model.units import Acquaintance, Unit
 
 _EXAMPLE = ".gm 情报 林秋 苏白"
 
@@ -42,6 +46,31 @@ def _read_grant(turn: GrailTurn, text: str) -> Grant:
     return Grant(seat, unit.id, extent)
 
 
+def _grant_form(turn: GrailTurn, master: Unit) -> Iterator[Form]:
+    state = turn.state
+    if state.stage != "running" or master.kind != "master":
+        return
+    others, words = [one for one in state.units.values() if one.side != master.side], words_for(state)
+    crowd = {one.name: knowledge.subject(turn, knowledge.bystander_id(one.name)) for one in turn.pack.bystanders}
+    bearers = defaultdict(list)
+    for word, unit in ({words[one.id]: one for one in others} | crowd).items():
+        for fact in knowledge.fields(turn, unit):
+            bearers[fact].append(word)
+    extents = [
+        Option("", "身份和随机一条"),
+        Option("全部", "全部"),
+        *(Option(fact, fact, only_with=who) for fact, who in bearers.items()),
+        Option("联络", "联络方式", only_with=[words[one.id] for one in others]),
+        Option(NOTHING, "忘掉已知的"),
+    ]
+    fields = [
+        fixed(words[master.id]),
+        pick("关于谁", [*people(state, others), *(Option(name, name, group="路人") for name in crowd)]),
+        Field("得知什么", "chips", extents, required=False),
+    ]
+    yield Form("给情报", fields, "确定", "folded", place=40, lasting=True, heading=DEALINGS)
+
+
 @verb(
     "grant_knowledge",
     for_gm(
@@ -54,6 +83,7 @@ def _read_grant(turn: GrailTurn, text: str) -> Grant:
         override=True,
     ),
     form=None,
+    about=about_person(_grant_form),
 )
 @reads(_read_grant, needs=require_running)
 def grant_knowledge(turn: GrailTurn, grant: Grant) -> None:

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from rules.core.forms import Field, Form
 from rules.core.syntax import for_gm
 from rules.core.text import amounts
 from rules.core.text.notices import Fact, Refusal, say
 from rules.core.text.typed import Cursor
 from rules.core.verbs import reads, verb
 from rules.grail.content.pack import Numbers
+from rules.grail.gm.controls import integer
 from rules.grail.gm.values import LARGEST, SET_TO
 from rules.grail.model.state import GrailTurn
 
@@ -59,7 +61,7 @@ class Setting(NamedTuple):
     value: int
 
 
-def _bounds(field: str) -> list[Fact]:
+def _bounds(field: str) -> list[int]:
     schema = Numbers.model_json_schema()["properties"][field]
     return [schema["minimum"], schema["maximum"]]
 
@@ -88,6 +90,27 @@ def _read_setting(turn: GrailTurn, text: str) -> Setting | None:
     return Setting(name, amount.applied(getattr(turn.pack.numbers, field), -LARGEST, 10 * LARGEST))
 
 
+def _number_form(turn: GrailTurn, name: str) -> Form:
+    number = NUMBERS[name]
+    now, (least, most) = str(getattr(turn.pack.numbers, number.field)), _bounds(number.field)
+    return Form(
+        name,
+        [Field(name, "number", value=now, note=f"{number.meaning}。{least} 到 {most}。")],
+        "保存",
+        "folded",
+        acts_on=now,
+        lasting=True,
+        saved=f"{now} · {number.meaning}",
+        # A minus would be read as a change.
+        spell=lambda values: [name, str(integer(values, name, least, most))],
+    )
+
+
+def _number_forms(turn: GrailTurn, key: str) -> list[Form]:
+    lobby = turn.state.stage == "lobby"
+    return [_number_form(turn, name) for name, one in NUMBERS.items() if lobby or not one.at_the_start]
+
+
 @verb(
     "set_number",
     for_gm(
@@ -99,6 +122,8 @@ def _read_setting(turn: GrailTurn, text: str) -> Setting | None:
         place=290,
         override=True,
     ),
+    form=None,
+    about={"numbers": _number_forms},
 )
 @reads(_read_setting)
 def set_number(turn: GrailTurn, setting: Setting | None) -> None:

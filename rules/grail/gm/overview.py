@@ -1,13 +1,13 @@
 """`.gm 总览` and `.gm 待办`."""
 
 from rules.core import prompts
-from rules.core.text.notices import GM, Text, say
+from rules.core.text.notices import GM, Fact, Text, say
 from rules.core.ui.views import overview as shared_overview
 from rules.core.verbs import instead_of
 from rules.grail.day import docket, schedule, victory
 from rules.grail.intel import sheets
 from rules.grail.model import ahead, cases, plans
-from rules.grail.model.state import GrailTurn
+from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import labels, take_digest
 from rules.grail.model.units import Side
 
@@ -54,13 +54,41 @@ def _status(turn: GrailTurn) -> Text:
     )
 
 
+def silent(state: GrailState) -> list[str]:
+    """Those who have yet to get ready, or to give today's orders."""
+    if state.stage == "running" and state.period == "orders":
+        return [state.units[seat].name for seat in schedule.owing(state)]
+    return [side.nickname for side in state.sides.values() if state.stage == "lobby" and side.seat not in side.presets]
+
+
+def waiting(turn: GrailTurn) -> list[list[str]]:
+    """Who is being asked, what kind of thing, and until when."""
+    return [
+        [turn.state.units[prompt.seat].name, prompt.purpose.partition("/")[0], turn.clock.stamp(prompt.due)]
+        for prompt in turn.state.prompts
+        if prompt.seat != GM
+    ]
+
+
+def battles(turn: GrailTurn) -> list[list[Fact]]:
+    """Where, the 回合, and the teams."""
+    state = turn.state
+    return [
+        [
+            turn.pack.board.show(one.spot) if one.spot else "",
+            one.round,
+            [labels(state, GM, state.living(team.units)) for team in one.teams],
+        ]
+        for one in state.battles
+    ]
+
+
+def goals(turn: GrailTurn) -> list[Text]:
+    return victory.unjudged_goals(turn) if turn.state.period == "review" and victory.is_last_day(turn.state) else []
+
+
 def todo(turn: GrailTurn) -> None:
     state = turn.state
-    taking_orders = state.stage == "running" and state.period == "orders"
-    unready = [
-        side.nickname for side in state.sides.values() if state.stage == "lobby" and side.seat not in side.presets
-    ]
-    silent = [state.units[side.seat].name for side in schedule.awaited(state) if not schedule.has_submitted(side)]
     if state.stage == "running":
         # Orders may have changed during a pause.
         docket.keep_up(turn)
@@ -72,21 +100,10 @@ def todo(turn: GrailTurn) -> None:
             status=_status(turn),
             stage=state.period if state.stage == "running" else state.stage,
             yours=[*prompts.repeat(turn, GM), *listed],
-            goals=victory.unjudged_goals(turn) if state.period == "review" and victory.is_last_day(state) else [],
-            silent=silent if taking_orders else unready,
-            waiting=[
-                [state.units[prompt.seat].name, prompt.purpose.partition("/")[0], turn.clock.stamp(prompt.due)]
-                for prompt in state.prompts
-                if prompt.seat != GM
-            ],
-            battles=[
-                [
-                    turn.pack.board.show(one.spot) if one.spot else "",
-                    one.round,
-                    [labels(state, GM, state.living(team.units)) for team in one.teams],
-                ]
-                for one in state.battles
-            ],
+            goals=goals(turn),
+            silent=silent(state),
+            waiting=waiting(turn),
+            battles=battles(turn),
             digest=[line for line in take_digest(state) if line not in listed],
         )
     )

@@ -12,7 +12,7 @@ from rules.grail.content.pack import Servant
 from rules.grail.content.ranks import PARAMETERS, Parameter, Ranks, plain_rank, worth
 from rules.grail.content.world import with_entries
 from rules.grail.gm.reshaping import before_the_start, refuse_for, settle
-from rules.grail.gm.values import LARGEST, NOTHING, SET_TO
+from rules.grail.gm.values import LARGEST, NOTHING, SET_TO, is_nothing
 from rules.grail.model.state import GrailTurn
 from rules.grail.setup.card_abilities import take_ability
 from rules.grail.setup.card_view import NUMBER_NAMES, describe_card
@@ -96,7 +96,7 @@ def _skills(turn: GrailTurn, servant: Servant, text: str) -> list[object] | None
 
 def _changes(turn: GrailTurn, servant: Servant, field: str, typed: str) -> Tables | None:
     if field in _TEXTS:
-        changed: Tables = {_TEXTS[field]: "" if typed == NOTHING and _TEXTS[field] == "story" else typed}
+        changed: Tables = {_TEXTS[field]: "" if is_nothing(typed) and _TEXTS[field] == "story" else typed}
         return changed | ({"looks": []} if "appearance" in changed else {})
     if field in PARAMETERS and (rank := plain_rank(typed)):
         return _reranked(turn, servant, servant.servant_class, {one: rank for one in PARAMETERS if one == field})

@@ -11,7 +11,7 @@ from rules.grail.content.board import BOOK_REGIONS, Region
 from rules.grail.content.places import ANYWHERE, Place
 from rules.grail.content.world import with_entries
 from rules.grail.gm.reshaping import before_the_start, settle
-from rules.grail.gm.values import NOTHING, SET_TO
+from rules.grail.gm.values import NOTHING, SET_TO, is_nothing
 from rules.grail.model.state import GrailTurn
 from rules.grail.setup.map_text import LONGEST_NAME
 
@@ -64,14 +64,14 @@ def _rewrite(turn: GrailTurn, name: str, **changes: object) -> None:
     turn.refresh_pack()
 
 
-def _models(turn: GrailTurn, name: str) -> list[str]:
+def models_for(turn: GrailTurn, name: str) -> list[str]:
     furnished = [one for one in (*turn.pack.places, *turn.pack.on_the_map.values()) if one.interactions or one.events]
     return list(dict.fromkeys(one.name for one in furnished if one.name != name))
 
 
 def _read_model(turn: GrailTurn, name: str, typed: str) -> str:
     hints = {hint: one.name for one in turn.pack.places for hint in one.hints}
-    models = _models(turn, name)
+    models = models_for(turn, name)
     if (model := whole(typed, hints | {one: one for one in models})) not in models:
         raise Refusal("grail.world.no_such_model", typed=excerpt(typed), known=models, spot=name)
     return str(model)
@@ -82,7 +82,7 @@ def read_note(turn: GrailTurn, name: str, note: str) -> list[PlaceEdit]:
     for part in filter(None, map(str.strip, re.split("[,，;；]", note))):
         if squash(part) in _NO_BATTLE:
             edits.append(PlaceEdit(spot=name, field="禁止战斗", value=True))
-        elif part.startswith("像") and whole(part[1:], dict.fromkeys(_models(turn, name), True)):
+        elif part.startswith("像") and whole(part[1:], dict.fromkeys(models_for(turn, name), True)):
             edits.append(PlaceEdit(spot=name, field="像", value=_read_model(turn, name, part[1:])))
         else:
             prose.append(part)
@@ -98,7 +98,7 @@ def read_place_edit(turn: GrailTurn, spot: str, cursor: Cursor) -> PlaceEdit:
     value: bool | str | list[str] | None = typed or None
     if field == "禁止战斗":
         value = cursor.done or whole(typed, _YES)
-    elif typed == NOTHING and field != "名字":
+    elif is_nothing(typed) and field != "名字":
         value = [] if field == "别名" else ""
     elif typed and field == "像":
         value = _read_model(turn, spot, typed)

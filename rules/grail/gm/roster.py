@@ -1,23 +1,26 @@
 """The GM's own servants: `.gm 从者` and `.gm 指定`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from rules.core.forms import Form, note_form
+from rules.core.forms import Field, Form, Option, fixed, note_form
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, excerpt, squash, whole
 from rules.core.verbs import reads, verb
 from rules.grail.content.pack import Servant
 from rules.grail.content.world import with_entries
+from rules.grail.gm.controls import WORLD, about_person, words_for
 from rules.grail.gm.names import take_unit, unit_words
 from rules.grail.gm.own_servants import rank_table, require_sound, servant_from
 from rules.grail.gm.reshaping import before_the_start, settle
 from rules.grail.gm.values import NOTHING
 from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Unit
 from rules.grail.setup.card_text import Card, read_cards
 from rules.grail.setup.card_view import describe_card, left_unwritten, prospects
 
@@ -40,6 +43,11 @@ def _pasted(turn: GrailTurn, card: Card) -> Pasted:
     return Pasted(servant=servant, missing=left_unwritten(card.entry), unused=card.unused)
 
 
+def own_names(turn: GrailTurn) -> list[str]:
+    """Of the cards that the GM has written or changed."""
+    return [one.name for one in turn.pack.servants if one.own or one in turn.state.world.servants]
+
+
 def _read_roster(turn: GrailTurn, text: str) -> list[Pasted] | Dismissal | None:
     cursor, servants = Cursor(text), {one.name: one for one in turn.pack.servants}
     if cursor.done and turn.state.stage != "lobby":
@@ -59,7 +67,7 @@ def _read_roster(turn: GrailTurn, text: str) -> list[Pasted] | Dismissal | None:
         return None
     before_the_start(turn)
     if "\n" not in text and cursor.take_word(["删除", "移除", "删掉", "去掉"]):
-        own = {one.name: one.name for one in turn.pack.servants if one.own or one in turn.state.world.servants}
+        own = {name: name for name in own_names(turn)}
         if (name := whole(cursor.rest(), own)) is None:
             raise Refusal("grail.card.not_own", typed=excerpt(cursor.rest()), own=list(own)[:MOST_PASTED])
         return Dismissal(name=name)
@@ -104,8 +112,15 @@ def _admit(turn: GrailTurn, cards: Sequence[Pasted]) -> None:
     )
 
 
-def _card_form(turn: GrailTurn) -> list[Form]:
-    return [note_form("贴上自己的从者卡", _A_CARD, place=21)] * (turn.state.stage == "lobby")
+def _card_form(turn: GrailTurn) -> Iterator[Form]:
+    if turn.state.stage == "lobby":
+        yield replace(note_form("贴上自己的从者卡", _A_CARD, place=21, section="setup"), heading=WORLD)
+
+
+def _dismissal_button(turn: GrailTurn, name: str) -> Iterator[Form]:
+    if turn.state.stage == "lobby" and name in own_names(turn):
+        fields, confirm = [fixed("删除"), fixed(name)], f"删除「{name}」这张卡？"
+        yield Form("删除这张卡", fields, shape="button", confirm=confirm, tone="danger")
 
 
 @verb(
@@ -120,6 +135,7 @@ def _card_form(turn: GrailTurn) -> list[Form]:
         override=True,
     ),
     form=_card_form,
+    about={"servant": _dismissal_button},
 )
 @reads(_read_roster)
 def write_servants(turn: GrailTurn, meant: list[Pasted] | Dismissal | None) -> None:
@@ -155,6 +171,20 @@ def _read_assignments(turn: GrailTurn, text: str) -> list[Assignment]:
     return assignments
 
 
+def _assignment_form(turn: GrailTurn, master: Unit) -> Iterator[Form]:
+    state = turn.state
+    if state.stage == "lobby" and master.kind == "master":
+        now, taken = state.sides[master.side].assigned, {side.assigned for side in state.sides.values()}
+        servants = [
+            Option(one.name, one.name, one.servant_class, "你的" if one.own else "自带的")
+            for one in sorted(turn.pack.servants, key=lambda one: not one.own)
+            if one.name == now or one.name not in taken
+        ]
+        field = Field("召唤出谁", "menu", [Option(NOTHING, "随机"), *servants], now or NOTHING, note="玩家不会知道。")
+        fields = [fixed(words_for(state)[master.id]), field]
+        yield Form("指定从者", fields, "保存", "folded", place=5, acts_on=now, saved=now or "随机")
+
+
 @verb(
     "assign_servant",
     for_gm(
@@ -167,6 +197,7 @@ def _read_assignments(turn: GrailTurn, text: str) -> list[Assignment]:
         override=True,
     ),
     form=None,
+    about=about_person(_assignment_form),
 )
 @reads(_read_assignments, needs=before_the_start)
 def assign_servant(turn: GrailTurn, assignments: list[Assignment]) -> None:

@@ -13,15 +13,14 @@ from rules.grail.content.board import ACTION_WORDS, Action
 from rules.grail.content.places import Outcome
 from rules.grail.day import docket
 from rules.grail.gm import card_rulings
-from rules.grail.gm.ruling_form import PLAIN, ruling_form
+from rules.grail.gm.ruling_form import CHANGES, PLAIN, ruling_forms
 from rules.grail.gm.values import take_prose
 from rules.grail.model import cases
 from rules.grail.model.card_cases import CardRuling
 from rules.grail.model.scenes import Case, Ruling
 from rules.grail.model.state import GrailTurn
 
-_CHANGES = {"生命": "life", "从者生命": "servant_life", "魔力上限": "max_mana"}
-_NUMBERS = (*_CHANGES, "破坏")
+_NUMBERS = (*CHANGES, "破坏")
 
 
 def _bad(turn: GrailTurn, typed: str, problem: str, allowed: list[str] | None = None) -> Refusal:
@@ -78,7 +77,7 @@ def _read_ruling(turn: GrailTurn, case: Case, cursor: Cursor) -> Ruling:
             if number[1] == "破坏":
                 ruling.destruction = max(0, int(number[2]))
             else:
-                outcome[_CHANGES[number[1]]] = int(number[2])
+                outcome[CHANGES[number[1]]] = int(number[2])
         elif cursor.match(r"(效果|状态)(?=[\s:]|$)"):
             outcome["status"] = _take_named(turn, cursor, [status.name for status in turn.pack.statuses])
         elif cursor.match(r"物品(?=[\s:+]|$)\s*\+?"):
@@ -95,17 +94,13 @@ def _read_ruling(turn: GrailTurn, case: Case, cursor: Cursor) -> Ruling:
 
 
 def accept_proposals(turn: GrailTurn) -> int:
-    """For each of today's custom actions that has neither been ruled on nor resolved, and each card that waits."""
-    state = turn.state
-    open_cases = [
-        case for case in cases.actions_of(state, state.day) if case.taken is None and case.key not in state.rulings
-    ]
-    for case in open_cases:
-        _record(turn, case, Ruling())
-    cards = [case for case in state.cases if cases.is_card(case)]
-    for case in cards:
-        card_rulings.give(turn, case, CardRuling())
-    return len(open_cases) + len(cards)
+    unruled = cases.unruled(turn.state)
+    for case in unruled:
+        if cases.is_card(case):
+            card_rulings.give(turn, case, CardRuling())
+        else:
+            _record(turn, case, Ruling())
+    return len(unruled)
 
 
 def _record(turn: GrailTurn, case: Case, ruling: Ruling) -> None:
@@ -131,7 +126,7 @@ def is_about(meaning: str | None, case: Case) -> bool:
 
 
 def read_verdict(turn: GrailTurn, text: str) -> Verdict | Literal["all"]:
-    cursor = Cursor(text)
+    turn, cursor = docket.kept_up(turn), Cursor(text)
     if cursor.match(r"全部\s*(同意|接受|通过)?\s*$"):
         return "all"
     case = _take_case(turn, cursor)
@@ -179,7 +174,7 @@ def rule_late(turn: GrailTurn, text: str) -> None:
         place=280,
         override=True,
     ),
-    form=lambda turn: [ruling_form(turn, case) for case in turn.state.cases],
+    form=ruling_forms,
 )
 @reads(read_verdict)
 def rule(turn: GrailTurn, verdict: Verdict | Literal["all"]) -> None:

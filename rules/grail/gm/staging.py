@@ -1,16 +1,20 @@
 """Staging: battles on demand, and characters that nobody plays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from rules.core.characters import seat_names
-from rules.core.forms import Field, Form, button, options
+from rules.core.forms import Field, Form, fixed, options
 from rules.core.syntax import for_gm
+from rules.core.text.filled import Filled
 from rules.core.text.names import called, take_named
 from rules.core.text.notices import GM, Refusal, say
 from rules.core.text.typed import SEPARATORS, Cursor, excerpt, limited
 from rules.core.verbs import reads, verb
 from rules.grail.battle import field, flow
+from rules.grail.gm import controls
+from rules.grail.gm.controls import STAGING, is_undecided, optional, people, pick, words_for
 from rules.grail.gm.names import no_such_character, spots_and_units, take_unit, unit_words
 from rules.grail.intel import sheets
 from rules.grail.model.scenes import Battle
@@ -51,12 +55,17 @@ def _read_bout(turn: GrailTurn, text: str) -> Bout:
     return Bout(units, spot)
 
 
-def _bout_form(turn: GrailTurn) -> list[Form]:
-    if turn.state.stage == "lobby":
-        return []
-    names = options(*seat_names(turn.ruleset, turn.state).values())
-    rivals = [Field("一方", "menu", names), Field("另一方", "menu", names, names[-1].value)]
-    return [Form("开战", rivals, "立刻开战", "folded")]
+def _bout_form(turn: GrailTurn) -> Iterator[Form]:
+    state = turn.state
+    if is_undecided(state):
+        everyone, places = people(state, state.living(state.units)), options(*turn.pack.board.places)
+        fields = [
+            replace(pick("一方", everyone), note="御主会带上同行的人。"),
+            replace(pick("另一方", everyone), note="有一方正在打，就是加入。"),
+            optional("还有", everyone, blank="没有别人"),
+            optional("地点", places, blank="就地"),
+        ]
+        yield Form("开战", fields, "立刻开战", "folded", heading=STAGING)
 
 
 @verb(
@@ -112,7 +121,30 @@ def _battles(turn: GrailTurn, side: str) -> list[Battle]:
     return battles
 
 
-@verb("stop_battle", for_gm("停战", usage="[角色]", help="结束战斗", topic="布置", place=320, override=True), form=None)
+def _battle_buttons(turn: GrailTurn, *, stopping: bool) -> Iterator[Form]:
+    """The command names a side, and so takes in every battle of that side's. The button names them all."""
+    state, offered = turn.state, set()
+    for battle in state.battles:
+        side = min((team.side for team in battle.teams), key=lambda one: len(_battles(turn, one)))
+        battles = _battles(turn, side)
+        who = "；".join(" 对 ".join(state.units[team.side].name for team in one.teams) for one in battles)
+        if who not in offered and (stopping or not battle.unlimited):
+            offered.add(who)
+            yield Form(
+                f"{'停战' if stopping else '续战'}：{who}",
+                [fixed(words_for(state)[side])],
+                shape="button",
+                confirm="现在就结束这场战斗？" if stopping else "让这场战斗打过回合上限？",
+                place=60,
+                acts_on=" ".join(one.scene for one in battles),
+            )
+
+
+@verb(
+    "stop_battle",
+    for_gm("停战", usage="[角色]", help="结束战斗", topic="布置", place=320, override=True),
+    form=partial(_battle_buttons, stopping=True),
+)
 @reads(_side_reader(".gm 停战 林秋"))
 def stop_battle(turn: GrailTurn, side: str) -> None:
     for battle in _battles(turn, side):
@@ -125,7 +157,7 @@ def stop_battle(turn: GrailTurn, side: str) -> None:
 @verb(
     "prolong_battle",
     for_gm("续战", usage="[角色]", help="让战斗打过回合上限", topic="布置", place=330, override=True),
-    form=None,
+    form=partial(_battle_buttons, stopping=False),
 )
 @reads(_side_reader(".gm 续战 林秋"))
 def prolong_battle(turn: GrailTurn, side: str) -> None:
@@ -151,8 +183,22 @@ def _seat_npc(turn: GrailTurn, name: str) -> Unit:
     return master
 
 
-def _fill_button(turn: GrailTurn) -> list[Form]:
-    return [button("NPC 补位", confirm="用 NPC 御主补满七人？")] if turn.state.stage == "lobby" else []
+def _empty_seats(turn: GrailTurn) -> list[str]:
+    """The names of the masters who would fill them."""
+    state = turn.state
+    taken = len(state.sides) if state.stage == "lobby" else sum(unit.is_servant for unit in state.units.values())
+    words = unit_words(state)
+    return [name for name in turn.pack.npc_names if name not in words][: max(0, dealing.SERVANT_SEATS - taken)]
+
+
+def _fill_button(turn: GrailTurn) -> Iterator[Form]:
+    if count := len(_empty_seats(turn)):
+        question = f"加 {count} 名 NPC 御主，补满七人？"
+        form = Form("NPC 补位", button=f"加 {count} 名 NPC 御主", confirm=question, acts_on=str(count))
+        if turn.state.stage == "lobby":
+            yield replace(form, shape="button")
+        elif is_undecided(turn.state):
+            yield replace(form, shape="folded", place=70, heading=STAGING)
 
 
 @verb(
@@ -160,9 +206,7 @@ def _fill_button(turn: GrailTurn) -> list[Form]:
 )
 def fill_seats(turn: GrailTurn, text: str) -> None:
     state = turn.state
-    taken = len(state.sides) if state.stage == "lobby" else sum(unit.is_servant for unit in state.units.values())
-    names = [name for name in turn.pack.npc_names if name not in unit_words(state)]
-    masters = [_seat_npc(turn, name) for name in names[: max(0, dealing.SERVANT_SEATS - taken)]]
+    masters = [_seat_npc(turn, name) for name in _empty_seats(turn)]
     if not masters:
         raise Refusal("grail.desk.no_empty_seats")
     if state.stage == "running":
@@ -179,11 +223,22 @@ class Newcomer(NamedTuple):
 
 def _read_newcomer(turn: GrailTurn, text: str) -> Newcomer:
     cursor, example = Cursor(text), ".gm 加人 老周 跟随 林秋 驼背的老管家"
-    typed = cursor.match(f"((?!跟随|归属)[^{SEPARATORS}])+")
-    name = creation.valid_name(turn, text[typed.start() : typed.end()] if typed else "", example)
+    if isinstance(text, Filled):
+        typed = cursor.name()
+    else:
+        found = cursor.match(f"((?!跟随|归属)[^{SEPARATORS}])+")
+        typed = text[found.start() : found.end()] if found else ""
+    name = creation.valid_name(turn, typed, example)
     follows = cursor.take_word(["跟随", "归属"])
     owner = take_unit(turn.state, cursor, example, text_follows=True).id if follows else None
     return Newcomer(name, owner, limited(cursor.rest(), creation.LONGEST_APPEARANCE))
+
+
+def _newcomer_form(turn: GrailTurn) -> Iterator[Form]:
+    if is_undecided(turn.state):
+        owner = optional("交给谁指挥", people(turn.state, controls.masters(turn.state)), blank="自己行动")
+        fields = [Field("名字", "line"), replace(owner, prefix="跟随"), Field("外貌", "text", required=False)]
+        yield Form("加一个 NPC", fields, "加入", "folded", place=65, lasting=True, heading=STAGING)
 
 
 @verb(
@@ -197,7 +252,7 @@ def _read_newcomer(turn: GrailTurn, text: str) -> Newcomer:
         place=360,
         override=True,
     ),
-    form=None,
+    form=_newcomer_form,
 )
 @reads(_read_newcomer, needs=require_undecided)
 def add_character(turn: GrailTurn, newcomer: Newcomer) -> None:

@@ -1,36 +1,37 @@
 """The GM's say over alliances, the church's bounty and the Grail's gathering."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from rules.core.forms import Form, Option, fixed, options
 from rules.core.syntax import for_gm
-from rules.core.text.notices import Fact, Refusal, say
+from rules.core.text.notices import Fact, Refusal, Text, say
 from rules.core.text.typed import Cursor, excerpt, whole
 from rules.core.verbs import reads, verb
 from rules.grail.day import course
+from rules.grail.gm.controls import DEALINGS, STAGING, about_person, is_undecided, masters, people, pick, words_for
 from rules.grail.gm.names import no_such_character, take_unit
 from rules.grail.intel import alliances
 from rules.grail.model.seats import require_undecided
 from rules.grail.model.state import GrailTurn
+from rules.grail.model.units import Unit
 
 _NONE = dict.fromkeys(("无", "取消", "关", "撤销"), True)
 
 
-def show(turn: GrailTurn) -> None:
+def describe(turn: GrailTurn) -> Text:
     state, names = turn.state, {seat: turn.state.units[seat].name for seat in turn.state.sides}
     bounty, gathering = state.course.bounty, state.course.gathering
     pairs: list[Fact] = [
         [names[seat], names[one]] for seat, side in state.sides.items() for one in side.allies if seat < one
     ]
-    turn.reply(
-        say(
-            "grail.steering.shown",
-            alliances=pairs,
-            bounty=[names[bounty.seat], bounty.last_day] if bounty else None,
-            attention=[
-                [names[seat], points] for seat, side in state.sides.items() if (points := course.attention(side))
-            ],
-            gathering=[gathering.place, gathering.first_day] if gathering else None,
-        )
+    return say(
+        "grail.steering.shown",
+        alliances=pairs,
+        bounty=[names[bounty.seat], bounty.last_day] if bounty else None,
+        attention=[[names[seat], points] for seat, side in state.sides.items() if (points := course.attention(side))],
+        gathering=[gathering.place, gathering.first_day] if gathering else None,
     )
 
 
@@ -51,6 +52,20 @@ def _read_pact(turn: GrailTurn, text: str) -> Pact | None:
     return Pact(first, second, bool(ended))
 
 
+def _pact_forms(turn: GrailTurn, master: Unit) -> Iterator[Form]:
+    state = turn.state
+    if not (is_undecided(state) and master in masters(state)):
+        return
+    allies = [state.units[seat] for seat in state.sides[master.side].allies]
+    strangers = [one for one in masters(state) if one is not master and one not in allies]
+    for title, others, ending in (("结盟", strangers, ""), ("解除盟约", allies, "解除")):
+        if others:
+            whom = replace(pick("和谁", people(state, others)), note="立刻生效，两方都会收到通知。")
+            saved = "、".join(one.name for one in allies) if ending else ""
+            fields = [fixed(words_for(state)[master.id]), whom, fixed(ending)]
+            yield Form(title, fields, title, "folded", place=42, lasting=True, saved=saved, heading=DEALINGS)
+
+
 @verb(
     "set_alliance",
     for_gm(
@@ -62,6 +77,8 @@ def _read_pact(turn: GrailTurn, text: str) -> Pact | None:
         place=352,
         override=True,
     ),
+    form=None,
+    about=about_person(_pact_forms),
 )
 @reads(_read_pact, needs=require_undecided)
 def set_alliance(turn: GrailTurn, pact: Pact | None) -> None:
@@ -78,7 +95,7 @@ def set_alliance(turn: GrailTurn, pact: Pact | None) -> None:
         else:
             alliances.form(turn, pact.first, pact.second)
         turn.reply(say("grail.steering.pact", names=names, ended=pact.ended))
-    show(turn)
+    turn.reply(describe(turn))
 
 
 def _read_wanted(turn: GrailTurn, text: str) -> str | None:
@@ -92,6 +109,15 @@ def _read_wanted(turn: GrailTurn, text: str) -> str | None:
     return seat
 
 
+def _bounty_form(turn: GrailTurn) -> Iterator[Form]:
+    state, bounty = turn.state, turn.state.course.bounty
+    if is_undecided(state):
+        nobody = Option("无", "撤掉悬赏" if bounty else "免去将要发出的悬赏")
+        whom = replace(pick("悬赏谁", [*people(state, masters(state)), nobody]), note="教会在下一份日报里宣布。")
+        saved = f"{state.units[bounty.seat].name}，至第{bounty.last_day}天" if bounty else "没有"
+        yield Form("悬赏", [whom], "确定", "folded", place=60, acts_on=saved, saved=saved, heading=STAGING)
+
+
 @verb(
     "set_bounty",
     for_gm(
@@ -103,6 +129,7 @@ def _read_wanted(turn: GrailTurn, text: str) -> str | None:
         place=354,
         override=True,
     ),
+    form=_bounty_form,
 )
 @reads(_read_wanted, needs=require_undecided)
 def set_bounty(turn: GrailTurn, seat: str | None) -> None:
@@ -117,7 +144,7 @@ def set_bounty(turn: GrailTurn, seat: str | None) -> None:
             while side := course.most_notorious(turn):
                 course.forgive(side)
         turn.acknowledge(say("grail.steering.bounty", who=state.units[seat].name if seat else ""))
-    show(turn)
+    turn.reply(describe(turn))
 
 
 def _read_place(turn: GrailTurn, text: str) -> str | None:
@@ -131,6 +158,15 @@ def _read_place(turn: GrailTurn, text: str) -> str | None:
     return place
 
 
+def _gathering_form(turn: GrailTurn) -> Iterator[Form]:
+    board, gathering = turn.pack.board, turn.state.course.gathering
+    if is_undecided(turn.state):
+        places = [*options(*(one for one in board.places if one not in board.peaceful)), Option("无", "这一局不显现")]
+        where = replace(pick("在哪里", places), note="从下一天起。")
+        saved = f"第{gathering.first_day}天起在{gathering.place}" if gathering else "还没显现"
+        yield Form("圣杯显现", [where], "确定", "folded", place=60, acts_on=saved, saved=saved, heading=STAGING)
+
+
 @verb(
     "set_gathering",
     for_gm(
@@ -142,6 +178,7 @@ def _read_place(turn: GrailTurn, text: str) -> str | None:
         place=356,
         override=True,
     ),
+    form=_gathering_form,
 )
 @reads(_read_place, needs=require_undecided)
 def set_gathering(turn: GrailTurn, place: str | None) -> None:
@@ -156,4 +193,4 @@ def set_gathering(turn: GrailTurn, place: str | None) -> None:
             state.world.numbers |= {"gathering_day": 0, "gathering_servants": 0}
             turn.refresh_pack()
         turn.acknowledge(say("grail.steering.gathering", place=place))
-    show(turn)
+    turn.reply(describe(turn))

@@ -6,7 +6,6 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from rules.core import prompts
-from rules.core.forms import Field, Form, button
 from rules.core.gm.announcing import publish_to_all
 from rules.core.gm.timing import extend as shared_extend
 from rules.core.gm.timing import nudge as shared_nudge
@@ -19,6 +18,7 @@ from rules.core.time.calendar import LEAST_RESOLUTION
 from rules.core.time.words import show_duration, take_date
 from rules.core.verbs import reads, verb
 from rules.grail.day import schedule
+from rules.grail.gm import clock_forms
 from rules.grail.model.state import GrailTurn
 
 
@@ -84,7 +84,7 @@ def _read_day_off(turn: GrailTurn, text: str) -> DayOff | None:
         "休息", usage="<日期> [取消]", help="这一天休息，不计入周期", example=".gm 休息 1月8日", topic="主持", place=250
     ),
     rewind="timeless",
-    form=None,
+    form=clock_forms.resting,
 )
 @reads(_read_day_off)
 def rest(turn: GrailTurn, day_off: DayOff | None) -> None:
@@ -134,21 +134,10 @@ def allow_time_again(turn: GrailTurn, since: datetime) -> None:
         times.hold_until = max(times.hold_until, state.wait_for(GM, turn.now))
 
 
-def _closing_button(turn: GrailTurn) -> list[Form]:
-    if turn.state.stage == "lobby" or turn.state.period == "review":
-        return []
-    if turn.state.period == "orders":
-        return [button("现在截止", confirm="现在就截止今天的行动？没交的人按预设行动。", place=40)]
-    return [button("不再等待", confirm="还没回答的问题都按默认处理？", place=40)]
-
-
-def _extension_form(turn: GrailTurn) -> list[Form]:
-    form = Form("延期", [Field("推迟多久", "line", hint="2小时")], "延期", "folded")
-    return [form] if turn.state.stage == "running" else []
-
-
 nudge = replace(
-    shared_nudge, syntax=for_gm("催", help="提醒还没交行动、还没回答的人", topic="主持", place=220, broadcast=True)
+    shared_nudge,
+    syntax=for_gm("催", help="提醒还没交行动、还没回答的人", topic="主持", place=220, broadcast=True),
+    form=clock_forms.nudging,
 )
 
 
@@ -162,7 +151,7 @@ set_deadline = replace(
         topic="主持",
         place=230,
     ),
-    form=_closing_button,
+    form=clock_forms.closing,
 )
 
 
@@ -176,5 +165,5 @@ extend = replace(
         topic="主持",
         place=240,
     ),
-    form=_extension_form,
+    form=clock_forms.extending,
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import cycle, islice
 
+from rules.core.forms import Form
 from rules.core.long_work import give_way, long_work
 from rules.core.ruleset import AnyRuleset, Turn
 from rules.core.syntax import for_gm
@@ -14,6 +15,7 @@ from rules.grail.battle import flow, pace
 from rules.grail.content.classes import STANDARD_CLASSES
 from rules.grail.content.pack import GrailPack, Servant
 from rules.grail.effects import modifiers
+from rules.grail.gm.controls import WORLD
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.setup import creation, summoning
 
@@ -70,16 +72,26 @@ def strengths(turn: GrailTurn, tried: Sequence[Servant]) -> dict[str, int]:
     return {servant.name: round(50 * points[servant.name] / DUELS_EACH) for servant in tried}
 
 
+def _own(turn: GrailTurn) -> list[Servant]:
+    state = turn.state
+    chosen = {side.assigned for side in state.sides.values()} | {one.name for one in state.world.servants}
+    return [one for one in turn.pack.servants if one.own or one.name in chosen]
+
+
+def _trial_form(turn: GrailTurn) -> list[Form]:
+    note = say("grail.screen.trial")
+    form = Form("试算强弱", button="开始试算", shape="folded", note=note, place=22, section="setup", heading=WORLD)
+    return [form] if _own(turn) else []
+
+
 @verb(
     "try_servants",
     for_gm("试算", "模拟", "平衡", help="让你的从者模拟对打，指出谁过强或过弱", topic="世界", place=288),
-    form=None,
+    form=_trial_form,
 )
 @looks
 def try_servants(turn: GrailTurn, text: str) -> None:
-    state, pack = turn.state, turn.pack
-    chosen = {side.assigned for side in state.sides.values()} | {one.name for one in state.world.servants}
-    own = [one for one in pack.servants if one.own or one.name in chosen]
+    state, pack, own = turn.state, turn.pack, _own(turn)
     if not own:
         raise Refusal("grail.card.nothing_to_try")
     tried = own[:MOST_TRIED]

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from rules.core.text import amounts
 from rules.core.text.amounts import Amount
+from rules.core.text.filled import Filled
 from rules.core.text.lookalikes import honest
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import WHOLE, Cursor, excerpt, limited
@@ -23,6 +24,7 @@ SET_TO = ("改成", "改为", "换成", "设为", "=")
 LARGEST = 99_999
 MOST_ENTRIES = 50
 _CHANGE = re.compile(r"[\u4e00-\u9fff]{2,6} ?[-+][0-9][0-9a-z.%]*")
+MADE_NAME = r"[^\s=,、+-]{1,16}"
 _SIGNS = {"+": "+", "-": "-", "−": "-"}
 
 
@@ -83,10 +85,17 @@ def take_amount(cursor: Cursor, least: int = 0, *, percent: bool = False) -> Amo
 def take_text(cursor: Cursor) -> str:
     """Free text runs to the end, or to a bar that sets off the reason."""
     found = cursor.match(r"([^|]+)\|?")
+    if found is None and isinstance(cursor.text, Filled) and not cursor.done:
+        return limited(cursor.word())
     if found is None:
         raise BadValue(["一段文字", NOTHING])
     text = cursor.text[found.start(1) : found.end(1)].strip()
     return "" if text == NOTHING else limited(text)
+
+
+def is_nothing(typed: str) -> bool:
+    """In a form's prose, 无 is a word like any other."""
+    return typed == NOTHING and not (isinstance(typed, Filled) and not typed.prose_at)
 
 
 def take_prose(cursor: Cursor, keyword: str, numbers: Sequence[str]) -> str:
@@ -102,6 +111,10 @@ def take_one(cursor: Cursor, words: Mapping[str, T]) -> T:
     if word is None:
         raise BadValue(list(words))
     return words[word]
+
+
+def show_modifiers(ability: Ability) -> str:
+    return " ".join(f"{one.stat}{one.value:+}" + "".join(f"（{tag}）" for tag in one.when) for one in ability.modifiers)
 
 
 def take_modifiers(cursor: Cursor) -> list[Modifier]:
@@ -120,8 +133,10 @@ def _take_addition(
     turn: GrailTurn, cursor: Cursor, pack: Sequence[Ability], known: Sequence[str], now: Sequence[str]
 ) -> Entry | None:
     """A known name, a holder's version such as 岳飞的直感, or 名字=说明."""
-    if made := cursor.match(r"([^\s=,、+-]{1,16})=(\S+)"):
+    # A form's description is its prose.
+    if made := cursor.match(rf"({MADE_NAME})=" + ("()" if isinstance(cursor.text, Filled) else r"(\S+)")):
         name, text = (cursor.text[made.start(group) : made.end(group)] for group in (1, 2))
+        text = text or cursor.word()
         return Entry(name=honest(name, ".gm 改 林秋 物品 +护符=挡下一次诅咒", vetted=turn.vetted), text=limited(text))
     abilities = turn.pack.abilities | turn.state.custom
     # Those of the kind that is being listed, and what has been made from a skill.

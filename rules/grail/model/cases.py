@@ -63,6 +63,12 @@ def is_deed(case: Case) -> bool:
     return bool(case.party) or is_card(case)
 
 
+def unruled(state: GrailState) -> list[Case]:
+    """Today's custom actions that have neither been ruled on nor resolved, and the cards that wait."""
+    actions = [case for case in actions_of(state, state.day) if case.taken is None and case.key not in state.rulings]
+    return actions + [case for case in state.cases if is_card(case)]
+
+
 def is_asked(state: GrailState, case: Case, prompt: Prompt) -> bool:
     return prompt.purpose == case.key or (case.day == state.day and prompt.purpose == ruling_purpose(state, case.party))
 

@@ -3,13 +3,27 @@
 from collections.abc import Sequence
 
 from rules.core.text.notices import GM, Text
-from rules.core.ui.screen import Draft, Ending, Figure, Grid, Panel, Scene, Screen, Spot, Status
+from rules.core.ui.screen import (
+    Camp,
+    Desk,
+    Draft,
+    Ending,
+    Figure,
+    Grid,
+    Index,
+    Panel,
+    Profile,
+    Scene,
+    Screen,
+    Spot,
+    Status,
+)
 from rules.core.ui.workbook import Workbook
 from rules.grail.battle import accounts
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import ending, schedule
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.ui import battles, report_drafts, sights
+from rules.grail.ui import battles, desk, gm_pages, report_drafts, sights
 from rules.grail.ui.workbook import workbook
 
 
@@ -17,6 +31,7 @@ class GrailScreen(Screen[GrailState, GrailPack]):
     blurb = "七名御主藏在同一座城里。每天秘密行动一次，查出对手的真名，活到最后。"
     sheet_verbs = ("sheet", "intel")
     owed = "今天的行动还没交"
+    owed_by_gm = "今天的报告等你发布"
     has_drafts = True
     has_strangers = True
 
@@ -52,6 +67,18 @@ class GrailScreen(Screen[GrailState, GrailPack]):
         )
         cast = Panel("谁是谁", [ending.unmasked(turn, side) for side in sides])
         return Ending(headline, [Panel("", rest, "lead"), cast, Panel("", ending.turning_points(turn.state))])
+
+    def desk(self, turn: GrailTurn) -> Desk:
+        return desk.desk(turn)
+
+    def profile(self, turn: GrailTurn, kind: str, key: str) -> Profile | None:
+        return gm_pages.profile(turn, kind, key) if turn.actor == GM else None
+
+    def cast(self, turn: GrailTurn) -> Sequence[Camp]:
+        return gm_pages.cast(turn)
+
+    def world(self, turn: GrailTurn) -> Sequence[Index]:
+        return gm_pages.world(turn)
 
     def appendices(self, turn: GrailTurn) -> Sequence[Text]:
         return list(filter(None, [accounts.describe(turn, in_full=True)]))

@@ -1,6 +1,7 @@
 """The map, the characters and who knows whom, as data."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from rules.core.text.notices import GM
 from rules.core.ui.screen import Figure, Gauge, Grid, Mark, Pin, Spot
@@ -81,7 +82,12 @@ def _side_figure(turn: GrailTurn, side: Side) -> Figure:
 
 
 def roll_call(turn: GrailTurn) -> list[Figure]:
-    return [_side_figure(turn, side) for side in turn.state.sides.values()]
+    return [replace(_side_figure(turn, side), person=seat) for seat, side in turn.state.sides.items()]
+
+
+def tappable(turn: GrailTurn, seat: str) -> list[Figure]:
+    """A side's characters, for the GM."""
+    return [replace(own_figure(turn, unit), person=unit.id) for unit in _units_of(turn, seat)]
 
 
 def _known(turn: GrailTurn, side: Side, other: Side) -> list[Mark]:
