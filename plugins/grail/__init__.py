@@ -23,7 +23,9 @@ COMMANDS = [
             verb=creation.assign.name, ruleset=RULESET.id, followed_by="(?![a-z])", borrowed=True),
     Command(("gm 补交",), Where.PRIVATE, Who.GM, "<角色> [行动]",
             "采纳截止后才交的行动，或替他写一条，再从截止处重新结算", ".gm 补交 林秋", "改动",
-            place=370, run=amending.admit, ruleset=RULESET.id),
+            place=370, run=amending.admit, ruleset=RULESET.id,
+            form=lambda viewer: amendments.late_order_forms(viewer.turn),
+            about={"person": lambda viewer, key: amendments.admission_form(viewer.turn, key)}),
     Command(("回信",), Where.PRIVATE, Who.PLAYER, "<内容>", "给最近来信的人写信", ".回信 好啊", "情报往来",
             place=175, run=replying.reply, ruleset=RULESET.id, pictures=".回信 你看这个 附图"),
 ]  # fmt: skip

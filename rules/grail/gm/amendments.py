@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from rules.core.forms import Form
+from rules.core.forms import Field, Form, Option, fixed, options
 from rules.core.lifecycle import require_running
 from rules.core.syntax import for_gm
 from rules.core.text.notices import Refusal, Text, say
 from rules.core.text.typed import Cursor, whole
 from rules.core.verbs import reads, verb
-from rules.grail.gm.controls import STAGING, is_undecided, optional, people, words_for
+from rules.grail.content.board import Action
+from rules.grail.gm.controls import STAGING, is_undecided, optional, people, pick, words_for
 from rules.grail.gm.names import take_unit
 from rules.grail.model.plans import describe_order
-from rules.grail.model.state import GrailTurn
+from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.units import Order
 from rules.grail.orders.order_words import read_order
 
@@ -38,6 +39,42 @@ def read_admission(turn: GrailTurn, text: str) -> tuple[Admission, Text]:
         raise Refusal("grail.desk.nothing_late", who=who, open=state.period == "orders", **turn.pack.board.examples)
     described = [describe_order(turn, state.units[unit].name, order) for unit, order in orders.items()]
     return Admission(seat=side.seat, orders=orders), say("grail.desk.admitted", who=who, orders=described)
+
+
+def _can_admit(state: GrailState) -> bool:
+    return state.stage == "running" and state.period != "orders"
+
+
+def late_order_forms(turn: GrailTurn) -> Iterator[Form]:
+    state = turn.state
+    for seat, side in state.sides.items():
+        if side.late and _can_admit(state):
+            orders = [describe_order(turn, state.units[unit].name, order) for unit, order in side.late.items()]
+            yield Form(
+                f"{state.units[seat].name} 迟交的行动",
+                [fixed(words_for(state)[seat])],
+                "采纳",
+                note=say("grail.screen.late", orders=orders),
+                place=30,
+                acts_on=repr(side.late),
+            )
+
+
+def admission_form(turn: GrailTurn, key: str) -> Iterator[Form]:
+    """For the GM to write a character's order after the close."""
+    state, board = turn.state, turn.pack.board
+    if not (_can_admit(state) and key in state.units):
+        return
+    unit = state.units[key]
+    spots = [Option(one, one, "全区" * board.is_region(one)) for one in dict.fromkeys([*board.places, *board.regions])]
+    fields = [
+        fixed(words_for(state)[unit.side]),
+        fixed("" if unit.kind == "master" else unit.name),
+        Field("做什么", "chips", options(*Action)),
+        pick("去哪里", spots),
+        Field("描述", "text", required=False),
+    ]
+    yield Form("补交今天的行动", fields, "补交", "folded", say("grail.screen.late", orders=[]), place=35)
 
 
 @verb("admit")

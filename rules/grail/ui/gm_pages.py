@@ -1,9 +1,10 @@
 """The GM's pages of a character, an ability, a servant's card and the world."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rules.core.text.notices import Text, say
 from rules.core.ui.screen import Camp, Index, Link, Panel, Profile
+from rules.grail.content.abilities import Ability
 from rules.grail.effects import modifiers
 from rules.grail.gm import city, effects, roster
 from rules.grail.gm.subjects import SIDE_VIEWS
@@ -83,7 +84,12 @@ def _world_page(turn: GrailTurn, key: str) -> Profile | None:
         return Profile("从者", (), [Panel("", lines)], [_cards(turn, "你的", own), _cards(turn, "自带的", others)])
     if key == "abilities":
         pack = turn.pack
-        kinds = {"物品": pack.items, "魔术": pack.spells, "状态": pack.statuses, "职阶技能": pack.class_skills}
+        kinds: dict[str, Sequence[Ability]] = {
+            "物品": pack.items,
+            "魔术": pack.spells,
+            "状态": pack.statuses,
+            "职阶技能": pack.class_skills,
+        }
         indexes = [_abilities(turn, title, (one.name for one in kind)) for title, kind in kinds.items()]
         return Profile("物品、魔术和状态", indexes=[_abilities(turn, "自创或改过的", turn.state.custom), *indexes])
     return None

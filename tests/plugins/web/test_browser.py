@@ -138,10 +138,11 @@ def test_a_city_and_servants_are_pasted_on_a_phone(site, visit):
         ("换成自己的城市", CITY, "grail.world.city"),
         ("贴上自己的从者卡", THREE, "grail.card.admitted"),
     ):
-        gm.go(host.clipboard)
+        gm.go(host.clipboard).tab("设置")
         gm.page.get_by_text(title).click()
         gm.form(title).get_by_label("内容").fill(pasted)
         gm.press("提交", gm.form(title))
         assert says(gm.reply, key)
     assert "狄仁杰" in gm.reply
+    gm.tab("桌面")
     assert "柳洞寺" in gm.text and "码头" not in gm.text
