@@ -19,7 +19,7 @@ from rules.grail.gm.names import no_such_character, spots_and_units, take_unit, 
 from rules.grail.intel import sheets
 from rules.grail.model.scenes import Battle
 from rules.grail.model.seats import require_undecided
-from rules.grail.model.state import GrailTurn
+from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import labels
 from rules.grail.model.units import NPC_SEAT, Unit
 from rules.grail.orders import presets
@@ -121,13 +121,17 @@ def _battles(turn: GrailTurn, side: str) -> list[Battle]:
     return battles
 
 
+def _sides_in(state: GrailState, battle: Battle) -> str:
+    return " 对 ".join(state.units[seat].name for seat in state.sides if any(one.side == seat for one in battle.teams))
+
+
 def _battle_buttons(turn: GrailTurn, *, stopping: bool) -> Iterator[Form]:
     """The command names a side, and so takes in every battle of that side's. The button names them all."""
     state, offered = turn.state, set()
     for battle in state.battles:
         side = min((team.side for team in battle.teams), key=lambda one: len(_battles(turn, one)))
         battles = _battles(turn, side)
-        who = "；".join(" 对 ".join(state.units[team.side].name for team in one.teams) for one in battles)
+        who = "；".join(_sides_in(state, one) for one in battles)
         if who not in offered and (stopping or not battle.unlimited):
             offered.add(who)
             yield Form(
