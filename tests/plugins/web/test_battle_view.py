@@ -59,7 +59,7 @@ def test_three_cards_leave_the_retreat_to_the_saved_tactics(loaded):
 
 
 def test_the_view_stays_with_what_was_chosen_which_can_be_changed_until_the_round_is_played(loaded):
-    chat, lin, su = battle()
+    _, lin, su = battle()
     unanswered = scenes(su)
     lin.submit("自己出招", **BASICS, 这一回合之后="求援")
     assert says(lin.read(), "grail.scene.chosen", plays="迅击 技击 力击", tactic="求援")
