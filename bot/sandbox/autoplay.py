@@ -9,6 +9,7 @@ from bot.messages import shown_number
 from bot.sandbox.chat import Line, Sandbox
 from bot.store.games import Game
 from bot.store.members import Member
+from rules.core.model.state import Move
 from rules.core.ruleset import AnyRuleset
 from rules.core.syntax import Where, Who
 from rules.core.text.notices import GROUP
@@ -34,12 +35,14 @@ def _is_for_the_group(row: Command) -> bool:
     return row.where is Where.GROUP or (row.where is Where.ANYWHERE and row.who is Who.PLAYER)
 
 
-def commands_for(registry: Registry, game: Game, member: Member) -> list[ChatCommand]:
+def commands_for(
+    registry: Registry, game: Game, member: Member, moves: Sequence[Move] | None = None
+) -> list[ChatCommand]:
     """What a simulated player in this member's seat would type now. It answers no question before it is sent."""
     if not all(prompt.announced for prompt in game.state.prompts_for(member.seat)):
         return []
     commands = []
-    for verb, text in game.ruleset.moves(game.state, game.pack, member.seat):
+    for verb, text in game.ruleset.moves(game.state, game.pack, member.seat) if moves is None else moves:
         row = registry.command_for(verb, game.ruleset.id)
         argument = shown_number(int(text), member.lane) if verb == "choose" else text
         commands.append(ChatCommand(f".{row.name} {argument}".rstrip(), _is_for_the_group(row)))
@@ -57,6 +60,8 @@ class Autoplay:
     simulated: set[str] = field(default_factory=set)
     # While this holds, nobody simulated types anything.
     held: Callable[[Game], bool] = lambda game: False
+    # Moves for a seat in place of its own, or None.
+    staged: Callable[[Game, str], Sequence[Move] | None] = lambda game, seat: None
 
     @property
     def game(self) -> Game:
@@ -83,7 +88,9 @@ class Autoplay:
                 break
             if member.user_id not in self.simulated or member.seat in (GROUP, *game.state.automated):
                 continue
-            if game.state.stage != "ended" and (commands := commands_for(self.sandbox.host.registry, game, member)):
+            if game.state.stage == "ended":
+                break
+            if commands := commands_for(self.sandbox.host.registry, game, member, self.staged(game, member.seat)):
                 for command in commands:
                     self.sandbox.say(member.user_id, command.text, self.group if command.in_group else None)
                 self.sandbox.run_until(self.sandbox.now + TYPING_TIME)

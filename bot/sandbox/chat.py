@@ -3,6 +3,7 @@
 It is a platform of its own, so its methods take and show bare ids.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import count
@@ -10,7 +11,7 @@ from itertools import count
 from sqlalchemy import Engine, delete
 
 from bot import identity
-from bot.chat import Incoming, Submitted
+from bot.chat import Incoming
 from bot.commands.call import Registry
 from bot.commands.registry import load_registry
 from bot.commands.result import Result
@@ -66,31 +67,21 @@ class Sandbox:
         self.last_result = Result()
 
     def say(
-        self,
-        user: str,
-        text: str,
-        group: str | None = None,
-        *,
-        mentioned: bool = False,
-        admin: bool = False,
-        form: Submitted | None = None,
+        self, user: str, text: str, group: str | None = None, *, mentioned: bool = False, admin: bool = False
     ) -> list[Line]:
         """Types a message and returns all that the bot sends because of it."""
-        self.transcript.append(Line(self.now, group is None, group or user, user, text))
         user_id, group_id = qualified(user), None if group is None else qualified(group)
-        self.last_result = self.host.receive(
-            Incoming(
-                self.account,
-                user_id,
-                group_id,
-                text,
-                self.now,
-                nickname=user,
-                mentioned=mentioned,
-                group_admin=admin,
-                form=form,
-            )
+        message = Incoming(
+            self.account, user_id, group_id, text, self.now, nickname=user, mentioned=mentioned, group_admin=admin
         )
+        return self.pass_on(message, self.host.receive)
+
+    def pass_on(self, message: Incoming, receive: Callable[[Incoming], Result]) -> list[Line]:
+        """As `say`, for a message that does not simply go to the host."""
+        user = identity.bare(message.user_id)
+        chat = user if message.group_id is None else identity.bare(message.group_id)
+        self.transcript.append(Line(self.now, message.private, chat, user, message.text))
+        self.last_result = receive(message)
         return self.deliver() + self.run_until(self.now)
 
     def deliver(self) -> list[Line]:

@@ -1,26 +1,30 @@
 """Practice tables: the real host over a database in memory, on a virtual clock, with simulated players."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import TypeVar
 
 from fastapi import Request, Response
 from starlette.datastructures import FormData
 
+from bot.chat import Incoming
+from bot.commands.result import Result
 from bot.packs.loading import demo_packs
 from bot.sandbox.autoplay import Autoplay
 from bot.sandbox.chat import Line, Sandbox, qualified
 from bot.server.giving_way import aside
-from bot.store import members
+from bot.store import bookmarks, inbox, members
 from bot.store.games import Game
 from plugins.web import links, moves, pages
 from plugins.web.pages import Feedback
 from plugins.web.reader import Reader, reading
-from plugins.web.tabs import board, layout
+from plugins.web.tabs import layout
 from plugins.web.tabs.tab import Facts
-from rules.core.ruleset import AnyRuleset, Turn
-from rules.core.text.notices import Refusal, say
+from rules.core.model.state import Move
+from rules.core.ruleset import AnyRuleset, AnyTurn, Turn
+from rules.core.text.notices import GROUP, Refusal, say
 
 T = TypeVar("T")
 
@@ -32,7 +36,7 @@ MOST_TIMERS_A_JUMP = 200
 
 class Practice:
     def __init__(self, ruleset: AnyRuleset, now: datetime, seed: str) -> None:
-        self._sandbox = Sandbox(now, seed)
+        self._sandbox = Sandbox(now, seed, browser_only=True)
         self._sandbox.host.starters = demo_packs
         self._screen = self._sandbox.host.registry.screens[ruleset.id]
         self._table = table = Autoplay(self._sandbox, ruleset)
@@ -45,12 +49,26 @@ class Practice:
         # The race in which the person has had their chance.
         self._conceded = ""
         table.held = lambda game: self._race(game) not in ("", self._conceded)
+        # The lesson is for the first seat, and ends if the person leaves it or takes the GM's place.
+        self._learning = True
+        table.staged = self._staged
+        # Counts what has been done here, so that a control from an earlier page does nothing.
+        self._moment = 0
         table.simulated.remove(self._me)
         table.settle()
 
+    @property
+    def _my_seat(self) -> str:
+        return members.seat_for(qualified(self._me))
+
+    def _turn(self, game: Game, seat: str) -> AnyTurn:
+        return Turn(game.ruleset, game.state, game.pack, self._sandbox.now, seat)
+
     def _race(self, game: Game) -> str:
-        turn = Turn(game.ruleset, game.state, game.pack, self._sandbox.now, members.seat_for(qualified(self._me)))
-        return self._screen.race(turn)
+        return self._screen.race(self._turn(game, self._my_seat))
+
+    def _staged(self, game: Game, seat: str) -> Sequence[Move] | None:
+        return self._screen.staged(self._turn(game, seat), self._my_seat) if self._learning else None
 
     def _read(self, user_id: str, look: Callable[[Reader], T]) -> T:
         with (
@@ -84,77 +102,96 @@ class Practice:
             if not whole_day and stage != start[1] and not table.game.state.prompts:
                 return
 
-    def _type(self, user_id: str, form: FormData) -> Feedback:
-        post = moves.Post(form)
+    def _mark_read(self, user_id: str, *, put_away: bool) -> None:
+        """Whoever acts has seen their page, so that afterwards it opens with what came of that."""
+        member, now = self._read(user_id, lambda reader: reader.member), self._sandbox.now
+        with self._sandbox.host.session(now) as session:
+            for audience in (member.seat, GROUP):
+                last = inbox.last_serial(session.db, self._game_id, audience)
+                bookmarks.advance(session.db, member, audience, last, now, put_away=put_away)
+
+    def _receive(self, post: moves.Post, message: Incoming) -> Result:
+        host = self._sandbox.host
+        if not ((commands := host.read(message)) or message.private):
+            return Result()
+        with host.session(message.received_at) as session:
+            result = post.guard(host, message, partial(host.carry_out, message=message, commands=commands), session)
+            return host.send_replies(session, message, result)
+
+    def _post(self, user_id: str, form: FormData) -> Feedback:
+        post, now, who = moves.Post(form), self._sandbox.now, pages.text_of(form, "as")
         try:
-            message = self._read(user_id, lambda reader: post.message(reader, self._sandbox.now))
+            message = self._read(user_id, lambda reader: post.message(reader, now))
         except Refusal as refusal:
             return pages.refused(refusal.text)
         if message is None:
             return moves.done_already()
+        if who == "group":
+            message = self._read(user_id, lambda reader: reader.message(post.typed, now, aloud=True))
+        self._mark_read(user_id, put_away=False)
         race = self._race(self._table.game)
-        in_group = form.get("as") == "group"
-        group = self._table.group if in_group or not message.private else None
-        lines = self._sandbox.say(user_id, message.text, group, form=message.form)
+        lines = self._sandbox.pass_on(message, partial(self._receive, post))
         result = self._sandbox.last_result
+        self._moment += result.recorded
         if result.recorded and user_id == self._me:
             self._conceded = race
         self._table.settle()
-        replies = [line.text for line in lines if line.kind == "reply"]
-        if not (replies or in_group):
-            replies = [line.text for line in lines if line.chat == self._table.group and not line.speaker]
-        who = pages.text_of(form, "as")
-        return moves.feedback_of(post.typed, replies, result, who) if replies or not in_group else Feedback()
+        if who == "group" and not result.words:
+            return Feedback()
+        replies = result.words or [line.text for line in lines if line.chat == self._table.group and not line.speaker]
+        return moves.feedback_of(post.typed, replies, result, who)
 
     def act(self, form: FormData, view: str) -> Feedback | None:
         table, wanted = self._table, form.get("do")
+        user_id = table.gm if form.get("as", view) == "gm" else self._me
+        if wanted is None:
+            return self._post(user_id, form)
+        if form.get("at", str(self._moment)) != str(self._moment):
+            return pages.refused(say("web.practice_moved_on"))
+        self._moment += 1
         if wanted in ("jump", "day"):
+            self._mark_read(user_id, put_away=True)
             self._jump(whole_day=wanted == "day")
-        elif wanted == "sit" and (player := pages.text_of(form, "player")) in self._players:
-            table.simulated = table.simulated - {player} | ({self._me} - {player})
-            self._me = player
-            table.settle()
+        elif wanted == "sit" and (player := pages.text_of(form, "player")) in set(self._players) - {self._me}:
+            table.simulated = table.simulated - {player} | {self._me}
+            self._me, self._learning = player, False
         elif wanted == "gm":
             table.simulated ^= {table.gm}
-            table.settle()
-        else:
-            return self._type(table.gm if form.get("as", view) == "gm" else self._me, form)
+            self._learning = False
+        table.settle()
         return None
 
     def _chat(self, chat: str, reader: Reader) -> list[tuple[Line, str]]:
         lines = [line for line in self._sandbox.transcript if line.chat == chat][-LINES_SHOWN:]
         return [(line, reader.stamp(line.at)[5:]) for line in lines]
 
-    def facts(self, query: Mapping[str, str]) -> tuple[str, Facts]:
-        """The template and what it shows: the three chats side by side, or one seat's own page."""
-        table, view = self._table, query.get("view", "")
-        common = {"view": view, "pictures": False, "fresh": False}
-        if view in ("player", "gm"):
-            user_id = table.gm if view == "gm" else self._me
-            return "seat", common | self._read(user_id, lambda reader: layout.gather(reader, query, practice=True))
-
-        def column(user_id: str) -> Facts:
-            return self._read(
-                user_id,
-                lambda one: (
-                    layout.gather(one, {}, practice=True) | board.gather(one) | {"chat": self._chat(user_id, one)}
-                ),
-            )
-
-        mine = column(self._me)
-        group, clock = self._read(self._me, lambda one: (self._chat(table.group, one), one.stamp(self._sandbox.now)))
-        return "practice", mine | common | {
-            "mine": mine,
-            "gm": column(table.gm),
-            "group": group,
-            "clock": clock,
+    def _guide(self, reader: Reader, view: str) -> Facts:
+        table, learning = self._table, self._learning and not view and reader.game.state.stage == "running"
+        return {
+            "step": self._screen.lesson(reader.turn) if learning else None,
+            "moment": self._moment,
+            "clock": reader.stamp(self._sandbox.now),
             "players": self._players,
             "me": self._me,
-            "racing": table.held(table.game),
+            "racing": table.held(reader.game),
             "day_name": self._screen.day_name,
             "own_gm": table.gm not in table.simulated,
-            "column": query.get("column", "mine"),
         }
+
+    def facts(self, query: Mapping[str, str]) -> tuple[str, Facts]:
+        """The template and what it shows: the player's page, the GM's, or the three chats side by side."""
+        table, view = self._table, query["view"] if query.get("view") in ("gm", "chats") else ""
+        chats = {"group": table.group, "player": self._me, "gm": table.gm}
+
+        def look(reader: Reader) -> Facts:
+            common = {"view": view, "pictures": False, "fresh": False, "guide": self._guide(reader, view)}
+            if view != "chats":
+                return common | layout.gather(reader, query, practice=True)
+            column = query["column"] if query.get("column") in chats else "player"
+            shown = {name: self._chat(chat, reader) for name, chat in chats.items()}
+            return common | layout.heading(reader) | {"chats": shown, "column": column}
+
+        return "practice" if view == "chats" else "seat", self._read(table.gm if view == "gm" else self._me, look)
 
 
 class Practices:

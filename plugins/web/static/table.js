@@ -84,6 +84,9 @@
     wake();
   }
 
+  // What a practice table says to do next. It stands at the top.
+  const guidance = () => all("[data-guide]").map((part) => part.textContent).join();
+
   async function send(form, button) {
     const data = new FormData(form), ticket = Forms.ticket(form);
     if (button && button.name) data.append(button.name, button.value);
@@ -102,11 +105,11 @@
     const hadFocus = isBox && form.contains(document.activeElement);
     ticket.answered(accepted || isBox);
     if (accepted && !form.classList.contains("beside")) unfolded.delete(form.dataset.key);
-    const asked = form.closest(".question");
+    const asked = form.closest(".question"), step = guidance();
     show(page, form);
     swap(page, "reply");
     if (hadFocus && matchMedia("(hover: hover)").matches) boxFor(form.dataset.key).focus({ preventScroll: true });
-    if (asked && accepted || button && button.name === "do") scrollTo(0, 0);
+    if (asked && accepted || step !== guidance() || button && button.name === "do") scrollTo(0, 0);
   }
 
   function boxFor(key) {

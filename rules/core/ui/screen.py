@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal
 
+from rules.core.model.state import Move
 from rules.core.ruleset import P, S, Turn
 from rules.core.text.notices import Text
 from rules.core.ui.workbook import Workbook
@@ -173,6 +174,16 @@ class Draft:
     added: int = 0
 
 
+@dataclass(frozen=True)
+class Step:
+    """What a newcomer at a practice table is to do now, and why."""
+
+    text: Text
+    stages: Sequence[str]
+    # How many of them lie behind.
+    reached: int
+
+
 class Screen(Generic[S, P]):
     """A game that has none of its own gets this one: prompts, mail, its verbs' forms and the command box."""
 
@@ -234,6 +245,14 @@ class Screen(Generic[S, P]):
     def race(self, turn: Turn[S, P]) -> str:
         """Names what quicker players could settle before the viewer has read it. In practice, they wait."""
         return ""
+
+    def lesson(self, turn: Turn[S, P]) -> Step | None:
+        """In a running practice game. None once the newcomer is left to play freely."""
+        return None
+
+    def staged(self, turn: Turn[S, P], pupil: str) -> Sequence[Move] | None:
+        """What a simulated actor does for that lesson's sake, which may take the whole state. None to play as usual."""
+        return None
 
     def appendices(self, turn: Turn[S, P]) -> Sequence[Text]:
         """Shown below the sheets: detail that a message has no room for."""

@@ -21,9 +21,18 @@ def label(state: GrailState, viewer: str, unit: Unit) -> str:
     return known.tag or _with_class(f"{known.number}号", unit, known)
 
 
+def _class_of(known: Acquaintance) -> str:
+    return known.clues[CLASS].value if CLASS in known.clues else "从者"
+
+
 def _with_class(name: str, unit: Unit, known: Acquaintance) -> str:
-    kind = known.clues[CLASS].value if CLASS in known.clues else "从者"
-    return f"{name}（{kind}）" if unit.is_servant else name
+    return f"{name}（{_class_of(known)}）" if unit.is_servant else name
+
+
+def name_and_class(state: GrailState, viewer: str, unit: Unit) -> tuple[str, str]:
+    """Of someone from another side whom the viewer has seen. A person has no class."""
+    known = state.sides[viewer].known[unit.id]
+    return unit.name if known.confirmed else known.tag or f"{known.number}号", _class_of(known) * unit.is_servant
 
 
 def full_label(state: GrailState, viewer: str, unit: Unit) -> str:

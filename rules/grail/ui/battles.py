@@ -10,7 +10,7 @@ from rules.grail.battle import accounts, asking, field, narrator
 from rules.grail.effects import life
 from rules.grail.model.scenes import Battle, Team
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import full_label
+from rules.grail.model.story import name_and_class
 from rules.grail.model.units import Unit
 from rules.grail.ui.sights import own_figure
 
@@ -29,7 +29,7 @@ def _strangers(turn: GrailTurn, team: Team, other: Team) -> list[Figure]:
     known = turn.state.sides[team.side].known
     units = sorted(turn.state.living(other.units), key=lambda unit: known[unit.id].number)
     return [
-        Figure(full_label(turn.state, team.side, unit), badge=life.condition_word(turn, unit) * (team.asked >= 0))
+        Figure(*name_and_class(turn.state, team.side, unit), badge=life.condition_word(turn, unit) * (team.asked >= 0))
         for unit in _servants_first(units)
     ]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rules.core.model.state import Move
 from rules.core.text.notices import GM, Text
 from rules.core.ui.screen import (
     Camp,
@@ -17,13 +18,14 @@ from rules.core.ui.screen import (
     Screen,
     Spot,
     Status,
+    Step,
 )
 from rules.core.ui.workbook import Workbook
 from rules.grail.battle import accounts
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import ending, schedule
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.ui import battles, desk, gm_pages, report_drafts, sights
+from rules.grail.ui import battles, desk, gm_pages, lesson, report_drafts, sights
 from rules.grail.ui.workbook import workbook
 
 
@@ -82,6 +84,12 @@ class GrailScreen(Screen[GrailState, GrailPack]):
 
     def appendices(self, turn: GrailTurn) -> Sequence[Text]:
         return list(filter(None, [accounts.describe(turn, in_full=True)]))
+
+    def lesson(self, turn: GrailTurn) -> Step | None:
+        return lesson.step(turn)
+
+    def staged(self, turn: GrailTurn, pupil: str) -> Sequence[Move] | None:
+        return lesson.staged(turn, pupil)
 
     def figures(self, turn: GrailTurn) -> Sequence[Figure]:
         return sights.roll_call(turn) if turn.actor == GM else sights.own_figures(turn)

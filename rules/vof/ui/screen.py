@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from rules.core.model.state import Move
 from rules.core.text.notices import GM, GROUP, Text, say
-from rules.core.ui.screen import Ending, Figure, Panel, Profile, Scene, Screen, Status
+from rules.core.ui.screen import Ending, Figure, Panel, Profile, Scene, Screen, Status, Step
 from rules.core.ui.workbook import Workbook
 from rules.vof.gm import edit_forms
 from rules.vof.model import flow
@@ -11,7 +12,7 @@ from rules.vof.model.pack import Scenario
 from rules.vof.model.state import FateState, FateTurn, Sheet
 from rules.vof.riddles import in_play
 from rules.vof.setup import draft, sheets
-from rules.vof.ui import battle_scene, figures, riddle_scene, views
+from rules.vof.ui import battle_scene, figures, lesson, riddle_scene, views
 from rules.vof.ui.workbook import WORKBOOK
 
 _PHASES = {"pose": "等 ST 出题", "riddle": "解谜中", "guess": "猜目标", "penalty": "等 ST 决定", "battle": "里世界"}
@@ -58,6 +59,12 @@ class FateScreen(Screen[FateState, Scenario]):
         state = turn.state
         answering = state.stage == "running" and state.phase == "riddle" and turn.actor in in_play.answerers(state)
         return f"riddle/{state.riddle}" if answering else ""
+
+    def lesson(self, turn: FateTurn) -> Step | None:
+        return lesson.step(turn)
+
+    def staged(self, turn: FateTurn, pupil: str) -> Sequence[Move] | None:
+        return lesson.staged(turn)
 
     def figures(self, turn: FateTurn) -> Sequence[Figure]:
         state = turn.state

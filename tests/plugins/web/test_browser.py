@@ -9,31 +9,60 @@ from tests.support.own_world import CITY, THREE
 from tests.support.said import Like, said, says
 
 
-def practise(site, visit, game):
-    host = visit(site.hall.address, DESKTOP)
-    host.page.locator(".offer", has_text=game).get_by_role("button").click()
-    host.page.wait_for_selector(".practice")
-    return host
-
-
-def test_a_practice_day_is_one_click_one_order_and_a_jump(site, visit):
+def test_a_newcomer_is_led_through_an_order_a_meeting_and_a_battle(site, visit):
     games = site.sql("SELECT count(*) FROM games")
-    you = practise(site, visit, "圣杯小游戏")
-    group, mine, gm = (you.page.get_by_role("region", name=name) for name in ("群", "你的私聊", "GM 所见"))
-    assert group.bounding_box()["x"] < mine.bounding_box()["x"] < gm.bounding_box()["x"]
+    you = visit(site.hall.address, PHONE)
+    you.page.locator(".offer", has_text="圣杯小游戏").get_by_role("button").click()
+    stage = you.page.locator(".guide [aria-current]")
+    expect(stage).to_contain_text("交行动")
 
-    you.choose(you.form("今天的行动"), "侦察", "码头")
+    you.choose(you.form("今天的行动"), "区域互动", "码头")
     you.press("提交行动")
-    assert says(you.reply, "grail.receipt", heading="recorded", day=1) and "练习" in you.reply
-    assert says(you.reply, "grail.order", spot="港区·码头", action="侦察")
+    assert says(you.reply, "grail.order", spot="港区·码头", action="区域互动")
+    expect(you.page.get_by_role("button", name="让时间过去")).to_be_in_viewport()
+    you.press("让时间过去")
+    expect(stage).to_contain_text("遇到人")
+    you.page.locator(".question .choice button").first.click()
+    expect(stage).to_contain_text("战斗")
+    you.page.wait_for_selector("body:not(.busy)")
+    for card in ("迅击", "技击", "力击"):
+        you.press(card, you.form("自己出招"))
+    you.press("出招")
+    assert says(you.reply, "grail.declare.recorded", round=1)
+
+    you.page.set_viewport_size(DESKTOP["viewport"])
+    you.page.locator(".guide summary").click()
     you.press("跳到下一天")
+    you.page.get_by_role("link", name="并排看群和私聊").click()
+    group, mine, gm = (you.page.get_by_role("region", name=name, exact=True) for name in ("群", "你的私聊", "GM 所见"))
+    assert group.bounding_box()["x"] < mine.bounding_box()["x"] < gm.bounding_box()["x"]
     assert says(group.text_content(), "grail.public_report", day=1)
     assert says(mine.text_content(), "grail.report", day=1)
     assert says(gm.text_content(), "grail.desk.published", day=1)
-
     you.page.get_by_label("换座位").select_option("小满")
-    expect(mine).to_contain_text("苏白")
+    expect(mine.get_by_role("heading")).to_contain_text("苏白")
     assert site.sql("SELECT count(*) FROM games") == games
+
+
+def test_a_move_fills_as_many_slots_as_it_is_tapped_and_a_card_only_one(site, visit):
+    gm, *players = site.start_game()
+    gm.type(".gm 开战 林秋 苏白")
+    # A Berserker can neither defend nor counter, and there is at most one.
+    player = next(one for one in players if says(one.read(), "grail.scene.move", move="反击"))
+    you = visit(player.address, PHONE)
+
+    def tap(*cards):
+        for card in cards:
+            you.press(card, you.form("自己出招"))
+        return [slot.input_value() for slot in you.page.locator(".slot select").all()]
+
+    assert tap("迅击", "迅击") == ["", "", ""]
+    assert tap("迅击", "反击", "技击", "力击") == ["迅击", "反击:技击", "力击"]
+    you.press("出招")
+    next(one for one in players if one is not player).type(".出招 待机 待机 待机 继续")
+    you.page.reload()
+    expect(you.page.get_by_role("button", name="技击", exact=True)).to_be_disabled()
+    assert tap("防御", "防御") == ["防御", "防御", ""]
 
 
 def sit_down(visit, gm, nickname, character):
