@@ -19,8 +19,8 @@ def _mail(reader: Reader, pages: int | None) -> Facts:
 
 def _group(reader: Reader, pages: int | None) -> Facts:
     # For a spectator this is the first screen.
-    ending = None if reader.member.plays or reader.is_gm else now.in_play(reader)["ending"]
-    return _entries(reader, pages, public=True) | {"progress": reader.look_up("progress"), "ending": ending}
+    watched = {"scenes": [], "ending": None} if reader.member.plays or reader.is_gm else now.in_play(reader)
+    return _entries(reader, pages, public=True) | {"progress": reader.look_up("progress")} | watched
 
 
 PRIVATE = Tab("mail", "信箱", _mail, shows=["收件箱"])

@@ -106,6 +106,14 @@ def test_closing_a_riddle_twice_does_not_close_the_vote():
     assert says(st.submit(kept), "web.stale", closed=True) and table.state.phase == "guess"
 
 
+def test_a_spectator_opens_on_the_riddle_and_its_clues_without_the_answer():
+    table, _, lin, *_ = posed()
+    table.group("看客", ".旁观")
+    lin.submit("回答谜题", 答案="石头")
+    page = Seated(table, "看客").read()
+    assert says(page, "vof.page.attempt", text="石头") and says(page, "vof.clue.recap") and "鸡蛋" not in page
+
+
 def test_an_ended_game_opens_with_its_result():
     table, st, lin, *_ = posed()
     table.gm("改 陆沉 DT 0")
