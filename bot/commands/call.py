@@ -116,6 +116,9 @@ class HostOptions:
     fetcher: fetching.Fetcher | None = None
     nudger: Nudger | None = None
 
+    def shelf_of(self, user_id: str) -> Shelf:
+        return Shelf(self.home, self.registry, user_id, identity.is_listed(user_id, self.superusers))
+
 
 @dataclass
 class Viewer:
@@ -177,8 +180,7 @@ class Call:
 
     @property
     def shelf(self) -> Shelf:
-        host, user_id = self.host, self.message.user_id
-        return Shelf(host.home, host.registry, user_id, identity.is_listed(user_id, host.superusers))
+        return self.host.shelf_of(self.message.user_id)
 
     def reply(self, text: Text, *, privately: bool = False, picture: bytes | None = None, link: str = "") -> None:
         to = reply_address(self.message, privately=privately)

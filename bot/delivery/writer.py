@@ -14,7 +14,7 @@ from bot.delivery.parts import Worded, headed, joined, split_parts, worded
 from bot.delivery.perishable import Perishable, occasion
 from bot.media import Medium
 from bot.messages import render
-from bot.store import inbox, members, outbox
+from bot.store import inbox, members, outbox, voided
 from bot.store.games import Game
 from bot.store.outbox import Outgoing
 from rules.core.text.assent import read_assent
@@ -112,6 +112,7 @@ class OutboxWriter:
         filed = next((notice for notice in notices if notice.kind == "report"), notices[0])
         own_lane = addresses[0][1] if addresses else 0
         own = compose(own_lane)
+        voided.strike(self.db, game.id, audience, [line for notice in notices for line in notice.strikes])
         entry = inbox.add(self.db, game.id, audience, filed.kind, filed.day, own.words, self.now)
         reminded_of = occasion(game, audience) if "reminder" in kinds and isinstance(game, Game) else ""
         rows = []

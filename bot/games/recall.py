@@ -9,7 +9,7 @@ from bot.games import stale
 from bot.games.session import Session
 from bot.history.corrections import correction
 from bot.messages import render
-from bot.store import inbox, members, outbox
+from bot.store import inbox, members, outbox, voided
 from bot.store.games import Game
 from bot.store.outbox import Outgoing
 from rules.core.text.notices import GM, GROUP, Notice, say
@@ -19,8 +19,7 @@ def _without(text: str, void: list[str]) -> str:
     """Each line taken out is struck off `void`. A run of them leaves one note, for whoever read it on a page."""
     note, kept = render(say("official.recalled")), list[str]()
     for line in text.split("\n"):
-        # A message's first line follows the game's name.
-        if found := next((one for one in void if one in (line.strip(), line.partition("】")[2])), None):
+        if found := next((one for one in void if voided.reads_as(line, one)), None):
             void.remove(found)
             kept += [note] * (kept[-1:] != [note])
         else:
@@ -82,6 +81,6 @@ def recall(session: Session, game: Game, pushes: Sequence[Notice], void: Mapping
         if notice.text.key != "gm.correction" or left.get(notice.to) in (None, void[notice.to]):
             sent.append(notice)
         elif left[notice.to]:
-            sent.append(correction(notice.to, notice.day, left[notice.to]))
+            sent.append(correction(notice.to, notice.day, left[notice.to], notice.strikes))
     corrected = {one.to for one in sent if one.text.key in ("gm.correction", "gm.question_withdrawn")}
     return Recalled(sent, {seat for seat in left if void[seat]} - corrected)

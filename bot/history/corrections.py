@@ -108,19 +108,21 @@ class Corrections:
             one.settled = True
         closing = [one for one in self.told if one.settled or one.notice.day < state.day or state.stage == "ended"]
         withdrawn: dict[str, list[str]] = {to: [] for to in self._reissued}
+        strikes: dict[str, list[tuple[int, str]]] = {}
         for one, void in self._void_lines(closing):
             for line in void:
                 one.unsaid.remove(line)
                 withdrawn.setdefault(one.notice.to, []).append(line)
+                strikes.setdefault(one.notice.to, []).append((one.notice.day, line))
         done = {id(one) for one in closing if not one.unsaid}
         self._by_reader = {key: [one for one in held if id(one) not in done] for key, held in self._by_reader.items()}
         self._reissued, self.withdrawn = set(), withdrawn
-        return [correction(to, state.day, withdrawn[to]) for to in sorted(withdrawn)]
+        return [correction(to, state.day, withdrawn[to], strikes.get(to, [])) for to in sorted(withdrawn)]
 
 
-def correction(to: str, day: int, withdrawn: Sequence[str]) -> Notice:
+def correction(to: str, day: int, withdrawn: Sequence[str], strikes: list[tuple[int, str]]) -> Notice:
     text = say(
         "gm.correction", lines=withdrawn[:MOST_WITHDRAWN_LINES], more=max(0, len(withdrawn) - MOST_WITHDRAWN_LINES)
     )
     # Spectators follow the group's reports, so they need its corrections too.
-    return Notice(to=to, text=text, kind="report" if to == GROUP else "notice", day=day)
+    return Notice(to=to, text=text, kind="report" if to == GROUP else "notice", day=day, strikes=strikes)

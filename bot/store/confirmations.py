@@ -18,6 +18,7 @@ class Confirmation:
     argument: str
     shown: str
     asked_at: float
+    prose: str = ""
 
 
 def awaited(db: Connection, game_id: int, user_id: str, now: datetime) -> Confirmation | None:

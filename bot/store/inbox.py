@@ -19,11 +19,12 @@ class InboxEntry:
     day: int
     created_at: float
     text: str
+    struck: str = ""
 
 
 _BOX = (mail.c.game_id == bindparam("game")) & (mail.c.audience == bindparam("reader"))
 _LAST_SERIAL = Prepared(select(func.max(mail.c.serial)).where(_BOX))
-_ADD = Prepared(insert(mail).returning(mail.c.id), *mail.c.keys()[1:])
+_ADD = Prepared(insert(mail).returning(mail.c.id), *(key for key in mail.c.keys()[1:] if key != "struck"))
 
 
 def last_serial(db: Connection, game_id: int, audience: str) -> int:

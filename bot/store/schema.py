@@ -256,6 +256,8 @@ confirmations = Table(
     # What they were told that it would do.
     Column("shown", Text, nullable=False),
     Column("asked_at", Double, nullable=False),
+    # What a form gave after the argument, word for word.
+    Column("prose", Text, nullable=False, server_default=""),
 )
 
 # What a user's last message may have meant, until they say which.
@@ -297,6 +299,8 @@ mail = Table(
     Column("day", Integer, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("text", Text, nullable=False),
+    # Its lines that a correction has since withdrawn.
+    Column("struck", Text, nullable=False, server_default=""),
     Index("ix_mail_serial", "game_id", "audience", "serial", unique=True),
 )
 

@@ -1,13 +1,15 @@
 """Carrying out a rewind, after 确认 where it could surprise."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from bot.commands.call import Call
+from bot.commands.arguments import require_wanted
+from bot.commands.call import Call, Viewer
 from bot.commands.read_back import CONFIRM_REWIND
 from bot.commands.result import Offer
 from bot.games import lanes
@@ -18,10 +20,14 @@ from bot.store import confirmations
 from bot.store.confirmations import Confirmation
 from bot.store.games import Game
 from plugins.gm.foreseeing import Foreseen, foresee
-from rules.core.text.notices import Refusal, Text, say
-from rules.core.text.typed import CLOSING, SEPARATORS, fold
+from rules.core.forms import Form, fixed
+from rules.core.text.filled import Filled
+from rules.core.text.notices import Refusal, Text, as_said, say
+from rules.core.text.typed import CANCEL, CLOSING, SEPARATORS, fold, whole
 
 CONFIRM = ("确认", "确定")
+# On the pages. In a chat, declining is doing nothing, so it must go by itself.
+SHOWN_FOR = timedelta(minutes=30)
 # After the command's own words, or at the very end. Within a reason it is just a word.
 _CONFIRMING = re.compile(
     rf"(?:^|(?<=[{SEPARATORS}0-9])|(?<=[0-9][点天])|(?<=重来|成功|失败|原样))"
@@ -29,18 +35,46 @@ _CONFIRMING = re.compile(
 )
 
 
+def _apart(argument: str) -> tuple[str, str]:
+    """The words, and a form's prose."""
+    end = argument.prose_at if isinstance(argument, Filled) else len(argument)
+    return argument[:end].strip(), argument[end:]
+
+
+def _together(words: str, prose: str) -> str:
+    return Filled.of([words], prose) if prose else words
+
+
 def unconfirmed(argument: str) -> str:
     """A command's argument without its 确认."""
-    found = _CONFIRMING.search(fold(argument))
-    return f"{argument[: found.start()].strip()} {argument[found.end() :].strip()}".strip() if found else argument
+    words, prose = _apart(argument)
+    if not (found := _CONFIRMING.search(fold(words))):
+        return argument
+    return _together(f"{words[: found.start()].strip()} {words[found.end() :].strip()}".strip(), prose)
 
 
 def confirm(call: Call) -> None:
+    declining = whole(call.argument, CANCEL)
+    if not declining:
+        require_wanted(call.command, call.argument)
     awaited = confirmations.awaited(call.db, call.game.id, call.message.user_id, call.now)
     rows = call.host.registry.table.look_up(awaited.command).rows if awaited else []
     if not (awaited and rows and rows[0].run):
         raise Refusal("gm.nothing_to_confirm")
-    rows[0].run(replace(call, command=rows[0], argument=f"{awaited.argument} {CONFIRM[0]}"))
+    if declining:
+        confirmations.drop(call.db, call.game.id, call.message.user_id)
+        call.reply(say("reading.dropped"))
+        return
+    rows[0].run(replace(call, command=rows[0], argument=_together(f"{awaited.argument} {CONFIRM[0]}", awaited.prose)))
+
+
+def confirmation_forms(viewer: Viewer, _: str) -> Iterator[Form]:
+    now = viewer.session.now
+    asked = confirmations.awaited(viewer.session.db, viewer.game.id, viewer.member.user_id, now)
+    if asked and now.timestamp() - asked.asked_at <= SHOWN_FOR.total_seconds():
+        form = Form("确认", shape="button", note=as_said(asked.shown), acts_on=repr(asked), tone="primary")
+        yield form
+        yield replace(form, title="不改了", fields=[fixed("取消")], note=None, tone="")
 
 
 class Wish(NamedTuple):
@@ -58,7 +92,8 @@ def carry_out(call: Call, wish_for: Callable[[Connection, Game], Wish]) -> None:
         return foresee(db, copy, now, *wish_for(db, copy))
 
     foreseen = call.session.study(game, (call.command.name, argument), work_out)
-    asking = Confirmation(game.id, user_id, call.command.name, argument, render(foreseen.preview), now.timestamp())
+    (words, prose), shown = _apart(argument), render(foreseen.preview, medium="page")
+    asking = Confirmation(game.id, user_id, call.command.name, words, shown, now.timestamp(), prose)
     asked = confirmations.awaited(call.db, game.id, user_id, now)
     if foreseen.could_surprise if argument == call.argument else _is_outdated(asked, asking):
         confirmations.add(call.db, asking)
@@ -78,6 +113,6 @@ def carry_out(call: Call, wish_for: Callable[[Connection, Game], Wish]) -> None:
 
 def _is_outdated(asked: Confirmation | None, asking: Confirmation) -> bool:
     """确认 agrees to what was shown. If the game has moved on since, the GM sees it again."""
-    if asked is None or (asked.command, asked.argument) != (asking.command, asking.argument):
+    if asked is None or replace(asked, shown=asking.shown, asked_at=asking.asked_at) != asking:
         return False
     return asked.shown != asking.shown

@@ -1,6 +1,7 @@
 """Naming the people and characters at the table, and writing to them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from bot.commands.call import Call, Viewer
@@ -24,21 +25,22 @@ def choice_of_seat(viewer: Viewer, person: str | None, among: Collection[str] | 
     offered = [Option(seat, name) for seat, name in names.items() if among is None or seat in among]
     if person is None:
         return Field(SEAT, "chips", offered) if offered else None
-    return Field(SEAT, "fixed", value=person) if any(one.value == person for one in offered) else None
+    return Field(SEAT, "fixed", offered, person) if any(one.value == person for one in offered) else None
 
 
 def seat_form(title: str, fields: Sequence[Field], button: str = "提交", **manner: Any) -> Form:
-    """Its seat is left out of its words, and found by `take_seat`."""
+    """Its seat need not be among its words, since `take_seat` finds it."""
 
     def spell(values: Mapping[str, str]) -> list[str]:
         spoken = (one for one in fields if one.label != SEAT and one.kind != "text")
         return [one.value if one.kind == "fixed" else values[one.label] for one in spoken]
 
-    return Form(title, fields, button, section="setup", spell=spell, **{"shape": "folded", "lasting": True} | manner)
+    return replace(Form(title, fields, button, "folded", section="setup", lasting=True, spell=spell), **manner)
 
 
 def take_seat(call: Call, cursor: Cursor) -> str:
     if seat := field_of(call.argument, SEAT):
+        cursor.take_word([f"「{character_name(call, seat)}」"])
         return seat
     return characters.take_character(call.game.ruleset, call.game.state, cursor, call.command.example)
 

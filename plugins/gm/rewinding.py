@@ -50,7 +50,7 @@ def undo(call: Call) -> None:
     override = history.last_override(call.db, call.game.id)
     if override is None:
         raise Refusal("gm.nothing_to_undo")
-    what = _described(call.game, override)
+    what = described(call.game, override)
     if not cursor.done:
         raise Refusal("gm.undo_takes_nothing", last=what)
     openly = say("gm.undone_openly", name=None if override.record.rewind else what.facts.get("name"))
@@ -58,7 +58,7 @@ def undo(call: Call) -> None:
     carry_out(call, lambda db, copy: Wish(plans.undoing(db, copy, override, note, call.now), openly))
 
 
-def _described(game: Game, override: Stored) -> Text:
+def described(game: Game, override: Stored) -> Text:
     return as_typed(game, override.record) or say("gm.some_override")
 
 
@@ -80,4 +80,4 @@ def _rollback_to(db: Connection, game: Game, day: int, afresh: bool) -> Wish:
     plan = plans.rolling_back(db, game, day, say("gm.rolled_back", day=day, afresh=afresh), afresh=afresh)
     kept = {one.id for one in plan.replay}
     dropped = [one for one in plans.standing(plan.retire[1:]) if one.record.override and one.id not in kept]
-    return Wish(plan, plan.note, [_described(game, one) for one in dropped if not one.undone])
+    return Wish(plan, plan.note, [described(game, one) for one in dropped if not one.undone])

@@ -25,7 +25,7 @@ COMMANDS = [
     Command(("旁观", "观战"), Where.GROUP, Who.TABLE, "[取消]", "旁观：私聊收到公开的日报，看不到任何秘密",
             ".旁观", _LOBBY, run=seating.watch, chat_only="a spectator's page comes from watching, or an invitation"),
     Command(("散团",), Where.GROUP, Who.TABLE, "[确认]", "解散本群的团（GM；未开始或无人打理的团，群管理也可以）",
-            ".散团", _LOBBY, run=seating.disband),
+            ".散团", _LOBBY, run=seating.disband, form=seating.disband_forms),
     Command(("切换",), Where.PRIVATE, Who.ANYONE, "[团]", "同时在几个团里时，选择指令发给哪一个",
             ".切换 冬木", _LOBBY, run=seating.switch, chat_only="a page opens one game"),
     Command(("bot",), Where.GROUP, Who.ANYONE, "[on|off]",

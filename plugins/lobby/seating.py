@@ -1,14 +1,16 @@
 """Opening a game, taking a seat, and choosing among one's games."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
 from bot import identity
 from bot.commands.arguments import require_wanted
-from bot.commands.call import Call
+from bot.commands.call import Call, Viewer
 from bot.commands.router import route
 from bot.games import seats
 from bot.store import games, members, users
 from bot.store.members import Member
+from rules.core.forms import Form
 from rules.core.text.lookalikes import heading_fault, honest
 from rules.core.text.notices import GM, GROUP, Fact, Refusal, say
 from rules.core.text.typed import CANCEL, CLOSING, MAX_NAME, Cursor, excerpt, limited, squash, whole
@@ -101,6 +103,13 @@ def disband(call: Call) -> None:
     if started and squash(call.argument).rstrip(CLOSING) != "确认":
         raise Refusal("lobby.confirm_disband")
     call.session.apply(call.game, call.input("end", "", actor=GM))
+
+
+def disband_forms(viewer: Viewer) -> Iterator[Form]:
+    """Once the game has begun, `.gm 结束` does the same with time to think again."""
+    if viewer.member.seat == GM and viewer.game.state.stage == "lobby":
+        confirm = "解散本团？报名和建好的卡都不会保留。"
+        yield Form("散团", shape="button", confirm=confirm, section="setup", tone="danger")
 
 
 def switch(call: Call) -> None:

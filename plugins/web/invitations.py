@@ -3,6 +3,7 @@
 The GM hands out invitations and never sees the personal links that they become, since a GM may be an opponent.
 """
 
+import re
 from dataclasses import replace
 
 from fastapi import Request, Response
@@ -22,6 +23,7 @@ from rules.core.text.notices import GM, GROUP, say
 from rules.core.text.typed import MAX_NAME
 
 REMEMBERED_SECONDS = 400 * 24 * 3600
+_COOKIE = re.compile("seat-[0-9a-f]{16}")
 
 
 def _cookie(token: str) -> str:
@@ -29,8 +31,19 @@ def _cookie(token: str) -> str:
 
 
 def remembered(request: Request, token: str) -> str | None:
-    """The personal link that this browser got for a used invitation. People tap the one in the chat again."""
+    """The personal link that this browser got in place of an invitation or a link. People tap the old one again."""
     return request.cookies.get(_cookie(token))
+
+
+def lead_on(runtime: Runtime, request: Request, old: str, new: str) -> Response:
+    """To a new personal link, as every earlier way in will from now on, but only in this browser."""
+    response = pages.redirect(f"{new}?new")
+    secure = (runtime.settings.public_url or "").startswith("https:")
+    kept = request.cookies.items()
+    for name in (_cookie(old), *(name for name, value in kept if value == old and _COOKIE.fullmatch(name))):
+        # With no path, it is sent only to the folder that the pages are in.
+        response.set_cookie(name, new, REMEMBERED_SECONDS, path=None, secure=secure, httponly=True)
+    return response
 
 
 def _claim(host: Host, session: Session, invitation: Link, nickname: str) -> str | Feedback:
@@ -74,12 +87,7 @@ async def answer(runtime: Runtime, request: Request, invitation: Link) -> Respon
         ):
             feedback = claimed
         else:
-            response = pages.redirect(f"{claimed}?new")
-            secure = (runtime.settings.public_url or "").startswith("https:")
-            name = _cookie(str(invitation.invitation))
-            # With no path, it is sent only to the folder that the pages are in.
-            response.set_cookie(name, claimed, REMEMBERED_SECONDS, path=None, secure=secure, httponly=True)
-            return response
+            return lead_on(runtime, request, str(invitation.invitation), claimed)
 
     def describe(session: Session) -> dict[str, object] | None:
         game = session.game(invitation.game_id)

@@ -15,7 +15,7 @@ from bot.games.session import Session
 from bot.host import Host
 from bot.messages import render
 from bot.packs.loading import starter_pack
-from bot.store import confirmations, inbox, members, pictures
+from bot.store import inbox, members, pictures, voided
 from bot.store.games import Game
 from bot.store.members import Member
 from plugins.web.controls import Controls, ShownForm
@@ -29,7 +29,6 @@ from rules.core.text.pictures import TOKEN_DIGITS
 from rules.core.ui.screen import Screen, Status
 from rules.core.ui.workbook import Workbook
 
-CONFIRMATION_SHOWN = 600  # seconds
 _TOKEN = re.compile(f"[0-9a-f]{{{TOKEN_DIGITS}}}")
 
 
@@ -53,6 +52,9 @@ class ShownEntry:
     kind: str
     at: str
     text: str
+    # A rewind has taken back all of it, or these of its lines.
+    void: bool = False
+    struck: Sequence[str] = ()
 
 
 def status_of(screen: Screen[Any, Any], turn: ruleset.AnyTurn) -> Status:
@@ -90,13 +92,6 @@ class Reader:
     def name(self) -> str:
         own = characters.seat_names(self.game.ruleset, self.game.state).get(self.member.seat)
         return own or self.member.nickname
-
-    def unconfirmed_rewind(self) -> str:
-        """The command that this GM has just been asked to confirm. Declining is doing nothing, so it goes by itself."""
-        asked = confirmations.awaited(self.session.db, self.game.id, self.member.user_id, self.session.now)
-        if asked is None or self.session.now.timestamp() - asked.asked_at > CONFIRMATION_SHOWN:
-            return ""
-        return f".{asked.command} {asked.argument}".strip()
 
     def words(self, text: Fact) -> str:
         return render(text, self.game.name, self.member.lane, "page") if isinstance(text, Text) else str(text or "")
@@ -170,10 +165,13 @@ class Reader:
 
     def inbox(self, most: int, *, public: bool = False, kind: str | None = None) -> list[ShownEntry]:
         """Newest first."""
-        audience = GROUP if public else self.member.seat
+        db = self.session.db
+        entries = inbox.latest(db, self.game.id, GROUP if public else self.member.seat, most, kind=kind)
+        void = voided.whole(db, entries)
         return [
-            ShownEntry(one.serial, one.kind, self.stamp(datetime.fromtimestamp(one.created_at, UTC))[5:], one.text)
-            for one in inbox.latest(self.session.db, self.game.id, audience, most, kind=kind)
+            ShownEntry(one.serial, one.kind, at, one.text, one.serial in void, one.struck.splitlines())
+            for one in entries
+            for at in [self.stamp(datetime.fromtimestamp(one.created_at, UTC))[5:]]
         ]
 
 

@@ -12,6 +12,7 @@ from starlette.datastructures import FormData
 
 from bot.chronicle import sealing
 from bot.chronicle.page import as_html
+from bot.commands.read_back import CONFIRM_REWIND
 from bot.games.presence import attend
 from bot.games.session import Session
 from bot.messages import render
@@ -24,7 +25,7 @@ from bot.store import bookmarks, games, inbox, members
 from bot.store.games import Game
 from bot.store.members import Member
 from plugins.nudges.status import status_of
-from plugins.web import links, moves, pages
+from plugins.web import invitations, links, moves, pages
 from plugins.web.pages import Feedback, Rejected
 from plugins.web.pictures import Painter
 from plugins.web.reader import NoSuchSeat, Reader, reading
@@ -125,7 +126,7 @@ class Seat:
         except NoSuchSeat:
             # The command itself ended this link.
             if self._renewed:
-                return pages.redirect(f"{self._renewed}?new")
+                return invitations.lead_on(self._runtime, self._request, self._token, self._renewed)
             return pages.notice(200, say("core.lines", lines=[as_said(one) for one in feedback.replies]))
 
     async def _carry_out(self, post: moves.Post) -> Feedback:
@@ -141,6 +142,9 @@ class Seat:
         message = replace(message, received_at=queued, delay=queued - now)
         result = await self._runtime.ask(message, partial(post.guard, self._runtime.host, message))
         self._renewed = next((reply.link for reply in reversed(result.replies) if reply.link), "")
+        if result.offer and CONFIRM_REWIND in result.offer.readings.values():
+            # The page itself now opens with the preview and its buttons.
+            return Feedback(accepted=True)
         replies = result.words
         if not replies:
             news = await self._read(lambda reader: reader.inbox(1, public=True))

@@ -58,7 +58,9 @@ class Site:
         link = await runtime.jobs.run(lambda session: links.find(session.db, token))
         if link is None:
             own = invitations.remembered(request, token) or ""
-            if request.method == "GET" and re.fullmatch(links.TOKEN, own):
+            # A page that is still open at the old address cannot post to the new, so it is told that it has gone.
+            opening = request.method == "GET" and not {"pulse", "seen"} & request.query_params.keys()
+            if opening and re.fullmatch(links.TOKEN, own):
                 return pages.redirect(own)
             raise NoSuchSeat
         # An open page's pulse must not use up its reader's taps.

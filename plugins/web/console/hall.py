@@ -1,6 +1,7 @@
 """Practice tables, and games that no chat bot carries."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from sqlalchemy import select
@@ -14,7 +15,11 @@ from bot.server.runtime import Runtime
 from bot.store import games, members, schema
 from plugins.web import links, pages
 from plugins.web.pages import Feedback
+from rules.core.ruleset import Turn
 from rules.core.text.notices import GM, GROUP, Notice, say
+
+# Each takes reading a whole game, so older ones are listed without.
+MOST_RESULTS = 20
 
 
 def open_game(host: Host, base: str, fields: Mapping[str, str], session: Session) -> Feedback:
@@ -45,13 +50,25 @@ def reissue(base: str, fields: Mapping[str, str], session: Session) -> Feedback:
 
 def _gms(session: Session) -> list[tuple[int, str, members.Member]]:
     table = schema.games.c
-    live = select(table.id, table.name).where(table.account == links.ACCOUNT, table.stage != "ended")
+    own = select(table.id, table.name).where(table.account == links.ACCOUNT)
     return [
         (game_id, name, member)
-        for game_id, name in session.db.execute(live.order_by(table.id.desc())).all()
+        for game_id, name in session.db.execute(own.order_by(table.id.desc())).all()
         for member in members.of_game(session.db, game_id)
         if member.seat == GM
     ]
+
+
+def _results(host: Host, session: Session) -> dict[int, str]:
+    """By ended game: how it ended, as its group was told."""
+    table = schema.games.c
+    over = select(table.id).where(table.account == links.ACCOUNT, table.stage == "ended").order_by(table.id.desc())
+    results = dict.fromkeys(session.db.scalars(over), "已结束")
+    for game in map(session.game, list(results)[:MOST_RESULTS]):
+        turn = Turn(game.ruleset, game.state, game.pack, session.now, GROUP).seen
+        if ending := host.registry.screens[game.ruleset.id].ending(turn):
+            results[game.id] = render(ending.headline, game.name, medium="page")
+    return results
 
 
 async def facts(runtime: Runtime) -> dict[str, Any]:
@@ -60,6 +77,7 @@ async def facts(runtime: Runtime) -> dict[str, Any]:
         "rulesets": list(registry.rulesets.values()),
         "blurbs": {name: screen.blurb for name, screen in registry.screens.items()},
         "gms": await runtime.jobs.run(_gms),
+        "results": await runtime.jobs.run(partial(_results, runtime.host)),
         "public_url": runtime.settings.public_url,
         "bare": identity.bare,
     }

@@ -109,7 +109,7 @@
     show(page, form);
     swap(page, "reply");
     if (hadFocus && matchMedia("(hover: hover)").matches) boxFor(form.dataset.key).focus({ preventScroll: true });
-    if (asked && accepted || step !== guidance() || button && button.name === "do") scrollTo(0, 0);
+    if ((asked || one("#pending")) && accepted || step !== guidance() || button && button.name === "do") scrollTo(0, 0);
   }
 
   function boxFor(key) {

@@ -37,7 +37,7 @@ def heading(reader: Reader) -> Facts:
         "due": status.due and reader.stamp(status.due),
         "name": reader.name,
         "role": "GM" if reader.is_gm else "玩家" if reader.member.plays else "旁观",
-        "confirming": reader.unconfirmed_rewind(),
+        "pending": reader.controls.about("pending"),
         "waiting": len(reader.open_prompts()),
         "boxes": boxes,
         "unread": sum(box.unread for box in boxes),

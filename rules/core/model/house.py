@@ -1,10 +1,10 @@
 """House rules: the settings of one game, and how each is typed and shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BaseModel
@@ -33,13 +33,16 @@ class HouseRules(BaseModel):
 class HouseRule:
     name: str
     field: str
-    # For the reference page.
     meaning: str
     # Raises ValueError for a value that is not allowed.
     parse: Callable[[str], Any]
     show: Callable[[Any], str]
     allowed: str
     example: str
+    # The values that a page offers, as they are shown.
+    usual: Sequence[str] = ()
+    # The field in which any other is given. None if there is no other.
+    other: Literal["line", "number", "time"] | None = "line"
 
 
 def one_of(
@@ -52,7 +55,7 @@ def one_of(
         return value
 
     shown = {value: word for word, value in words.items()}
-    return HouseRule(name, field, meaning, parse, shown.__getitem__, "、".join(words), list(words)[-1])
+    return HouseRule(name, field, meaning, parse, shown.__getitem__, "、".join(words), list(words)[-1], [*words], None)
 
 
 def switch(name: str, field: str, meaning: str) -> HouseRule:
@@ -69,7 +72,10 @@ def count(name: str, field: str, meaning: str, least: int, most: int, *, optiona
         return value
 
     allowed = f"{least}–{most}" + ("、无" if optional else "")
-    return HouseRule(name, field, meaning, parse, lambda n: "无" if n is None else str(n), allowed, str(min(3, most)))
+    example, usual = str(min(3, most)), ["无"] * optional
+    return HouseRule(
+        name, field, meaning, parse, lambda n: "无" if n is None else str(n), allowed, example, usual, "number"
+    )
 
 
 def duration(name: str, field: str, meaning: str) -> HouseRule:
@@ -103,7 +109,16 @@ def _show_quiet(span: tuple[int, int] | None) -> str:
 
 
 COMMON_HOUSE_RULES = (
-    HouseRule("时区", "zone", "所有时间按哪里的钟算，与机器的时区无关", _parse_zone, str, "IANA 时区名", "Asia/Tokyo"),
+    HouseRule(
+        "时区",
+        "zone",
+        "所有时间按哪里的钟算，与机器的时区无关",
+        _parse_zone,
+        str,
+        "IANA 时区名",
+        "Asia/Tokyo",
+        ["Asia/Shanghai", "Asia/Tokyo", "Europe/London", "America/New_York", "America/Los_Angeles"],
+    ),
     HouseRule(
         "回应时限",
         "reply_limit",
@@ -112,6 +127,7 @@ COMMON_HOUSE_RULES = (
         lambda span: "自动" if span is None else show_duration(span),
         "自动、一段时长",
         "30分钟",
+        ["自动", "30分钟", "2小时", "12小时"],
     ),
     HouseRule(
         "静默时段",
@@ -121,6 +137,7 @@ COMMON_HOUSE_RULES = (
         _show_quiet,
         "16 小时以内的时段、无",
         "23:00-07:00",
+        ["00:00-08:00", "23:00-07:00", "无"],
     ),
     switch("掉线顺延", "outage_extends", "机器人在截止前掉线，是否顺延截止时间"),
     switch("群骰", "group_dice", "群里不 @ 机器人也能掷骰"),

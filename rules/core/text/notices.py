@@ -7,7 +7,7 @@ A `Text` is a message key plus the facts that its reader may know. The wording l
 import json
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypeAliasType
 
 # Audiences and actors. Any other value is a seat.
@@ -67,6 +67,8 @@ class Notice(BaseModel):
     passing: bool = False
     # It opens a message of its own, instead of following what its reader is told at the same time.
     apart: bool = False
+    # For a correction: the lines that it withdraws, each with its day.
+    strikes: list[tuple[int, str]] = Field(default=[], exclude=True)
 
 
 class Refusal(Exception):

@@ -32,7 +32,15 @@ HOUSE_RULES = (
     switch("审核", "review", "报告先等 GM 发布，到时限自动发出；关掉后什么都不问 GM"),
     count("周期", "cycle", "现实几天算游戏里的一天", 1, 14),
     HouseRule(
-        "截止时刻", "closing_minutes", "交行动那天的几点截止", _parse_closing, show_clock, "一天中的时刻", "22:00"
+        "截止时刻",
+        "closing_minutes",
+        "交行动那天的几点截止",
+        _parse_closing,
+        show_clock,
+        "一天中的时刻",
+        "22:00",
+        ["21:00", "22:00", "23:00", "24:00"],
+        "time",
     ),
     one_of("周末", "weekends_count", "周末算不算日子；调休的工作日总是算", _COUNTS),
     one_of("节假日", "holidays_count", "法定假期算不算日子", _COUNTS),

@@ -29,7 +29,14 @@ HOUSE_RULES = (
     count("失败扣时", "failure_penalty", "一道题没解出，每人扣多少 DT", 0, 40),
     count("猜错扣时", "wrong_guess_penalty", "猜错目标，每人扣多少 DT", 0, 40),
     HouseRule(
-        "谜题时限", "riddle_limit", "一道题最多等多久", _riddle_limit, show_duration, "1 分钟以上的时长", "12小时"
+        "谜题时限",
+        "riddle_limit",
+        "一道题最多等多久",
+        _riddle_limit,
+        show_duration,
+        "1 分钟以上的时长",
+        "12小时",
+        [show_duration(timedelta(hours=hours)) for hours in (2, 12, 24, 48)],
     ),
     switch("公开谜题数", "riddle_count_public", "是否告诉 PC 一共有几道题"),
     one_of(

@@ -1,5 +1,7 @@
 """The pages in Chromium, used by their buttons."""
 
+import re
+
 from playwright.sync_api import expect
 
 from bot.messages import render
@@ -147,11 +149,11 @@ def test_an_undo_of_something_published_is_shown_and_then_confirmed_with_a_butto
     desk.type(".gm 改 林秋 令咒 1\n.gm 截止\n.gm 发布")
     gm = visit(desk.address, PHONE)
     mail = player.read("mail")
-    gm.press("撤销")
-    assert says(gm.reply, "gm.preview", misinformed=["林秋"], unfinished=False) and "还没有执行" in gm.text
+    gm.press(re.compile("^撤销「"))
+    assert says(gm.text, "gm.preview", misinformed=["林秋"], unfinished=False)
     assert player.read("mail") == mail
     gm.press("确认")
-    assert says(gm.reply, "gm.rewind_done", note=Like("gm.undone")) and "还没有执行" not in gm.text
+    assert says(gm.reply, "gm.rewind_done", note=Like("gm.undone")) and not says(gm.text, "gm.preview")
     (correction,) = said(player.read("mail"), "gm.correction")
     change = Like("grail.desk.change", who="林秋", field="令咒", before="3", after="1")
     assert any(says(line, "grail.adjusted", change=change) for line in correction["lines"])

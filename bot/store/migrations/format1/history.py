@@ -49,6 +49,8 @@ def _create_tables() -> None:
     create("told", *required(document=sa.Text))
     asked = required(user_id=sa.String, command=sa.String, argument=sa.Text, shown=sa.Text, asked_at=sa.Double)
     create("confirmations", *asked, key=("game_id", "user_id"))
+    op.add_column("confirmations", sa.Column("prose", sa.Text(), nullable=False, server_default=""))
+    op.add_column("mail", sa.Column("struck", sa.Text(), nullable=False, server_default=""))
     offered = required(user_id=sa.String, game_id=sa.Integer, on_page=sa.Boolean, readings=sa.Text, leading=sa.Boolean)
     op.create_table(
         "read_backs",
