@@ -66,7 +66,7 @@ def _for_this_round(turn: FateTurn, form: Form, actions: Sequence[Action] = ()) 
     form = replace(form, section="scene", acts_on=str(state.battle.round), covers=list(map(moves.encode, actions)))
     if prompt := flow.open_prompt(state, asking.move_purpose(state, turn.actor)):
         return replace(form, answers=prompt.purpose)
-    return replace(form, shape="folded") if form.shape == "open" else form
+    return replace(form, shape="folded", saved="结算前可以改") if form.shape == "open" else form
 
 
 def _attack_option(state: FateState, side: Side, own: Henchman, enemy: Side, target: Henchman) -> Option:
@@ -96,9 +96,10 @@ def attack_form(turn: FateTurn) -> list[Form]:
         for own, foe, aim in attacks
     ]
     fields = [Field("用哪名使魔", "chips", list(attackers.values()), ARCANA[first.own].name)] * in_steps
-    fields += [Field("打谁", "chips", aims, _value(state, first))]
+    label = "打谁" if in_steps else "用谁打谁"
+    fields += [Field(label, "chips", aims, _value(state, first))]
     spelt = _spelling(state, actions)
-    form = Form("攻击", fields, "就这样打", place=10, spell=lambda values: spelt[values["打谁"]])
+    form = Form("攻击", fields, "就这样打", place=10, spell=lambda values: spelt[values[label]])
     return [_for_this_round(turn, form, actions)]
 
 

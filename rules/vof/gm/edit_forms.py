@@ -62,7 +62,7 @@ def _ability_forms(side: Side) -> Iterator[Form]:
 
 
 def _spelling(name: str, ability: str) -> Spell:
-    return lambda values: [name, "能力", ability, values.get("判定值") or values["怎么改"]]
+    return lambda values: [name, "能力", ability, values["判定值" if values["怎么改"] == "判定值" else "怎么改"]]
 
 
 def about(turn: FateTurn, key: str) -> Iterator[Form]:

@@ -67,8 +67,8 @@ def _require_voter(turn: FateTurn) -> None:
 
 def _read_suspect(turn: FateTurn, text: str) -> str:
     state, cursor = turn.state, Words(text)
-    if isinstance(text, Filled):
-        return next((sheet.seat for sheet in state.pcs if sheet.name == text), SKIP)
+    if isinstance(text, Filled) and (named := [sheet.seat for sheet in state.pcs if sheet.name == text]):
+        return named[0]
     if whole(text, _SKIP_WORDS):
         return SKIP
     if not Words(text).take_word([*(sheet.name for sheet in state.pcs), *state.nicknames.values()]):

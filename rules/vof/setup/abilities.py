@@ -117,7 +117,7 @@ def _filled_ability(turn: FateTurn, values: Mapping[str, str]) -> Ability:
 
 def read_ability(turn: FateTurn, typed: str) -> Ability:
     """`<template>`, `<name> <template>` or `<name> <free text>`, with 主动 or 被动 before or after the name."""
-    if isinstance(typed, Filled):
+    if isinstance(typed, Filled) and "能力" in typed.values:
         return _filled_ability(turn, typed.values)
     known, cursor = templates(turn), Words(_BRACKETED_TIMING.sub(r" \1 ", typed))
     passive = cursor.take(_PASSIVE)
@@ -374,8 +374,9 @@ def _read_rejection(turn: FateTurn, text: str) -> Rejection:
 
 def _rejection_form(turn: FateTurn) -> list[Form]:
     waiting = [Option(str(one.ability.request), one.ability.name, one.sheet.name) for one in pending(turn.state)]
-    fields = [Field("哪一项", "chips", waiting), Field("理由", "text", hint="可以不写", required=False)]
-    return [Form("驳回申请", fields, "驳回", "folded", place=10)] * bool(waiting)
+    which = Field("哪一项", "chips", waiting, waiting[0].value if len(waiting) == 1 else "")
+    fields = [which, Field("理由", "text", hint="可以不写", required=False)]
+    return [Form("驳回申请", fields, "驳回", place=31, tone="danger")] * bool(waiting)
 
 
 @verb(

@@ -84,7 +84,7 @@ def describe_plan(turn: FateTurn) -> Text:
 
 
 def _read_ability(turn: FateTurn, text: str) -> Ability:
-    if isinstance(text, Filled):
+    if isinstance(text, Filled) and "判定值" in text.values:
         if not re.fullmatch("[0-9]{0,3}", threshold := text.values["判定值"]):
             raise Refusal("vof.ability.out_of_range", threshold=abilities.MOST_THRESHOLD, power=MOST_POWER)
         return abilities.read_ability(turn, text).model_copy(update={"threshold": int(threshold or 0)})

@@ -64,6 +64,14 @@ def _chosen(turn: FateTurn) -> Text | None:
     )
 
 
+def _cause(state: FateState) -> Text:
+    if not state.battle.siege:
+        return say("vof.flow.riddles_over")
+    if spent := [sheet.name for sheet in state.pcs if not sheet.dt]:
+        return say("vof.flow.dt_zero", names=spent)
+    return say("vof.page.siege", edge=state.pcs[0].edge, suspects=state.names(state.suspects))
+
+
 def _rules(state: FateState) -> Text:
     arena = moves.view(state)
     return say(
@@ -88,6 +96,7 @@ def scene(turn: FateTurn) -> Scene:
     return Scene(
         f"围攻 · 第{battle.round}回合" if battle.siege else f"混战 · 第{battle.round}/{state.house.melee_rounds}回合",
         _camps(turn),
+        above=[Panel("", [_cause(state)] * (battle.round == 1))],
         below=[
             Panel("怎样算赢", [_rules(state)]),
             Panel("只有你能看", secret * state.in_melee),

@@ -84,18 +84,25 @@ def _why_wait(turn: FateTurn) -> Text | None:
     return say("vof.page.gave_up") if sheet.seat in posed.gave_up else None
 
 
+def _story(turn: FateTurn) -> Panel:
+    state, story = turn.state, draft.story_of(turn)
+    told = filter(None, [story.intro, *story.passages[: state.passages_told]])
+    lines = [say("vof.page.question", question=voiced(state, one), hints=[]) for one in told]
+    return Panel("故事", lines, "folded" if turn.actor == GM else "long" if state.passages_told else "plain")
+
+
 def _panels(turn: FateTurn) -> tuple[list[Panel], list[Panel]]:
     """Above and below the forms."""
-    state, found = turn.state, Panel("线索", [clues.recap(turn.state)])
+    state = turn.state
+    aim = [say("vof.page.aim")] * (not state.clues and turn.actor != GM)
+    found = Panel("线索", [*aim, clues.recap(state)])
+    votes = Panel("投票", [guess.tally(turn)] * (state.phase == "guess"))
     if state.phase == "pose":
-        intro = voiced(state, draft.story_of(turn).intro)
-        opening = [say("vof.page.question", question=intro, hints=[])] if intro and state.riddle == 1 else []
-        return [Panel("", opening * (turn.actor != GM), "lead")], [found]
+        return [], [*[_secrets(state)] * (turn.actor == GM), found]
+    if turn.actor == GM:
+        return [_question(state), _secrets(state), _attempts(turn)], [votes, _ideas(state), found]
     if state.phase == "riddle":
         return [_question(state), _attempts(turn), _ideas(state)], [found]
-    votes = Panel("投票", [guess.tally(turn)] * (state.phase == "guess"))
-    if turn.actor == GM:
-        return [_question(state), _attempts(turn)], [votes, found]
     return [_question(state), found], [votes, _attempts(turn), _ideas(state)]
 
 
@@ -106,7 +113,7 @@ def scene(turn: FateTurn) -> Scene:
     return Scene(
         f"第{state.riddle}题{total}{stage}",
         above=above,
-        below=[_secrets(state), *below] if turn.actor == GM else below,
+        below=[*below, _story(turn)],
         asks=[prompt.purpose for prompt in state.prompts_for(turn.actor)],
         waiting=_why_wait(turn),
     )

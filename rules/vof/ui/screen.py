@@ -21,7 +21,7 @@ _PHASES = {"pose": "等 ST 出题", "riddle": "解谜中", "guess": "猜目标",
 class FateScreen(Screen[FateState, Scenario]):
     blurb = "你们当中有一人被命运选中。解谜换线索，在时间耗尽前找出是谁。"
     day_name = "幕"
-    owed = "这道题你还没有作答"
+    owed = "在等你作答或投票"
     pack_verb = "load_scenario"
 
     def workbook(self, starter: Scenario) -> Workbook:

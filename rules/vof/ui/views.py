@@ -157,9 +157,10 @@ def _task(turn: FateTurn, seat: str) -> list[Text]:
     if state.stage == "lobby":
         if seat == GM:
             waiting = abilities.pending(state)
+            listed = abilities.describe_requests(waiting)
             return [
                 _situation(turn),
-                *([abilities.describe_requests(waiting)] if waiting else []),
+                *([say("vof.view.requests", count=len(waiting), listed=listed)] if waiting else []),
                 say("vof.view.prep"),
             ]
         return [say("vof.view.ready" if seat in state.sheets else "vof.sheet.missing")]

@@ -74,7 +74,7 @@ def test_each_reply_is_before_the_st_once_with_its_verdicts_beside_it():
     lin.submit("回答谜题", 答案="生鸡蛋")
     su.submit("回答谜题", 答案="卵")
     assert [title for title in st.forms() if "#" in title] == ["判对 #1", "判对 #2", "判错 #1"]
-    scene = st.html().partition('class="scene')[2].partition("只有你能看")[0]
+    scene = st.html()
     assert (scene.count("生鸡蛋"), scene.count("卵"), scene.count("判对 #2</button>")) == (1, 1, 1)
     st.submit("判错 #1")
     assert not table.state.prompts
@@ -104,6 +104,21 @@ def test_closing_a_riddle_twice_does_not_close_the_vote():
     kept = st.forms()["现在截止"]
     st.submit(kept)
     assert says(st.submit(kept), "web.stale", closed=True) and table.state.phase == "guess"
+
+
+def test_the_story_is_shown_as_far_as_it_has_been_told():
+    table = Table().start(riddles=[], pose="小说")
+    story, lin = table.state.script.story, Seated(table, "林秋")
+
+    def told():
+        with lin.reader() as reader:
+            (scene,) = reader.screen.scenes(reader.turn)
+            words = "".join(reader.words(line) for panel in scene.below for line in panel.lines)
+        return [one.splitlines()[0] in words for one in (story.intro, *story.passages[:2])]
+
+    assert told() == [True, False, False]
+    table.gm("截止")
+    assert told() == [True, True, False]
 
 
 def test_a_spectator_opens_on_the_riddle_and_its_clues_without_the_answer():

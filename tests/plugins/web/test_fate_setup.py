@@ -47,6 +47,7 @@ def test_approving_all_approves_none_that_the_page_did_not_show():
     table = Table()
     table.private("林秋", ".申请能力 1 重击\n.申请能力 2 变形")
     st = Seated(table, ST)
+    assert not says(st.read(), "vof.ability.requests"), "each is listed once, with its form"
     kept = st.forms()["批准全部能力"]
     table.private("苏晚", ".申请能力 1 重击")
     assert says(st.submit(kept), "web.stale")
@@ -136,7 +137,7 @@ def test_the_st_taps_a_character_to_read_and_change_them():
     table.start()
     st, before = Seated(table, ST), table.sheet("林秋")
     who = f"person/{before.seat}"
-    assert f"of={who}" in st.html() and says(st.read("overview", of=who), "vof.sheet.whole", name="林秋")
+    assert f"of={who}" in st.html("overview") and says(st.read("overview", of=who), "vof.sheet.whole", name="林秋")
     edits = [title for title, shown in st.forms(who).items() if shown.command == "gm 改"]
     for title in edits:
         st.submit(title, who)
