@@ -49,7 +49,7 @@ def take(game: Game, given: Input, *, override: bool = False) -> Step:
     acted = bool(pushes or turn.journal) or (ordered and turn.meaning != NOTHING_MEANT)
     if was_missed and not acted and _only_shows_presence(game, given.actor):
         record = Record(input=Input(verb="look", actor=given.actor, at=given.at), position=position)
-    return Step(record, game.document, turn.journal, turn.checkpoints, replies, pushes, acted)
+    return Step(record, game.document, turn.journal, turn.checkpoints, replies, pushes, acted, turn.remarks)
 
 
 def keep(game: Game, step: Step, wording: Wording) -> bool:
@@ -60,6 +60,13 @@ def keep(game: Game, step: Step, wording: Wording) -> bool:
     for entry in step.journal:
         entry.text = wording.of(entry.text)
     record.receipts = [wording.of(text) for text in record.receipts]
+    step.remarks = [
+        one._replace(
+            content=one.content if isinstance(one.content, str) else wording.of(one.content),
+            notice=one.notice and wording.of(one.notice),
+        )
+        for one in step.remarks
+    ]
     for notice in step.pushes:
         lead_up = without_questions(notice, notice.prompts)
         record.notices.append(lead_up.model_copy(update={"text": wording.of(lead_up.text)}))

@@ -16,11 +16,12 @@ from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, insert
 
 from bot.store import staging
 from bot.store.games import Game
-from bot.store.schema import checkpoints, inputs, journal, reports
+from bot.store.schema import checkpoints, inputs, journal, remarks, reports
 from bot.store.staging import rows_of_game
 from bot.store.statements import Prepared
 from rules.core.dice import Entry
 from rules.core.long_work import yielding
+from rules.core.model.conversations import Remark
 from rules.core.model.state import Checkpoint, Input, Reversal
 from rules.core.rewinds import Change
 from rules.core.text.notices import Notice, Text
@@ -93,6 +94,7 @@ class Step:
     pushes: list[Notice] = field(default_factory=list)
     # It is worth a record even if the state is as it was.
     acted: bool = False
+    remarks: Sequence[Remark] = ()
 
 
 class Stored(NamedTuple):
@@ -124,7 +126,7 @@ class Rows(NamedTuple):
         return 1 + sum(map(len, self.parts.values()))
 
 
-_ADD_PARTS = {table: Prepared(insert(table), *table.c.keys()[1:]) for table in (journal, reports, checkpoints)}
+_ADD_PARTS = {table: Prepared(insert(table), *table.c.keys()[1:]) for table in staging.PARTS}
 _ADD_INPUT = Prepared(insert(inputs).returning(inputs.c.id), "game_id", "override", "live", "document")
 _ROLLS = (
     select(journal.c.roll_number, journal.c.document, journal.c.input_id, journal.c.live)
@@ -157,6 +159,19 @@ def number_lines(game: Game, step: Step, numbers: Mapping[str, int]) -> list[Lin
     return lines
 
 
+def _remark_row(remark: Remark, record: Record) -> dict[str, object]:
+    seat, thread, day, content, notice = remark
+    return {
+        "seat": seat,
+        "thread": thread,
+        "day": day,
+        "at": (record.origin or record.input).at.timestamp(),
+        "text": content.words if isinstance(content, Text) else content,
+        "verbatim": not isinstance(content, Text),
+        "notice": notice.words if notice else "",
+    }
+
+
 def rows_of(game: Game, step: Step, lines: Sequence[Line], *, undoable: bool = False) -> Rows:
     sent = [notice for notice in step.record.notices if notice.kind == "report"]
     parts: dict[Table, list[dict[str, object]]] = {
@@ -164,6 +179,7 @@ def rows_of(game: Game, step: Step, lines: Sequence[Line], *, undoable: bool = F
             {"day": one.day, "roll_number": number, "document": one.model_dump_json()} for number, one, _ in lines
         ],
         reports: [{"audience": one.to, "day": one.day, "text": one.text.words} for one in sent],
+        remarks: [_remark_row(one, step.record) for one in step.remarks],
         # A checkpoint is the state before its input, from which that one input reaches the day's opening or close.
         checkpoints: [one._asdict() | {"state": step.state_before} for one in step.checkpoints],
     }
@@ -232,7 +248,7 @@ def set_live(db: Connection, input_ids: Collection[int], live: bool) -> None:
     for batch in batches(input_ids):
         # As parameters, the ids would take SQLAlchemy half as long again as the update takes.
         listed = text(f"({','.join(f'{one:d}' for one in batch)})")
-        for table in (inputs, journal, reports, checkpoints):
+        for table in (inputs, *staging.PARTS):
             db.execute(update(table).where(staging.input_of(table).op("IN")(listed)).values(live=live))
 
 

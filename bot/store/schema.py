@@ -223,6 +223,28 @@ reports = Table(
     Index("ix_reports_reader", "game_id", "audience", "day"),
 )
 
+# One seat's copy of something that it sent or was sent, for its conversations.
+remarks = Table(
+    "remarks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("game_id", Integer, ForeignKey("games.id"), nullable=False),
+    Column("input_id", Integer, ForeignKey("inputs.id"), nullable=False, index=True),
+    Column("seat", String, nullable=False),
+    # The seat's own name for the other party.
+    Column("thread", String, nullable=False),
+    Column("day", Integer, nullable=False),
+    Column("live", Boolean, nullable=False, default=True),
+    # When it was first sent.
+    Column("at", Double, nullable=False),
+    Column("text", Text, nullable=False),
+    # The text is its author's own, and not the bot's account.
+    Column("verbatim", Boolean, nullable=False),
+    # The words in the seat's mail that brought it. Empty for what the seat itself sent.
+    Column("notice", Text, nullable=False),
+    Index("ix_remarks_thread", "game_id", "seat", "thread"),
+)
+
 # Inputs that wait for a point of the game which a rewind has put back in the future.
 kept = Table(
     "kept",

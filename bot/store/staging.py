@@ -6,7 +6,10 @@ A game's rows from `staged_from` on are hidden from every reader, so a crash or 
 from sqlalchemy import BindParameter, Column, ColumnElement, Connection, Table, and_, delete, func, select, true, update
 
 from bot.store.games import Game
-from bot.store.schema import checkpoints, games, inputs, journal, reports
+from bot.store.schema import checkpoints, games, inputs, journal, remarks, reports
+
+# The tables whose rows each belong to an input.
+PARTS = (journal, reports, remarks, checkpoints)
 
 
 def input_of(table: Table) -> Column[int]:
@@ -39,7 +42,7 @@ def reveal(db: Connection, game: Game) -> None:
 
 
 def discard(db: Connection, game: Game) -> None:
-    for table in (journal, reports, checkpoints, inputs):
+    for table in (*PARTS, inputs):
         db.execute(delete(table).where(*_staged(table, game)))
     _mark(db, game, None, None)
 

@@ -27,5 +27,6 @@ COMMANDS = [
             form=lambda viewer: amendments.late_order_forms(viewer.turn),
             about={"person": lambda viewer, key: amendments.admission_form(viewer.turn, key)}),
     Command(("回信",), Where.PRIVATE, Who.PLAYER, "<内容>", "给最近来信的人写信", ".回信 好啊", "情报往来",
-            place=175, run=replying.reply, ruleset=RULESET.id, pictures=".回信 你看这个 附图"),
+            place=175, run=replying.reply, ruleset=RULESET.id, pictures=".回信 你看这个 附图",
+            chat_only="a letter on a page leads to its conversation, whose reply box is 传信's"),
 ]  # fmt: skip

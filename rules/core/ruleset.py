@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 from rules.core.dice import Entry, Roll, throw
+from rules.core.model.conversations import Remark
 from rules.core.model.house import COMMON_HOUSE_RULES, HouseRule, HouseRules
 from rules.core.model.layers import Tables
 from rules.core.model.pack import Location, Pack
@@ -55,6 +56,7 @@ class Turn(Generic[S, P]):
     actor: str
     notices: list[Notice] = field(default_factory=list)
     journal: list[Entry] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
     checkpoints: list[Checkpoint] = field(default_factory=list)
     # By key, the open prompts that this input settled: with an answer, or with None for their default.
     settled: dict[str, str | None] = field(default_factory=dict)
@@ -89,6 +91,15 @@ class Turn(Generic[S, P]):
 
     def tell(self, audience: str, text: Text, kind: NoticeKind = "notice") -> None:
         self.notices.append(Notice(to=audience, text=text, kind=kind, day=self.state.day))
+
+    def keep_sent(self, thread: str, content: str | Text) -> None:
+        """Adds to the actor's side of a conversation."""
+        self.remarks.append(Remark(self.actor, thread, self.state.day, content))
+
+    def deliver(self, seat: str, thread: str, content: str | Text, notice: Text) -> None:
+        """Tells a seat `notice`, and adds `content` to its conversation with the sender."""
+        self.tell(seat, notice)
+        self.remarks.append(Remark(seat, thread, self.state.day, content, notice))
 
     def wording(self, key: str) -> str:
         """The key to use for a shared message, which a game may have its own words for."""

@@ -7,7 +7,7 @@ from rules.core.forms import Field, Form, fixed, note_form, options
 from rules.core.ruleset import AnyTurn
 from rules.core.syntax import for_gm
 from rules.core.text.names import own_words
-from rules.core.text.notices import GROUP, Refusal, Text, say
+from rules.core.text.notices import GM, GROUP, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.verbs import reads, verb
 
@@ -76,7 +76,7 @@ def _whisper_to(turn: AnyTurn, seat: str) -> list[Form]:
 @reads(_read_whisper)
 def whisper(turn: AnyTurn, meant: Whisper) -> None:
     seat, words = meant
-    turn.tell(seat, say("gm.whispered", text=words))
+    turn.deliver(seat, GM, words, say("gm.whispered", text=words))
     sent = say("gm.whisper_sent", name=name_of(turn, seat), text=words)
     turn.acknowledge(sent)
 

@@ -1,5 +1,7 @@
 """`.问`: a player's question to the GM."""
 
+from dataclasses import replace
+
 from rules.core.forms import note_form
 from rules.core.ruleset import AnyTurn
 from rules.core.syntax import for_player
@@ -11,7 +13,7 @@ from rules.core.verbs import verb
 @verb(
     "ask_gm",
     for_player("问", usage="<内容>", help="向 GM 提问", example=".问 今天几点截止？", topic="查询"),
-    form=lambda turn: [note_form("问 GM", place=99)],
+    form=lambda turn: [replace(note_form("问 GM", place=99), lasting=True)],
 )
 def ask_gm(turn: AnyTurn, text: str) -> None:
     if not limited(text):

@@ -118,6 +118,21 @@ class Profile:
 
 
 @dataclass(frozen=True)
+class Person:
+    """Someone whom a player knows of."""
+
+    # The viewer's own name for them, which is also their conversation's.
+    key: str
+    name: str
+    glance: str = ""
+    badges: Sequence[str] = ()
+    gone: bool = False
+    dossier: Text | None = None
+    # Why the viewer cannot write to them.
+    unreachable: str = ""
+
+
+@dataclass(frozen=True)
 class Pin:
     text: str
     # An order that has yet to be carried out.
@@ -240,6 +255,10 @@ class Screen(Generic[S, P]):
 
     def world(self, turn: Turn[S, P]) -> Sequence[Index]:
         """What the GM can reshape, beside the house rules."""
+        return ()
+
+    def people(self, turn: Turn[S, P]) -> Sequence[Person]:
+        """In a game that `has_strangers`."""
         return ()
 
     def race(self, turn: Turn[S, P]) -> str:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from rules.core import prompts
 from rules.core.syntax import for_gm
-from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.notices import GM, Refusal, Text, say
 from rules.core.text.typed import WHOLE, Cursor, limited
 from rules.core.verbs import reads, verb
 from rules.grail.content.board import ACTION_WORDS, Action
@@ -201,6 +201,6 @@ def rule(turn: GrailTurn, verdict: Verdict | Literal["all"]) -> None:
     state.cases.remove(case)
     state.digest = [line for line in state.digest if line != cases.describe(case)]
     if answer and case.side in state.sides:
-        turn.tell(case.side, say("grail.case.answered", text=answer))
+        turn.deliver(case.side, GM, answer, say("grail.case.answered", text=answer))
     done = say("grail.desk.answered", number=case.number, text=answer)
     turn.acknowledge(done)

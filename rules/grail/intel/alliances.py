@@ -1,7 +1,7 @@
 """Alliances: offering, making, leaving and betraying them."""
 
 from rules.core import prompts
-from rules.core.forms import Form
+from rules.core.forms import Form, button
 from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, excerpt
@@ -9,10 +9,10 @@ from rules.core.verbs import reads, verb
 from rules.grail.intel import contacts, knowledge
 from rules.grail.model import standing, tale
 from rules.grail.model.parties import at_rest, choice
-from rules.grail.model.seats import is_playing, living_side
+from rules.grail.model.seats import living_side
 from rules.grail.model.state import GrailState, GrailTurn
 from rules.grail.model.story import brief_gm, confide, label
-from rules.grail.model.units import Offer, Side
+from rules.grail.model.units import Offer, Side, Unit
 
 ALLY = "ally"
 ACCEPT, DECLINE = "accept", "decline"
@@ -141,10 +141,17 @@ def _read_offer(turn: GrailTurn, text: str) -> str:
     return _reader_of_one(Cursor(text), turn, ".结盟 1号")
 
 
-def _offer_form(turn: GrailTurn) -> list[Form]:
-    others = [one for one in contacts.contacts(turn) if not turn.state.allied(turn.actor, one.side)]
-    form = Form("结盟", [contacts.menu(turn, "和谁", others)], "提议结盟", "folded", place=12)
-    return [form] if others and is_playing(turn) else []
+def _is_offered(side: Side, unit: Unit) -> bool:
+    return unit.side in side.offers and side.offers[unit.side].whom == side.known[unit.id].number
+
+
+def _offer_form(turn: GrailTurn, unit: Unit) -> list[Form]:
+    side, whom = turn.state.sides[turn.actor], contacts.number_of(turn, unit)
+    if unit not in contacts.contacts(turn) or _is_offered(side, unit):
+        return []
+    if unit.side in side.allies:
+        return [button("不解盟了", whom)] * (unit.side in side.parting)
+    return [button("提议结盟", whom, confirm="双方都愿意就结成同盟，并互知御主的姓名。确定？")]
 
 
 @verb(
@@ -157,7 +164,8 @@ def _offer_form(turn: GrailTurn) -> list[Form]:
         topic="盟友",
         place=172,
     ),
-    form=_offer_form,
+    form=None,
+    about=contacts.on_their_page(_offer_form),
 )
 @reads(_read_offer, needs=living_side)
 def offer(turn: GrailTurn, unit_id: str) -> None:
@@ -186,11 +194,13 @@ def _read_parting(turn: GrailTurn, text: str) -> str:
     return _reader_of_one(Cursor(text), turn, ".解盟 1号")
 
 
-def _parting_form(turn: GrailTurn) -> list[Form]:
-    side = turn.state.sides[turn.actor]
-    allies = [turn.state.units[seat] for seat in side.allies if seat not in side.parting]
-    form = Form("解盟", [contacts.menu(turn, "和谁", allies)], "天亮时解盟", "folded", place=13)
-    return [form] if allies and is_playing(turn) else []
+def _parting_form(turn: GrailTurn, unit: Unit) -> list[Form]:
+    side, whom = turn.state.sides[turn.actor], contacts.number_of(turn, unit)
+    if unit not in contacts.contacts(turn) or unit.side in side.parting:
+        return []
+    if unit.side in side.allies:
+        return [button("天亮时解盟", whom, confirm="盟约到天亮时解除，对方到那时才知道。确定？")]
+    return [button("收回结盟的提议", whom)] * _is_offered(side, unit)
 
 
 @verb(
@@ -203,7 +213,8 @@ def _parting_form(turn: GrailTurn) -> list[Form]:
         topic="盟友",
         place=173,
     ),
-    form=_parting_form,
+    form=None,
+    about=contacts.on_their_page(_parting_form),
 )
 @reads(_read_parting, needs=living_side)
 def part(turn: GrailTurn, unit_id: str) -> None:
@@ -212,7 +223,7 @@ def part(turn: GrailTurn, unit_id: str) -> None:
     if unit.side in side.allies:
         side.parting = list(dict.fromkeys([*side.parting, unit.side]))
         turn.reply(say("grail.alliance.parting", whom=whom))
-    elif unit.side in side.offers and side.offers[unit.side].whom == side.known[unit.id].number:
+    elif _is_offered(side, unit):
         _drop_offer(turn, side.seat, unit.side)
         turn.reply(say("grail.alliance.taken_back", whom=whom))
     else:

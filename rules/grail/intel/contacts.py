@@ -1,15 +1,17 @@
 """Whom a side can reach, and under which name it reaches them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
-from rules.core.forms import Field, Option
+from rules.core.forms import Form
 from rules.core.text.names import Named, called, take_named
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import Cursor
 from rules.grail.intel import knowledge
 from rules.grail.intel.dossiers import subjects
+from rules.grail.model.seats import is_playing
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import full_label, label, names_known
+from rules.grail.model.story import label, names_known
 from rules.grail.model.units import Side, Unit
 
 MOST_LETTERS = 40
@@ -38,10 +40,25 @@ def cast(turn: GrailTurn, units: Iterable[Unit]) -> list[Named[Unit]]:
     ]
 
 
-def menu(turn: GrailTurn, title: str, units: Iterable[Unit]) -> Field:
-    return Field(
-        title, "menu", [Option(number_of(turn, one), full_label(turn.state, turn.actor, one)) for one in units]
-    )
+def thread_of(turn: GrailTurn, unit: Unit) -> str:
+    """The actor's number for someone, which a disguise leaves with the old look."""
+    return str(turn.state.sides[turn.actor].known[unit.id].number)
+
+
+def on_their_page(
+    forms: Callable[[GrailTurn, Unit], Iterable[Form]],
+) -> Mapping[str, Callable[[GrailTurn, str], list[Form]]]:
+    """A verb's `about`, for the forms that it offers on the page of someone whom the actor knows of."""
+
+    def offered(turn: GrailTurn, key: str) -> list[Form]:
+        known = subjects(turn, turn.actor) if is_playing(turn) else []
+        if (unit := next((one for one in known if thread_of(turn, one) == key), None)) is None:
+            return []
+        # A rewind may give the number to somebody else.
+        tag = turn.state.sides[turn.actor].known[unit.id].tag
+        return [replace(form, acts_on=tag) for form in forms(turn, unit)]
+
+    return {"person": offered}
 
 
 def take_subject(turn: GrailTurn, cursor: Cursor, *, text_follows: bool = False) -> Unit | None:

@@ -1,8 +1,9 @@
 """`.给`: items, seals and mana, for an ally or someone just met."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from rules.core.forms import Field, Form, Option, options
+from rules.core.forms import Field, Form, Option, fixed
 from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import Cursor, excerpt
@@ -12,7 +13,7 @@ from rules.grail.effects import modifiers
 from rules.grail.intel import contacts
 from rules.grail.intel.dossiers import subjects
 from rules.grail.model import tale
-from rules.grail.model.seats import is_playing, living_side
+from rules.grail.model.seats import living_side
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import brief_gm, label
 from rules.grail.model.units import Unit
@@ -73,12 +74,17 @@ def _hand_over_item(turn: GrailTurn, name: str, keeper: Unit) -> None:
     keeper.items.append(name)
 
 
-def _gift_form(turn: GrailTurn) -> list[Form]:
-    if not (is_playing(turn) and (near := _within_reach(turn))):
+def _stock(turn: GrailTurn) -> Counter[str]:
+    master = turn.state.units[turn.actor]
+    return Counter({**Counter(_items(turn)), SEAL: master.seals, MANA: master.mana})
+
+
+def _gift_form(turn: GrailTurn, to: Unit) -> list[Form]:
+    things = [Option(what, what, f"有 {has}") for what, has in _stock(turn).items() if has > 0]
+    if not things or to not in _within_reach(turn) or turn.state.knows_it_is_fighting(turn.actor):
         return []
-    things = [*options(*dict.fromkeys(_items(turn))), Option(SEAL, SEAL), Option(MANA, MANA)]
-    fields = [contacts.menu(turn, "给谁", near), Field("什么", "menu", things), Field("多少", "line", value="1")]
-    return [Form("赠送", fields, "送出", "folded", confirm="送出去就收不回了。确定？", place=14)]
+    fields = [fixed(contacts.number_of(turn, to)), Field("什么", "chips", things), Field("多少", "number", value="1")]
+    return [Form("赠送", fields, "送出", "folded", confirm="送出去就收不回了。确定？", place=20)]
 
 
 @verb(
@@ -92,7 +98,8 @@ def _gift_form(turn: GrailTurn) -> list[Form]:
         topic="盟友",
         place=174,
     ),
-    form=_gift_form,
+    form=None,
+    about=contacts.on_their_page(_gift_form),
 )
 @reads(_read_gift, needs=living_side)
 def give(turn: GrailTurn, gift: Gift) -> None:
@@ -102,7 +109,7 @@ def give(turn: GrailTurn, gift: Gift) -> None:
     if to is None:
         raise _out_of_reach(turn, "")
     master, keeper = state.units[side.seat], state.units[to.side]
-    has = {SEAL: master.seals, MANA: master.mana}.get(what, _items(turn).count(what))
+    has = _stock(turn)[what]
     if state.knows_it_is_fighting(side.seat):
         raise Refusal("grail.gift.in_battle")
     if has < count:
@@ -118,10 +125,13 @@ def give(turn: GrailTurn, gift: Gift) -> None:
     for _ in range(count * (what not in (SEAL, MANA))):
         _hand_over_item(turn, what, keeper)
     side.score("赠予")
-    who, _ = contacts.get_in_touch(turn, side.seat, to.side)
+    who, number = contacts.get_in_touch(turn, side.seat, to.side)
     if state.in_play(to.side):
-        turn.tell(to.side, say("grail.gift.received", who=who, name=what, count=count, keeper=keeper.name))
+        received = say("grail.gift.received", who=who, name=what, count=count, keeper=keeper.name)
+        turn.deliver(to.side, str(number), say("grail.thread.gift", name=what, count=count), received)
     given = say("grail.tale.gift", who=master.name, whom=state.units[to.side].name, what=what, count=count)
     tale.record(turn, given, tale.Weight.NOTABLE if what == SEAL else tale.Weight.PASSING)
     brief_gm(turn, given)
-    turn.reply(say("grail.gift.sent", whom=label(state, side.seat, to), what=what, count=count, left=has - count))
+    sent = say("grail.gift.sent", whom=label(state, side.seat, to), what=what, count=count, left=has - count)
+    turn.keep_sent(contacts.thread_of(turn, to), sent)
+    turn.reply(sent)

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from rules.core.forms import Field, Form
+from rules.core.forms import Field, Form, fixed
 from rules.core.syntax import for_player
+from rules.core.text.filled import field_of
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import CLOSING, Cursor, fold, limited, squash
 from rules.core.verbs import reads, verb
@@ -11,7 +12,7 @@ from rules.grail.content.abilities import LONGEST_NAME
 from rules.grail.intel import contacts, knowledge
 from rules.grail.intel.dossiers import subjects
 from rules.grail.model import tale
-from rules.grail.model.seats import is_playing, living_side
+from rules.grail.model.seats import living_side
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import confide, label
 from rules.grail.model.units import Side, Unit
@@ -46,16 +47,17 @@ def _read_guess(turn: GrailTurn, text: str) -> Guess:
     if unit is None or not unit.is_servant:
         raise _refusal(turn, "person" if unit else "stranger", typed)
     cursor.match(r"的?(?:真名)?(?:就?是|叫|=)")
-    name = cursor.rest().rstrip(CLOSING + "！？?").strip('「」“”"')
+    name = (field_of(text, "真名") or cursor.rest()).rstrip(CLOSING + "！？?").strip('「」“”"')
     if len(name.splitlines()) != 1 or Cursor(name).match(r".+(?:[、/]|或者|还是).+"):
         raise _refusal(turn, "name", typed)
     return Guess(unit.id, limited(name, LONGEST_NAME))
 
 
-def _form(turn: GrailTurn) -> list[Form]:
-    if not (is_playing(turn) and (units := _open_to_guess(turn))):
+def _form(turn: GrailTurn, unit: Unit) -> list[Form]:
+    if not (chances := left(turn.state.sides[turn.actor], unit.id)):
         return []
-    return [Form("猜真名", [contacts.menu(turn, "谁", units), Field("真名", "line")], "就猜这个", "folded", place=15)]
+    fields = [fixed(contacts.number_of(turn, unit)), Field("真名", "line", note="天亮揭晓，猜错无妨。")]
+    return [Form("猜真名", fields, "就猜这个", "folded", place=10, saved=f"还能猜 {chances} 次")]
 
 
 @verb(
@@ -69,7 +71,8 @@ def _form(turn: GrailTurn) -> list[Form]:
         place=165,
     ),
     rewind="dated",
-    form=_form,
+    form=None,
+    about=contacts.on_their_page(_form),
 )
 @reads(_read_guess, needs=living_side)
 def guess(turn: GrailTurn, meant: Guess) -> None:

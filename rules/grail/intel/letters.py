@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from rules.core.forms import Form, note_form
+from rules.core.forms import Field, Form, Option, fixed
 from rules.core.syntax import for_player
 from rules.core.text.names import Named, called, take_named
 from rules.core.text.notices import Fact, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.verbs import reads, verb
 from rules.grail.intel import knowledge
-from rules.grail.intel.contacts import cast, contact, contacts, count_letter, get_in_touch, menu, take_contact
+from rules.grail.intel.contacts import cast, contact, contacts, count_letter, get_in_touch, number_of, on_their_page, take_contact, thread_of
 from rules.grail.intel.dossiers import subjects
-from rules.grail.model.seats import is_playing, living_side
+from rules.grail.model.seats import living_side
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import CLASS, brief_gm, label
+from rules.grail.model.story import CLASS, brief_gm, full_label, label
 from rules.grail.model.units import Acquaintance, Side, Unit
 
 
@@ -23,7 +23,8 @@ def _deliver(turn: GrailTurn, sender: Side, to: Unit, key: str, content: str | l
     who, number = get_in_touch(turn, sender.seat, to.side)
     if turn.state.in_play(to.side):
         explain = turn.state.sides[to.side].first_time(key)
-        turn.tell(to.side, say(key, who=who, number=number, content=content, explain=explain))
+        remark = content if isinstance(content, str) else say("grail.thread.told", content=content)
+        turn.deliver(to.side, str(number), remark, say(key, who=who, number=number, content=content, explain=explain))
 
 
 class Letter(NamedTuple):
@@ -39,9 +40,9 @@ def _read_letter(turn: GrailTurn, text: str) -> Letter:
     return Letter(to, limited(cursor.rest()))
 
 
-def _letter_form(turn: GrailTurn) -> list[Form]:
-    form = note_form("传信", "GM 也看得到", "", menu(turn, "写给", contacts(turn)), place=10)
-    return [form] if contacts(turn) and is_playing(turn) else []
+def _letter_form(turn: GrailTurn, to: Unit) -> list[Form]:
+    fields = [fixed(number_of(turn, to)), Field("写信", "text", hint="GM 也看得到")]
+    return [Form("写信", fields, "寄出", lasting=True)] if to in contacts(turn) else []
 
 
 @verb(
@@ -55,7 +56,8 @@ def _letter_form(turn: GrailTurn) -> list[Form]:
         topic="情报往来",
         place=170,
     ),
-    form=_letter_form,
+    form=None,
+    about=on_their_page(_letter_form),
 )
 @reads(_read_letter, needs=living_side)
 def send_letter(turn: GrailTurn, letter: Letter) -> None:
@@ -63,6 +65,7 @@ def send_letter(turn: GrailTurn, letter: Letter) -> None:
     content, sender = letter.content, state.units[side.seat].name
     count_letter(side)
     _deliver(turn, side, to, "grail.letter.received", content)
+    turn.keep_sent(thread_of(turn, to), content)
     turn.log(say("grail.log.letter", who=sender, whom=to.name, text=content))
     if (summary := say("grail.digest.letters", who=sender, whom=to.name)) not in state.digest:
         brief_gm(turn, summary)
@@ -132,6 +135,30 @@ def _read_telling(turn: GrailTurn, text: str) -> Telling:
     return Telling(to, unit.id, [field for field in facts if wanted in (field, "全部")], confirmed)
 
 
+def _telling_form(turn: GrailTurn, to: Unit) -> list[Form]:
+    if to not in contacts(turn):
+        return []
+    state, side = turn.state, turn.state.sides[turn.actor]
+    who, knowing = list[Option](), dict[str, list[str]]()
+    for unit in (one.meaning for one in _tellable(turn, side)):
+        if unit.side == side.seat:
+            who.append(Option("自己" if unit.id == side.seat else unit.name, unit.name, group="己方"))
+        else:
+            group = "确认过的" if side.known[unit.id].confirmed else "只知道样子和行踪的"
+            who.append(Option(number_of(turn, unit), full_label(state, side.seat, unit), group=group))
+        facts = _facts(turn, side, unit)
+        for field in [*facts, *["全部"] * (len(facts) > 1)]:
+            knowing.setdefault(field, []).append(who[-1].value)
+    more = [Option(field, field, only_with=knowing[field]) for field in sorted(knowing, key=lambda one: one == "全部")]
+    fields = [
+        fixed(number_of(turn, to)),
+        # Nobody at first, or a hasty tap would give away the first in the list.
+        Field("关于谁", "menu", [Option("", "选一个人"), *sorted(who, key=lambda one: one.group, reverse=True)]),
+        Field("连同", "chips", [Option("", "不加别的"), *more], required=False, note="你确认过的人，对方也算确认。"),
+    ]
+    return [Form("告知情报", fields, "告知", "folded", confirm="说出去就收不回了。确定？", place=30, lasting=True)]
+
+
 @verb(
     "pass_on",
     for_player(
@@ -143,6 +170,7 @@ def _read_telling(turn: GrailTurn, text: str) -> Telling:
         place=180,
     ),
     form=None,
+    about=on_their_page(_telling_form),
 )
 @reads(_read_telling, needs=living_side)
 def pass_on(turn: GrailTurn, telling: Telling) -> None:
@@ -163,6 +191,6 @@ def pass_on(turn: GrailTurn, telling: Telling) -> None:
     told = say("grail.digest.shared", who=who, whom=to.name, about=unit.name, fields=list(chosen), sighting=seen_only)
     turn.log(told)
     brief_gm(turn, told)
-    turn.reply(
-        say("grail.share.sent", whom=label(state, side.seat, to), about=about, fields=list(chosen), sighting=seen_only)
-    )
+    sent = say("grail.share.sent", whom=label(state, side.seat, to), about=about, fields=list(chosen), sighting=seen_only)
+    turn.keep_sent(thread_of(turn, to), sent)
+    turn.reply(sent)

@@ -1,5 +1,7 @@
 """`.说`: a line that everyone in the speaker's battle or talk hears."""
 
+from dataclasses import replace
+
 from rules.core.forms import Form, note_form
 from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
@@ -26,8 +28,15 @@ def company_of(state: GrailState, seat: str) -> list[Unit]:
 
 
 def _form(turn: GrailTurn) -> list[Form]:
-    heard = is_playing(turn) and company_of(turn.state, turn.actor)
-    return [note_form("说一句话", "在场的人都听得到", place=5)] if heard else []
+    state, seat = turn.state, turn.actor
+    others = [unit for unit in company_of(state, seat) if unit.side != seat] if is_playing(turn) else []
+    if not others:
+        return []
+    # A line that was typed for one company is not said to the next.
+    known, faces = state.sides[seat].known, [knowledge.as_known(turn, seat, unit).id for unit in others]
+    hearers = sorted(known[face].number for face in faces if face in known)
+    form = note_form("说一句话", "在场的人都听得到", place=5, section="scene")
+    return [replace(form, button="说出口", acts_on=str(hearers))]
 
 
 @verb(

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rules.core.forms import Field, Form
 from rules.core.gm.questions import ask_gm as shared_ask_gm
 from rules.core.syntax import for_player
 from rules.core.text.notices import GM, Refusal, say
@@ -11,10 +12,16 @@ from rules.grail.intel.contacts import count_letter
 from rules.grail.model import cases
 from rules.grail.model.state import GrailTurn
 
+_ASKING = Form("问 GM", [Field("问 GM", "text", hint="规则、时间，或者别的疑问")], "发给 GM", lasting=True)
+_DISCLOSING = Form(
+    "报备", [Field("内容", "text", hint="事先认识谁，或私下聊过什么")], "向 GM 报备", "folded", lasting=True
+)
+
 
 def _write(turn: GrailTurn, kind: str, text: str) -> None:
     state, side = turn.state, turn.state.sides[turn.actor]
     count_letter(side)
+    turn.keep_sent(GM, text)
     summary = say("grail.case.written", who=state.units[side.seat].name or side.nickname, kind=kind, text=text)
     if kind == "报备" and state.stage == "running":
         cases.put_to_gm(turn, side.seat, summary)
@@ -34,6 +41,7 @@ def _write(turn: GrailTurn, kind: str, text: str) -> None:
         place=190,
     ),
     form=None,
+    about={"person": lambda turn, key: [_DISCLOSING] * (key == GM)},
 )
 def disclose(turn: GrailTurn, text: str) -> None:
     if not text:
@@ -51,4 +59,6 @@ ask_gm = replace(
     syntax=for_player(
         "问", usage="<内容>", help="向 GM 提问", example=".问 结界能挡住使魔吗？", topic="情报往来", place=200
     ),
+    form=None,
+    about={"person": lambda turn, key: [_ASKING] * (key == GM)},
 )

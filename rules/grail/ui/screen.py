@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rules.core.model.state import Move
 from rules.core.text.notices import GM, Text
 from rules.core.ui.screen import (
+    Person,
     Camp,
     Desk,
     Draft,
@@ -25,13 +26,12 @@ from rules.grail.battle import accounts
 from rules.grail.content.pack import GrailPack
 from rules.grail.day import ending, schedule
 from rules.grail.model.state import GrailState, GrailTurn
-from rules.grail.ui import battles, desk, gm_pages, lesson, report_drafts, sights
+from rules.grail.ui import battles, desk, gm_pages, lesson, people, report_drafts, sights
 from rules.grail.ui.workbook import workbook
 
 
 class GrailScreen(Screen[GrailState, GrailPack]):
     blurb = "七名御主藏在同一座城里。每天秘密行动一次，查出对手的真名，活到最后。"
-    sheet_verbs = ("sheet", "intel")
     owed = "今天的行动还没交"
     owed_by_gm = "今天的报告等你发布"
     has_drafts = True
@@ -81,6 +81,9 @@ class GrailScreen(Screen[GrailState, GrailPack]):
 
     def world(self, turn: GrailTurn) -> Sequence[Index]:
         return gm_pages.world(turn)
+
+    def people(self, turn: GrailTurn) -> Sequence[Person]:
+        return people.known_to(turn)
 
     def appendices(self, turn: GrailTurn) -> Sequence[Text]:
         return list(filter(None, [accounts.describe(turn, in_full=True)]))

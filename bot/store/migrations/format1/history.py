@@ -45,6 +45,9 @@ def _create_tables() -> None:
     op.add_column("inputs", sa.Column("undone", sa.Boolean(), nullable=False, server_default=sa.false()))
     source = sa.Column("input_id", sa.Integer(), sa.ForeignKey("inputs.id", name="fk_reports_input_id"), nullable=False)
     create("reports", source, *required(audience=sa.String, day=sa.Integer, live=sa.Boolean, text=sa.Text))
+    source = sa.Column("input_id", sa.Integer(), sa.ForeignKey("inputs.id", name="fk_remarks_input_id"), nullable=False)
+    placed = required(seat=sa.String, thread=sa.String, day=sa.Integer, live=sa.Boolean, at=sa.Double)
+    create("remarks", source, *placed, *required(text=sa.Text, verbatim=sa.Boolean, notice=sa.Text))
     create("kept", *required(day=sa.Integer, live=sa.Boolean, document=sa.Text))
     create("told", *required(document=sa.Text))
     asked = required(user_id=sa.String, command=sa.String, argument=sa.Text, shown=sa.Text, asked_at=sa.Double)
@@ -60,8 +63,9 @@ def _create_tables() -> None:
     )
     hours = required(user_id=sa.String, spans=sa.Text)
     op.create_table("online_hours", *hours, sa.PrimaryKeyConstraint("user_id", name="pk_online_hours"))
-    for table in ("journal", "reports", "checkpoints"):
+    for table in ("journal", "reports", "remarks", "checkpoints"):
         op.create_index(f"ix_{table}_input_id", table, ["input_id"])
+    op.create_index("ix_remarks_thread", "remarks", ["game_id", "seat", "thread"])
     op.create_index("ix_reports_reader", "reports", ["game_id", "audience", "day"])
     op.create_index("ix_kept_game_day", "kept", ["game_id", "live", "day"])
     op.create_index("ix_told_game_id", "told", ["game_id"])
