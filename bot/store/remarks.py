@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from bot.store.inbox import InboxEntry
 from bot.store.schema import remarks
@@ -39,6 +39,10 @@ def last_of_each(db: Connection, game_id: int, seat: str) -> dict[str, StoredRem
     times = select(func.max(remarks.c.at)).where(*_of(game_id, seat)).group_by(remarks.c.thread).correlate(None)
     query = _ALL.where(*_of(game_id, seat), remarks.c.at.in_(times)).order_by(remarks.c.at, remarks.c.id)
     return {row.thread: StoredRemark(*row) for row in db.execute(query)}
+
+
+def hold(db: Connection, game_id: int, seat: str, words: str) -> bool:
+    return bool(db.scalar(select(exists().where(*_of(game_id, seat), remarks.c.text.contains(words, autoescape=True)))))
 
 
 def threads_in(db: Connection, entries: Sequence[InboxEntry]) -> dict[int, list[str]]:

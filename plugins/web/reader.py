@@ -15,7 +15,7 @@ from bot.games.session import Session
 from bot.host import Host
 from bot.messages import render
 from bot.packs.loading import starter_pack
-from bot.store import inbox, members, pictures, voided
+from bot.store import inbox, members, pictures, remarks, voided
 from bot.store.games import Game
 from bot.store.members import Member
 from plugins.web.controls import Controls, ShownForm
@@ -25,7 +25,7 @@ from rules.core.model.state import Prompt
 from rules.core.ruleset import Turn
 from rules.core.syntax import Where
 from rules.core.text.notices import GM, GROUP, Fact, Text
-from rules.core.text.pictures import TOKEN_DIGITS
+from rules.core.text.pictures import TOKEN_DIGITS, reference
 from rules.core.ui.screen import Screen, Status
 from rules.core.ui.workbook import Workbook
 
@@ -55,6 +55,8 @@ class ShownEntry:
     # A rewind has taken back all of it, or these of its lines.
     void: bool = False
     struck: Sequence[str] = ()
+    # The conversations in which it can be answered.
+    threads: Sequence[str] = ()
 
 
 def status_of(screen: Screen[Any, Any], turn: ruleset.AnyTurn) -> Status:
@@ -156,11 +158,12 @@ class Reader:
         ]
 
     def picture(self, token: str) -> pictures.Picture | None:
-        """One that came with this member's mail or the group's. The GM's journal holds them all."""
+        """One that came with this member's mail or the group's, or that they sent. The GM's journal holds them all."""
         db, game_id = self.session.db, self.game.id
         if not _TOKEN.fullmatch(token):
             return None
         seen = self.is_gm or pictures.was_sent_to(db, game_id, (self.member.seat, GROUP), token)
+        seen = seen or remarks.hold(db, game_id, self.member.seat, reference(token))
         return pictures.load(db, token, game_id) if seen else None
 
     def inbox(self, most: int, *, public: bool = False, kind: str | None = None) -> list[ShownEntry]:
@@ -168,8 +171,17 @@ class Reader:
         db = self.session.db
         entries = inbox.latest(db, self.game.id, GROUP if public else self.member.seat, most, kind=kind)
         void = voided.whole(db, entries)
+        threads = remarks.threads_in(db, entries) if self.screen.has_strangers and not public else {}
         return [
-            ShownEntry(one.serial, one.kind, at, one.text, one.serial in void, one.struck.splitlines())
+            ShownEntry(
+                one.serial,
+                one.kind,
+                at,
+                one.text,
+                one.serial in void,
+                one.struck.splitlines(),
+                threads.get(one.serial, ()),
+            )
             for one in entries
             for at in [self.stamp(datetime.fromtimestamp(one.created_at, UTC))[5:]]
         ]

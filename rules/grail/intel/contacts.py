@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from rules.core.forms import Form
+from rules.core.forms import Field, Form, Option
 from rules.core.text.names import Named, called, take_named
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import Cursor
@@ -11,7 +11,7 @@ from rules.grail.intel import knowledge
 from rules.grail.intel.dossiers import subjects
 from rules.grail.model.seats import is_playing
 from rules.grail.model.state import GrailTurn
-from rules.grail.model.story import label, names_known
+from rules.grail.model.story import full_label, label, names_known
 from rules.grail.model.units import Side, Unit
 
 MOST_LETTERS = 40
@@ -38,6 +38,12 @@ def cast(turn: GrailTurn, units: Iterable[Unit]) -> list[Named[Unit]]:
         called(unit, label(state, seat, unit), number_of(turn, unit), *names_known(state, seat, [unit]))
         for unit in units
     ]
+
+
+def menu(turn: GrailTurn, title: str, units: Iterable[Unit]) -> Field:
+    return Field(
+        title, "menu", [Option(number_of(turn, one), full_label(turn.state, turn.actor, one)) for one in units]
+    )
 
 
 def thread_of(turn: GrailTurn, unit: Unit) -> str:

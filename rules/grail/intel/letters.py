@@ -9,7 +9,17 @@ from rules.core.text.notices import Fact, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.verbs import reads, verb
 from rules.grail.intel import knowledge
-from rules.grail.intel.contacts import cast, contact, contacts, count_letter, get_in_touch, number_of, on_their_page, take_contact, thread_of
+from rules.grail.intel.contacts import (
+    cast,
+    contact,
+    contacts,
+    count_letter,
+    get_in_touch,
+    number_of,
+    on_their_page,
+    take_contact,
+    thread_of,
+)
 from rules.grail.intel.dossiers import subjects
 from rules.grail.model.seats import living_side
 from rules.grail.model.state import GrailTurn
@@ -191,6 +201,8 @@ def pass_on(turn: GrailTurn, telling: Telling) -> None:
     told = say("grail.digest.shared", who=who, whom=to.name, about=unit.name, fields=list(chosen), sighting=seen_only)
     turn.log(told)
     brief_gm(turn, told)
-    sent = say("grail.share.sent", whom=label(state, side.seat, to), about=about, fields=list(chosen), sighting=seen_only)
+    sent = say(
+        "grail.share.sent", whom=label(state, side.seat, to), about=about, fields=list(chosen), sighting=seen_only
+    )
     turn.keep_sent(thread_of(turn, to), sent)
     turn.reply(sent)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from rules.core.model.state import Move
 from rules.core.text.notices import GM, Text
 from rules.core.ui.screen import (
-    Person,
     Camp,
     Desk,
     Draft,
@@ -14,6 +13,7 @@ from rules.core.ui.screen import (
     Grid,
     Index,
     Panel,
+    Person,
     Profile,
     Scene,
     Screen,
