@@ -29,7 +29,7 @@ def closing(turn: GrailTurn) -> Iterator[Form]:
     elif state.period == "wish" or (state.period == "resolving" and not state.times.rushed):
         confirm = "今天还没回答的问题、还没做的裁定，都按默认处理？"
         yield replace(button("不再等待", confirm=confirm, place=40), acts_on=state.period)
-    now = turn.clock.stamp(state.stage_ends or turn.now).replace(" ", "T")
+    now = (state.stage_ends or turn.now).astimezone(turn.clock.zone).strftime("%Y-%m-%dT%H:%M")
     yield _timer_form(turn, "改时间", Field(_TIMERS[state.period], "moment", value=now))
 
 

@@ -8,7 +8,7 @@ from rules.core.gm.editing import edit as shared_edit
 from rules.core.model.state import Reversal
 from rules.core.text.amounts import Amount
 from rules.core.text.names import take_named
-from rules.core.text.notices import Refusal, Text, say
+from rules.core.text.notices import FirmRefusal, Refusal, Text, say
 from rules.core.text.typed import Cursor, limited
 from rules.core.ui.views import inspect as shared_inspect
 from rules.core.verbs import instead_of, looks, reads, verb
@@ -122,7 +122,9 @@ class Edit(BaseModel):
 
 
 def _bad_value(called: str, typed: str, fault: BadValue) -> Refusal:
-    return Refusal("grail.desk.bad_value", field=called, typed=typed, allowed=fault.allowed, example=_AN_EDIT)
+    # Read as a sentence, -1d6 would be offered as -1.
+    refusal = FirmRefusal if Cursor(typed).match(r"[-+−]?[0-9]*[d.*/][0-9]") else Refusal
+    return refusal("grail.desk.bad_value", field=called, typed=typed, allowed=fault.allowed, example=_AN_EDIT)
 
 
 def _take_ability_value(name: str, cursor: Cursor) -> Value:

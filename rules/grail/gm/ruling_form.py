@@ -101,7 +101,7 @@ def _action_form(turn: GrailTurn, case: Case) -> Form:
         )
     # It does not answer the prompt by name, so that what is being typed outlasts the close of orders.
     if prompt := next((one for one in state.prompts if cases.is_asked(state, case, one)), None):
-        due = prompts.describe(turn, prompt).facts["due"]
+        due = turn.clock.stamp(prompts.safe_due(turn, prompt))[5:]
         return replace(
             form, note=say("grail.screen.asked", summary=case.summary, due=due, default=prompt.default.label)
         )

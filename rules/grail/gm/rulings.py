@@ -6,7 +6,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from rules.core import prompts
 from rules.core.syntax import for_gm
-from rules.core.text.notices import GM, Refusal, Text, say
+from rules.core.text.notices import GM, FirmRefusal, Refusal, Text, say
 from rules.core.text.typed import WHOLE, Cursor, limited
 from rules.core.verbs import reads, verb
 from rules.grail.content.board import ACTION_WORDS, Action
@@ -25,7 +25,9 @@ _NUMBERS = (*CHANGES, "破坏")
 
 def _bad(turn: GrailTurn, typed: str, problem: str, allowed: list[str] | None = None) -> Refusal:
     numbers = [case.number for case in turn.state.cases]
-    return Refusal("grail.desk.bad_ruling", problem=problem, typed=typed, numbers=numbers, allowed=allowed or [])
+    # Read as a sentence, a ruling on a case that has gone would be offered for another.
+    refusal = FirmRefusal if problem == "number" and typed.lstrip("#").isdecimal() else Refusal
+    return refusal("grail.desk.bad_ruling", problem=problem, typed=typed, numbers=numbers, allowed=allowed or [])
 
 
 def _take_case(turn: GrailTurn, cursor: Cursor) -> Case:

@@ -10,7 +10,7 @@ from rules.core.text import amounts
 from rules.core.text.amounts import Amount
 from rules.core.text.filled import Filled
 from rules.core.text.lookalikes import honest
-from rules.core.text.notices import Refusal
+from rules.core.text.notices import FirmRefusal
 from rules.core.text.typed import WHOLE, Cursor, excerpt, limited
 from rules.grail.content.abilities import MODIFIABLE, Ability, Modifier
 from rules.grail.effects import modifiers
@@ -102,7 +102,7 @@ def take_prose(cursor: Cursor, keyword: str, numbers: Sequence[str]) -> str:
     """The rest, for a player to read. A change of a number in it would not happen, so it needs the keyword first."""
     if not cursor.match(rf"{keyword}(?=[\s:])") and (stray := _CHANGE.search(cursor.folded, cursor.position)):
         typed = excerpt(cursor.text[stray.start() : stray.end()])
-        raise Refusal("grail.desk.change_in_prose", typed=typed, numbers=list(numbers), keyword=keyword)
+        raise FirmRefusal("grail.desk.change_in_prose", typed=typed, numbers=list(numbers), keyword=keyword)
     return limited(cursor.rest())
 
 

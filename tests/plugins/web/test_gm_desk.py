@@ -85,6 +85,16 @@ def test_agreeing_to_all_covers_only_the_cases_that_were_shown():
     assert says(gm.submit("全部同意建议"), "grail.desk.ruled_all", count=3)
 
 
+def test_a_ruling_after_the_day_is_resolved_arrives_whole_and_stands():
+    chat, gm = with_a_case()
+    gm.submit("现在截止")
+    gm.submit("不再等待")
+    carry_out(gm, "重新裁定 #1", 结果=f"{PROSE} 确认")
+    assert the_ruling(chat).outcome.text == f"{PROSE} 确认"
+    assert says(gm.submit("重新裁定 #1"), "grail.desk.ruled", number=1)
+    assert the_ruling(chat).outcome.text == f"{PROSE} 确认"
+
+
 def test_an_answer_arrives_word_for_word():
     chat = war()
     chat.ask("乙", ".问 可以骑车吗")
@@ -111,6 +121,8 @@ def test_closing_from_a_page_that_is_out_of_date_defaults_no_ruling():
 def test_the_deadline_is_moved_once_for_each_page_that_asks():
     chat = war()
     gm = Seated(chat, GM)
+    # A browser's field takes no 24:00.
+    assert gm.forms()["改时间"].form.fields[0].value == "2027-01-05T00:00"
     gm.submit("改时间", 行动截止="2027-01-06T21:30")
     assert chat.state.times.deadline == shanghai("2027-01-06 21:30")
     extend = gm.forms()["延期"]

@@ -201,3 +201,13 @@ def test_every_subject_has_a_page_and_nonsense_has_no_forms(make):
         assert "返回" in gm.read("setup", of=subject), subject
     for kind in ("person", "servant", "place", "ability", "world"):
         assert not gm.forms(f"{kind}/没有这个")
+
+
+def test_whatever_a_menu_offers_to_give_can_be_given():
+    page = Page(war(), servant=True)
+    for title in ("技能", "宝具", "魔术", "物品", "状态"):
+        offered = page.gm.forms(page.subject)[title].form.fields[3].options[1:]
+        # Those whose names repeat go by their holder's.
+        for option in [offered[0], *[one for one in offered[1:] if "的" in one.value][:2]]:
+            reply = page.submit(title, 给哪个=option.value)
+            assert says(reply, "grail.desk.edited"), reply

@@ -5,7 +5,7 @@ import pytest
 from plugins.grail import RULESET
 from rules.core.ruleset import Turn
 from rules.core.text.notices import CLOCK, GM
-from rules.grail.gm.ruling_form import ruling_form
+from rules.grail.gm.ruling_form import ruling_forms
 from tests.support import grail
 from tests.support.own_skills import war_with
 from tests.support.plain_war import IDLE, NOW, SUCCEED, approach, blow
@@ -189,7 +189,8 @@ def test_a_replay_keeps_the_ruling_and_does_not_ask_again(answer):
 
 def test_the_page_s_form_spells_a_ruling(war):
     war.exchange("魔眼", "")
-    form = ruling_form(Turn(RULESET, war.state, war.pack, NOW, GM), war.state.cases[0])
-    chosen = [f"{one.prefix} {one.options[1].value}" for one in form.fields if one.prefix and one.options]
-    (receipt,) = said(rule(war, " ".join(chosen)), "grail.free_text.ruled")
-    assert receipt["tolls"] == [["目标", -200, 0, "令咒强化"], ["使用者", -200, 0, "令咒强化"]]
+    (form,) = ruling_forms(Turn(RULESET, war.state, war.pack, NOW, GM))
+    filled = {"目标的生命": "-200", "使用者的魔力": "15", "目标得到状态": "灼烧", "使用者得到状态": "鼓舞"}
+    argument = form.argument([filled.get(one.label, one.value) for one in form.fields])
+    (receipt,) = said(war.gm(f"裁定 {argument}"), "grail.free_text.ruled")
+    assert receipt["tolls"] == [["目标", -200, 0, "灼烧"], ["使用者", 0, 15, "鼓舞"]]

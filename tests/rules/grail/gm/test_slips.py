@@ -125,3 +125,21 @@ def test_only_what_has_a_maximum_can_be_filled_up_in_a_sentence():
         chat.ask(GM, f"林秋{name}回满")
         chat.ask(GM, "是")
     assert chat.state.units[before.id] == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "key"),
+    [
+        (".gm 改 林秋 生命 -1d6", "grail.desk.bad_value"),
+        (".gm 改 林秋 生命 -1.5", "grail.desk.bad_value"),
+        (".gm 裁定 1 成功了，魔力-10", "grail.desk.bad_ruling"),
+        (".gm 裁定 2 成功了，魔力-10", "grail.desk.change_in_prose"),
+    ],
+)
+def test_a_refusal_offers_nothing_that_says_less_than_was_typed(typed, key):
+    chat = war()
+    for deed in ("喂猫", "炸断电缆"):
+        chat.ask("甲", f".行动 码头 干涉 {deed}")
+    reply = chat.ask(GM, typed)
+    assert says(reply, key) and not says(reply, "reading.offer")
+    assert not chat.state.rulings
