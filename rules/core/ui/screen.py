@@ -46,7 +46,7 @@ class Panel:
     title: str
     lines: Sequence[Text | str]
     # A long one is kept short, and rests at its last line.
-    manner: Literal["plain", "lead", "long", "folded"] = "plain"
+    manner: Literal["plain", "lead", "long", "listed", "folded"] = "plain"
     # In a scene, for each line: the `name` of the forms that stand beside it.
     beside: Sequence[str] = ()
 

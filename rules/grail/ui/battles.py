@@ -84,7 +84,8 @@ def _gm_scene(turn: GrailTurn, battle: Battle) -> Scene:
         awaited = any(prompt.purpose == asking.purpose(battle, team.side) for prompt in state.prompts)
         step = "（等出招）" if awaited else "（已出招）" if asking.declared(state, battle, team) else ""
         units = _servants_first(state.living(team.units + team.arriving))
-        camps.append(Camp(f"{state.units[team.side].name}一方{step}", [own_figure(turn, unit) for unit in units]))
+        figures = [replace(own_figure(turn, unit), person=unit.id) for unit in units]
+        camps.append(Camp(f"{state.units[team.side].name}一方{step}", figures))
     return Scene(_title(turn, battle), camps)
 
 

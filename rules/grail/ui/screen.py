@@ -67,7 +67,7 @@ class GrailScreen(Screen[GrailState, GrailPack]):
         sides = sorted(
             turn.state.sides.values(), key=lambda side: (side.seat != turn.state.winner, side.seat != turn.actor)
         )
-        cast = Panel("谁是谁", [ending.unmasked(turn, side) for side in sides])
+        cast = Panel("谁是谁", [ending.unmasked(turn, side) for side in sides], "listed")
         return Ending(headline, [Panel("", rest, "lead"), cast, Panel("", ending.turning_points(turn.state))])
 
     def desk(self, turn: GrailTurn) -> Desk:

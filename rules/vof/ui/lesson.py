@@ -15,16 +15,10 @@ def step(turn: FateTurn) -> Step | None:
     if state.phase == "battle":
         return Step(say("vof.lesson.battle"), _STAGES, len(_STAGES))
     if state.riddle > 1:
-        return (
-            Step(say("vof.lesson.done"), _STAGES, len(_STAGES))
-            if state.riddle == 2 and state.phase == "riddle"
-            else None
-        )
-    return (
-        Step(say("vof.lesson.guess"), _STAGES, 1)
-        if state.phase == "guess"
-        else Step(say("vof.lesson.riddle"), _STAGES, 0)
-    )
+        return Step(say("vof.lesson.done"), _STAGES, len(_STAGES)) if state.riddle == 2 else None
+    if state.phase == "guess":
+        return Step(say("vof.lesson.guess"), _STAGES, 1)
+    return Step(say("vof.lesson.riddle"), _STAGES, 0)
 
 
 def staged(turn: FateTurn) -> Sequence[Move] | None:

@@ -184,3 +184,15 @@ def test_an_ended_game_opens_with_its_result_for_everyone():
         assert says(headline, "grail.reveal.winner", name="林秋", servants=[winner.name])
         assert says(wish, "grail.reveal.wish", wish="再见一面")
         assert says(cast, "grail.reveal.side", name="苏白", nickname="乙") and loser.name in cast
+
+
+def test_a_probe_is_one_tap_and_opens_no_battle(loaded):
+    loaded["/scout/"] = 1
+    chat = war(course=False)
+    chat.ask(GM, ".gm 情报 林秋 苏白")
+    chat.ask("甲", ".行动 码头 侦察")
+    chat.ask("乙", ".行动 码头 部署")
+    chat.ask(GM, ".gm 截止\n.gm 裁定 全部")
+    lin, (_, victim) = Seated(chat, "甲"), pair(chat, "乙")
+    lin.submit(next(title for title in lin.forms() if says(title, "grail.approach.option", manner="试探", card="迅击")))
+    assert pair(chat, "乙")[1].life < victim.life and not scenes(lin) and not scenes(Seated(chat, "乙"))
