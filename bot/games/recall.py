@@ -19,7 +19,7 @@ def _without(text: str, void: list[str]) -> str:
     """Each line taken out is struck off `void`. A run of them leaves one note, for whoever read it on a page."""
     note, kept = render(say("official.recalled")), list[str]()
     for line in text.split("\n"):
-        if found := next((one for one in void if voided.reads_as(line, one)), None):
+        if found := next((one for one in void if one in voided.readings_of(line)), None):
             void.remove(found)
             kept += [note] * (kept[-1:] != [note])
         else:

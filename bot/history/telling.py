@@ -6,13 +6,16 @@ from bot.history.backlog import Backlog
 from bot.history.corrections import Corrections, is_lasting
 from bot.history.plans import Plan, standing
 from bot.history.steps import without_questions
-from bot.history.wording import Wording
+from bot.history.wording import Wording, lines_of
 from bot.store.games import Game
 from bot.store.history import Record, Step, Stored
 from bot.store.leftovers import Told
 from rules.core.model.state import GameState, Prompt
 from rules.core.rewinds import Resumption
 from rules.core.text.notices import GM, GROUP, Notice, Text, say
+
+# Each line with its day.
+LinesByReader = dict[str, list[tuple[int, str]]]
 
 
 class Telling:
@@ -26,6 +29,9 @@ class Telling:
         self.misinformed: list[str] = []
         self.informed: list[str] = []
         self.deprived: list[str] = []
+        # By reader: what was said on the days that are to be played anew, and on those that an undo brings back.
+        self.overtaken: LinesByReader = {}
+        self.reinstated: LinesByReader = {}
 
     @property
     def told(self) -> list[Told]:
@@ -72,6 +78,8 @@ class Telling:
         if remark := self._game.ruleset.replay_remark(state, [(one.position[0], one.input) for one in replayed]):
             self._push(GM, remark)
 
+        self.overtaken = _said_after(state.day, plan.retire, but=newly_waiting)
+        self.reinstated = _said_after(plan.day, plan.revive)
         lapses = [step.record.input.actor for step in backlog.steps if step.record.lapsed and step.pushes]
         self.deprived = list(dict.fromkeys([*lapses, *sorted(plan.cleared)]))
         self.misinformed = _readers([*(one.to for one in doubtful), *closed])
@@ -125,6 +133,16 @@ class Telling:
                 changed = any(other.purpose == prompt.purpose for other in state.prompts)
                 self._push(_reader(prompt), say("gm.question_withdrawn", question=prompt.question, changed=changed))
         return [_reader(prompt) for prompt in closed]
+
+
+def _said_after(day: int, stored: Sequence[Stored], but: Sequence[Record] = ()) -> LinesByReader:
+    """No correction lists these. Reports are left out, since the table of reports shows which stand."""
+    kept = {(one.to, one.text.words) for record in but if not record.settled for one in record.notices}
+    lines: LinesByReader = {}
+    for one in (notice for each in standing(stored) for notice in each.record.notices):
+        if one.day > day and is_lasting(one) and one.kind != "report" and (one.to, one.text.words) not in kept:
+            lines.setdefault(one.to, []).extend((one.day, line) for line in lines_of(one.text.words or ""))
+    return lines
 
 
 def _by_origin(stored: Iterable[Stored]) -> dict[int, Record]:

@@ -1,6 +1,7 @@
 """Which mail a rewind has taken back. It tells a reader only what a correction or an announcement has."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 from sqlalchemy import Connection, select, update
 
@@ -9,21 +10,33 @@ from bot.store.schema import mail, reports
 from bot.store.staging import rows_of_game
 
 
-def reads_as(line: str, said: str) -> bool:
-    """A message's first line follows the game's name."""
-    return said in (line.strip(), line.partition("】")[2])
+def readings_of(line: str) -> tuple[str, str]:
+    """What a line of mail may have been said as. A message's first line follows the game's name."""
+    return line.strip(), line.partition("】")[2]
 
 
-def strike(db: Connection, game_id: int, audience: str, withdrawn: Iterable[tuple[int, str]]) -> None:
+def strike(db: Connection, game_id: int, audience: str, said: Sequence[tuple[int, str]], *, undo: bool = False) -> None:
     """Each line comes with its day. The same words may have been said on another, where they still hold."""
-    for day, said in withdrawn:
-        # A message that spans two days is filed under one of them.
-        near = select(mail).filter_by(game_id=game_id, audience=audience).where(mail.c.day.between(day - 1, day + 1))
-        for row in db.execute(near.order_by(mail.c.day != day, mail.c.serial.desc())).all():
-            struck = row.struck.splitlines()
-            if found := [line for line in row.text.split("\n") if reads_as(line, said) and line not in struck]:
-                db.execute(update(mail).filter_by(id=row.id).values(struck="\n".join([*struck, found[0]])))
+    if not said:
+        return
+    # A message that spans two days is filed under one of them.
+    days = mail.c.day.between(min(said)[0] - 1, max(said)[0] + 1)
+    rows = db.execute(select(mail).filter_by(game_id=game_id, audience=audience).where(days)).all()
+    struck = {row.id: row.struck.splitlines() for row in rows}
+    places = defaultdict(list)
+    for row in sorted(rows, key=lambda row: -row.serial):
+        for line in row.text.split("\n"):
+            for reading in set(readings_of(line)):
+                places[reading].append((row, line))
+    for day, words in said:
+        near = [(row, line) for row, line in places[words] if abs(row.day - day) <= 1]
+        for row, line in sorted(near, key=lambda place: place[0].day != day):
+            if (line in struck[row.id]) == undo:
+                (struck[row.id].remove if undo else struck[row.id].append)(line)
                 break
+    for row in rows:
+        if (lines := "\n".join(struck[row.id])) != row.struck:
+            db.execute(update(mail).filter_by(id=row.id).values(struck=lines))
 
 
 def whole(db: Connection, entries: Sequence[InboxEntry]) -> set[int]:

@@ -16,7 +16,7 @@ from bot.games import lanes
 from bot.games.recall import recall
 from bot.history.plans import Plan
 from bot.messages import render
-from bot.store import confirmations
+from bot.store import confirmations, voided
 from bot.store.confirmations import Confirmation
 from bot.store.games import Game
 from plugins.gm.foreseeing import Foreseen, foresee
@@ -105,6 +105,9 @@ def carry_out(call: Call, wish_for: Callable[[Connection, Game], Wish]) -> None:
     confirmations.drop(call.db, game.id, user_id)
     foreseen.rewind.store(call.db, game)
     lanes.assign(call.db, game)
+    for undo, by_reader in ((True, foreseen.reinstated), (False, foreseen.overtaken)):
+        for reader, lines in by_reader.items():
+            voided.strike(call.db, game.id, reader, lines, undo=undo)
     recalled = recall(call.session, game, foreseen.pushes, foreseen.void)
     for notice in recalled.pushes:
         call.session.outbox.push(game, notice)

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from bot.history.journal import line_text
 from bot.history.plans import Plan
 from bot.history.rewind import Rewinding, Storable
+from bot.history.telling import LinesByReader
 from bot.messages import render
 from bot.store import history
 from bot.store.games import Game
@@ -30,6 +31,8 @@ class Foreseen:
     rewind: Storable
     pushes: Sequence[Notice]
     void: Mapping[str, Sequence[str]]
+    overtaken: LinesByReader
+    reinstated: LinesByReader
     # Given the readers whose void mail was taken back unread.
     report: Callable[[Collection[str]], Text]
 
@@ -44,6 +47,8 @@ def foresee(db: Connection, game: Game, now: datetime, plan: Plan, openly: Text,
         rewind,
         rewinding.telling.pushes,
         rewinding.telling.void,
+        rewinding.telling.overtaken,
+        rewinding.telling.reinstated,
         _report(rewinding, [*revived, *journal]),
     )
 

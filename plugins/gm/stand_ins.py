@@ -34,9 +34,9 @@ def _as_commands(call: Call, seat: str, words: str) -> list[str]:
         return [words]
     if understood.certainty is Certainty.CLEAR:
         return [typed.source for typed in registry.table.read(understood.readings[0], private=True)]
-    behalf = f".{call.command.name} 「{character_name(call, seat)}」"
+    behalf = f".{call.command.name} {character_name(call, seat)} "
     readings = [
-        "\n".join(behalf + typed.source for typed in registry.table.read(one, private=True))
+        "\n".join(behalf + typed.text for typed in registry.table.read(one, private=True))
         for one in understood.readings
     ]
     raise Unsure("controls.act_unsure", readings, typed=excerpt(words))

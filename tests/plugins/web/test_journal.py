@@ -129,3 +129,17 @@ def test_a_withdrawn_line_is_struck_on_its_own_day_and_for_its_reader_alone(chat
     assert [[*one.struck] for one in dreams] == [[], ["你做了一个梦。"]]
     assert "<del>你做了一个梦。</del>" in Seated(chat, "甲").html("mail")
     assert "已作废" not in Seated(chat, "乙").html("mail") + gm.html("group")
+
+
+def test_what_happened_on_a_later_day_is_struck_by_a_rollback_and_a_word_from_the_gm_is_not(chat, gm):
+    play_day(chat)
+    chat.ask(GM, ".gm 开战 林秋 苏白 教堂\n.gm 私信 林秋 下周我出差")
+    player = Seated(chat, "甲")
+
+    def struck():
+        return "".join(re.findall("<del>(.*?)</del>", player.html("mail")))
+
+    chat.ask(GM, ".gm 回档 1 确认")
+    assert "教堂" in struck() and "出差" not in struck() and "出差" in player.read("mail")
+    chat.ask(GM, ".gm 撤销 确认")
+    assert chat.state.day == 2 and not struck()

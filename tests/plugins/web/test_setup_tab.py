@@ -80,14 +80,17 @@ def test_a_code_for_a_seat_can_be_withdrawn():
 def test_a_co_gm_is_invited_dismissed_invited_again_and_handed_the_game():
     chat = war()
     gm = Seated(chat, GM)
-    for _ in range(2):
+
+    def share():
         chat.group("丙", ".旁观")
         gm.submit("请人协管", 请谁="对方的账号", 对方的账号="丙")
         Seated(chat, "丙").submit("接受", "pending")
         assert table(gm)["丙"] == "gm"
-        if not _:
-            gm.submit("免去 丙 的 GM")
-            assert "丙" not in table(gm)
+
+    share()
+    gm.submit("免去 丙 的 GM")
+    assert "丙" not in table(gm)
+    share()
     gm.submit("把 GM 移交给别人", 请谁="丙")
     assert table(gm)[GM] == "group"
 
@@ -141,3 +144,11 @@ def test_only_the_gm_can_disband_a_lobby():
 
 def test_a_code_for_moving_the_game_is_shown():
     assert says(Seated(war(), GM).submit("把团迁到另一个机器人"), "moving.own_code")
+
+
+def test_words_that_could_mean_several_orders_are_asked_about_in_that_players_name():
+    chat = war()
+    gm = Seated(chat, GM)
+    asked = gm.submit("替玩家操作", 角色=table(gm)["甲"], 要做的事="去教堂")
+    assert says(asked, "controls.act_unsure") and not says(chat.heard["甲"], "gm.acted_for_you")
+    assert "代 林秋 行动 教堂 侦察" in asked and "代 林秋 行动 教堂 区域互动" in asked

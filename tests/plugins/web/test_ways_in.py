@@ -48,3 +48,18 @@ def test_choosing_a_pack_in_place_of_another_asks_first(site):
     form = re.search('<form[^>]*aria-label="换一个卡池"(.*?)</form>', gm.get(tab="setup").text, re.S)[1]
     fields = dict(re.findall('name="(.*?)" value="(.*?)"', form))
     assert "data-confirm" in form and says(gm.reply(gm.post(**fields)), "pack.chosen")
+
+
+def test_a_browser_only_games_invitation_is_withdrawn_by_its_own_button_alone(site):
+    gm = site.open()
+
+    def press(title, page):
+        form = re.search(f'<form[^>]*aria-label="{title}"(.*?)</form>', page, re.S)[1]
+        return gm.reply(gm.post(**dict(re.findall('name="(.*?)" value="(.*?)"', form))))
+
+    press("邀请玩家", gm.get(tab="setup").text)
+    old = gm.get(tab="setup").text
+    press("作废", old)
+    assert not gm.invitations()
+    press("邀请旁观", old)
+    assert says(press("作废", old), "web.stale") and len(gm.invitations()) == 1
