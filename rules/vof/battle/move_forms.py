@@ -89,17 +89,15 @@ def attack_form(turn: FateTurn) -> list[Form]:
     first = next((one for one in [*(action for _, action in ranked), *chosen] if one in actions), actions[0])
     attackers = {own.name: Option(own.name, own.name, _state_of(own)) for own, _, _ in attacks}
     in_steps = len(attacks) > _MOST_AT_A_GLANCE and len(attackers) > 1
+    options = [(own.name, _attack_option(state, side, own, foe, aim)) for own, foe, aim in attacks]
     aims = [
-        replace(
-            _attack_option(state, side, own, foe, aim), only_with=[own.name] * in_steps, group=own.name * (not in_steps)
-        )
-        for own, foe, aim in attacks
+        replace(one, only_with=[own]) if in_steps else replace(one, label=f"{own} → {one.label}")
+        for own, one in options
     ]
     fields = [Field("用哪名使魔", "chips", list(attackers.values()), ARCANA[first.own].name)] * in_steps
-    label = "打谁" if in_steps else "用谁打谁"
-    fields += [Field(label, "chips", aims, _value(state, first))]
+    fields += [Field("打谁", "chips", aims, _value(state, first))]
     spelt = _spelling(state, actions)
-    form = Form("攻击", fields, "就这样打", place=10, spell=lambda values: spelt[values[label]])
+    form = Form("攻击", fields, "就这样打", place=10, spell=lambda values: spelt[values["打谁"]])
     return [_for_this_round(turn, form, actions)]
 
 
@@ -162,7 +160,7 @@ def direction_forms(turn: FateTurn) -> list[Form]:
     ]
     form = Form(
         "自己选操纵",
-        [Field("谁出手", "chips", attackers), Field("打谁", "chips", victims)],
+        [Field("谁出手", "chips", attackers, next(iter(hands), "")), Field("打谁", "chips", victims)],
         "操纵",
         "folded",
         say("vof.page.directing", edge=state.script.directed_edge),
@@ -206,5 +204,5 @@ def queue_form(state: FateState, side: Side) -> Form | None:
     fields = [Field("再排一个行动", "menu", offered)]
     fields += [Field("用在哪里", "text", hint="写给 ST 看", required=False, only_with=free)] * bool(free)
     spelt = _spelling(state, actions)
-    form = Form("排队", fields, "排到最后", spell=lambda values: spelt[values["再排一个行动"]], section="plans")
+    form = Form("排队", fields, "排到最后", spell=lambda values: spelt[values["再排一个行动"]])
     return form if actions else None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Literal, get_args
 
-from rules.core.forms import Field, Form, Option, fixed
+from rules.core.forms import Field, Form, Option, Section, fixed
 from rules.core.syntax import for_gm, for_player
 from rules.core.text.filled import Filled
 from rules.core.text.notices import GM, Refusal, Text, say
@@ -67,16 +67,24 @@ def _read_queue(turn: FateTurn, text: str) -> list[Action] | Literal["clear"] | 
     return _queueable(state, side, _take_actions(state, side, limited(text))) or None
 
 
+def _placed(turn: FateTurn, form: Form) -> Form:
+    """The ST has no tab for plans, and keeps these beside the battle."""
+    if turn.actor != GM:
+        return replace(form, section="plans")
+    section: Section = "scene" if turn.state.phase == "battle" else "setup"
+    return replace(form, section=section, shape="folded" if form.shape == "open" else form.shape)
+
+
 def _queue_forms(turn: FateTurn) -> Iterator[Form]:
     if (side := move_forms.fighter(turn)) is None:
         return
     adding = move_forms.queue_form(turn.state, side) if len(side.queue) < LONGEST_QUEUE else None
     shown = describe_queue(turn.state, side)
     if adding:
-        yield replace(adding, note=shown, place=20)
+        yield _placed(turn, replace(adding, note=shown, place=45, saved=f"已排 {len(side.queue)} 个"))
     if side.queue:
-        clearing = Form("清空排队", [fixed("清空")], "清空", note=shown, place=21, section="plans")
-        yield replace(clearing, shape="button") if adding else clearing
+        clearing = Form("清空排队", [fixed("清空")], "清空", note=shown, place=46)
+        yield _placed(turn, replace(clearing, shape="button") if adding else clearing)
 
 
 @verb(
@@ -181,8 +189,7 @@ def _tactic_form(turn: FateTurn) -> list[Form]:
         return [values["打法"], values["另外"], *["避开"] * bool(spared), *spared]
 
     note, saved = say("vof.page.tactics", st=side.seat == GM), side.tactic.style if side.tactic else "没有留"
-    shape: Literal["open", "folded"] = "folded" if side.seat == GM else "open"
-    return [Form("战术", fields, "保存战术", shape, note, place=10, section="plans", saved=saved, spell=spell)]
+    return [_placed(turn, Form("战术", fields, "保存战术", note=note, place=40, saved=saved, spell=spell))]
 
 
 @verb(

@@ -16,8 +16,8 @@ def test_a_pc_sees_the_legal_attacks_what_they_chose_whom_they_wait_for_and_then
     assert offered(lin, "攻击") == ["力量 ST 塔", "月 ST 恋人", "愚者 ST 死神"]
     with lin.reader() as reader:
         assert len(reader.questions()[0].choices) == 2, "only the two that leave it to a tactic"
-    lin.submit("攻击", 用谁打谁="力量 ST 塔")
-    lin.submit("攻击", 用谁打谁="月 ST 恋人")
+    lin.submit("攻击", 打谁="力量 ST 塔")
+    lin.submit("攻击", 打谁="月 ST 恋人")
     page = lin.read()
     assert says(page, "vof.page.chosen", actions=[action(own=tag("月"), target=tag("恋人"))])
     assert says(page, "vof.page.waiting", names=["苏晚", "陆沉", "ST"])
