@@ -9,7 +9,7 @@ from bot.commands.destination import may_use
 from bot.commands.router import route
 from bot.sandbox.chat import qualified
 from plugins.web.reader import reading
-from plugins.web.tabs import layout
+from plugins.web.tabs import layout, people
 from rules.core.syntax import Where
 from tests.support.chat import GROUP
 
@@ -36,9 +36,12 @@ def _answer(reader, text, *, aloud):
 
 
 def _page(reader):
-    """The facts behind each tab, which are also those of the map's picture."""
+    """The facts behind each tab and each person's page, which are also those of the map's picture."""
     tabs = layout.tabs_for(reader, practice=True)
-    return layout.heading(reader) | {tab.id: layout.contents(reader, tabs, tab, {}) for tab in tabs}
+    facts = {tab.id: layout.contents(reader, tabs, tab, {}) for tab in tabs}
+    for subject in [f"person/{one.key}" for one in facts.get("people", {}).get("people", ())]:
+        facts[subject] = layout.contents(reader, tabs, people.TAB, {"of": subject})
+    return layout.heading(reader) | facts
 
 
 class Witness:
