@@ -206,3 +206,17 @@ def test_empty_seats_are_filled_and_the_button_goes():
     gm = Seated(chat, GM)
     (filled,) = said(gm.submit("NPC 补位"), "grail.desk.filled")
     assert len(filled["names"]) == 5 and "NPC 补位" not in gm.forms()
+
+
+def test_a_card_is_asked_about_once_with_its_form_beside_the_choices():
+    chat = lobby()
+    gm = Seated(chat, GM)
+    gm.submit("贴上自己的从者卡", 内容="岳飞 枪兵\n魔眼 A：看到的人变成石头")
+    for player, name in (("甲", "林秋"), ("乙", "苏白")):
+        chat.ask(player, f".建卡 {name}\n.预设 码头 侦察")
+    chat.ask(GM, ".gm 指定 林秋 岳飞\n.gm 开始\n.gm 开战 林秋 苏白")
+    chat.ask("甲", ".出招 魔眼 待机 待机")
+    chat.ask("乙", ".出招 待机 待机 待机")
+    assert gm.read("desk").count("看到的人变成石头") == 1
+    reply = gm.submit("自己裁定 #1", 目标的生命="-50", 描述=PROSE)
+    assert says(reply, "grail.free_text.ruled", tolls=[["目标", -50, 0, None]], words=PROSE)
