@@ -11,5 +11,5 @@ __plugin_meta__ = PluginMetadata("子时·时钟", "到点结算各团，每天�
 COMMANDS = [
     Command(("在线", "在线时间"), Where.PRIVATE, Who.ANYONE, "[<起>-<止>…]|默认",
             "你每天什么时候看手机（按团的时区）；问你的事会等到那时", ".在线 12:00-13:00 20:00-23:00", "座位",
-            run=online.set_hours),
+            run=online.set_hours, form=online.hours_forms),
 ]  # fmt: skip

@@ -62,5 +62,5 @@ COMMANDS = [
     Command(("拒绝",), Where.PRIVATE, Who.ANYONE, "[团]", "谢绝 GM 的邀请", ".拒绝", "座位", run=handover.decline,
             about={"pending": seat_forms.declining}),
     Command(("取消托管",), Where.PRIVATE, Who.PLAYER, "", "从模拟玩家手里收回自己的角色", ".取消托管", "座位",
-            run=stand_ins.come_back, form=seat_forms.coming_back),
+            run=stand_ins.come_back, form=stand_ins.come_back_forms),
 ]  # fmt: skip

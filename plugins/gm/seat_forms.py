@@ -135,8 +135,3 @@ def accepting(viewer: Viewer, _: str) -> Iterator[Form]:
 
 def declining(viewer: Viewer, _: str) -> Iterator[Form]:
     return _answering(viewer, Form("谢绝"))
-
-
-def coming_back(viewer: Viewer) -> Iterator[Form]:
-    if viewer.member.seat in viewer.game.state.automated:
-        yield Form("取消托管，自己来玩", shape="button", place=0, lasting=True, tone="primary")

@@ -1,15 +1,17 @@
 """Playing a seat for its player: the GM for one command, or a simulated player."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.commands.arguments import require_wanted
-from bot.commands.call import Call, Command
+from bot.commands.call import Call, Command, Viewer
 from bot.commands.destination import may_use
 from bot.commands.speaker import Speaker
 from bot.commands.table import PREFIXES
 from bot.messages import split_number
 from bot.store import members
 from plugins.gm.people import at_table, character_name, is_cancelled, take_seat, tell
+from rules.core.forms import Form
 from rules.core.sentences.understood import Certainty
 from rules.core.syntax import Who
 from rules.core.text.notices import GM, Refusal, Unsure, say
@@ -80,6 +82,13 @@ def automate(call: Call) -> None:
         raise Refusal("gm.nobody_to_take_back", name=character_name(call, seat))
     call.apply("take_back", seat)
     tell(call, seat, say("gm.yours_again"))
+
+
+def come_back_forms(viewer: Viewer) -> Iterator[Form]:
+    """On the first screen too, since whoever returns wants it before anything else."""
+    if viewer.member.seat in viewer.game.state.automated:
+        form = Form("托管中", (), "取消托管", note=say("own.automated"), place=0, lasting=True)
+        yield from (form, replace(form, section="plans"))
 
 
 def come_back(call: Call) -> None:

@@ -51,6 +51,8 @@ class Field:
     ticked: Sequence[str] = ()
     # Shown under it.
     note: str = ""
+    # The browser stores no draft of it.
+    secret: bool = False
 
 
 def fixed(value: str) -> Field:
@@ -90,8 +92,10 @@ class Form:
     name: str = ""
     # Folded forms stand together under it, after those that have none.
     heading: str = ""
-    # A button that is the next thing to do, or one that destroys something.
-    tone: Literal["", "primary", "danger"] = ""
+    # For a button: the `name` of the form that it stands under, as 撤回 does under an order.
+    inside: str = ""
+    # A button that is the next thing to do, one that is not, or one that destroys something.
+    tone: Literal["", "primary", "plain", "danger"] = ""
     # The values of the choices that it stands in for, in the prompt that it `answers`.
     covers: Sequence[str] = ()
     # For fields that do not simply follow one another: the words before the prose, from the values by label.

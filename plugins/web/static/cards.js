@@ -8,7 +8,7 @@
   document.addEventListener("arranged", (event) => {
     const slots = slotsOf(event.target);
     all("[data-card]:not([disabled])", event.target).forEach((card) => {
-      card.dataset.order = slots.map((slot, index) => holds(slot, card.dataset.card) ? "①②③④⑤"[index] : "").join("");
+      card.dataset.order = slots.map((slot, index) => holds(slot, card.dataset.card) ? "①②③④⑤⑥⑦⑧⑨⑩⑪⑫"[index] : "").join("");
     });
   });
 

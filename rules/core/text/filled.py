@@ -36,3 +36,8 @@ class Filled(str):
 def field_of(text: str, label: str) -> str:
     """Empty for a typed command."""
     return text.values.get(label, "") if isinstance(text, Filled) else ""
+
+
+def apart(text: str) -> tuple[str, str]:
+    """The words that may be read for keywords, and a form's prose, which may not."""
+    return (text[: text.prose_at].strip(), text[text.prose_at :]) if isinstance(text, Filled) else (text, "")

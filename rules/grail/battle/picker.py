@@ -8,7 +8,7 @@ from rules.core.text.notices import Text, say
 from rules.grail.battle import asking, field
 from rules.grail.battle.hand import DEFEND, RECOVERED, WAIT, Hand, show_play
 from rules.grail.battle.targets import must_aim, usual_target
-from rules.grail.effects import cards, life
+from rules.grail.effects import life
 from rules.grail.effects.checks import champion
 from rules.grail.intel import glossary
 from rules.grail.model.scenes import Battle, Plan, Tactic, Team
@@ -59,9 +59,7 @@ class _Picker:
         title = f"{name}（宝具）" if name == hand.unit.phantasm else name
         if objection := hand.objection(Play(kind="card", card=name)):
             return Option("", title, objection)
-        ability = hand.cards[name]
-        priced = ability.model_copy(update={"mana": cards.cost(self.turn, hand.unit, ability)})
-        return Option(name, title, glossary.describe_card(priced, own=True))
+        return Option(name, title, glossary.card_note(self.turn, hand.unit, hand.cards[name]))
 
     def _moves(self, hand: Hand) -> list[Option]:
         def move(value: str, title: str = "") -> Option:

@@ -1,6 +1,7 @@
 """The last wish, and the ending: the war's turning points, and what became of everyone."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from rules.core import lifecycle, prompts
@@ -55,10 +56,13 @@ def advance(turn: GrailTurn) -> None:
 
 def _wish_form(turn: GrailTurn) -> list[Form]:
     state = turn.state
+    written = state.sides[turn.actor].wish
     if state.period == "wish" and state.winner == turn.actor:
-        return [Form("许愿", note_form("许愿", "会写进结局，所有人都看得到").fields, "许愿", answers=WISH, place=0)]
+        fields = note_form("许愿", "会写进结局，所有人都看得到", written).fields
+        return [Form("许愿", fields, "许愿", answers=WISH, place=0)]
     playing = state.stage == "running" and state.in_play(turn.actor) and state.period != "wish"
-    return [note_form("许愿", "赢了才会公开", state.sides[turn.actor].wish, place=90)] * playing
+    form = note_form("许愿", "可以先写好，赢了才会公开", written, place=90, section="sheet")
+    return [replace(form, saved=written or "还没写")] * playing
 
 
 @verb(

@@ -8,11 +8,13 @@ from rules.core.text.terms import Term
 from rules.grail.content.abilities import BASIC_CARDS, Ability, Status
 from rules.grail.content.pack import GrailPack
 from rules.grail.content.places import Happening, Interaction, Outcome, Place
+from rules.grail.effects import cards
 from rules.grail.effects.cards import card_of
 from rules.grail.effects.modifiers import key_of
 from rules.grail.intel.trigger_words import describe_tags, describe_triggers
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import label
+from rules.grail.model.units import Unit
 
 # The facts in which the rules name an ability, and never put anyone's own words.
 _NAMING_FACTS = ("card", "status", "conditions")
@@ -246,3 +248,8 @@ def _kind_terms(turn: GrailTurn, others: Sequence[Term]) -> Iterator[Term]:
 def terms(turn: GrailTurn) -> list[Term]:
     things = [*_place_terms(turn.pack), *_Abilities(turn).terms()]
     return [*_kind_terms(turn, things), *things]
+
+
+def card_note(turn: GrailTurn, unit: Unit, ability: Ability) -> Text:
+    """What it does, at the price that this character pays."""
+    return describe_card(ability.model_copy(update={"mana": cards.cost(turn, unit, ability)}), own=True)

@@ -1,5 +1,7 @@
 """`.认输`: a side leaves the war."""
 
+from dataclasses import replace
+
 from rules.core import prompts
 from rules.core.forms import Form, fixed
 from rules.core.syntax import for_player
@@ -25,7 +27,8 @@ def _read_nothing(turn: GrailTurn, text: str) -> bool:
 def _form(turn: GrailTurn) -> list[Form]:
     """Folded away, where no thumb will find it by accident."""
     confirm = "退出这场圣杯战争？从者会消失，不能反悔。"
-    return [Form("认输", [fixed("")], "退出战争", "folded", confirm=confirm, place=100)] * is_playing(turn)
+    form = Form("认输", [fixed("")], "退出战争", "folded", say("grail.own.concede"), confirm, place=100)
+    return [replace(form, section="sheet", tone="danger")] * is_playing(turn)
 
 
 @verb(

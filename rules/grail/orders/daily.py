@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rules.core.forms import Field, Form, Option, button
 from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import SWITCH, Cursor, excerpt, whole
@@ -14,17 +13,14 @@ from rules.grail.content.board import Action
 from rules.grail.day import changes, closures, schedule
 from rules.grail.model import ahead, asides
 from rules.grail.model.plans import TypedOrder, assignments, describe_order, describe_plans
-from rules.grail.model.seats import is_giving_orders, is_playing, living_side
+from rules.grail.model.seats import living_side
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import brief_gm
 from rules.grail.model.units import Side
-from rules.grail.orders import planning
+from rules.grail.orders import daily_forms, planning
 from rules.grail.orders.days import MOST_AHEAD, first_open, furthest, take_days
-from rules.grail.orders.order_form import order_fields, pursuit_forms
 from rules.grail.orders.order_lists import read_orders, warn_of_stray_orders
 from rules.grail.orders.order_words import own_characters, spell_order, whose
-
-_DAYS_ON_FORM = 3
 
 
 def open_side(turn: GrailTurn) -> Side:
@@ -64,31 +60,6 @@ def _read_order(turn: GrailTurn, text: str) -> Given | None:
     if whole(cursor.rest(), planning.REPEAT):
         return Given(planning.repeated(turn, days or today), alone=True)
     return Given([replace(typed, days=typed.days or today) for typed in read_orders(turn, text, "行动")])
-
-
-def _day_field(turn: GrailTurn) -> Field:
-    today, first = turn.state.day, first_open(turn)
-    days = [
-        Option("", "今天") if day == today else Option(f"第{day}天", f"第{day}天")
-        for day in range(first, furthest(turn) + 1)[:_DAYS_ON_FORM]
-    ]
-    return Field("哪天", "chips", [*days, Option("本周", "本周")], days[0].value, required=first != today)
-
-
-def _order_forms(turn: GrailTurn) -> list[Form]:
-    state, side = turn.state, turn.state.sides[turn.actor]
-    if is_giving_orders(turn) and schedule.accepts_orders(turn):
-        fields = [_day_field(turn), *order_fields(turn, side.orders.get(turn.actor))]
-        repeat = [button("和昨天一样", "同上", place=30)] * bool(side.yesterday and not side.orders)
-        return [Form("今天的行动", fields, "提交行动", place=10), *pursuit_forms(turn), *repeat]
-    offers = [prompt for prompt in state.prompts_for(turn.actor) if prompt.purpose.startswith(f"{changes.CHANGE}/")]
-    if not offers and is_playing(turn) and furthest(turn) > state.day:
-        fields = [_day_field(turn), *order_fields(turn, side.planned.get(state.day + 1, {}).get(turn.actor))]
-        return [Form("安排之后的行动", fields, "保存安排", "folded", place=10)]
-    return [
-        Form("改做别的", order_fields(turn, None, scouting=False), "更改行动", "folded", answers=prompt.purpose)
-        for prompt in offers
-    ]
 
 
 def _keep_for_gm(turn: GrailTurn, orders: list[TypedOrder]) -> None:
@@ -144,7 +115,7 @@ def _warn_of_idle_probes(turn: GrailTurn, days: list[int]) -> None:
         place=80,
     ),
     rewind="late",
-    form=_order_forms,
+    form=daily_forms.order_forms,
     reaches=lambda given: max(day for typed in given.orders for day in typed.days),
 )
 @reads(_read_order, needs=living_side)
@@ -189,13 +160,6 @@ def _read_withdrawal(turn: GrailTurn, text: str) -> Withdrawal:
     return Withdrawal(unit_id or "", days or (turn.state.day,))
 
 
-def _withdraw_buttons(turn: GrailTurn) -> list[Form]:
-    side = turn.state.sides[turn.actor]
-    planned = map(ahead.show_days, ahead.runs(turn.state, side.seat))
-    today = [button("撤回行动")] if is_giving_orders(turn) and side.orders else []
-    return today + [button(f"撤回{days}的安排", days) for days in planned]
-
-
 @verb(
     "withdraw",
     for_player(
@@ -206,7 +170,7 @@ def _withdraw_buttons(turn: GrailTurn) -> list[Form]:
         place=90,
     ),
     rewind="dated",
-    form=_withdraw_buttons,
+    form=daily_forms.withdrawal_forms,
     reaches=lambda withdrawal: max(withdrawal.days),
 )
 @reads(_read_withdrawal, needs=living_side)
@@ -233,18 +197,13 @@ def _read_ready(turn: GrailTurn, text: str) -> bool:
     return ready
 
 
-def _ready_button(turn: GrailTurn) -> list[Form]:
-    words = ("取消就绪", "取消") if turn.state.sides[turn.actor].ready else ("就绪", "")
-    return [button(*words, place=40)] * is_giving_orders(turn)
-
-
 @verb(
     "ready",
     for_player(
         "就绪", usage="[取消]", help="表示今天不再改了；房规允许时，全员就绪就提前结算", topic="每日行动", place=100
     ),
     rewind="dated",
-    form=_ready_button,
+    form=daily_forms.ready_forms,
 )
 @reads(_read_ready, needs=open_side)
 def set_ready(turn: GrailTurn, ready: bool) -> None:
@@ -259,11 +218,6 @@ def _read_taking_hits(turn: GrailTurn, text: str) -> bool:
     return takes_hits
 
 
-def _taking_hits_button(turn: GrailTurn) -> list[Form]:
-    words = ("今天不让从者承伤", "关") if turn.state.sides[turn.actor].takes_hits else ("让从者承伤", "开")
-    return [button(*words)] * is_giving_orders(turn)
-
-
 @verb(
     "take_hits",
     for_player(
@@ -275,7 +229,7 @@ def _taking_hits_button(turn: GrailTurn) -> list[Form]:
         place=110,
     ),
     rewind="dated",
-    form=_taking_hits_button,
+    form=daily_forms.taking_hits_forms,
 )
 @reads(_read_taking_hits, needs=living_side)
 def set_taking_hits(turn: GrailTurn, takes_hits: bool) -> None:

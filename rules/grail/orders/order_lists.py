@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from rules.core.text.filled import Filled
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import MAX_TEXT, SEPARATORS, Cursor, excerpt, fold, limited
 from rules.grail.content.board import Board
@@ -80,7 +81,8 @@ def read_orders(turn: GrailTurn, text: str, command: str) -> list[TypedOrder]:
         return {(head.unit_id or turn.actor, day) for day in head.days or [turn.state.day]}
 
     taken = slots(pieces[0][1])
-    for start in _starts(turn, text, cursor.position, command):
+    # A form gives one order, whatever its description says.
+    for start in () if isinstance(text, Filled) else _starts(turn, text, cursor.position, command):
         head, last = start.head, pieces[-1][1]
         if not start.command:
             head = head._replace(unit_id=head.unit_id or last.unit_id, days=head.days or last.days)

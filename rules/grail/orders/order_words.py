@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from rules.core.text.filled import apart
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import SEPARATORS, Cursor, Vocabulary, excerpt, limited, squash, whole
 from rules.grail.content.abilities import Stat
@@ -194,9 +195,11 @@ def finish_order(turn: GrailTurn, seat: str, cursor: Cursor, head: Head, command
         return TypedOrder(stray[1], Order(spot=spot, action=action), days)
     if command == "行动" and not days:
         days = _trailing_days(turn, cursor)
-    order = Order(spot=spot, action=action, text="" if cursor.done else limited(cursor.rest()))
+    words, prose = apart("" if cursor.done else cursor.rest())
+    order = Order(spot=spot, action=action, text=limited(words))
     take_reaction(order, command, has_seals=unit_id in (None, seat))
     _read_option(turn, seat, unit_id or seat, order)
+    order.text = " ".join(filter(None, (order.text, limited(prose))))
     return TypedOrder(unit_id, order, days)
 
 
@@ -211,17 +214,24 @@ def spell_order(turn: GrailTurn, unit_id: str, order: Order | None) -> str:
     return " ".join([*words, *head, *order.text.split(), *reaction])
 
 
+def crafts(turn: GrailTurn, seat: str, unit_id: str) -> dict[str, list[str]]:
+    """What this character's party can make, and from which abilities."""
+    roster = [unit for unit in turn.state.roster(seat) if unit_id in (seat, unit.id)]
+    class_skills = [skill.name for skill in turn.pack.class_skills]
+    return {
+        craft.value: [name for name in (*maker.skills, *maker.spells) if name not in class_skills]
+        for craft in (Stat.MAKES_FIELDS, Stat.MAKES_ITEMS)
+        if (maker := next((unit for unit in roster if modifiers.total(turn, unit, craft) > 0), None))
+    }
+
+
 def _read_option(turn: GrailTurn, seat: str, unit_id: str, order: Order) -> None:
     cursor = Cursor(order.text)
     if order.action is Action.INTERACT:
         order.option = cursor.take_word(one.name for one in turn.pack.place(order.spot).interactions) or ""
     elif order.action is Action.DEPLOY and (craft := cursor.take_word([Stat.MAKES_FIELDS, Stat.MAKES_ITEMS])):
-        roster = [unit for unit in turn.state.roster(seat) if unit_id in (seat, unit.id)]
-        maker = next((unit for unit in roster if modifiers.total(turn, unit, Stat(craft)) > 0), None)
-        if maker is None:
+        if (sources := crafts(turn, seat, unit_id).get(craft)) is None:
             raise Refusal("grail.cannot_craft", craft=craft)
-        class_skills = [skill.name for skill in turn.pack.class_skills]
-        sources = [name for name in (*maker.skills, *maker.spells) if name not in class_skills]
         order.option = cursor.take_word(sources) or ""
         if not order.option:
             raise Refusal("grail.craft_what", craft=craft, sources=sources, spot=order.spot)

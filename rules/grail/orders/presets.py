@@ -1,8 +1,9 @@
 """`.预设`: what a side does on a day without an order."""
 
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import replace
 
-from rules.core.forms import Form
+from rules.core.forms import Form, button
 from rules.core.syntax import for_player
 from rules.core.text.notices import say
 from rules.core.text.typed import Cursor
@@ -12,7 +13,7 @@ from rules.grail.model.plans import TypedOrder, describe_presets
 from rules.grail.model.seats import is_making_sheet, is_playing, own_master
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Order
-from rules.grail.orders.order_form import order_fields
+from rules.grail.orders.order_form import WITH_MASTER, characters, gist, order_fields
 from rules.grail.orders.order_lists import read_orders, warn_of_stray_orders
 from rules.grail.orders.order_words import no_such_spot, whose
 
@@ -25,14 +26,20 @@ def _read_preset(turn: GrailTurn, text: str) -> list[TypedOrder] | None:
     return None if Cursor(text).done else read_orders(turn, text, "预设")
 
 
-def _form(turn: GrailTurn) -> list[Form]:
+def _forms(turn: GrailTurn) -> Iterator[Form]:
     if not (is_making_sheet(turn) or is_playing(turn)):
-        return []
-    presets, own = describe_presets(turn, turn.actor), turn.state.sides[turn.actor].presets
-    fields = order_fields(turn, own.get(turn.actor))
-    note = say("core.lines", lines=presets) if presets else None
-    shape: Literal["open", "folded"] = "folded" if turn.actor in own else "open"
-    return [Form("预设：没交行动时照这个做", fields, "保存预设", shape, note, place=40)]
+        return
+    presets = turn.state.sides[turn.actor].presets
+    for who in characters(turn):
+        fields, preset, name = order_fields(turn, who, presets), presets.get(who.id), f"preset/{who.word}"
+        if who.id == turn.actor and preset is None:
+            yield Form("设好预设", fields, "保存预设", note=say("grail.own.first_preset"), place=10, name=name)
+            continue
+        form = Form(f"{who.word}的预设", fields, "保存预设", "folded", place=20, saved=gist(preset), name=name)
+        yield replace(form, section="plans", heading="预设：没交行动时照这个做")
+        # The master always has one. Anyone else without one follows the master.
+        if preset and who.id != turn.actor:
+            yield replace(button(f"清除{who.word}的预设", f"{who.word} {WITH_MASTER}", section="plans"), inside=name)
 
 
 @verb(
@@ -46,7 +53,7 @@ def _form(turn: GrailTurn) -> list[Form]:
         place=60,
     ),
     rewind="standing",
-    form=_form,
+    form=_forms,
 )
 @reads(_read_preset, needs=own_master)
 def set_preset(turn: GrailTurn, typed: list[TypedOrder] | None) -> None:

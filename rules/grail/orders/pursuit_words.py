@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from rules.core.text.filled import apart
 from rules.core.text.notices import Refusal
 from rules.core.text.typed import Cursor, excerpt, limited, whole
 from rules.grail.content.board import Action
@@ -59,6 +60,8 @@ def pursuing(turn: GrailTurn, seat: str, cursor: Cursor, pursuit: Pursuit, spot:
         raise Refusal("grail.pursuit.idle_words", typed=excerpt(cursor.rest()), whom=called, command=command)
     elif not cursor.done:
         cursor.take_word([Action.SCOUT])
-        order.text = "" if cursor.done else limited(cursor.rest())
+        words, prose = apart("" if cursor.done else cursor.rest())
+        order.text = limited(words)
         take_reaction(order, command, has_seals=False)
+        order.text += limited(prose)
     return order

@@ -19,9 +19,8 @@ from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import CLASS, label, names_known
 from rules.grail.model.units import Play, Tactics
 from rules.grail.orders import reactions
-from rules.grail.orders.tactics_form import BUILT_IN, tactics_form
+from rules.grail.orders.tactics_form import BUILT_IN, MOST_LISTED, tactics_forms
 
-MOST_LISTED = 12
 _RESET = "reset"
 _BY_FIELD = {entry.field: entry for entry in ENTRIES.values()}
 _PARTS = {
@@ -159,7 +158,7 @@ def _read_revision(turn: GrailTurn, text: str) -> Revision | None:
         place=140,
     ),
     rewind="standing",
-    form=tactics_form,
+    form=tactics_forms,
 )
 @reads(_read_revision, needs=own_master)
 def set_tactics(turn: GrailTurn, revision: Revision | None) -> None:

@@ -1,15 +1,24 @@
-"""The form behind `.战术`. It opens on what is written now, so saving it untouched changes nothing."""
+"""The forms behind `.战术`. They open on what is written now, so saving one untouched changes nothing."""
 
-from rules.core.forms import Field, Form, Option, options
-from rules.grail.battle.hand import show_play
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rules.core.forms import Field, Form, Option, fixed, options
+from rules.core.text.notices import say
+from rules.grail.battle.hand import RECOVERED, show_play
 from rules.grail.effects import cards
 from rules.grail.intel import knowledge
+from rules.grail.intel.glossary import card_note
 from rules.grail.model.seats import is_playing
 from rules.grail.model.standing import ENTRIES
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.story import label
+from rules.grail.model.units import Tactics, Unit
 
 BUILT_IN = "默认"
+MOST_LISTED = 12
+TACTICS = "战术：没回应时照这个做"
+_FREE_SLOTS = 3
 _OCCASIONS = {
     "侦察": "侦察时发现了人",
     "遭遇": "和别人打照面",
@@ -22,41 +31,90 @@ _OCCASIONS = {
 }
 
 
-def tactics_form(turn: GrailTurn) -> list[Form]:
-    if not is_playing(turn):
-        return []
+def _menu(tactics: Tactics, title: str, name: str, field: str, offered: list[Option], now: str, usual: str) -> Field:
+    written = tactics.wrote(field)
+    kept = options(now) if written and all(one.value != now for one in offered) else []
+    choices = [Option(BUILT_IN, BUILT_IN, usual), *offered, *kept]
+    return Field(title, "menu", choices, now if written else BUILT_IN, prefix=name)
+
+
+def _cards_form(turn: GrailTurn, tactics: Tactics, servant: Unit) -> Form:
+    held, listed = cards.playable(turn, servant), [show_play(play) for play in tactics.cards]
+    counters = [f"反击:{name}" for name, ability in held.items() if cards.card_of(ability).hostile]
+    plays = options(*dict.fromkeys([*held, "防御", "恢复", RECOVERED, "待机", *counters, *listed]))
+    values = [*listed, *[""] * MOST_LISTED][: min(MOST_LISTED, max(len(listed), _FREE_SLOTS) + _FREE_SLOTS)]
+    slots = [Field(f"第{number}张", "slot", plays, value, required=False) for number, value in enumerate(values, 1)]
+    hand = [Option(name, name, card_note(turn, servant, ability)) for name, ability in held.items()]
+    return Form(
+        "出牌顺序",
+        slots,
+        note=say("grail.own.cards"),
+        cards=hand,
+        saved=" ".join(listed) or BUILT_IN,
+        spell=lambda chosen: ["出牌", *([play for play in chosen.values() if play] or [BUILT_IN])],
+    )
+
+
+def _people_fields(turn: GrailTurn, tactics: Tactics) -> list[Field]:
     state, side = turn.state, turn.state.sides[turn.actor]
-    tactics = side.tactics
-
-    def menu(title: str, name: str, field: str, offered: list[Option], now: str) -> Field:
-        written = tactics.wrote(field)
-        kept = options(now) if written and all(one.value != now for one in offered) else []
-        return Field(title, "menu", [*options(BUILT_IN), *offered, *kept], now if written else BUILT_IN, prefix=name)
-
-    numbers = {one: f"{known.number}号" for one, known in side.known.items()}
     people = {
-        one: Option(numbers[one], label(state, side.seat, unit))
-        for one in side.known
+        one: Option(f"{known.number}号", label(state, side.seat, unit))
+        for one, known in side.known.items()
         if (unit := knowledge.subject(turn, one)).side != side.seat
     }
-    spared = "、".join(people[one].label for one in tactics.spared if one in people)
-    sparing = [Option("", spared or "没有"), *people.values(), *[Option("无", "清空")] * bool(spared)]
-    spells = options(*cards.playable(turn, state.units[side.seat]), "防御")
-    thresholds = [
-        Option(str(percent), f"生命低于{percent}%" if percent else "从不") for percent in (0, 20, 30, 40, 50, 70)
+    if not people:
+        return []
+    offered, target = list(people.values()), people[tactics.target].value if tactics.target in people else BUILT_IN
+    spared = [people[one].value for one in tactics.spared if one in people]
+    return [
+        _menu(tactics, "优先目标", "目标", "target", offered, target, "不指定"),
+        # The command adds to the list, so it is emptied first.
+        fixed("不打 无"),
+        Field("不打的人", "checks", offered, prefix="不打", required=False, ticked=spared),
     ]
-    listed = " ".join(map(show_play, tactics.cards))
+
+
+def _threshold(percent: int) -> str:
+    return f"生命低于{percent}%" if percent else "从不"
+
+
+def _battle_form(turn: GrailTurn, tactics: Tactics) -> Form:
+    deeds = options(*cards.playable(turn, turn.state.units[turn.actor]), "防御", "待机")
+    deed, below = show_play(tactics.master) if tactics.master else "", tactics.retreat_below
+    thresholds = [Option(str(percent), _threshold(percent)) for percent in sorted({*range(0, 100, 10), below})]
+    rescues, rescue = [Option("开", "用令咒召回从者"), Option("关", "不用令咒")], "开" if tactics.rescue else "关"
     fields = [
-        Field("出牌顺序", "line", value=listed, prefix="出牌", hint="技击 迅击 力击，或写 默认", required=False),
-        menu("御主的行动", "御主", "master", spells, show_play(tactics.master) if tactics.master else ""),
-        menu("何时撤退", "撤退", "retreat_below", thresholds, str(tactics.retreat_below)),
-        menu("独自遇袭时用令咒召回从者", "救援", "rescue", options("开", "关"), "开" if tactics.rescue else "关"),
-        *(
-            menu(_OCCASIONS[entry.name], entry.name, entry.field, options(*entry.words), getattr(tactics, entry.field))
-            for entry in ENTRIES.values()
+        _menu(
+            tactics, "何时撤退", "撤退", "retreat_below", thresholds, str(below), _threshold(Tactics().retreat_below)
         ),
+        _menu(tactics, "御主的行动", "御主", "master", deeds, deed, ""),
+        _menu(tactics, "御主独自遇袭时", "救援", "rescue", rescues, rescue, rescues[0].label),
+        *_people_fields(turn, tactics),
     ]
-    if people:
-        fields.append(menu("优先目标", "目标", "target", list(people.values()), numbers.get(tactics.target, BUILT_IN)))
-        fields.append(Field("不打的人（选一个加入）", "menu", sparing, prefix="不打", required=False))
-    return [Form("战术：没回应时照这个做", fields, "保存战术", "folded", place=30)]
+    return Form("撤退和目标", fields, saved=f"{_threshold(below)}撤退")
+
+
+def _answers_form(tactics: Tactics) -> Form:
+    fields = [
+        _menu(
+            tactics,
+            _OCCASIONS[entry.name],
+            entry.name,
+            entry.field,
+            options(*entry.words),
+            getattr(tactics, entry.field),
+            getattr(Tactics(), entry.field),
+        )
+        for entry in ENTRIES.values()
+    ]
+    written = [f"{field.prefix}：{field.value}" for field in fields if field.value != BUILT_IN]
+    return Form("遇到事情时", fields, saved="，".join(written) or BUILT_IN)
+
+
+def tactics_forms(turn: GrailTurn) -> Iterator[Form]:
+    if not is_playing(turn):
+        return
+    tactics, servant = turn.state.sides[turn.actor].tactics, turn.state.servant_of(turn.actor)
+    hand = [_cards_form(turn, tactics, servant)] if servant else []
+    for form in (*hand, _battle_form(turn, tactics), _answers_form(tactics)):
+        yield replace(form, button="保存战术", shape="folded", place=35, section="plans", heading=TACTICS)

@@ -1,12 +1,14 @@
 """`.使用`: a card played outside battle."""
 
+from rules.core.forms import Field, Form, Option
 from rules.core.syntax import for_player
 from rules.core.text.notices import Refusal, say
 from rules.core.text.typed import whole
 from rules.core.verbs import reads, verb
 from rules.grail.content.abilities import Ability
 from rules.grail.effects import cards
-from rules.grail.model.seats import living_side
+from rules.grail.intel.glossary import card_note
+from rules.grail.model.seats import is_playing, living_side
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Unit
 
@@ -25,6 +27,28 @@ def _read_card(turn: GrailTurn, text: str) -> str:
     return whole(text, {name: name for name in peaceful_cards(turn)}) or ""
 
 
+def _obstacle(turn: GrailTurn, name: str, unit: Unit, ability: Ability) -> str | None:
+    obstacles = {
+        "battle": turn.state.knows_it_is_fighting(turn.actor),
+        "used": name in turn.state.sides[turn.actor].used_today,
+        "mana": not cards.affordable(turn, unit, ability),
+        "nobody": cards.beneficiary(turn, unit, ability) is None,
+    }
+    return next((why for why, holds in obstacles.items() if holds), None)
+
+
+def _form(turn: GrailTurn) -> list[Form]:
+    usable = [
+        Option(name, name, card_note(turn, unit, ability))
+        for name, (unit, ability) in (peaceful_cards(turn) if is_playing(turn) else {}).items()
+        if not _obstacle(turn, name, unit, ability)
+    ]
+    fields, names = [Field("用什么", "chips", usable)], "、".join(one.label for one in usable)
+    return [
+        Form("使用", fields, "使用", "folded", say("grail.own.use"), place=10, section="sheet", saved=names)
+    ] * bool(usable)
+
+
 @verb(
     "use",
     for_player(
@@ -35,7 +59,7 @@ def _read_card(turn: GrailTurn, text: str) -> str:
         topic="每日行动",
         place=120,
     ),
-    form=None,
+    form=_form,
 )
 @reads(_read_card, needs=living_side)
 def use_card(turn: GrailTurn, name: str) -> None:
@@ -43,14 +67,7 @@ def use_card(turn: GrailTurn, name: str) -> None:
     if name not in peaceful:
         raise Refusal("grail.use.which", names=list(peaceful_cards(turn.seen)))
     unit, ability = peaceful[name]
-    friend = cards.beneficiary(turn, unit, ability)
-    obstacles = {
-        "battle": state.knows_it_is_fighting(side.seat),
-        "used": name in side.used_today,
-        "mana": not cards.affordable(turn, unit, ability),
-        "nobody": friend is None,
-    }
-    if why := next((why for why, holds in obstacles.items() if holds), None):
+    if why := _obstacle(turn, name, unit, ability):
         raise Refusal("grail.use.refused", name=name, why=why)
     side.used_today.append(name)
     state.reach(side.seat)

@@ -1,10 +1,12 @@
 """Signing up, and making a character."""
 
 import re
+from dataclasses import replace
 
 from rules.core.forms import Field, Form, note_form, options
 from rules.core.lifecycle import require_lobby
 from rules.core.syntax import for_player
+from rules.core.text.filled import Filled
 from rules.core.text.introductions import Introduction, read_introduction, remarks_on
 from rules.core.text.lookalikes import honest
 from rules.core.text.notices import GM, Refusal, say
@@ -14,7 +16,7 @@ from rules.grail.content.abilities import ATTRIBUTES
 from rules.grail.content.board import ACTION_WORDS
 from rules.grail.content.pack import Identity
 from rules.grail.intel.sheets import show_attributes
-from rules.grail.model.seats import is_making_sheet, own_master
+from rules.grail.model.seats import is_making_sheet, is_playing, own_master
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Side, Unit
 
@@ -67,7 +69,7 @@ def roll_attributes(turn: GrailTurn, unit: Unit) -> list[int]:
 
 
 def _read_name(turn: GrailTurn, text: str) -> str | Introduction:
-    name, about = read_introduction(text)
+    name, about = (text, "") if isinstance(text, Filled) else read_introduction(text)
     name = valid_name(turn, name, ".建卡 林秋")
     return Introduction(name, about) if about else name
 
@@ -75,8 +77,8 @@ def _read_name(turn: GrailTurn, text: str) -> str | Introduction:
 def _name_form(turn: GrailTurn) -> list[Form]:
     name = [Field("角色名", "line", value=turn.state.units[turn.actor].name, hint="林秋")]
     if is_making_sheet(turn):
-        return [Form("改名", name, shape="folded", place=70)]
-    return [Form("建立角色", name, "建卡")] if turn.state.stage == "lobby" else []
+        return [Form("改名", name, "保存", "folded", place=70, saved=name[0].value)]
+    return [Form("建立角色", name, "建卡", note=say("grail.own.name"))] * (turn.state.stage == "lobby")
 
 
 @verb(
@@ -117,7 +119,9 @@ def _read_identity(turn: GrailTurn, text: str) -> Identity:
 
 def _identity_form(turn: GrailTurn) -> list[Form]:
     identities = Field("身份", "chips", options(*Identity), turn.state.units[turn.actor].identity)
-    return [Form("身份", [identities], shape="folded")] * is_making_sheet(turn)
+    return [
+        Form("身份", [identities], "保存", "folded", say("grail.own.identity"), place=20, saved=identities.value)
+    ] * is_making_sheet(turn)
 
 
 @verb(
@@ -159,8 +163,13 @@ def _read_assignment(turn: GrailTurn, text: str) -> dict[str, int]:
 
 
 def _assignment_form(turn: GrailTurn) -> list[Form]:
-    spread = Field("把五个点数换个位置", "line", value=show_attributes(turn.state.units[turn.actor]))
-    return [Form("分配属性", [spread], shape="folded")] * is_making_sheet(turn)
+    if not is_making_sheet(turn):
+        return []
+    master, dice = turn.state.units[turn.actor], turn.state.sides[turn.actor].dice
+    faces = options(*map(str, sorted(set(dice), reverse=True)))
+    fields = [Field(stat, "menu", faces, str(master.attributes[stat]), prefix=stat) for stat in ATTRIBUTES]
+    note = say("grail.own.dice", dice=dice)
+    return [Form("分配属性", fields, "保存", "folded", note, place=30, saved=show_attributes(master))]
 
 
 @verb(
@@ -193,7 +202,8 @@ def assign(turn: GrailTurn, chosen: dict[str, int]) -> None:
 
 def _background_form(turn: GrailTurn) -> list[Form]:
     written = turn.state.units[turn.actor].background
-    return [note_form("背景", "只有 GM 看得到", written, place=60)] * is_making_sheet(turn)
+    form = note_form("背景", "只有 GM 看得到", written, place=60, section="now" if is_making_sheet(turn) else "sheet")
+    return [replace(form, button="保存", saved=written or "还没写")] * (is_making_sheet(turn) or is_playing(turn))
 
 
 @verb(
@@ -214,7 +224,9 @@ def set_background(turn: GrailTurn, text: str) -> None:
 
 def _appearance_form(turn: GrailTurn) -> list[Form]:
     written = turn.state.units[turn.actor].appearance
-    return [note_form("外貌", "别人还不知道你是谁时看到的样子", written)] * is_making_sheet(turn)
+    note = f"别人还不知道你是谁时看到的样子，至多 {LONGEST_APPEARANCE} 个字。开局后不能再改。"
+    looks = Field("样子", "line", value=written, hint="戴圆框眼镜的青年", note=note)
+    return [Form("外貌", [looks], "保存", "folded", saved=written or "还没写")] * is_making_sheet(turn)
 
 
 @verb(

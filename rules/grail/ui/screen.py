@@ -74,6 +74,8 @@ class GrailScreen(Screen[GrailState, GrailPack]):
         return desk.desk(turn)
 
     def profile(self, turn: GrailTurn, kind: str, key: str) -> Profile | None:
+        if kind == "place" and key in turn.pack.board.codes:
+            return sights.place(turn, key)
         return gm_pages.profile(turn, kind, key) if turn.actor == GM else None
 
     def cast(self, turn: GrailTurn) -> Sequence[Camp]:

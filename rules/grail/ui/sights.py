@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import replace
 
 from rules.core.text.notices import GM
-from rules.core.ui.screen import Figure, Gauge, Grid, Mark, Pin, Spot
+from rules.core.ui.screen import Figure, Gauge, Grid, Mark, Panel, Pin, Profile, Spot
 from rules.grail.day import schedule
 from rules.grail.effects import modifiers
+from rules.grail.intel.glossary import describe_place
 from rules.grail.model.plans import assignments
 from rules.grail.model.state import GrailTurn
 from rules.grail.model.units import Side, Unit
@@ -39,6 +40,13 @@ def regions(turn: GrailTurn) -> list[Spot]:
         )
         for number, (region, inside) in enumerate(board.regions.items(), 1)
     ]
+
+
+def place(turn: GrailTurn, name: str) -> Profile:
+    notes = map_notes(turn, turn.actor).get(name, [])
+    return Profile(
+        turn.pack.board.show(name), panels=[Panel("", [describe_place(turn.pack, turn.pack.place(name), notes)])]
+    )
 
 
 def _units_of(turn: GrailTurn, seat: str) -> list[Unit]:
