@@ -48,6 +48,6 @@ def hours_forms(viewer: Viewer) -> Iterator[Form]:
     form = Form(
         "在线时间", fields, "保存", "folded", say("own.hours"), place=80, saved=saved, spell=_spell, name="hours"
     )
-    yield replace(form, section="plans", lasting=True)
+    yield replace(form, section="plans", heading="什么时候找你", lasting=True)
     if own:
         yield replace(button("恢复默认时间", "默认", section="plans"), inside="hours", lasting=True)
