@@ -1,4 +1,5 @@
 import shutil
+from urllib.parse import parse_qs
 
 from tests.support.site import words_in
 
@@ -21,6 +22,8 @@ class Visitor:
 
     def __init__(self, browser, screen, base):
         self.base, self.complaints = base, []
+        # Whatever has been sent as a command, from the box or by a button.
+        self.commands = []
         context = browser.new_context(**screen, permissions=["clipboard-read", "clipboard-write"])
         if screen is WECHAT:
             context.add_init_script("delete Navigator.prototype.clipboard")
@@ -28,7 +31,13 @@ class Visitor:
         page.on("dialog", lambda dialog: dialog.accept())
         page.on("pageerror", self.complain)
         page.on("console", lambda line: "Content Security Policy" in line.text and self.complain(line.text))
-        page.on("request", lambda request: request.url.startswith(base) or self.complain(request.url))
+        page.on("request", self._note)
+
+    def _note(self, request):
+        if not request.url.startswith(self.base):
+            self.complain(request.url)
+        if "urlencoded" in request.headers.get("content-type", ""):
+            self.commands += parse_qs(request.post_data).get("text", [])
 
     def complain(self, what):
         self.complaints.append(what)
@@ -44,8 +53,12 @@ class Visitor:
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "wider than the screen"
 
     def tab(self, title):
-        self.page.locator(".tabs").get_by_role("link", name=title).click()
+        self.follow(title, self.page.locator(".tabs"))
         self.page.locator(".tabs a[aria-current]", has_text=title).wait_for()
+
+    def follow(self, label, within=None):
+        (within or self.page).get_by_role("link", name=label).first.click()
+        self.page.locator("a.loading").wait_for(state="detached")
 
     def form(self, title):
         return self.page.get_by_role("form", name=title)

@@ -12,6 +12,7 @@
   const unfolded = new Map();
   let busy = false;
   let newest = 0;
+  let drawn = 0;
   let touchedAt = 0;
 
   function countDown() {
@@ -24,6 +25,7 @@
   }
 
   function wake(spared) {
+    drawn += 1;
     all("details[data-key]").filter((fold) => unfolded.has(fold.dataset.key))
       .forEach((fold) => { fold.open = unfolded.get(fold.dataset.key); });
     Forms.wake(spared);
@@ -88,7 +90,7 @@
   const guidance = () => all("[data-guide]").map((part) => part.textContent).join();
 
   async function send(form, button) {
-    const data = new FormData(form), ticket = Forms.ticket(form);
+    const data = new FormData(form), ticket = Forms.ticket(form), origin = location.href;
     if (button && button.name) data.append(button.name, button.value);
     data.append("once", ticket.once);
     const response = await request(form.getAttribute("action") || location.href, {
@@ -105,6 +107,8 @@
     const hadFocus = isBox && form.contains(document.activeElement);
     ticket.answered(accepted || isBox);
     if (accepted && !form.classList.contains("beside")) unfolded.delete(form.dataset.key);
+    // On a slow network, another tab may have been opened meanwhile.
+    if (location.href !== origin) return swap(page, "reply");
     const asked = form.closest(".question"), step = guidance();
     show(page, form);
     swap(page, "reply");
@@ -165,12 +169,13 @@
 
   let polledAt = Date.now();
   async function poll() {
-    const turn = newest, address = new URL(location.href);
+    const before = drawn, address = new URL(location.href);
     address.searchParams.set("seen", one("#live").dataset.version);
     const response = await request(address);
     const page = response.status === 200 || response.status === 404 ? await parse(response) : null;
-    // A button must not move between a finger's coming down and going up. The next pulse tries again.
-    if (turn !== newest || Date.now() - touchedAt < 1000) return false;
+    // The page may have been overtaken on its way, and a button must not move between a finger's coming down and going up.
+    // The next pulse tries again.
+    if (busy || before !== drawn || Date.now() - touchedAt < 1000) return false;
     polledAt = Date.now();
     if (page) show(page);
     return response.ok;

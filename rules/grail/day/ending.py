@@ -62,7 +62,7 @@ def _wish_form(turn: GrailTurn) -> list[Form]:
         return [Form("许愿", fields, "许愿", answers=WISH, place=0)]
     playing = state.stage == "running" and state.in_play(turn.actor) and state.period != "wish"
     form = note_form("许愿", "可以先写好，赢了才会公开", written, place=90, section="sheet")
-    return [replace(form, saved=written or "还没写")] * playing
+    return [replace(form, button="保存", saved=written or "还没写")] * playing
 
 
 @verb(

@@ -52,7 +52,9 @@ def _after_the_close(turn: GrailTurn) -> Iterator[Form]:
         yield Form("明天的行动", fields, "保存安排", "folded", place=10, saved=saved, name=_name(master))
     if not offers:
         note = say("grail.own.late", day=state.day)
-        yield Form("错过了截止", order_fields(turn, None, {}), "交给 GM", "folded", note, place=95)
+        saved = f"等 GM 采纳：{gist(side.late[master.id])}" if master.id in side.late else "要 GM 采纳"
+        fields = order_fields(turn, None, side.late)
+        yield Form("补交今天的行动", fields, "交给 GM", "folded", note, place=95, saved=saved)
 
 
 def _planned(turn: GrailTurn) -> Iterator[tuple[Character, list[int]]]:

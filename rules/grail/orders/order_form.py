@@ -15,7 +15,6 @@ from rules.grail.orders.pursuit_words import pursuable
 from rules.grail.orders.reactions import LONE_MASTER, answers_for, spell_reaction
 
 WITH_MASTER = "跟随 御主"
-_PURSUITS = {"跟踪": "盯住见过的人", "跟随": "和盟友同行"}
 _PURPOSES = {
     Action.SCOUT: "暗中观察",
     Action.INTERACT: "在当地做点事",
@@ -24,7 +23,6 @@ _PURPOSES = {
     Action.PROVOKE: "公开邀战",
 }
 _FACE_TO_FACE = [one for one in Action if one is not Action.SCOUT]
-_UNSEEN = [Action.SCOUT, "跟踪"]
 
 
 class Character(NamedTuple):
@@ -48,16 +46,24 @@ def gist(order: Order | None) -> str:
     return f"{order.pursuit} {order.called}" if order.pursuit else f"{order.spot}·{order.action}"
 
 
-def _pursuit_fields(turn: GrailTurn, standing: Order | None) -> dict[str, list[Field]]:
+def _tailing(turn: GrailTurn, standing: Order | None) -> Option:
+    """It keeps the place that a typed order names for a lost trail."""
+    seen_at = {known.number: known.seen_at for known in turn.state.sides[turn.actor].known.values()}
+    if standing and standing.pursuit == "跟踪" and standing.spot != seen_at.get(standing.whom):
+        return Option(f"{standing.spot} 跟踪", "跟踪", f"跟丢了就侦察{standing.spot}")
+    return Option("跟踪", "跟踪", "盯住见过的人")
+
+
+def _pursuit_fields(turn: GrailTurn, standing: Order | None, ways: Mapping[str, Option]) -> dict[str, list[Field]]:
     """For each way of going after someone that is open."""
     state, seat, found = turn.state, turn.actor, dict[str, list[Field]]()
     known = state.sides[seat].known
-    for how in _PURSUITS:
+    for how, way in ways.items():
         if people := [
             Option(f"{known[one.id].number}号", label(state, seat, one)) for one in pursuable(turn, seat, how)
         ]:
             whom = f"{standing.whom}号" if standing and standing.pursuit == how else people[0].value
-            found[how] = [Field(f"{how}谁", "menu", people, whom, only_with=[how])]
+            found[how] = [Field(f"{how}谁", "menu", people, whom, only_with=[way.value])]
     if "跟随" in found:
         manners, chosen = (
             [Option("", "同行"), *options(BETRAY)],
@@ -76,9 +82,11 @@ def _spot_field(turn: GrailTurn, spot: str) -> Field:
     return Field("去哪里", "chips", spots, spot)
 
 
-def _reaction_fields(standing: Order | None, *, has_seals: bool, scouting: bool) -> list[Field]:
+def _reaction_fields(standing: Order | None, deed: str, unseen: Sequence[str], *, has_seals: bool) -> list[Field]:
+    """`unseen` are the deeds on offer that watch from hiding."""
+
     def menu(title: str, answers: list[Option], deeds: Sequence[str]) -> Field:
-        chosen = spell_reaction(standing) if standing and (standing.pursuit or standing.action) in deeds else ""
+        chosen = spell_reaction(standing) if standing and deed in deeds else ""
         kept = options(chosen) if chosen and all(one.value != chosen for one in answers) else []
         offered = [Option("", "到时问我"), *answers, *kept]
         return Field(title, "menu", offered, chosen, prefix="遇到", required=False, only_with=deeds)
@@ -86,8 +94,8 @@ def _reaction_fields(standing: Order | None, *, has_seals: bool, scouting: bool)
     meeting = options(*(word for word in answers_for(Action.INTERACT) if has_seals or word != Stance.SHOW_SEALS))
     hidden, *approaches = answers_for(Action.SCOUT)
     lone = [Option(f"{LONE_MASTER}就{word}", f"只{word}{LONE_MASTER}") for word in approaches]
-    watching = menu("发现人", [*options(hidden, *approaches), *lone], _UNSEEN)
-    return [menu("遇到人", meeting, _FACE_TO_FACE), *[watching] * scouting]
+    watching = menu("发现人", [*options(hidden, *approaches), *lone], unseen)
+    return [menu("遇到人", meeting, _FACE_TO_FACE), *[watching] * bool(unseen)]
 
 
 def _detail_fields(turn: GrailTurn, unit_id: str, standing: Order | None) -> tuple[list[Field], str]:
@@ -131,11 +139,14 @@ def order_fields(
     whoever = [Option("", "御主"), *(Option(one.word, one.word, "单独行动") for one in others)]
     naming = [fixed(who.word)] if who else [Field("谁去", "chips", whoever, required=False)] * bool(others)
 
-    pursuits = _pursuit_fields(turn, standing) if scouting else {}
+    ways = {"跟踪": (tail := _tailing(turn, standing)), "跟随": Option("跟随", "跟随", "和盟友同行")}
+    pursuits = _pursuit_fields(turn, standing, ways) if scouting else {}
     deeds = [Option(one, one, _PURPOSES[one]) for one in Action if scouting or one is not Action.SCOUT]
-    deeds += [Option(how, how, _PURSUITS[how]) for how in pursuits]
+    deeds += [ways[how] for how in pursuits]
     deeds += [Option(WITH_MASTER, "跟着御主", "不单独行动")] * apart
-    deed = (standing.pursuit or standing.action) if standing else WITH_MASTER * (unit_id in orders)
+    deed = WITH_MASTER * (apart and unit_id in orders)
+    if standing:
+        deed = ways[standing.pursuit].value if standing.pursuit else standing.action
     spot = _spot_field(turn, standing.spot if standing and not standing.pursuit else "")
     details, text = _detail_fields(turn, unit_id, standing)
     kinds = "、".join(kind.name for kind in turn.pack.kinds)
@@ -148,13 +159,14 @@ def order_fields(
         replace(spot, only_with=list(Action) * branching),
         *(field for fields in pursuits.values() for field in fields),
         *details,
-        *_reaction_fields(standing, has_seals=not apart, scouting=scouting),
+        *_reaction_fields(standing, deed, [Action.SCOUT, tail.value] * scouting, has_seals=not apart),
         Field(
             "描述",
             "text",
             value=text,
-            hint=f"可以不写。部署和干涉可以写：{kinds}" if kinds else "写给 GM 看，可以不写",
+            hint="打算怎么做，可以不写",
+            note=f"部署和干涉可以写上手段：{kinds}。" * bool(kinds),
             required=False,
-            only_with=[*Action, "跟踪"] * branching,
+            only_with=[*Action, tail.value] * branching,
         ),
     ]

@@ -31,7 +31,8 @@ def _forms(turn: GrailTurn) -> Iterator[Form]:
         return
     presets = turn.state.sides[turn.actor].presets
     for who in characters(turn):
-        fields, preset, name = order_fields(turn, who, presets), presets.get(who.id), f"preset/{who.word}"
+        preset, name = presets.get(who.id), f"preset/{who.word}"
+        fields = order_fields(turn, who, {who.id: preset})
         if who.id == turn.actor and preset is None:
             yield Form("设好预设", fields, "保存预设", note=say("grail.own.first_preset"), place=10, name=name)
             continue

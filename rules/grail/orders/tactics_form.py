@@ -75,23 +75,22 @@ def _people_fields(turn: GrailTurn, tactics: Tactics) -> list[Field]:
 
 
 def _threshold(percent: int) -> str:
-    return f"生命低于{percent}%" if percent else "从不"
+    return f"{percent}%" if percent else "从不"
 
 
 def _battle_form(turn: GrailTurn, tactics: Tactics) -> Form:
     deeds = options(*cards.playable(turn, turn.state.units[turn.actor]), "防御", "待机")
     deed, below = show_play(tactics.master) if tactics.master else "", tactics.retreat_below
     thresholds = [Option(str(percent), _threshold(percent)) for percent in sorted({*range(0, 100, 10), below})]
-    rescues, rescue = [Option("开", "用令咒召回从者"), Option("关", "不用令咒")], "开" if tactics.rescue else "关"
+    rescues, rescue = [Option("开", "令咒召回"), Option("关", "不用令咒")], "开" if tactics.rescue else "关"
+    usual = _threshold(Tactics().retreat_below)
     fields = [
-        _menu(
-            tactics, "何时撤退", "撤退", "retreat_below", thresholds, str(below), _threshold(Tactics().retreat_below)
-        ),
+        _menu(tactics, "生命低于多少就撤退", "撤退", "retreat_below", thresholds, str(below), usual),
         _menu(tactics, "御主的行动", "御主", "master", deeds, deed, ""),
-        _menu(tactics, "御主独自遇袭时", "救援", "rescue", rescues, rescue, rescues[0].label),
+        replace(_menu(tactics, "御主独自遇袭时", "救援", "rescue", rescues, rescue, "用令咒召回从者"), kind="chips"),
         *_people_fields(turn, tactics),
     ]
-    return Form("撤退和目标", fields, saved=f"{_threshold(below)}撤退")
+    return Form("撤退和目标", fields, saved=f"生命低于{below}%撤退" if below else "从不撤退")
 
 
 def _answers_form(tactics: Tactics) -> Form:

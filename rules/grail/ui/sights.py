@@ -44,9 +44,8 @@ def regions(turn: GrailTurn) -> list[Spot]:
 
 def place(turn: GrailTurn, name: str) -> Profile:
     notes = map_notes(turn, turn.actor).get(name, [])
-    return Profile(
-        turn.pack.board.show(name), panels=[Panel("", [describe_place(turn.pack, turn.pack.place(name), notes)])]
-    )
+    about = describe_place(turn.pack, turn.pack.place(name), notes, titled=False)
+    return Profile(turn.pack.board.show(name), panels=[Panel("", [about])])
 
 
 def _units_of(turn: GrailTurn, seat: str) -> list[Unit]:

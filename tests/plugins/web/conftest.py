@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.browser import CHROMIUM, Visitor, launch
+from tests.support.browser import CHROMIUM, PHONE, Visitor, launch
 from tests.support.site import PUBLIC_URL, Site
 
 
@@ -40,3 +40,16 @@ def visit(site, chromium):
     for visitor in visitors:
         visitor.page.context.close()
         assert not visitor.complaints
+
+
+@pytest.fixture
+def touch(visit):
+    """Opens an address on a phone whose owner never types a command."""
+    people = []
+
+    def open_page(address):
+        people.append(visit(address, PHONE))
+        return people[-1]
+
+    yield open_page
+    assert not [command for person in people for command in person.commands]

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, WECHAT
+from tests.support.process import eventually
 from tests.support.said import says
 
 # A page asks for news every three seconds; the rest is for a busy machine.
@@ -138,3 +139,62 @@ def test_text_whose_form_has_gone_is_kept_and_can_be_copied(site, phone):
     player.page.get_by_text("输入指令").click()
     player.page.get_by_label("指令框").press("Control+V")
     expect(player.page.get_by_label("指令框")).to_have_value("布下结界")
+
+
+def hold(visitor, pattern):
+    """The server answers the first such request at once. The page hears of it when the result is called."""
+    held = []
+    visitor.page.route(pattern, lambda route: held.append((route, route.fetch())), times=1)
+
+    def release():
+        route, response = held[0]
+        with visitor.page.expect_event("requestfinished", lambda request: request == route.request):
+            route.fulfill(response=response)
+
+    def has_come():
+        # Playwright runs its handlers only while it is being called.
+        return visitor.page.title() and held
+
+    return has_come, release
+
+
+def test_a_late_receipt_does_not_bring_back_the_tab_that_was_left(site, phone):
+    desk, _, _ = site.start_game()
+    gm = phone(desk)
+    form = announcement(gm, "今晚有雨。")
+    has_come, release = hold(gm, re.compile(r"/table/\w+$"))
+    form.locator(".send > button").first.click()
+    eventually(has_come)
+    gm.tab("日志")
+    release()
+    gm.page.wait_for_selector("body:not(.busy)")
+    assert says(gm.reply, "gm.proclaim_sent")
+    assert gm.page.locator(".tabs a[aria-current]").inner_text() == "日志"
+
+
+def test_late_news_does_not_bring_back_the_tab_that_was_left(site, phone):
+    desk, lin, _ = site.start_game()
+    player = phone(lin)
+    tab_asked, open_tab = hold(player, "**/*tab=board")
+    player.page.get_by_role("link", name="地图").click()
+    eventually(tab_asked)
+    desk.type(".gm 公告 今晚有雨。")
+    news_asked, bring_news = hold(player, "**/*seen=*")
+    eventually(news_asked)
+    open_tab()
+    player.page.locator(".map").wait_for()
+    # The next pulse is sent only when the late answer has been dealt with.
+    with player.page.expect_request("**/*pulse"):
+        bring_news()
+    assert player.page.locator(".tabs a[aria-current]").inner_text() == "地图"
+
+
+def test_a_page_that_is_out_of_date_does_not_close_the_day_again(site, phone):
+    desk, lin, _ = site.start_game()
+    lin.type(".行动 机场 干涉 让全城的钟倒着走")
+    gm = phone(desk)
+    gm.page.route("**/*seen=*", lambda route: route.abort())
+    desk.type(".gm 截止")
+    gm.press("现在截止")
+    assert says(gm.reply, "web.stale", closed=True)
+    expect(gm.form("裁定 #1")).to_contain_text("让全城的钟倒着走")
