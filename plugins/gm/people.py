@@ -35,7 +35,8 @@ def seat_form(title: str, fields: Sequence[Field], button: str = "提交", **man
         spoken = (one for one in fields if one.label != SEAT and one.kind != "text")
         return [one.value if one.kind == "fixed" else values[one.label] for one in spoken]
 
-    return replace(Form(title, fields, button, "folded", section="setup", lasting=True, spell=spell), **manner)
+    form = Form(title, fields, button, "folded", section="setup", lasting=True, heading="座位", spell=spell)
+    return replace(form, **manner)
 
 
 def take_seat(call: Call, cursor: Cursor) -> str:

@@ -62,7 +62,9 @@ _templates = Environment(
 )
 _templates.globals["static"] = _static_address
 _templates.globals["style_sheets"] = lambda: sorted(name for name in _static_files() if name.endswith(".css"))
-_templates.filters["gist"] = lambda text: re.sub("｜.*", "", shown(text), count=1)[:40].replace("\n", " ")
+_templates.filters["gist"] = lambda text: re.sub("｜.*", "", re.sub("^【.*?】", "", shown(text)), count=1)[:40].replace(
+    "\n", " "
+)
 _templates.filters["opening"] = lambda text: shown(text)[:40].replace("\n", " ")
 _templates.globals["is_ring"] = is_ring
 _templates.globals["pictures_in"] = tokens_in

@@ -86,7 +86,8 @@ class Survey:
                 self.shown_by_tabs.update(name for tab in layout.tabs_for(reader, practice=False) for name in tab.shows)
                 controls = reader.controls
                 offered = controls.general + [one for asked in reader.open_prompts() for one in controls.choices(asked)]
-                offered += [one for subject in sorted({one[2] for one in found} - {""}) for one in controls.about(subject)]
+                subjects = sorted({subject for _, _, subject in found if subject})
+                offered += [one for subject in subjects for one in controls.about(subject)]
             for shown in offered:
                 if (shown.command, shown.mark, shown.subject) in found and _kind_of(shown) not in self._kinds:
                     self._kinds.add(_kind_of(shown))
@@ -134,7 +135,9 @@ class Survey:
     def _written(field, now):
         later = (now + timedelta(days=2)).astimezone(SHANGHAI)
         by_kind = {"text": PROSE, "date": f"{later:%Y-%m-%d}", "moment": f"{later:%Y-%m-%d}T21:30", "time": "21:30"}
-        return by_kind.get(field.kind) or field.value or {"number": "2", "line": "青灯"}[field.kind] * field.required
+        if field.kind == "number":
+            return str(max(1, int(field.value) - 1)) if field.value else "2" * field.required
+        return by_kind.get(field.kind) or field.value or "青灯" * field.required
 
     def _try(self, seated, shown, given):
         host, now = seated.chat.host, seated.chat.now

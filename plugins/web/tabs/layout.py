@@ -59,7 +59,8 @@ def contents(reader: Reader, tabs: list[Tab], tab: Tab, query: Mapping[str, str]
     """A subject that the reader does not know of is the same as none."""
     if (subject := query.get("of")) and (facts := _subject(reader, tab, subject)):
         return {"forms": reader.controls.about(subject)} | facts
-    taken = {section for one in tabs for section in one.sections}
+    # A practice table has no seats or settings to look after.
+    taken = {"setup", *(section for one in tabs for section in one.sections)}
     strays = [section for section in get_args(Section) if section not in taken and tab is tabs[0]]
     forms = reader.forms(*tab.sections, *strays) if tab.sections else []
     return {"body": f"tabs/{tab.id}", "forms": forms} | tab.gather(reader, number_in(query.get("n")))
@@ -74,4 +75,7 @@ def gather(reader: Reader, query: Mapping[str, str], *, practice: bool = False) 
         "place": f"{tab.id}/{query.get('of', '')}",
         "owner": links.digest_of(f"{reader.game.id}/{reader.member.user_id}")[:16],
     }
-    return heading(reader) | contents(reader, tabs, tab, query) | frame
+    facts = heading(reader) | contents(reader, tabs, tab, query) | frame
+    if practice:
+        facts["forms"] = [one for one in facts["forms"] if one.command != "链接"]
+    return facts

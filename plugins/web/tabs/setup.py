@@ -20,10 +20,15 @@ _CARDS = {
 }
 
 
+def _applies(reader: Reader, house_rule: str) -> bool:
+    return house_rule != "群骰" or reader.game.account != links.ACCOUNT
+
+
 def house(reader: Reader) -> Facts:
     ruleset, state = reader.game.ruleset, reader.game.state
+    rules = [rule for rule in ruleset.house_rules if _applies(reader, rule.name)]
     return {
-        "house": [(rule, rule.show(getattr(state.house, rule.field))) for rule in ruleset.house_rules],
+        "house": [(rule, rule.show(getattr(state.house, rule.field))) for rule in rules],
         "house_remark": reader.words(ruleset.house_remark(state)),
     }
 
@@ -58,8 +63,9 @@ def _setup(reader: Reader, _: int | None) -> Facts:
     game, controls = reader.game, reader.controls
     placed = [command for commands in _CARDS.values() for command in commands]
     ending = game.state.ending_at is not None and game.state.stage == "running"
+    cards = {card: controls.of(*commands) for card, commands in _CARDS.items()}
     return house(reader) | {
-        "cards": {card: controls.of(*commands) for card, commands in _CARDS.items()},
+        "cards": cards | {"house": [one for one in cards["house"] if _applies(reader, one.form.title)]},
         "own": [one for one in reader.forms("setup") if one.command not in placed],
         "invitations": _invitations(reader),
         "people": _people(reader),

@@ -105,7 +105,7 @@ def _identity(turn: GrailTurn, editor: Editor, unit: Unit) -> Iterator[Form]:
     if unit.is_servant:
         yield editor.one_of("职阶", unit.servant_class or "", ServantClass)
         others = [one for one in controls.masters(state) if one.id != unit.master]
-        if others and unit.alive:
+        if others and unit.alive and not state.battle_of(unit.id):
             now = state.units[unit.master].name if unit.master else ""
             yield editor.form("御主", now, [pick("改和谁缔约", people(state, others))])
     else:

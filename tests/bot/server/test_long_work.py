@@ -1,6 +1,7 @@
 """Long work leaves the database thread: others go on, and its sender's messages and deadlines keep their order."""
 
 import asyncio
+import operator
 import threading
 import time
 from contextlib import asynccontextmanager
@@ -81,7 +82,8 @@ class Server:
 
     def send(self, user, text):
         async def answer():
-            return "\n".join((await asyncio.wait_for(self.runtime.ask(self.message(user, text)), PATIENCE)).words)
+            asking = self.runtime.ask(self.message(user, text), guard=operator.call)
+            return "\n".join((await asyncio.wait_for(asking, PATIENCE)).words)
 
         return asyncio.create_task(answer())
 

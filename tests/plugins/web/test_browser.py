@@ -67,54 +67,24 @@ def test_a_move_fills_as_many_slots_as_it_is_tapped_and_a_card_only_one(site, vi
     assert tap("防御", "防御") == ["防御", "防御", ""]
 
 
-def sit_down(visit, gm, nickname, character):
-    gm.press("邀请玩家")
-    gm.press("复制链接")
-    player = visit(gm.clipboard, PHONE)
-    player.page.get_by_label("你的昵称").fill(nickname)
-    player.page.get_by_role("button", name="入座").click()
-    player.page.get_by_label("角色名").fill(character)
-    player.press("建卡")
-    player.choose(player.form("预设"), "区域互动", "教堂")
-    player.press("保存预设")
-    return player
-
-
-def test_a_game_with_no_chat_bot_goes_through_a_battle_to_its_report_on_phones(site, visit):
-    host = visit(site.hall.address, PHONE)
-    host.page.get_by_label("团名").fill("冬木")
-    host.press("开团")
-    host.press("复制链接")
-    gm = visit(host.clipboard, PHONE)
-    gm.tab("设置")
-    lin, su = sit_down(visit, gm, "阿青", "林秋"), sit_down(visit, gm, "小满", "苏白")
-    gm.tab("桌面")
-    gm.press("开始游戏")
-
-    for player in (lin, su):
-        player.page.reload()
-        player.choose(player.form("今天的行动"), "区域互动", "码头")
-        player.press("提交行动")
-        assert says(player.reply, "grail.order", spot="港区·码头", action="区域互动")
-    gm.press("现在截止")
-    for player in (lin, su):
-        player.page.reload()
-        player.press("战斗")
-
-    lin.page.reload()
+def test_a_truce_is_offered_by_touch_and_the_public_report_is_copied_whole(site, visit):
+    desk, player, other = site.start_game()
+    desk.type(".gm 开战 林秋 苏白")
+    lin = visit(player.address, PHONE)
     for card in ("力击", "恢复", "恢复牌"):
         lin.press(card, lin.form("自己出招"))
     lin.choose(lin.form("自己出招"), "停手")
     lin.press("出招")
     assert says(lin.reply, "grail.declare.recorded", plays="力击 恢复 恢复牌")
-    su.type(".出招 防御 防御 防御 停手")
-    assert says(su.reply, "grail.declare.recorded", plays="防御 防御 防御")
+    # The receipt is still on show, and the foot of the page can be scrolled clear of it.
+    lin.type(".待办")
+    other.type(".出招 待机 待机 待机 停手")
+    assert len(said(player.read("mail"), "grail.told.blow", card="力击")) == 2
 
-    gm.tab("报告")
-    gm.press("发布第1天")
-    lin.tab("信箱")
-    assert says(lin.letters, "grail.report", day=1)
-    assert len(said(lin.letters, "grail.told.blow", card="力击")) == 2
+    for _ in range(3):
+        desk.type(".gm 截止")
+    desk.type(".gm 发布")
+    gm = visit(desk.address, PHONE)
     gm.tab("群")
     gm.press("复制", gm.page.locator(".letter.report"))
     (report,) = said(gm.clipboard, "grail.public_report", day=1)

@@ -70,6 +70,8 @@ def test_two_players_and_the_gm_play_from_the_invitations_to_the_ending(site, to
     expect(gm.form("裁定 #1")).to_contain_text("让全城的钟倒着走")
     fill(gm, "裁定 #1", "裁定", 结果="钟倒着走了一刻。")
     meet(players, "交谈")
+    assert says(look(lin, ".question"), "grail.replan.question")
+    lin.press("照原计划")
     publish(gm, 1)
     assert says(look(lin, "#news"), "grail.report", day=1) and "钟倒着走了一刻。" in lin.text
     assert says(look(su, "#news"), "grail.public_report", day=1) and "林秋" not in look(su)

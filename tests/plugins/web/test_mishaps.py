@@ -143,8 +143,15 @@ def test_text_whose_form_has_gone_is_kept_and_can_be_copied(site, phone):
 
 def hold(visitor, pattern):
     """The server answers the first such request at once. The page hears of it when the result is called."""
-    held = []
-    visitor.page.route(pattern, lambda route: held.append((route, route.fetch())), times=1)
+    caught, held = [], []
+
+    def keep_the_first(route):
+        if caught:
+            return route.fallback()
+        caught.append(route)
+        return held.append((route, route.fetch()))
+
+    visitor.page.route(pattern, keep_the_first)
 
     def release():
         route, response = held[0]

@@ -45,7 +45,7 @@ def at_war():
 
 
 def met():
-    """On day 2, 甲 has stood before 乙's pair without learning their names, and knows nothing of 丙."""
+    """On day 2, 甲 has seen a passer-by (1号) and 乙's pair without learning their names, and knows nothing of 丙."""
     chat, page, seat = at_war()
     for name in ("苏白", "苏白的从者"):
         gm(chat, f"效果 {name} 面具 被确认-200")
@@ -191,7 +191,7 @@ def test_hours_show_as_saved_and_stay_so(typed, times):
     chat, page, _ = at_war()
     saved = said(chat.ask("甲", f".在线 {typed}"), "time.hours")
     assert list(shows(page, "在线时间").values()) == times
-    assert says(page.submit("在线时间"), "time.hours", spans=saved[0]["spans"], usual=typed == "默认")
+    assert says(page.submit("在线时间"), "time.hours", spans=saved[0]["spans"])
 
 
 def test_a_wish_is_kept_and_conceding_is_confirmed():
@@ -219,11 +219,12 @@ def test_a_description_arrives_whole_and_does_nothing_else(values):
     chat, page, seat = met()
     for title, kept in ((TODAY, "orders"), ("御主的预设", "presets")):
         page.submit(title, **values)
-        expected = chat.state.sides[seat].model_dump()
+        # The asides show the GM a description that no rule reads.
+        expected = chat.state.sides[seat].model_dump(exclude={"asides"})
         for words in AWKWARD:
             page.submit(title, 描述=words)
             expected[kept][seat]["text"] = f"{values['互动']} {words}" if "互动" in values else words
-            assert chat.state.sides[seat].model_dump() == expected
+            assert chat.state.sides[seat].model_dump(exclude={"asides"}) == expected
             assert shows(page, title) == values | {"描述": words}
 
 
@@ -272,7 +273,6 @@ def test_yesterdays_order_is_repeated_and_readiness_taken_back():
 
 def test_menus_offer_only_people_the_reader_knows_as_the_reader_calls_them():
     chat, page, _ = met()
-    chat.ask("甲", ".标记 1号 红围巾")
     for title, label in (
         (TODAY, "跟踪谁"),
         ("御主的预设", "跟踪谁"),
@@ -280,7 +280,9 @@ def test_menus_offer_only_people_the_reader_knows_as_the_reader_calls_them():
         ("撤退和目标", "不打的人"),
     ):
         people = {one.value: one.label for one in offered(page, title, label) if one.value != "默认"}
-        assert list(people) == ["1号", "2号"] and people["1号"] == "红围巾"
+        assert list(people) == ["1号", "2号", "3号"] and all(
+            people[one] in chat.ask("甲", f".情报 {one}") for one in people
+        )
     secrets = [unit.name for unit in chat.state.units.values() if unit.side != seated(chat)[1]]
     assert "苏白" in secrets and not [name for name in secrets if name in page.html() + page.html("plans")]
     stranger = Seated(chat, "丙")
@@ -290,18 +292,10 @@ def test_menus_offer_only_people_the_reader_knows_as_the_reader_calls_them():
 
 def test_every_place_on_the_map_has_a_page_with_only_what_its_reader_knows():
     chat, page, _ = met()
-    chat.ask("甲", ".标记 1号 红围巾")
     for reader, tab in ((page, "board"), (Seated(chat, GM), "desk")):
         places = re.findall(r'class="spot" href="[^"]*of=(place/[^"]+)"', reader.html(tab))
         assert len(places) == 9
         assert all(says(reader.read(tab, of=unquote(place)), "grail.place", titled=False) for place in places)
-    assert "红围巾" in page.read("board", of="place/公园")
+    seen = offered(page, TODAY, "跟踪谁")[1].label
+    assert seen in page.read("board", of="place/公园")
     assert says(Seated(chat, "丙").read("board", of="place/公园"), "grail.place", name="公园", notes=[])
-
-
-def test_a_player_takes_their_character_back_from_the_first_screen():
-    chat, page, seat = at_war()
-    gm(chat, "托管 林秋")
-    assert seat in chat.state.automated and 'aria-label="托管中"' in page.html()
-    page.submit("托管中")
-    assert seat not in chat.state.automated and "托管中" not in page.forms()

@@ -32,7 +32,7 @@ def test_a_seat_is_automated_from_its_characters_page_and_either_side_takes_it_b
     chat = war()
     gm, player = Seated(chat, GM), Seated(chat, "乙")
     seat = table(gm)["乙"]
-    for taker, title in ((gm, "取消「苏白」的托管"), (player, "取消托管，自己来玩")):
+    for taker, title in ((gm, "取消「苏白」的托管"), (player, "托管中")):
         gm.submit("交给模拟玩家托管", f"person/{seat}")
         assert chat.state.automated == [seat]
         taker.submit(title)
