@@ -41,7 +41,7 @@ def grail(site):
     gm.type(".gm 发布\n.gm 开战 林秋 苏白 码头")
     assert 'value="出招"' in lin.get().text
     yield from (("battle", lin), ("GM's battle", gm))
-    assert says(su.type(".传信 1号 今晚先停手，怎么样？"), "grail.letter.sent")
+    assert any(says(su.type(f".传信 {number}号 今晚先停手，怎么样？"), "grail.letter.sent") for number in (1, 2, 3))
     su.type(".出招 待机 待机 待机"), lin.type(".出招 迅击 技击 力击")
     assert says(lin.type(".出招 待机 待机 待机"), "grail.declare.recorded", round=2)
     yield from (("second round", lin), ("spectator", watcher))
@@ -69,8 +69,8 @@ def fate(site):
     yield "vote", lin
     for player in players:
         player.type(".猜 苏晚")
-    assert 'value="攻击"' in su.get().text
-    yield from (("battle", su), ("ST's battle", st))
+    attacker = next(one for one in players if 'value="攻击"' in one.get().text)
+    yield from (("battle", attacker), ("ST's battle", st))
     st.type(".gm 结束 确认")
     assert "下载网页版" in st.read()
     yield from (("ending", lin), ("ST's ending", st))

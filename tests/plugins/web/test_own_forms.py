@@ -51,6 +51,7 @@ def met():
         gm(chat, f"效果 {name} 面具 被确认-200")
     for player in "甲乙":
         chat.ask(player, ".行动 公园 区域互动")
+    chat.ask("丙", ".行动 机场 部署")
     gm(chat, "截止")
     for player in "甲乙":
         choose(chat, player, "grail.meeting.stance", stance="交谈")
@@ -285,9 +286,8 @@ def test_menus_offer_only_people_the_reader_knows_as_the_reader_calls_them():
         )
     secrets = [unit.name for unit in chat.state.units.values() if unit.side != seated(chat)[1]]
     assert "苏白" in secrets and not [name for name in secrets if name in page.html() + page.html("plans")]
-    stranger = Seated(chat, "丙")
-    labels = {field.label for shown in stranger.forms().values() for field in shown.form.fields}
-    assert "做什么" in labels and not labels & {"跟踪谁", "跟随谁", "优先目标", "不打的人"}
+    elsewhere = Seated(chat, "丙")
+    assert not [label for label in people.values() if label in elsewhere.html() + elsewhere.html("plans")]
 
 
 def test_every_place_on_the_map_has_a_page_with_only_what_its_reader_knows():
@@ -298,4 +298,4 @@ def test_every_place_on_the_map_has_a_page_with_only_what_its_reader_knows():
         assert all(says(reader.read(tab, of=unquote(place)), "grail.place", titled=False) for place in places)
     seen = offered(page, TODAY, "跟踪谁")[1].label
     assert seen in page.read("board", of="place/公园")
-    assert says(Seated(chat, "丙").read("board", of="place/公园"), "grail.place", name="公园", notes=[])
+    assert seen not in Seated(chat, "丙").read("board", of="place/公园")
