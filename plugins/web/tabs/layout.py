@@ -75,7 +75,4 @@ def gather(reader: Reader, query: Mapping[str, str], *, practice: bool = False) 
         "place": f"{tab.id}/{query.get('of', '')}",
         "owner": links.digest_of(f"{reader.game.id}/{reader.member.user_id}")[:16],
     }
-    facts = heading(reader) | contents(reader, tabs, tab, query) | frame
-    if practice:
-        facts["forms"] = [one for one in facts["forms"] if one.command != "链接"]
-    return facts
+    return heading(reader) | contents(reader, tabs, tab, query) | frame

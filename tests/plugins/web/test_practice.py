@@ -109,6 +109,13 @@ def test_fate_opens_at_its_first_riddle_which_the_others_leave_to_the_person(see
     ]
 
 
+def test_a_practice_table_offers_no_links_and_no_settings():
+    table = Practice(GRAIL, MORNING, "bare")
+    assert "掷骰" in read(table, tab="help") and "换一个链接" not in read(table, tab="help")
+    offered = {one.command for one in facts(table, view="gm")["forms"]}
+    assert "gm 截止" in offered and not offered & {"gm 房规", "gm 迁移"}
+
+
 def test_jumping_alone_finishes_a_game_of_fate():
     table = Practice(FATE, MORNING, "jump")
     for _ in range(10):

@@ -152,3 +152,9 @@ def test_words_that_could_mean_several_orders_are_asked_about_in_that_players_na
     asked = gm.submit("替玩家操作", 角色=table(gm)["甲"], 要做的事="去教堂")
     assert says(asked, "controls.act_unsure") and not says(chat.heard["甲"], "gm.acted_for_you")
     assert "代 林秋 行动 教堂 侦察" in asked and "代 林秋 行动 教堂 区域互动" in asked
+
+
+def test_only_a_game_with_a_group_has_the_rule_about_its_dice(site):
+    assert "群骰" in Seated(war(), GM).read("setup")
+    gm = site.open()
+    assert "掉线顺延" in gm.read("setup") and "群骰" not in gm.read("setup") + gm.read("help")
