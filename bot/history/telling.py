@@ -71,7 +71,12 @@ class Telling:
         self.touches_published = any(
             one.kind == "report" or (one.to == GROUP and is_lasting(one) and one not in own) for one in doubtful + news
         )
-        self.pushes += corrections.withdraw(() if unfinished else sent) + news
+        withdrawals = corrections.withdraw(() if unfinished else sent)
+        # Their correction waits for the day's end, but they are about to read a second version.
+        retold = {one.to for one in doubtful} & {one.to for one in news + latest if is_lasting(one)}
+        for reader in sorted(retold - {GROUP, *(one.to for one in withdrawals)}):
+            self.pushes.append(Notice(to=reader, text=say("gm.retold"), day=state.day, passing=True))
+        self.pushes += withdrawals + news
         closed = self._withdraw_questions()
         self.pushes += latest
         replayed = [*(step.record for step in backlog.steps if not step.record.lapsed), *newly_waiting]

@@ -5,9 +5,8 @@ from plugins.web.tabs.tab import Facts, Tab
 
 
 def _sheet(reader: Reader, _: int | None) -> Facts:
-    verbs = reader.screen.sheet_verbs if reader.game.state.day else reader.screen.sheet_verbs[:1]
     appendices = [reader.words(text) for text in reader.screen.appendices(reader.turn)]
-    return {"sheets": [text for verb in verbs if (text := reader.look_up(verb))] + appendices}
+    return {"sheets": [text for text in (reader.look_up("sheet"), *appendices) if text]}
 
 
 TAB = Tab("sheet", "角色", _sheet, ["sheet"], shows=["角色"])

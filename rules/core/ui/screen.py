@@ -209,8 +209,6 @@ class Screen(Generic[S, P]):
     # What it says to a seat that `Ruleset.owing` lists.
     owed = "轮到你了"
     owed_by_gm = "轮到你了"
-    # The verbs whose answers make up a player's sheet, in order.
-    sheet_verbs: Sequence[str] = ("sheet",)
     # Whether the GM reviews reports, with the verbs "rewrite" and "publish".
     has_drafts = False
     # Whether players come to know one another in play, and so have a tab of the people whom they have met.

@@ -1,6 +1,7 @@
 """Changing an action that has not yet been resolved."""
 
 from rules.core import prompts
+from rules.core.model.state import Prompt
 from rules.core.text.notices import Refusal, say
 from rules.grail.content.board import Action
 from rules.grail.day import closures
@@ -51,15 +52,19 @@ def offer(turn: GrailTurn) -> list[str]:
     return asked
 
 
-def answer_with(turn: GrailTurn, typed: TypedOrder) -> bool:
-    """Takes an order as the answer to an open offer. False if there is no offer for that character."""
+def open_offers(turn: GrailTurn) -> list[tuple[Party, Prompt]]:
     state = turn.state
-    offered = [
+    return [
         (party, prompt)
         for party in state.parties
         for prompt in state.prompts_for(turn.actor)
         if prompt.purpose == purpose(state, CHANGE, party)
     ]
+
+
+def answer_with(turn: GrailTurn, typed: TypedOrder) -> bool:
+    """Takes an order as the answer to an open offer. False if there is no offer for that character."""
+    state, offered = turn.state, open_offers(turn)
     fitting = [pair for pair in offered if (typed.unit_id or turn.actor) in pair[0].units]
     if not fitting and typed.unit_id is None:
         fitting = offered

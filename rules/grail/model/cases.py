@@ -139,8 +139,14 @@ def take_ruling(turn: GrailTurn, party: Party) -> Ruling:
 
 
 def drop_action(turn: GrailTurn, party: Party) -> None:
+    state = turn.state
     _stop_asking(turn, party)
-    turn.state.cases = [case for case in turn.state.cases if (case.day, case.party) != (turn.state.day, party.id)]
+    for case in actions_of(state, state.day):
+        if case.party == party.id and case.key in state.rulings and case.taken is None:
+            lapsed = say("grail.case.lapsed", number=case.number)
+            turn.log(lapsed)
+            brief_gm(turn, lapsed)
+    state.cases = [case for case in state.cases if (case.day, case.party) != (state.day, party.id)]
 
 
 def describe_standing(state: GrailState, case: Case) -> Text:

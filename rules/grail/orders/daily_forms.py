@@ -35,16 +35,16 @@ def _today(turn: GrailTurn) -> Iterator[Form]:
         form = Form("今天的行动", fields, "提交行动", place=10, saved=saved, name=_name(who))
         yield form if who.id == side.seat else replace(form, title=f"{who.word}的行动", shape="folded")
     if side.yesterday and not side.orders:
-        yield replace(button("和昨天一样", "同上", place=30), inside=_name(characters(turn)[0]))
+        yield replace(button("和昨天交的一样", "同上", place=30), inside=_name(characters(turn)[0]))
 
 
 def _after_the_close(turn: GrailTurn) -> Iterator[Form]:
     state, side, master = turn.state, turn.state.sides[turn.actor], characters(turn)[0]
-    offers = [prompt for prompt in state.prompts_for(side.seat) if prompt.purpose.startswith(f"{changes.CHANGE}/")]
-    for prompt in offers:
-        yield Form(
-            "改做别的", order_fields(turn, None, {}, scouting=False), "更改行动", "folded", answers=prompt.purpose
-        )
+    offers = changes.open_offers(turn)
+    for party, prompt in offers:
+        for who in [one for one in characters(turn) if one.id in party.units][:1]:
+            fields = order_fields(turn, who, {}, scouting=False)
+            yield Form(f"{who.word}改做别的", fields, "更改行动", "folded", answers=prompt.purpose)
     if furthest(turn) > state.day:
         planned = side.planned.get(state.day + 1, {})
         fields = order_fields(turn, master, planned, fixed(ahead.show_days([state.day + 1])))

@@ -41,7 +41,8 @@ def _camps(turn: GrailTurn, battle: Battle, team: Team) -> list[Camp]:
     others.sort(
         key=lambda one: (one.side in team.friends, min(known[unit.id].number for unit in state.living(one.units)))
     )
-    rest = [Camp("同伴" if one.side in team.friends else "对手", _strangers(turn, team, one)) for one in others]
+    beside = {side: "同伴" if state.allied(team.side, side) else "暂时联手（对手相同）" for side in team.friends}
+    rest = [Camp(beside.get(one.side, "对手"), _strangers(turn, team, one)) for one in others]
     return [*rest, Camp("你方", own)]
 
 

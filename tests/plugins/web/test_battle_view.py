@@ -4,6 +4,7 @@ import pytest
 
 from rules.core import ruleset
 from rules.core.dice import throw
+from tests.support.desk import gm, rolls
 from tests.support.grail import GM, IDLE, NAMES, choose, war
 from tests.support.said import said, says
 from tests.support.screen import Seated
@@ -129,6 +130,31 @@ def test_in_a_melee_each_beat_can_have_its_own_target(loaded):
         chat.ask(player, f".出招 {IDLE}")
     blows = said(chat.ask("丙", ".战报 详细"), "grail.battle.blow", whom=second.name)
     assert [one["card"] for one in blows] == ["技击"]
+
+
+def test_two_who_pick_on_a_third_are_shown_to_stand_together_for_that_alone():
+    chat = war("甲乙丙", course=False)
+    for player in "甲乙丙":
+        chat.ask(player, ".行动 公园 区域互动")
+    chat.ask(GM, ".gm 截止")
+    for player, stance in zip("甲乙丙", ("战斗", "战斗", "离开"), strict=True):
+        choose(chat, player, "grail.meeting.stance", stance=stance)
+    assert [camp.name for camp in scenes(Seated(chat, "甲"))[0].camps] == ["对手", "暂时联手（对手相同）", "你方"]
+
+
+def test_a_round_that_a_forced_roll_changes_is_marked_before_it_is_told_again():
+    chat = war("甲乙丙", course=False)
+    chat.ask("丙", ".行动 机场 部署")
+    for player in "甲乙":
+        chat.ask(player, ".行动 公园 区域互动")
+    chat.ask(GM, ".gm 截止")
+    for player in "甲乙":
+        choose(chat, player, "grail.meeting.stance", stance="战斗")
+    chat.ask("甲", ".出招 待机 待机 待机 继续"), chat.ask("乙", ".出招 待机 待机 待机 撤退")
+    retreat = rolls(chat, 1)[-1]["number"]
+    gm(chat, f"改判 {retreat} 成功")
+    heard = gm(chat, f"改判 {retreat} 失败")
+    assert says(heard["乙"], "gm.retold") and "丙" not in heard.chats
 
 
 def test_an_ally_stands_apart_and_can_be_guarded(loaded):

@@ -7,7 +7,7 @@ import pytest
 
 from plugins.web.pages import MOST_FIELDS
 from rules.grail.model.units import servant_id
-from tests.support.desk import finish_day, gm, play_day
+from tests.support.desk import case_number, finish_day, gm, play_day
 from tests.support.grail import GM, choose, lobby, war
 from tests.support.said import said, says
 from tests.support.screen import Seated, posted
@@ -266,7 +266,7 @@ def test_a_run_of_days_is_planned_and_withdrawn_for_one_character():
 def test_yesterdays_order_is_repeated_and_readiness_taken_back():
     chat, page, seat = at_war()
     play_day(chat, 甲="机场 侦察")
-    page.submit("和昨天一样"), page.submit("就绪")
+    page.submit("和昨天交的一样"), page.submit("就绪")
     assert chat.state.sides[seat].orders[seat].spot == "机场" and chat.state.sides[seat].ready
     page.submit("取消就绪")
     assert not chat.state.sides[seat].ready
@@ -299,3 +299,19 @@ def test_every_place_on_the_map_has_a_page_with_only_what_its_reader_knows():
     seen = offered(page, TODAY, "跟踪谁")[1].label
     assert seen in page.read("board", of="place/公园")
     assert seen not in Seated(chat, "丙").read("board", of="place/公园")
+
+
+def test_a_change_of_plan_names_its_character_and_the_gm_hears_that_a_ruling_lapsed():
+    chat, page, seat = at_war()
+    chat.ask("甲", ".行动 公园 区域互动\n.行动 从者 机场 干涉 让全城的钟倒着走")
+    chat.ask("乙", ".行动 公园 区域互动"), chat.ask("丙", ".行动 教堂 部署")
+    number = case_number(chat, servant := chat.state.units[servant_id(seat)].name)
+    gm(chat, f"裁定 {number} 失败"), gm(chat, "截止")
+    for player in "甲乙":
+        choose(chat, player, "grail.meeting.stance", stance="交谈")
+
+    assert "谁去" not in [field.label for field in page.forms()["从者改做别的"].form.fields]
+    reply = page.submit("从者改做别的", 做什么="区域互动", 去哪里="图书馆")
+    assert says(reply, "grail.order", who=servant, spot="市中心·图书馆")
+    finish_day(chat)
+    assert says(Seated(chat, GM).read("mail"), "grail.case.lapsed", number=number)

@@ -4,7 +4,7 @@ from bot.sandbox.autoplay import commands_for
 from tests.support.said import says
 from tests.support.site import Site, words
 
-PLAYER_TABS = ("act", "mail", "sheet", "board", "group")
+PLAYER_TABS = ("act", "plans", "people", "mail", "sheet", "board", "group", "help")
 
 
 def play(site, pages, check):
