@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from bot.messages import render
+from rules.core.text.notices import say
 from tests.support.said import said, says
 from tests.support.touch import FIRST, fill, look, open_game, pick, sit_down
 
@@ -71,7 +73,7 @@ def test_two_players_and_the_gm_play_from_the_invitations_to_the_ending(site, to
     fill(gm, "裁定 #1", "裁定", 结果="钟倒着走了一刻。")
     meet(players, "交谈")
     assert says(look(lin, ".question"), "grail.change.question")
-    lin.press("照原计划")
+    lin.press(render(say("grail.change.keep")))
     publish(gm, 1)
     assert says(look(lin, "#news"), "grail.report", day=1) and "钟倒着走了一刻。" in lin.text
     assert says(look(su, "#news"), "grail.public_report", day=1) and "林秋" not in look(su)
