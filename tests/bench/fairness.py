@@ -28,16 +28,24 @@ START = "2027-01-04 10:00"
 INTERVAL, RATE_LIMIT = (Settings.model_fields[name].default for name in ("send_interval", "rate_limit"))
 HOG, HOG_GAMES = 9, LANES
 OTHER_GAMES = 8
+MOVE = ".战术 强攻"
 NOTICE = f".gm 公告 {'字' * 150}"
 
 
-def write_sieges(url):
-    """The hog is GM of the first ten. Returns each game's group, who is to move, and who moves next."""
+def siege_awaiting_one():
+    """林秋's MOVE ends the round, and only 苏晚 is asked for the next."""
     table = fate.Table(start=START)
     for command in (f"谜题 {fate.RIDDLES[0]}", "目标 陆沉", "开始", "出题 小说"):
         table.gm(command)
     table.aloud("林秋", ".答 鸡蛋")
     table.vote("陆沉")
+    table.gm("战术 强攻"), table.private("陆沉", MOVE), table.private("苏晚", ".待机")
+    return table
+
+
+def write_sieges(url):
+    """The hog is GM of the first ten. Returns each game's group, who is to move, and who moves next."""
+    table = siege_awaiting_one()
     siege = SimpleNamespace(game=table.game_in(GROUP), sandbox=table)
     copy_wars(url, [siege] * (HOG_GAMES + OTHER_GAMES))
     engine, found = open_database(url), []
@@ -72,7 +80,7 @@ async def pass_turn(client, mover, following):
         return time.perf_counter() - began
 
     delays = asyncio.gather(delay(client.hearing(mover, "")), delay(client.hearing(following, "▶")))
-    await client.say(mover, ".待机")
+    await client.say(mover, MOVE)
     return await delays
 
 
