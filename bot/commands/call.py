@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -34,7 +35,7 @@ from rules.core.syntax import Syntax, Who
 from rules.core.text.lookalikes import shown_nickname
 from rules.core.text.notices import GM, GROUP, Refusal, Text, say
 from rules.core.text.pictures import MARK, taken_out
-from rules.core.ui.screen import Screen
+from rules.core.ui.screen import Draft, Screen
 from rules.core.verbs import Verb
 
 MOST_NOTICES_WAITING = 60
@@ -130,6 +131,11 @@ class Viewer:
     member: Member
     # As they may know it.
     turn: AnyTurn
+
+    @cached_property
+    def drafts(self) -> Sequence[Draft]:
+        """Kept, since it plays out the rest of the day."""
+        return self.host.registry.screens[self.game.ruleset.id].drafts(self.turn)
 
 
 class NotOurs(Exception):

@@ -12,7 +12,7 @@ from rules.grail.gm.drafts import ORIGINAL, report_form
 
 def forms(viewer: Viewer, _: str) -> Iterator[Form]:
     game, turn = viewer.game, viewer.turn
-    for draft in viewer.host.registry.screens[game.ruleset.id].drafts(turn):
+    for draft in viewer.drafts:
         if draft.body is None:
             continue
         body = render(draft.body, game.name, medium=game.medium)

@@ -126,8 +126,12 @@ class Reader:
         return status_of(self.screen, self._whole_turn)
 
     @cached_property
+    def viewer(self) -> Viewer:
+        return Viewer(self.host, self.session, self.game, self.member, self.turn)
+
+    @cached_property
     def controls(self) -> Controls:
-        return Controls(Viewer(self.host, self.session, self.game, self.member, self.turn))
+        return Controls(self.viewer)
 
     def forms(self, *sections: Section) -> list[ShownForm]:
         """Those that answer no prompt."""

@@ -27,7 +27,7 @@ def _draft(reader: Reader, draft: Draft, forms: Sequence[ShownForm]) -> Facts:
 def _drafts(reader: Reader, _: int | None = None) -> Facts:
     forms = reader.controls.about("reports")
     return {
-        "drafts": [_draft(reader, draft, forms) for draft in reader.screen.drafts(reader.turn)],
+        "drafts": [_draft(reader, draft, forms) for draft in reader.viewer.drafts],
         "undoing": reader.controls.of("gm 撤销"),
     }
 
