@@ -53,6 +53,15 @@ def _static_address(name: str) -> str:
     return f"static/{name}?{hashlib.sha256(_static_files()[name]).hexdigest()[:8]}"
 
 
+def _opening(words: str) -> str:
+    return words[:40].replace("\n", " ")
+
+
+def _gist(text: str) -> str:
+    """Without the game's name, which stands before a heading or after its bar."""
+    return _opening(re.sub("｜.*", "", re.sub("^【.*?】", "", shown(text)), count=1))
+
+
 _templates = Environment(
     loader=PackageLoader("plugins.web"),
     autoescape=True,
@@ -62,10 +71,8 @@ _templates = Environment(
 )
 _templates.globals["static"] = _static_address
 _templates.globals["style_sheets"] = lambda: sorted(name for name in _static_files() if name.endswith(".css"))
-_templates.filters["gist"] = lambda text: re.sub("｜.*", "", re.sub("^【.*?】", "", shown(text)), count=1)[:40].replace(
-    "\n", " "
-)
-_templates.filters["opening"] = lambda text: shown(text)[:40].replace("\n", " ")
+_templates.filters["gist"] = _gist
+_templates.filters["opening"] = lambda text: _opening(shown(text))
 _templates.globals["is_ring"] = is_ring
 _templates.globals["pictures_in"] = tokens_in
 _templates.globals["runs"] = lambda options: [(key, list(run)) for key, run in groupby(options, attrgetter("group"))]
