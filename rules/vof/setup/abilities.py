@@ -1,13 +1,13 @@
-"""Proposing abilities, and the ST's approval of them."""
+"""Reading an ability, and a player's requests for them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from rules.core.forms import Field, Form, Option, fixed, options
+from rules.core.forms import Field, Form, Option, options
 from rules.core.lifecycle import require_lobby
-from rules.core.syntax import for_gm, for_player
+from rules.core.syntax import for_player
 from rules.core.text.filled import Filled
 from rules.core.text.lookalikes import honest
 from rules.core.text.notices import GM, Fact, Refusal, Text, say
@@ -20,12 +20,9 @@ from rules.vof.model.naming import (
     effect_of,
     held_henchman,
     own_sheet,
-    require_done,
-    sheet_at,
-    take_for_st,
     take_henchman,
 )
-from rules.vof.model.pack import MOST_POWER, Template
+from rules.vof.model.pack import Template
 from rules.vof.model.state import Ability, FateState, FateTurn, Henchman, Sheet
 from rules.vof.model.tables import MOST_ABILITIES
 
@@ -36,7 +33,6 @@ _PASSIVE = {"主动": False, "被动": True}
 _BRACKETED_TIMING = re.compile("[(（]([主被][动動])[)）]")
 _OWN = "（自创）"
 _REQUEST = ".申请能力 1 重击"
-_APPROVAL = ".gm 批准 1 判定值 35"
 
 
 class Request(NamedTuple):
@@ -48,24 +44,6 @@ class Request(NamedTuple):
 class Wish(NamedTuple):
     arcanum: int
     ability: Ability
-
-
-class Owned(NamedTuple):
-    """An ability, by its name on a sheet. A request's number would not do, since a rewind may give it to another."""
-
-    seat: str
-    name: str
-
-
-class Approval(NamedTuple):
-    abilities: list[Owned]
-    threshold: int | None
-    power: int | None
-
-
-class Rejection(NamedTuple):
-    abilities: list[Owned]
-    reason: str
 
 
 def templates(turn: FateTurn) -> Mapping[str, Template]:
@@ -210,7 +188,7 @@ def request(turn: FateTurn, wish: Wish | None) -> None:
 
 
 def _own_ability(turn: FateTurn, name: str, *spellings: str) -> Request:
-    held = [one for one in _all_abilities(turn.state) if one.sheet.seat == turn.actor]
+    held = [one for one in all_abilities(turn.state) if one.sheet.seat == turn.actor]
     for one in held:
         if squash(one.ability.name) in (squash(name), *spellings):
             return one
@@ -223,7 +201,7 @@ def _read_own_ability(turn: FateTurn, text: str) -> str:
 
 
 def _retraction_form(turn: FateTurn) -> list[Form]:
-    own = [one for one in _all_abilities(turn.state) if one.sheet.seat == turn.actor]
+    own = [one for one in all_abilities(turn.state) if one.sheet.seat == turn.actor]
     held = Field("哪一项", "chips", [Option(one.ability.name, one.ability.name, one.henchman.name) for one in own])
     return [Form("撤销能力", [held], "去掉", "folded", place=55)] * (turn.state.stage == "lobby" and bool(own))
 
@@ -240,16 +218,16 @@ def retract(turn: FateTurn, name: str) -> None:
     turn.reply(say("vof.ability.retracted", name=ability.name))
 
 
-def _all_abilities(state: FateState) -> list[Request]:
+def all_abilities(state: FateState) -> list[Request]:
     return [Request(sheet, one, ability) for sheet in state.pcs for one in sheet.henchmen for ability in one.abilities]
 
 
 def pending(state: FateState) -> list[Request]:
-    waiting = [one for one in _all_abilities(state) if one.ability.request]
+    waiting = [one for one in all_abilities(state) if one.ability.request]
     return sorted(waiting, key=lambda one: one.ability.request or 0)
 
 
-def _describe_request(request: Request) -> Text:
+def describe_request(request: Request) -> Text:
     sheet, henchman, ability = request
     bonus, usual = sheet.bonus(henchman), ability.threshold
     thresholds = () if ability.passive else (usual, usual + henchman.hp // 2, usual + henchman.hp)
@@ -266,136 +244,5 @@ def _describe_request(request: Request) -> Text:
 
 
 def describe_requests(requests: list[Request]) -> Text:
-    lines = [_describe_request(one) for one in requests]
+    lines = [describe_request(one) for one in requests]
     return say("vof.ability.requests", lines=lines, first=requests[0].ability.request if requests else None)
-
-
-def _no_such_request(state: FateState) -> Refusal:
-    return Refusal("vof.ability.no_such_request", waiting=describe_requests(pending(state)))
-
-
-def _take_requests(state: FateState, cursor: Cursor, *, reasoned: bool = False) -> list[Owned]:
-    """By number, as 全部, or by character and ability, which also finds one already approved."""
-    found, start = pending(state), cursor.position
-    if not isinstance(cursor.text, Filled) and (sheet := take_for_st(state, cursor)):
-        cursor.take_word(["的"])
-        named = cursor.take({one.ability.name: [one] for one in _all_abilities(state) if one.sheet is sheet})
-        if not named and reasoned:
-            # 林秋实 is not 林秋 with a reason.
-            cursor.position = start
-            take_for_st(state, cursor, text_follows=True)
-        found = named or [one for one in found if one.sheet is sheet]
-    elif not cursor.take_word(["全部"]):
-        number = cursor.number()
-        found = [one for one in found if one.ability.request == number]
-    if not found:
-        raise _no_such_request(state)
-    return [Owned(one.sheet.seat, one.ability.name) for one in found]
-
-
-def _still_there(state: FateState, abilities: list[Owned]) -> list[Request]:
-    """One that is gone does not void a verdict on the others, which the start depends on."""
-    held = {Owned(one.sheet.seat, one.ability.name): one for one in _all_abilities(state)}
-    found = [held[one] for one in abilities if one in held]
-    if not found:
-        sheet_at(state, abilities[0].seat)
-        raise _no_such_request(state)
-    return found
-
-
-def _read_approval(turn: FateTurn, text: str) -> Approval | None:
-    cursor = Words(text)
-    if cursor.done:
-        return None
-    chosen = _take_requests(turn.state, cursor)
-    cursor.take_word(["判定值", "判定"])
-    threshold = cursor.number()
-    power = cursor.number() if cursor.take_word(["强度"]) else None
-    require_done(cursor, _APPROVAL)
-    if (threshold or 0) > MOST_THRESHOLD or not (power is None or 1 <= power <= MOST_POWER):
-        raise Refusal("vof.ability.out_of_range", threshold=MOST_THRESHOLD, power=MOST_POWER)
-    return Approval(chosen, threshold, power)
-
-
-def _requests_named(requests: list[Request]) -> str:
-    return str([(one.ability.request, one.sheet.seat, one.ability.name) for one in requests])
-
-
-def _approval_forms(turn: FateTurn) -> Iterator[Form]:
-    waiting = pending(turn.state)
-    for request in waiting:
-        ability = request.ability
-        threshold = Field("判定值", "number", value=str(ability.threshold), prefix="判定值", note="越高越难发动")
-        power = Field("强度", "number", value=str(ability.power), prefix="强度")
-        fields = [fixed(str(ability.request)), *[threshold] * (not ability.passive), *[power] * bool(ability.power)]
-        title, note = f"{request.sheet.name} 申请「{ability.name}」", _describe_request(request)
-        yield Form(title, fields, "批准", note=note, place=30, acts_on=_requests_named([request]))
-    if len(waiting) > 1:
-        yield Form("批准全部能力", [fixed("全部")], shape="button", place=40, acts_on=_requests_named(waiting))
-
-
-@verb(
-    "approve",
-    for_gm(
-        "批准",
-        usage="<编号>|<角色> [能力]|全部 [判定值] [强度 <值>]",
-        help="批准能力并定下判定值；不带内容时列出申请和成功率",
-        example=".gm 批准 1 35",
-        topic="备团",
-        place=270,
-    ),
-    form=_approval_forms,
-)
-@reads(_read_approval, needs=require_lobby)
-def approve(turn: FateTurn, approval: Approval | None) -> None:
-    if approval is None:
-        turn.reply(describe_requests(pending(turn.state)))
-        return
-    chosen, threshold, power = approval
-    for sheet, henchman, ability in _still_there(turn.state, chosen):
-        ability.request = None
-        ability.threshold = ability.threshold if threshold is None else threshold
-        ability.power = power or ability.power
-        verdict = say(
-            "vof.ability.approved",
-            name=sheet.name,
-            henchman=henchman.name,
-            ability=describe_ability(ability),
-            percent=None if ability.passive else percent(henchman.hp, sheet.bonus(henchman), ability.threshold),
-        )
-        turn.reply(verdict)
-        turn.tell(sheet.seat, verdict)
-
-
-def _read_rejection(turn: FateTurn, text: str) -> Rejection:
-    cursor = Words(text)
-    return Rejection(_take_requests(turn.state, cursor, reasoned=True), limited(cursor.rest(), LONGEST_TEXT))
-
-
-def _rejection_form(turn: FateTurn) -> list[Form]:
-    waiting = [Option(str(one.ability.request), one.ability.name, one.sheet.name) for one in pending(turn.state)]
-    which = Field("哪一项", "chips", waiting, waiting[0].value if len(waiting) == 1 else "")
-    fields = [which, Field("理由", "text", hint="可以不写", required=False)]
-    return [Form("驳回申请", fields, "驳回", place=31, tone="danger")] * bool(waiting)
-
-
-@verb(
-    "reject",
-    for_gm(
-        "驳回",
-        usage="<编号>|<角色> [能力] [理由]",
-        help="驳回能力申请",
-        example=".gm 驳回 1 太强了",
-        topic="备团",
-        place=280,
-    ),
-    form=_rejection_form,
-)
-@reads(_read_rejection, needs=require_lobby)
-def reject(turn: FateTurn, rejection: Rejection) -> None:
-    chosen, reason = rejection
-    for sheet, henchman, ability in _still_there(turn.state, chosen):
-        henchman.abilities.remove(ability)
-        verdict = say("vof.ability.rejected", name=sheet.name, ability=ability.name, reason=reason)
-        turn.reply(verdict)
-        turn.tell(sheet.seat, verdict)
